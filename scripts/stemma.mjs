@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { compiledEntry } from './compile.mjs';
+
+await import(await compiledEntry());

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+
+function compiles(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern));
+  } catch {
+    return false;
+  }
+}
+
+const words = z.array(z.string().min(1)).default([]);
+
+const redact = z.strictObject({
+  emails: z.boolean().default(true).describe('Redact e-mail addresses.'),
+  words: words.describe('Words and names to redact, in any case.'),
+  patterns: z
+    .array(z.string().min(1).refine(compiles, 'is not a valid regular expression'))
+    .default([])
+    .describe('Regular expressions to redact.'),
+  allow: words.describe('Exact text that is never redacted.'),
+});
+
+/** `stemma.config.json`. docs/configuration.md describes each key. */
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  title: z.string().min(1).default('Stemma').describe("The archive's name, on every page."),
+  author: z.string().min(1).optional().describe('Who ingests. Defaults to the git user name.'),
+  sources: words.describe("Where sessions are read from. Defaults to Claude Code's own folder."),
+  out: z.string().min(1).default('dist').describe('The folder that the site is built into.'),
+  base: z.string().default('/').describe('The path that the site is served under.'),
+  site: z.url({ protocol: /^https?$/ }).optional().describe("The site's public address."),
+  redact: redact.prefault({}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type RedactionOptions = Config['redact'];

@@ -1,0 +1,53 @@
+/** A failure that the user can mend. Anything else that is thrown is a bug. */
+export class StemmaError extends Error {
+  readonly hint: string;
+
+  constructor(message: string, options: ErrorOptions & { hint: string }) {
+    super(message, options);
+    this.hint = options.hint;
+  }
+}
+
+const NO_PERMISSION = {
+  cause: 'permission denied',
+  hint: 'Change its permissions, or choose another folder with --root, --out or --source.',
+};
+const NOT_A_FOLDER = {
+  cause: 'a file is in the place of a folder',
+  hint: 'Move that file away, or choose another folder with --root or --out.',
+};
+const DISK_FULL = {
+  cause: 'the disk is full',
+  hint: 'Free some space and run the command again. The store and the last site are intact.',
+};
+
+const SYSTEM_FAULTS: Record<string, { cause: string; hint: string } | undefined> = {
+  EACCES: NO_PERMISSION,
+  EPERM: NO_PERMISSION,
+  EROFS: { cause: 'the disk is read-only', hint: 'Choose another folder with --root or --out.' },
+  ENOSPC: DISK_FULL,
+  EDQUOT: DISK_FULL,
+  ENOTDIR: NOT_A_FOLDER,
+  EEXIST: NOT_A_FOLDER,
+  EISDIR: { cause: 'it is a folder', hint: 'Give the path of a file.' },
+  ENOENT: { cause: 'it does not exist', hint: 'Check the path, and run the command again.' },
+  EBUSY: { cause: 'it is in use or a mount point', hint: 'Choose a folder inside it instead.' },
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The error as one the user can act on, or undefined when it is a bug. */
+export function explain(error: unknown): StemmaError | undefined {
+  if (error instanceof StemmaError) return error;
+  const fault = SYSTEM_FAULTS[errorCode(error) ?? ''];
+  if (!fault) return undefined;
+  const path = (error as NodeJS.ErrnoException).path;
+  const subject = path === undefined ? 'write a file' : `use ${path}`;
+  return new StemmaError(`Cannot ${subject}: ${fault.cause}.`, { hint: fault.hint, cause: error });
+}

@@ -1,0 +1,10 @@
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+// This module runs from src/model/ in tests and from .compiled/FINGERPRINT/ otherwise.
+export const packageRoot = fileURLToPath(new URL('../../', import.meta.url));
+
+/** Changes with any change to Stemma's source, so no cache outlives the code that filled it. */
+export const codeVersion = basename(fileURLToPath(new URL('.', import.meta.url)));
+
+export const examplesFolder = join(packageRoot, 'content', 'examples');

@@ -1,0 +1,32 @@
+// Paths as transcripts record them: from any platform, and never opened.
+
+export function isWindowsPath(path: string): boolean {
+  return /^(?:[A-Za-z]:(?:[\\/]|$)|\\\\|~\\)/.test(path);
+}
+
+/** With forward slashes and no trailing one, so that teammates' paths compare equal. */
+export function normalisePath(path: string): string {
+  const slashed = isWindowsPath(path) ? path.replaceAll('\\', '/') : path;
+  const trimmed = slashed.normalize('NFC').replace(/(?<=[^/])\/+$/, '');
+  return trimmed.replace(/^[a-z](?=:)/, (drive) => drive.toUpperCase());
+}
+
+export function isAtOrBelow(directory: string, path: string): boolean {
+  return path === directory || path.startsWith(directory === '/' ? '/' : `${directory}/`);
+}
+
+/** A path from the launch directory when it lies inside it; otherwise whole. */
+export function pathFrom(directory: string | null, path: string): string {
+  const file = normalisePath(path);
+  if (directory === null || file === directory || !isAtOrBelow(directory, file)) return file;
+  return file.slice(directory === '/' ? 1 : directory.length + 1);
+}
+
+export function baseName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+}
+
+export function extensionOf(path: string): string {
+  const name = baseName(path).toLowerCase();
+  return name.slice(name.lastIndexOf('.') + 1);
+}

@@ -1,0 +1,115 @@
+import { asObjects, asString, type Json, type JsonObject } from './json.ts';
+
+/** What the store holds: Claude Code's own record shapes, cut to an allow-list. See docs/store.md. */
+export interface StoredRecord {
+  type: string;
+  subtype?: string;
+  /** Identifies a record that has no uuid. */
+  key?: string;
+  uuid?: string;
+  parentUuid?: string;
+  logicalParentUuid?: string;
+  sessionId?: string;
+  requestSessionId?: string;
+  forkedFrom?: { sessionId?: string; messageUuid?: string };
+  sessionKind?: string;
+  timestamp?: string;
+  cwd?: string;
+  gitBranch?: string;
+  version?: string;
+  isSidechain?: boolean;
+  agentId?: string;
+  isMeta?: boolean;
+  isCompactSummary?: boolean;
+  isApiErrorMessage?: boolean;
+  sourceToolUseID?: string;
+  planContent?: string;
+  /** Who spoke, in a conversation that has more than a person and Claude. */
+  speaker?: string;
+  /** From a printed log, so it gives way to a session file's copy. */
+  provisional?: boolean;
+  /** Only its place in the chain is left. */
+  withdrawn?: boolean;
+  message?: Message;
+  toolUseResult?: JsonObject;
+  content?: Json;
+  attachment?: JsonObject;
+  compactMetadata?: JsonObject;
+  operation?: string;
+  parentToolUseID?: string;
+  data?: { type: 'agent_progress'; agentId?: string; message: StoredRecord };
+  customTitle?: string;
+  aiTitle?: string;
+  tag?: string;
+  summary?: string;
+  leafUuid?: string;
+  prNumber?: number;
+  prUrl?: string;
+  continuedInSessionId?: string;
+  parentSessionId?: string;
+  parentLastUuid?: string;
+  worktreeSession?: { originalCwd?: string; worktreePath?: string };
+  agentType?: string;
+  description?: string;
+  toolUseId?: string;
+  runId?: string;
+}
+
+export interface Message {
+  id?: string;
+  model?: string;
+  content: string | JsonObject[];
+  usage?: JsonObject;
+}
+
+/** One session's records: its main conversation, and each subagent's by id. */
+export interface SessionRecords {
+  main: StoredRecord[];
+  agents: Map<string, StoredRecord[]>;
+}
+
+/** A session on its way into the store, with the files its records name. */
+export interface SessionContent extends SessionRecords {
+  images: Map<string, Uint8Array>;
+  outputs: Map<string, string>;
+}
+
+export const SYNTHETIC_MODEL = '<synthetic>';
+
+export function keyOf(record: StoredRecord): string {
+  return record.key ?? record.uuid ?? JSON.stringify(record);
+}
+
+export function threadsOf(session: SessionRecords): StoredRecord[][] {
+  return [session.main, ...session.agents.values()];
+}
+
+/** Content is a string or blocks; this is always blocks. */
+export function toBlocks(content: Json | undefined): JsonObject[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
+}
+
+/** A record's blocks, also those of a subagent's message that it wraps. */
+export function blocksOf(record: StoredRecord): JsonObject[] {
+  return toBlocks((record.data?.message ?? record).message?.content);
+}
+
+/** Every block a record holds, wherever it is nested. */
+export function everyBlockOf(record: StoredRecord): JsonObject[] {
+  return [
+    ...blocksOf(record),
+    ...asObjects(record.content),
+    ...asObjects(record.attachment?.prompt),
+  ].flatMap((block) => [block, ...asObjects(block.content)]);
+}
+
+export function textOf(content: Json | undefined): string {
+  return toBlocks(content)
+    .flatMap((block) => (block.type === 'text' ? (asString(block.text) ?? []) : []))
+    .join('\n');
+}
+
+/** The record that holds a message: itself, or the subagent's that it wraps. */
+export function unwrap(record: StoredRecord): StoredRecord {
+  return record.data?.message ?? record;
+}

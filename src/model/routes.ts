@@ -1,0 +1,47 @@
+// Every address of the site, from its root. The base path is added when a page is rendered.
+
+/** A thread is a session's main conversation, or one of its subagents. */
+export interface ThreadId {
+  session: string;
+  agent?: string | undefined;
+}
+
+export interface MessageAddress extends ThreadId {
+  page: number;
+  anchor: string;
+}
+
+export const routes = {
+  home: '/',
+  catalogue: '/sessions.json',
+  sessions: (page = 1) => (page === 1 ? '/sessions/' : `/sessions/~${page}/`),
+  session: (id: string) => `/sessions/${id}/`,
+  thread: ({ session, agent }: ThreadId, page = 1) =>
+    `/sessions/${session}/${agent ? `agents/${agent}/` : ''}${page === 1 ? '' : `${page}/`}`,
+  message: (address: MessageAddress): string =>
+    `${routes.thread(address, address.page)}#${address.anchor}`,
+  markdown: (id: string) => `/sessions/${id}.md`,
+  anchors: (id: string) => `/sessions/${id}/anchors.json`,
+  sessionFile: (id: string, name: string) => `/sessions/${id}/files/${name}`,
+  directories: '/directories/',
+  directory: (slug: string, page = 1) => `/directories/${slug}/${page === 1 ? '' : `${page}/`}`,
+  lineage: (page = 1) => (page === 1 ? '/lineage/' : `/lineage/~${page}/`),
+  family: (id: string) => `/lineage/${id}/`,
+  familyFile: (id: string, extension: string) => `/lineage/${id}/family.${extension}`,
+  search: '/search/',
+  searchIndex: '/pagefind/',
+  notFound: '/404.html',
+};
+
+export function withBase(base: string, route: string): string {
+  return base + route.slice(1);
+}
+
+/** The file that serves a route, relative to the site's folder. */
+export function fileOf(route: string): string {
+  return decodeURIComponent(route.slice(1)) + (route.endsWith('/') ? 'index.html' : '');
+}
+
+export function anchorOf(uuid: string, ordinal = 1): string {
+  return ordinal === 1 ? `m-${uuid}` : `m-${uuid}-${ordinal}`;
+}

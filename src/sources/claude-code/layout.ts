@@ -1,0 +1,91 @@
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { append } from '../../model/collections.ts';
+import { entriesOf, filesBelow } from '../../model/files.ts';
+import { safeId } from '../../model/ids.ts';
+import { readJsonl } from '../jsonl.ts';
+import type { SourceGroup } from '../source.ts';
+
+export const CLAUDE_CODE = 'claude-code';
+
+/** Claude Code's own folders of sessions. The folders above them hold login secrets. */
+export function defaultSources(): string[] {
+  const configured = process.env.CLAUDE_CONFIG_DIR;
+  const roots = configured
+    ? [configured]
+    : [join(homedir(), '.claude'), join(homedir(), '.config', 'claude')];
+  return roots.map((root) => join(root, 'projects'));
+}
+
+export function agentIdOf(path: string): string | undefined {
+  return /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1];
+}
+
+export function isSpilledOutput(path: string): boolean {
+  return basename(dirname(path)) === 'tool-results';
+}
+
+export function isSessionFile(path: string): boolean {
+  return path.endsWith('.jsonl') && !/\.orphaned-[^/\\]*$/.test(path);
+}
+
+/** An agent file beside the sessions names its owner only in its records. */
+function ownerOf(agentFile: string): string | undefined {
+  try {
+    for (const { sessionId } of readJsonl(agentFile, () => undefined)) {
+      if (typeof sessionId === 'string') return sessionId;
+    }
+  } catch {
+    // It becomes a group of its own, and reading that reports the fault.
+  }
+  return undefined;
+}
+
+export function isSideFolder(folder: string): boolean {
+  return existsSync(join(folder, 'subagents')) || existsSync(join(folder, 'tool-results'));
+}
+
+function sideFiles(folder: string): string[] {
+  const isAgentFile = (path: string) => /(?:^|\/)agent-[^/]+\.(?:jsonl|meta\.json)$/.test(path);
+  return filesBelow(folder)
+    .filter((path) => (path.startsWith('subagents/') ? isAgentFile(path) : isSpilledOutput(path)))
+    .map((path) => join(folder, path));
+}
+
+/** Collects the files of each session. One id may turn up in several folders. */
+export class SessionFinder {
+  private readonly files = new Map<string, string[]>();
+
+  addFile(path: string): void {
+    const owner = agentIdOf(path) === undefined ? undefined : ownerOf(path);
+    append(this.files, safeId(owner ?? basename(path, '.jsonl')), path);
+    const meta = path.replace(/\.jsonl$/, '.meta.json');
+    if (owner && existsSync(meta)) append(this.files, safeId(owner), meta);
+  }
+
+  addSideFolder(folder: string): void {
+    for (const path of sideFiles(folder)) append(this.files, safeId(basename(folder)), path);
+  }
+
+  /** A session named by its file, with the subagents and outputs that lie beside it. */
+  addSessionAt(path: string): void {
+    this.addFile(path);
+    const [folder, id] = [dirname(path), basename(path, '.jsonl')];
+    if (statSync(join(folder, id), { throwIfNoEntry: false })?.isDirectory()) {
+      this.addSideFolder(join(folder, id));
+    }
+    for (const { name } of entriesOf(folder)) {
+      const sibling = join(folder, name);
+      if (agentIdOf(name) !== undefined && ownerOf(sibling) === id) this.addFile(sibling);
+    }
+  }
+
+  groups(): SourceGroup[] {
+    return [...this.files].map(([name, files]) => ({
+      format: CLAUDE_CODE,
+      name,
+      files: [...new Set(files)].sort(),
+    }));
+  }
+}

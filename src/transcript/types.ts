@@ -1,0 +1,112 @@
+import type { JsonObject } from '../model/json.ts';
+
+export interface Image {
+  /** Its name in the session's files. Undefined when the image was not kept. */
+  file: string | undefined;
+  width: number | undefined;
+  height: number | undefined;
+}
+
+export interface ToolResult {
+  /** The uuid of the record that holds it. */
+  uuid: string;
+  /** What the model saw, with `\n` line ends. A spilled output is here in whole. */
+  text: string;
+  images: Image[];
+  /** Blocks that are neither text nor an image. */
+  otherBlocks: JsonObject[];
+  isError: boolean;
+  /** The stored part of the record's `toolUseResult`. Often empty. */
+  twin: JsonObject;
+}
+
+/** What every part of a conversation has. */
+interface Placed {
+  uuid: string;
+  /** Its `#m-…` id. */
+  anchor: string;
+  time: string | undefined;
+  /** A name, where the source has more speakers than a person and Claude. */
+  speaker: string | undefined;
+}
+
+/** What a person typed. */
+export interface Prompt extends Placed {
+  kind: 'prompt';
+  text: string;
+  images: Image[];
+  /** Set for a slash command, whose arguments are then the text. */
+  command?: string;
+  /** Typed while Claude was working. */
+  midTurn?: boolean;
+}
+
+export interface Reply extends Placed {
+  kind: 'reply';
+  text: string;
+}
+
+export interface Thinking extends Placed {
+  kind: 'thinking';
+  text: string;
+}
+
+export interface ToolCall extends Placed {
+  kind: 'call';
+  id: string | undefined;
+  /** Empty for a result whose call is missing. */
+  name: string;
+  input: JsonObject;
+  result: ToolResult | undefined;
+  /** What arrived for it later: a skill's body, or a background agent's report. */
+  followUp?: string;
+  /** The subagents that it started. */
+  agents: string[];
+}
+
+export type NoticeKind =
+  | 'command'
+  | 'expansion'
+  | 'shell'
+  | 'output'
+  | 'reminder'
+  | 'hook'
+  | 'notification'
+  | 'error'
+  | 'interruption'
+  | 'compaction'
+  | 'summary'
+  | 'withdrawn'
+  | 'other';
+
+/** Something that happened in the conversation, which neither side said. */
+export interface Notice extends Placed {
+  kind: 'notice';
+  notice: NoticeKind;
+  label: string;
+  text: string;
+  images: Image[];
+  /** The text was written as Markdown. */
+  isProse?: boolean;
+}
+
+export type Item = Prompt | Reply | Thinking | ToolCall | Notice;
+
+/** A branch that the conversation left. */
+export interface Abandoned {
+  kind: 'rewind' | 'resubmit';
+  /** The uuid of its first prompt, the same for all of its turns. */
+  branch: string;
+}
+
+/** A prompt and all that followed it. The first turn of a thread may have no prompt. */
+export interface Turn {
+  items: Item[];
+  abandoned?: Abandoned;
+}
+
+export interface Thread {
+  /** Undefined for the main conversation. */
+  agent: string | undefined;
+  turns: Turn[];
+}
