@@ -1,0 +1,65 @@
+import { followsEscape } from './boundary.ts';
+import { matchAt, replaceSpans, type Span } from './spans.ts';
+
+const SLASH = String.raw`(?:\\{0,4}/|%2[Ff])`;
+const EITHER_SLASH = String.raw`(?:${SLASH}|\\{1,8}|%5[Cc])`;
+const NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_.@-]{0,62}[\p{L}\p{M}\p{N}_])?`;
+const USER = String.raw`(?!(?:Shared|Public|Default|linuxbrew)\b)${NAME}`;
+const MOUNT = '(?:(?:/mnt|/cygdrive)?/[a-z](?=/Users)|/System/Volumes/Data|/var|/usr|/export)';
+
+/** Each form is the text before and after a folder's name, which is the cheap part to look for. */
+const FORMS = [
+  // C:\Users\Jane Doe\, where only the next backslash shows that a space is part of the name.
+  form(
+    `/?[A-Za-z](?::|%3[Aa])${EITHER_SLASH}`,
+    String.raw`[Uu]sers${EITHER_SLASH}${USER}(?:~\d|(?:(?: |%20|')${NAME}){1,3}(?=\\(?![nrt"]\b)|/))?`,
+  ),
+  form(
+    String.raw`\\{2,4}wsl[$.\w]{1,10}\\{1,2}[\w.-]{1,40}\\{1,2}`,
+    String.raw`home\\{1,2}${USER}`,
+  ),
+  form(`${MOUNT}?${SLASH}`, `(?:Users|home)${SLASH}${USER}`),
+  form(`(?<!<)(?:/var)?${SLASH}`, String.raw`root(?![\w>-]|\.\w)`),
+  // Claude Code names a project's folder after its path, with a hyphen for each slash.
+  form('(?:[A-Za-z]-|-mnt-[a-z])?-', String.raw`Users-[\p{L}\p{N}_]{1,64}`),
+  form(String.raw`(?<=^|[\0\s/\\"'\x60])-`, String.raw`home-[\p{L}\p{N}_]{1,64}(?=-)`),
+  form(String.raw`(?<=projects[/\\])-`, String.raw`(?:home-[\p{L}\p{N}_]{1,64}|root\b)`),
+];
+
+const FOLDER_NAMES = /[/\\FfCc-](?:[Uu]sers|home|root)/g;
+
+/** What a relative path or a URL's path has before one of its folders. */
+const LONGER_PATH = /(?<=[\p{L}\p{N}_.~)\]}*+])/uy;
+const COMPILER_FLAG = /(?<=\s-[A-Za-z])|(?<=\n\+)/y;
+const HOST_NAME = /(?<=https?:\/)/y;
+
+function form(before: string, from: string): RegExp {
+  return new RegExp(`(?<=(${before}))${from}`, 'uy');
+}
+
+function startsPath(text: string, index: number): boolean {
+  if (matchAt(HOST_NAME, text, index)) return false;
+  if (!matchAt(LONGER_PATH, text, index)) return true;
+  return followsEscape(text, index) || matchAt(COMPILER_FLAG, text, index) !== null;
+}
+
+export function findHomeFolders(text: string): Span[] {
+  const homes: Span[] = [];
+  for (const { index } of text.matchAll(FOLDER_NAMES)) {
+    const at = index + 1;
+    for (const pattern of FORMS) {
+      const match = matchAt(pattern, text, at);
+      if (!match) continue;
+      const start = at - (match[1]?.length ?? 0);
+      if (start < (homes.at(-1)?.end ?? 0) || !startsPath(text, start)) continue;
+      homes.push({ start, end: at + match[0].length });
+      break;
+    }
+  }
+  return homes;
+}
+
+/** Any user's home folder, on macOS, Linux or Windows, becomes `~`. */
+export function hideHomeFolders(text: string): string {
+  return replaceSpans(text, findHomeFolders(text), () => '~');
+}

@@ -1,0 +1,39 @@
+import { PRIVATE_KEY } from './marker.ts';
+import { anyOf, type Finding } from './spans.ts';
+import { hasLettersAndDigits, looksRandom } from './values.ts';
+
+/** These are found the same way wherever they stand. */
+const CONTEXT_FREE = new Set(['email', 'word', 'pattern']);
+
+/** Both bound the time that looking for them takes. */
+const MAX_SECRETS = 500;
+const MAX_LENGTH = 512;
+
+/** Replacing a short or ordinary word everywhere would do more harm than good. */
+function isDistinctive(secret: string, kind: string): boolean {
+  if (secret.length >= 16 && (kind === PRIVATE_KEY || looksRandom(secret))) return true;
+  return secret.length >= 8 && kind !== PRIVATE_KEY && hasLettersAndDigits(secret);
+}
+
+/** A secret that its context gave away once is removed where it stands alone, too. */
+export class KnownSecrets {
+  readonly #kinds = new Map<string, string>();
+  #pattern: RegExp | undefined;
+
+  learn(secret: string, kind: string): void {
+    if (this.#kinds.size >= MAX_SECRETS || secret.length > MAX_LENGTH) return;
+    if (this.#kinds.has(secret) || CONTEXT_FREE.has(kind) || !isDistinctive(secret, kind)) return;
+    this.#kinds.set(secret, kind);
+    this.#pattern = undefined;
+  }
+
+  find(batch: string): Finding[] {
+    if (this.#kinds.size === 0) return [];
+    this.#pattern ??= anyOf([...this.#kinds.keys()]);
+    return Array.from(batch.matchAll(this.#pattern), ({ 0: secret, index }) => ({
+      kind: this.#kinds.get(secret) ?? 'secret',
+      start: index,
+      end: index + secret.length,
+    }));
+  }
+}

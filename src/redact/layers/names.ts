@@ -1,0 +1,96 @@
+// Decides whether a value is a credential, from the name it is given.
+import { hasLettersAndDigits, isPlaceholder, looksRandom } from '../values.ts';
+
+interface SecretName {
+  kind: string;
+  /** Matches the end of a name in snake case. */
+  ending: RegExp;
+  accepts: (value: string) => boolean;
+}
+
+/** Every name in the table holds one of these. Text without any is never examined. */
+export const NAME_HINT = /pass|pwd|secret|token|key|credential|auth/i;
+
+const QUALIFIER =
+  /(?:_(?:\d+|v\d|prod|production|staging|dev|live|test|old|new|value|b64|base64))+$/;
+const NOT_A_VALUE =
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|bool|boolean|any|bytes|required|optional|hidden|empty|unset|secret|pass|pwd|postgres|root|admin|user|bar)$/i;
+const LOCATION = /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z.]+(?:\/|$)|^[a-z]{2,12}:\/\/|^arn:/;
+const VARIABLE_NAME = /^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
+const LABEL =
+  /^[A-Za-z _.:-]*pass(?:word|wd|phrase)[A-Za-z _.:?!-]*$|^[A-Z][a-z]+(?: [a-z]+)+[.!?]?$/i;
+
+function isLiteral(value: string): boolean {
+  return !(
+    NOT_A_VALUE.test(value) ||
+    LOCATION.test(value) ||
+    VARIABLE_NAME.test(value) ||
+    isPlaceholder(value)
+  );
+}
+
+/** People choose passwords, so plain words count too. */
+export function isPassword(value: string): boolean {
+  const isLabel = value.length < 200 && LABEL.test(value) && /pass|^[A-Z]/.test(value);
+  return value.length >= 4 && !isLabel && !/^\s|\s$/.test(value) && isLiteral(value);
+}
+
+function isChosenSecret(value: string): boolean {
+  return value.length >= 8 && !/\s/.test(value) && isLiteral(value);
+}
+
+function isToken(value: string): boolean {
+  if (!isChosenSecret(value)) return false;
+  return hasLettersAndDigits(value) || (value.length >= 16 && looksRandom(value));
+}
+
+/** For names that usually mean something else. */
+function isUnmistakable(value: string): boolean {
+  return (
+    /^[\w+/=-]*[A-Za-z\d+/]{20}/.test(value.slice(0, 64)) && isToken(value) && looksRandom(value)
+  );
+}
+
+/** The first row whose name fits decides. */
+const SECRET_NAMES: SecretName[] = [
+  {
+    kind: 'password',
+    ending: /(?:password|passwd|passphrase|_pwd|(?:db|user|smtp|mail|admin|redis|ssh)_?pass)$/,
+    accepts: isPassword,
+  },
+  { kind: 'password', ending: /(?:^|_)(?:pass|pwd)$/, accepts: isToken },
+  { kind: 'secret', ending: /secret(?:_?access)?(?:_?key(?:_base)?)?$/, accepts: isChosenSecret },
+  { kind: 'api-key', ending: /api_?key$/, accepts: isChosenSecret },
+  {
+    kind: 'secret',
+    ending:
+      /(?:access|account|app|auth|client|encryption|licen[sc]e|master|private|service|session|signing|subscription)_?key$/,
+    accepts: isToken,
+  },
+  { kind: 'token', ending: /(?<!(?:page|next|continuation|cancel|sync)_)token$/, accepts: isToken },
+  {
+    kind: 'secret',
+    ending: /(?:^|_)(?:auth|authorization|credentials?)$/,
+    accepts: isUnmistakable,
+  },
+  {
+    kind: 'secret',
+    ending: /(?<!public|pub|cache|primary|foreign|sort|idempotency|publishable)_key$/,
+    accepts: isUnmistakable,
+  },
+];
+
+function snakeCase(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/[^A-Za-z\d]+/g, '_')
+    .toLowerCase();
+}
+
+/** The kind of secret that `value` is, given that it is called `name`. */
+export function kindByName(name: string, value: string): string | undefined {
+  if (value.length < 4 || !NAME_HINT.test(name)) return undefined;
+  const words = snakeCase(name.slice(-64)).replace(QUALIFIER, '');
+  const row = SECRET_NAMES.find(({ ending }) => ending.test(words));
+  return row?.accepts(value) ? row.kind : undefined;
+}

@@ -1,0 +1,110 @@
+// Secrets known by their shape, or by the syntax around them.
+import { startsWord } from '../boundary.ts';
+import { PRIVATE_KEY } from '../marker.ts';
+import type { Finding } from '../spans.ts';
+import { hasLettersAndDigits, isPlaceholder, looksRandom } from '../values.ts';
+import { isPassword } from './names.ts';
+
+interface Shape {
+  kind: string;
+  /**
+   * Global, and ends with the secret, which is its only group. For speed it starts with a literal,
+   * and for linear time a repetition is bounded unless nothing can fail after it.
+   */
+  pattern: RegExp;
+  accepts?: (secret: string) => boolean;
+  /** Its start also turns up by chance inside base64. */
+  mustStartWord?: boolean;
+}
+
+const decode = (base64: string) => Buffer.from(base64.slice(0, 400), 'base64').toString('latin1');
+const isReal = (secret: string) => !isPlaceholder(secret);
+const isToken = (secret: string) =>
+  isReal(secret) && (hasLettersAndDigits(secret) || (secret.length >= 16 && looksRandom(secret)));
+
+const SHAPES: Shape[] = [
+  {
+    kind: 'jwt',
+    pattern: /(eyJ[\w-]{8,}(?:\.[\w-]*){0,4})/g,
+    accepts: (secret) => /\.[\w-]{8}/.test(secret) && /"(?:alg|typ|kid)"/.test(decode(secret)),
+  },
+  {
+    kind: 'aws-key',
+    pattern: /(A[KS]IA[A-Z\d]{16})(?![A-Za-z\d+])/g,
+    accepts: isReal,
+    mustStartWord: true,
+  },
+  {
+    kind: PRIVATE_KEY,
+    pattern: /(LS0tLS1CRUdJTi[A-Za-z\d+/]{40,}={0,2})/g,
+    accepts: (secret) => decode(secret).includes('PRIVATE KEY'),
+  },
+  {
+    kind: 'webhook',
+    pattern: /hooks\.slack\.com\\?\/(?:services|workflows|triggers)\\?\/((?:\\?\/|\w){12,200})/gi,
+    accepts: isReal,
+  },
+  {
+    kind: 'webhook',
+    pattern: /discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/([\w-]{20,})/g,
+    accepts: isReal,
+  },
+  { kind: 'telegram-token', pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
+  {
+    kind: 'url-password',
+    pattern: /:\\?\/\\?\/[^\0\s:/"'`]{0,256}:([^\0\s/"`]{1,256})(?=@[\w[$])/g,
+    accepts: (secret) => isPassword(secret) && !/^\d+[?#,]/.test(secret),
+  },
+  {
+    kind: 'token',
+    pattern: /:\/\/([\w-]{20,256})(?=(?::(?:x-oauth-basic)?)?@\w)/g,
+    accepts: (secret) => isReal(secret) && looksRandom(secret),
+  },
+  { kind: 'bearer-token', pattern: /bearer(?: {1,4}|%20)([\w.~+/-]{8,}=*)/gi, accepts: isToken },
+  {
+    kind: 'token',
+    pattern:
+      /authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?!bearer)[a-z-]{3,12} ([\w.~+/-]{8,}=*)/gi,
+    accepts: (secret) => isToken(secret) || /^[ -~]+:[ -~]+$/.test(decode(secret)),
+  },
+  {
+    kind: 'cookie',
+    pattern: /cookie[\\"']{0,4}: ?[\\"']{0,4}([\w.-]{1,64}=[^\0\r\n"'`\\]{16,})/gi,
+    accepts: (secret) => isReal(secret) && looksRandom(secret),
+  },
+  { kind: 'signature', pattern: /[?&;-](?:sig|[Ss]ignature)=([\w%+/-]{32,}=*)/g, accepts: isToken },
+  {
+    kind: 'password',
+    pattern: /curl [^\0\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\0\s:]{1,99}:([^\0\s"'`\\]+)/g,
+    accepts: isPassword,
+  },
+  {
+    kind: 'password',
+    pattern:
+      /(?:mysql\w{0,5}[^\0\n|;&]{0,200}? -p|sshpass -p ?|docker login[^\0\n|;&]{0,200}? -p )["']?([^\0\s"'`\\]+)/g,
+    accepts: isPassword,
+  },
+  {
+    kind: 'password',
+    pattern: /(?:IDENTIFIED BY|identified by|PASSWORD|with password) '([^\0\n']{1,200})(?=')/g,
+    accepts: isPassword,
+  },
+  {
+    kind: 'password',
+    pattern:
+      /password(?: is:?|(?<=login \S{1,99}\s{1,9}password)) ["'`]?([^\0\s"'`\\]{5,199}[^\0\s"'`\\.,])/gi,
+    accepts: (secret) => hasLettersAndDigits(secret) && isPassword(secret),
+  },
+];
+
+export function findShapes(text: string): Finding[] {
+  const findings: Finding[] = [];
+  for (const { kind, pattern, accepts, mustStartWord } of SHAPES) {
+    for (const { 0: match, 1: secret = '', index } of text.matchAll(pattern)) {
+      if (accepts?.(secret) === false || (mustStartWord && !startsWord(text, index))) continue;
+      const end = index + match.length;
+      findings.push({ kind, start: end - secret.length, end });
+    }
+  }
+  return findings;
+}

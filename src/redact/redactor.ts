@@ -1,0 +1,122 @@
+import type { RedactionOptions } from '../config/schema.ts';
+import { count, type Counts } from '../model/collections.ts';
+import type { SessionContent } from '../model/records.ts';
+import { cleanText } from '../model/text.ts';
+import { KnownSecrets } from './known-secrets.ts';
+import { kindByName, NAME_HINT } from './layers/names.ts';
+import { countMarkers, marker } from './marker.ts';
+import { replaceFindings, Scanner } from './scanner.ts';
+import { SEPARATOR } from './spans.ts';
+import { rewriteSession } from './walk.ts';
+
+declare const redacted: unique symbol;
+
+/** Has been through a Redactor. The store accepts nothing else. */
+export type Redacted<T> = T & { readonly [redacted]: true };
+
+const BATCH_LENGTH = 1_000_000;
+
+/** A marker can bare a secret that touched it, so changed text is scanned again until it rests. */
+const MAX_ROUNDS = 5;
+
+function batchesOf(texts: string[]): string[] {
+  const batches: string[][] = [];
+  let length = Infinity;
+  for (const text of texts) {
+    if (length > BATCH_LENGTH) {
+      batches.push([]);
+      length = 0;
+    }
+    batches.at(-1)?.push(text);
+    length += text.length;
+  }
+  return batches.map((batch) => batch.join(SEPARATOR));
+}
+
+export class Redactor {
+  /** New redactions by kind. Home folders are not counted. */
+  readonly counts: Counts = new Map();
+  readonly #scanner: Scanner;
+
+  constructor(options: RedactionOptions) {
+    this.#scanner = new Scanner(options);
+  }
+
+  async texts(texts: string[]): Promise<string[]> {
+    const changes = await this.#changesTo(new Set(texts), new KnownSecrets());
+    return texts.map((text) => this.#counted(text, changes.get(text)));
+  }
+
+  /** Redacts the main conversation, the subagents and the spilled outputs, in place. */
+  async session(content: SessionContent): Promise<Redacted<SessionContent>> {
+    const texts = new Set<string>();
+    const known = new KnownSecrets();
+    rewriteSession(content, (text, name) => {
+      const kept = name === undefined ? text : this.#redactByName(name, text, known);
+      texts.add(kept);
+      return kept;
+    });
+    const changes = await this.#changesTo(texts, known);
+    if (changes.size > 0) rewriteSession(content, (text) => this.#counted(text, changes.get(text)));
+    return content as Redacted<SessionContent>;
+  }
+
+  /** An argument called `password` is one. Several lines are a document, and are scanned. */
+  #redactByName(name: string, value: string, known: KnownSecrets): string {
+    if (!NAME_HINT.test(name)) return value;
+    const text = cleanText(value).trim();
+    const kind = text.includes('\n') ? undefined : kindByName(name, text);
+    if (kind === undefined) return value;
+    if (this.#scanner.notAllowed(text, [{ start: 0, end: text.length }]).length === 0) return value;
+    known.learn(text, kind);
+    return this.#counted(value, marker(kind));
+  }
+
+  /** What each text becomes, for those that change. */
+  async #changesTo(texts: Set<string>, known: KnownSecrets): Promise<Map<string, string>> {
+    const changes = new Map<string, string>();
+    let pending = [...texts].map((source) => ({ source, text: cleanText(source) }));
+    for (let round = 0; round < MAX_ROUNDS && pending.length > 0; round += 1) {
+      const { scanned, replaced } = await this.#scan(
+        pending.map(({ text }) => text),
+        known,
+      );
+      pending = pending.flatMap(({ source }, index) => {
+        const text = replaced[index] ?? '';
+        if (text !== source) changes.set(source, text);
+        return text === scanned[index] ? [] : { source, text };
+      });
+    }
+    return changes;
+  }
+
+  async #scan(texts: string[], known: KnownSecrets) {
+    const scans = [];
+    for (const joined of batchesOf(texts)) {
+      const batch = this.#scanner.hideHomeFolders(joined);
+      const findings = await this.#scanner.find(batch);
+      for (const { start, end, kind } of findings) known.learn(batch.slice(start, end), kind);
+      scans.push({ batch, findings });
+    }
+    return {
+      scanned: scans.flatMap(({ batch }) => batch.split(SEPARATOR)),
+      replaced: scans.flatMap(({ batch, findings }) => {
+        const repeats = this.#scanner.notAllowed(batch, known.find(batch));
+        return replaceFindings(batch, findings.concat(repeats)).split(SEPARATOR);
+      }),
+    };
+  }
+
+  #counted(before: string, after: string | undefined): string {
+    if (after === undefined) return before;
+    const old: Counts = new Map();
+    const now: Counts = new Map();
+    countMarkers(before, old);
+    countMarkers(after, now);
+    for (const [kind, amount] of now) {
+      const added = amount - (old.get(kind) ?? 0);
+      if (added > 0) count(this.counts, kind, added);
+    }
+    return after;
+  }
+}

@@ -1,0 +1,76 @@
+import type { RedactionOptions } from '../config/schema.ts';
+import { findHomeFolders } from './home.ts';
+import { findAssignments } from './layers/assignments.ts';
+import { findPattern, findWords } from './layers/custom.ts';
+import { findEmails } from './layers/emails.ts';
+import { findPrivateKeys } from './layers/private-keys.ts';
+import { findShapes } from './layers/shapes.ts';
+import { findTokens } from './layers/tokens.ts';
+import { marker, MARKERS } from './marker.ts';
+import { anyOf, merge, notInside, replaceSpans, spansOf, subtract } from './spans.ts';
+import type { Finding, Span } from './spans.ts';
+
+type Layer = (batch: string) => Finding[] | Promise<Finding[]>;
+
+/** What no finding removes: markers, so a second scan changes nothing, and the line count. */
+const KEPT = new RegExp(String.raw`${MARKERS.source}|[\0\r\n]+`, 'g');
+
+/** The most specific first, since the first to find a secret names it. */
+function layersFor({ emails, words, patterns }: RedactionOptions): Layer[] {
+  const layers: Layer[] = [findPrivateKeys, findTokens, findShapes, findAssignments];
+  if (emails) layers.push(findEmails);
+  if (words.length > 0) {
+    const anyWord = anyOf(words, 'giu');
+    layers.push((batch) => findWords(batch, anyWord));
+  }
+  for (const source of patterns) {
+    const pattern = new RegExp(source, 'gmu');
+    layers.push((batch) => findPattern(batch, pattern));
+  }
+  return layers;
+}
+
+/** Applies every layer and the allow-list to a batch: cleaned texts, joined by the separator. */
+export class Scanner {
+  readonly #layers: Layer[];
+  readonly #allowed: RegExp | undefined;
+
+  constructor(options: RedactionOptions) {
+    this.#layers = layersFor(options);
+    this.#allowed = options.allow.length > 0 ? anyOf(options.allow) : undefined;
+  }
+
+  hideHomeFolders(batch: string): string {
+    return replaceSpans(batch, this.notAllowed(batch, findHomeFolders(batch)), () => '~');
+  }
+
+  async find(batch: string): Promise<Finding[]> {
+    const found: Finding[][] = [];
+    for (const layer of this.#layers) found.push(await layer(batch));
+    return this.notAllowed(batch, found.flat());
+  }
+
+  notAllowed<S extends Span>(batch: string, spans: S[]): S[] {
+    if (!this.#allowed || spans.length === 0) return spans;
+    return notInside(spans, spansOf(batch, this.#allowed));
+  }
+}
+
+export function replaceFindings(batch: string, findings: Finding[]): string {
+  const merged = merge(findings);
+  return replaceSpans(batch, subtract(merged, keptNear(batch, merged)), ({ kind }) => marker(kind));
+}
+
+const MAX_MARKER_LENGTH = 48;
+
+/** Looks only around the findings: a batch has far more line breaks than secrets. */
+function keptNear(batch: string, findings: Finding[]): Span[] {
+  const kept: Span[] = [];
+  for (const { start, end } of findings) {
+    const from = Math.max(start - MAX_MARKER_LENGTH, kept.at(-1)?.end ?? 0);
+    for (const span of spansOf(batch.slice(from, end + MAX_MARKER_LENGTH), KEPT)) {
+      kept.push({ start: from + span.start, end: from + span.end });
+    }
+  }
+  return kept;
+}

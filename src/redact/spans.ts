@@ -1,0 +1,88 @@
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Something to redact. The kind names it in its marker. */
+export interface Finding extends Span {
+  kind: string;
+}
+
+/** Joins the texts of a batch. Cleaned text never holds it, and no rule may match it. */
+export const SEPARATOR = '\0';
+
+export function spansOf(text: string, pattern: RegExp): Span[] {
+  return Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({
+    start: index,
+    end: index + match.length,
+  }));
+}
+
+/** Tries a sticky pattern at one place. */
+export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+/** Matches any of these texts exactly, and the longest where several start together. */
+export function anyOf(texts: string[], flags = 'g'): RegExp {
+  const escaped = texts
+    .toSorted((a, b) => b.length - a.length)
+    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(escaped.join('|') || '(?!)', flags);
+}
+
+/** Sorts findings and joins those that overlap. Of two that start together, the first names both. */
+export function merge(findings: Finding[]): Finding[] {
+  const merged: Finding[] = [];
+  for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end);
+    else merged.push({ ...finding });
+  }
+  return merged;
+}
+
+/** Drops the spans that lie wholly inside a shelter. Shelters are in order and apart. */
+export function notInside<S extends Span>(spans: S[], shelters: Span[]): S[] {
+  if (shelters.length === 0) return spans;
+  let next = 0;
+  return spans
+    .toSorted((a, b) => a.start - b.start)
+    .filter(({ start, end }) => {
+      while ((shelters[next]?.end ?? Infinity) <= start) next += 1;
+      const shelter = shelters[next];
+      return !shelter || start < shelter.start || end > shelter.end;
+    });
+}
+
+/** Cuts the holes out of findings. Both are in order and apart. */
+export function subtract(findings: Finding[], holes: Span[]): Finding[] {
+  const pieces: Finding[] = [];
+  let next = 0;
+  for (const finding of findings) {
+    let { start } = finding;
+    for (let hole = holes[next]; hole && hole.start < finding.end; hole = holes[++next]) {
+      if (hole.start > start) pieces.push({ ...finding, start, end: hole.start });
+      start = Math.max(start, hole.end);
+      if (hole.end > finding.end) break;
+    }
+    if (start < finding.end) pieces.push({ ...finding, start });
+  }
+  return pieces;
+}
+
+/** Spans are in order and apart. */
+export function replaceSpans<S extends Span>(
+  text: string,
+  spans: S[],
+  replacementOf: (span: S) => string,
+): string {
+  let result = '';
+  let copied = 0;
+  for (const span of spans) {
+    result += text.slice(copied, span.start) + replacementOf(span);
+    copied = span.end;
+  }
+  return result + text.slice(copied);
+}

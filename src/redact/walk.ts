@@ -1,0 +1,121 @@
+// Visits the text of stored records, and passes over what gives them their structure.
+import { isObject, type Json, type JsonObject } from '../model/json.ts';
+import { threadsOf, type SessionContent } from '../model/records.ts';
+
+/** Returns a text's replacement. `name` is the key or argument that it is the value of. */
+export type Rewrite = (text: string, name?: string) => string;
+
+type Visit = (value: Json, rewrite: Rewrite, name?: string) => Json;
+
+/** Our own field names and types look like this, and no team's word may change them. */
+const LABEL = /^[A-Za-z][A-Za-z_-]{0,27}$/;
+
+const fixed: Visit = (value) => value;
+
+const label: Visit = (value, rewrite) =>
+  typeof value === 'string' && LABEL.test(value) ? value : data(value, rewrite);
+
+/** Anything that a person, a model or a tool wrote: keys are text too. */
+const data: Visit = (value, rewrite, name) => {
+  if (typeof value === 'string') return rewrite(value, name);
+  if (Array.isArray(value)) return value.map((item) => data(item, rewrite, name));
+  if (typeof value === 'number' && name !== undefined && /pass/i.test(name)) {
+    const rewritten = rewrite(String(value), name);
+    return rewritten === String(value) ? value : rewritten;
+  }
+  if (!isObject(value)) return value;
+
+  const pairName = value.name ?? value.key;
+  const renamed = new Map<string, string>();
+  for (const [key, child] of Object.entries(value)) {
+    const childName = key === 'value' && typeof pairName === 'string' ? pairName : key;
+    if (child !== undefined) value[key] = data(child, rewrite, childName);
+    const newKey = rewrite(key);
+    if (newKey !== key) renamed.set(key, newKey);
+  }
+  return renamed.size > 0 ? withKeys(value, renamed) : value;
+};
+
+/** Two keys may redact to the same marker, and neither value may be lost. */
+function withKeys(object: JsonObject, renamed: Map<string, string>): JsonObject {
+  const taken = new Set(Object.keys(object).filter((key) => !renamed.has(key)));
+  let copies = 1;
+  const entries = Object.entries(object).map(([key, value]) => {
+    const wanted = renamed.get(key);
+    if (wanted === undefined) return [key, value] as const;
+    let free = wanted;
+    while (taken.has(free)) free = `${wanted} (${++copies})`;
+    taken.add(free);
+    return [free, value] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+/** An object of ours, or a list of them. A field that is not listed is data. */
+function fields(listed: Record<string, Visit>): Visit {
+  const visits = new Map(Object.entries(listed));
+  const visit: Visit = (value, rewrite) => {
+    if (Array.isArray(value)) return value.map((item) => visit(item, rewrite));
+    if (!isObject(value)) return data(value, rewrite);
+    for (const key in value) {
+      const child = value[key];
+      if (child !== undefined) value[key] = (visits.get(key) ?? data)(child, rewrite);
+    }
+    return value;
+  };
+  return visit;
+}
+
+function allFixed(...names: string[]): Record<string, Visit> {
+  return Object.fromEntries(names.map((name) => [name, fixed]));
+}
+
+/** A hunk is read as the document it shows: one text, without the signs. */
+const patchLines: Visit = (lines, rewrite) => {
+  const isLine = (line: Json): line is string => typeof line === 'string' && !line.includes('\n');
+  if (!Array.isArray(lines) || !lines.every(isLine)) return data(lines, rewrite);
+  const signs = lines.map((line) => (/^[ +-]/.test(line) ? line.charAt(0) : ''));
+  const text = lines.map((line, index) => line.slice(signs[index]?.length)).join('\n');
+  const rewritten = rewrite(text);
+  if (rewritten === text) return lines;
+  return rewritten.split('\n').map((line, index) => (signs[index] ?? '') + line);
+};
+
+const blocks: Visit = fields({
+  ...allFixed('id', 'tool_use_id', 'file'),
+  type: label,
+  content: (value, rewrite) => blocks(value, rewrite),
+});
+
+const record: Visit = fields({
+  ...allFixed('key', 'uuid', 'parentUuid', 'logicalParentUuid', 'leafUuid', 'timestamp'),
+  ...allFixed('sessionId', 'requestSessionId', 'forkedFrom', 'sessionKind', 'operation'),
+  ...allFixed('continuedInSessionId', 'parentSessionId', 'parentLastUuid', 'runId'),
+  ...allFixed('agentId', 'parentAgentId', 'toolUseId', 'sourceToolUseID', 'parentToolUseID'),
+  type: label,
+  subtype: label,
+  content: blocks,
+  message: fields({ ...allFixed('id', 'usage'), content: blocks }),
+  attachment: fields({ type: label, commandMode: label, prompt: blocks }),
+  compactMetadata: fields({ trigger: label }),
+  worktreeSession: fields({}),
+  data: fields({
+    type: label,
+    agentId: fixed,
+    message: (value, rewrite) => record(value, rewrite),
+  }),
+  toolUseResult: fields({
+    ...allFixed('agentId', 'runId', 'originalFileAfter', 'file'),
+    type: label,
+    status: label,
+    task: fields({}),
+    results: fields({}),
+    structuredPatch: fields({ lines: patchLines }),
+  }),
+});
+
+/** Rewrites in place. */
+export function rewriteSession(session: SessionContent, rewrite: Rewrite): void {
+  for (const thread of threadsOf(session)) record(thread as unknown as Json, rewrite);
+  for (const [file, text] of session.outputs) session.outputs.set(file, rewrite(text));
+}
