@@ -24,7 +24,7 @@ function layersFor({ emails, words, patterns }: RedactionOptions): Layer[] {
     layers.push((batch) => findWords(batch, anyWord));
   }
   for (const source of patterns) {
-    const pattern = new RegExp(source, 'gmu');
+    const pattern = new RegExp(source, 'gm');
     layers.push((batch) => findPattern(batch, pattern));
   }
   return layers;
