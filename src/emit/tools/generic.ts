@@ -1,0 +1,64 @@
+import { asString, type JsonObject } from '../../model/json.ts';
+import { pathFrom } from '../../model/paths.ts';
+import { statusOf } from '../../transcript/outcomes.ts';
+import type { ToolCall } from '../../transcript/types.ts';
+import { assemble } from './assemble.ts';
+import { indentJson } from './indent-json.ts';
+import { Inputs } from './inputs.ts';
+import { plainResult } from './result.ts';
+import { pathSubject } from './subject.ts';
+import type { Activity, Block, Presenter, ToolContext } from './view.ts';
+
+/** The inputs most likely to say what a call was about, best first. */
+const TELLING_FIELDS = [
+  ...['title', 'summary', 'subject', 'description', 'query', 'command', 'url', 'pattern'],
+  ...['file_path', 'notebook_path', 'path', 'name', 'scriptPath', 'reason', 'message', 'prompt'],
+  ...['id', 'task_id', 'taskId', 'bash_id', 'shell_id'],
+];
+
+const ACTIVITIES = new Map<string, Activity>([
+  ['LS', 'search'],
+  ['NotebookRead', 'read'],
+  ['PowerShell', 'run'],
+  ['Monitor', 'run'],
+]);
+
+function nameOf(tool: string): string {
+  const [, server, action] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
+  if (!server || !action) return tool || 'Result';
+  const service = server.replace(/^claude_ai_|[-_](?:mcp[-_])?(?:server|mcp)$/g, '');
+  return `${service || server}: ${action.replaceAll('_', ' ')}`;
+}
+
+function tellingValue(input: JsonObject, { directory }: ToolContext): string {
+  for (const name of [...TELLING_FIELDS, ...Object.keys(input)]) {
+    const value = input[name];
+    if (typeof value === 'number' && TELLING_FIELDS.includes(name)) return String(value);
+    if (typeof value !== 'string' || value.trim() === '') continue;
+    return /path$/i.test(name) ? pathSubject(pathFrom(directory, value)) : value;
+  }
+  return '';
+}
+
+function subjectOf({ name, input, result }: ToolCall, context: ToolContext): string {
+  if (name === '') return result?.text ?? '';
+  // A workflow's script opens with its own name and description.
+  const script = name === 'Workflow' ? asString(input.script) : undefined;
+  const declared = /\bdescription: *(['"`])(.+?)\1/.exec(script?.slice(0, 2000) ?? '')?.[2];
+  const recipient = name === 'SendMessage' ? asString(input.to ?? input.recipient) : undefined;
+  const subject = declared ?? tellingValue(input, context);
+  return recipient && recipient !== subject ? `${recipient}: ${subject}` : subject;
+}
+
+function resultOf(call: ToolCall): Block[] {
+  const text = statusOf(call) === 'ok' ? indentJson(call.result?.text ?? '') : undefined;
+  return text ? [{ type: 'code', label: 'Result', language: 'json', text }] : plainResult(call);
+}
+
+export const presentGeneric: Presenter = (call, context) =>
+  assemble(call, {
+    name: nameOf(call.name),
+    subject: subjectOf(call, context),
+    activity: ACTIVITIES.get(call.name) ?? 'other',
+    blocks: [...new Inputs(call.input).rest(), ...resultOf(call)],
+  });
