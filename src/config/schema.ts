@@ -28,7 +28,10 @@ export const configSchema = z.strictObject({
   sources: words.describe("Where sessions are read from. Defaults to Claude Code's own folder."),
   out: z.string().min(1).default('dist').describe('The folder that the site is built into.'),
   base: z.string().default('/').describe('The path that the site is served under.'),
-  site: z.url({ protocol: /^https?$/ }).optional().describe("The site's public address."),
+  site: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("The site's public address."),
   redact: redact.prefault({}),
 });
 

@@ -18,7 +18,7 @@ const decoder = new TextDecoder();
  * A file's lines. `readline` is no use here: it splits on U+2028 and holds a line of any length.
  * A line that outgrows the window is measured first, and read again only if it is within the limit.
  */
-export function* readLines(path: string): Generator<Line> {
+export function* readLines(path: string, limit = MAX_LINE_BYTES): Generator<Line> {
   const file = openSync(path, 'r');
   const window = Buffer.allocUnsafe(WINDOW_BYTES);
   let windowStart = 0;
@@ -26,7 +26,7 @@ export function* readLines(path: string): Generator<Line> {
   let number = 0;
 
   const textUpTo = (end: number): string | undefined => {
-    if (end - lineStart > MAX_LINE_BYTES) return undefined;
+    if (end - lineStart > limit) return undefined;
     if (lineStart >= windowStart) {
       return decoder.decode(window.subarray(lineStart - windowStart, end - windowStart));
     }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../model/json.ts';
+import type { StoredRecord } from '../model/records.ts';
 
 export interface Image {
   /** Its name in the session's files. Undefined when the image was not kept. */
@@ -16,6 +17,8 @@ export interface ToolResult {
   /** Blocks that are neither text nor an image. */
   otherBlocks: JsonObject[];
   isError: boolean;
+  /** Claude Code saved the output to a file of its own. */
+  spilled?: boolean;
   /** The stored part of the record's `toolUseResult`. Often empty. */
   twin: JsonObject;
 }
@@ -25,6 +28,8 @@ interface Placed {
   uuid: string;
   /** Its `#m-…` id. */
   anchor: string;
+  /** Its record's place among those of its thread. */
+  line: number;
   time: string | undefined;
   /** A name, where the source has more speakers than a person and Claude. */
   speaker: string | undefined;
@@ -109,4 +114,22 @@ export interface Thread {
   /** Undefined for the main conversation. */
   agent: string | undefined;
   turns: Turn[];
+}
+
+export interface Agent extends Thread {
+  agent: string;
+  title: string;
+  /** Such as "Explore". */
+  type: string | undefined;
+  /** The call that started it, and the agent whose thread holds that call. */
+  startedBy?: { call: ToolCall; agent: string | undefined };
+}
+
+export interface Transcript {
+  main: Thread;
+  agents: Agent[];
+  /** The main conversation's records, which `line` counts. */
+  records: StoredRecord[];
+  /** The first prompt of each branch that was answered and then left. */
+  rewinds: string[];
 }

@@ -1,0 +1,56 @@
+// The files of content/transcripts/. docs/store.md describes them.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { DRAFT_SUFFIX, entriesOf, filesBelow, stampOf } from '../model/files.ts';
+import { hash } from '../model/hash.ts';
+import { isSafeId } from '../model/ids.ts';
+
+export const FORMAT_VERSION = 1;
+
+export interface SessionMeta {
+  format: number;
+  /** The format that it was read from, such as `claude-code`. */
+  source: string;
+  author: string;
+}
+
+export function sessionFiles(store: string, id: string) {
+  const folder = join(store, id);
+  return {
+    folder,
+    meta: join(folder, 'meta.jsonl'),
+    main: join(folder, 'main.jsonl'),
+    agents: join(folder, 'agents'),
+    images: join(folder, 'images'),
+    outputs: join(folder, 'outputs'),
+  };
+}
+
+export function isStored(store: string, id: string): boolean {
+  return existsSync(sessionFiles(store, id).meta);
+}
+
+export function storedIds(store: string): string[] {
+  return entriesOf(store)
+    .filter((entry) => entry.isDirectory() && isSafeId(entry.name) && isStored(store, entry.name))
+    .map((entry) => entry.name);
+}
+
+/** The names of the regular files in one of a session's folders. A link could point anywhere. */
+export function storedNames(folder: string): string[] {
+  return entriesOf(folder)
+    .filter((entry) => entry.isFile() && isSafeId(entry.name))
+    .map((entry) => entry.name);
+}
+
+/** Changes whenever any of a session's files does. */
+export function sessionStamp(store: string, id: string): string {
+  const { folder } = sessionFiles(store, id);
+  const files = filesBelow(folder).filter((file) => !file.endsWith(DRAFT_SUFFIX));
+  return hash(files.map((file) => `${file}:${stampOf(join(folder, file))}`).join('\n'), 16);
+}
+
+/** Every stored session's stamp, by id. */
+export function storeStamps(store: string): Map<string, string> {
+  return new Map(storedIds(store).map((id) => [id, sessionStamp(store, id)]));
+}

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { StemmaError } from '../model/errors.ts';
+import { readText } from '../model/files.ts';
+import { asNumber, asString, isObject, parseJson, type JsonObject } from '../model/json.ts';
+import { keyOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
+import { readLines } from '../sources/lines.ts';
+import { FORMAT_VERSION, sessionFiles, storedNames, type SessionMeta } from './layout.ts';
+
+export interface StoredSession extends SessionRecords {
+  id: string;
+  meta: SessionMeta;
+}
+
+function damage(path: string, line: number, text = ''): StemmaError {
+  if (/^(?:<{7}|={7}|>{7}|\|{7})/.test(text)) {
+    return new StemmaError(`${path}:${line} is a git conflict marker.`, {
+      hint: 'Delete the marker lines (<<<<<<<, ======= and >>>>>>>) and keep both sides. A record that appears twice is read once.',
+    });
+  }
+  return new StemmaError(`${path}:${line} is damaged.`, {
+    hint: 'Restore the file from git, or delete that line and ingest the session again.',
+  });
+}
+
+/** Unlike a source, the store is the only copy, so a line that cannot be read is never skipped. */
+export function readObjects(path: string): JsonObject[] {
+  const objects: JsonObject[] = [];
+  if (!existsSync(path)) return objects;
+  for (const { number, text } of readLines(path, Infinity)) {
+    const object = parseJson(text ?? '');
+    if (isObject(object)) objects.push(object);
+    else if (text?.trim() !== '') throw damage(path, number, text);
+  }
+  return objects;
+}
+
+function readRecords(path: string): StoredRecord[] {
+  const records = new Map<string, StoredRecord>();
+  // A merge in git can leave two copies of a record.
+  for (const record of readObjects(path) as unknown as StoredRecord[]) {
+    if (!records.has(keyOf(record))) records.set(keyOf(record), record);
+  }
+  return [...records.values()];
+}
+
+export function readMeta(store: string, id: string): SessionMeta {
+  const path = sessionFiles(store, id).meta;
+  const lines = readObjects(path);
+  const format = Math.max(...lines.map((line) => asNumber(line.format) ?? 0));
+  if (format > FORMAT_VERSION) {
+    throw new StemmaError(
+      `${path} is in store format ${format}, and this Stemma reads up to format ${FORMAT_VERSION}.`,
+      { hint: 'Upgrade Stemma to the version that wrote it. The session was not changed.' },
+    );
+  }
+  const [source, author] = [asString(lines[0]?.source), asString(lines[0]?.author)];
+  if (format < 1 || source === undefined || author === undefined) throw damage(path, 1);
+  return { format, source, author };
+}
+
+export function readSession(store: string, id: string): StoredSession {
+  const files = sessionFiles(store, id);
+  const meta = readMeta(store, id);
+  const agents = storedNames(files.agents)
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => [basename(name, '.jsonl'), readRecords(join(files.agents, name))] as const);
+  return { id, meta, main: readRecords(files.main), agents: new Map(agents) };
+}
+
+export function readOutputs(store: string, id: string): Map<string, string> {
+  const folder = sessionFiles(store, id).outputs;
+  return new Map(storedNames(folder).map((name) => [name, readText(join(folder, name))]));
+}
+
+/** Finds a spilled output in the first of these sessions that has it: a fork leaves them behind. */
+export function outputFinder(store: string, ids: string[]): (name: string) => string | undefined {
+  return (name) => {
+    const folders = ids.map((id) => sessionFiles(store, id).outputs);
+    const folder = folders.find((candidate) => storedNames(candidate).includes(name));
+    return folder === undefined ? undefined : readText(join(folder, name));
+  };
+}

@@ -1,0 +1,93 @@
+// A tree of turns, not of records: parallel calls and progress records fork the chain all the time.
+import { textOf, type StoredRecord } from '../model/records.ts';
+import { isCaveat, isReply } from './classify.ts';
+import type { Turn } from './types.ts';
+
+interface TurnNode {
+  turn: Turn;
+  prompt: StoredRecord | undefined;
+  parent: TurnNode | undefined;
+  children: TurnNode[];
+  /** These two cover the turns below it as well, once the tree is complete. */
+  answered: boolean;
+  lastLine: number;
+}
+
+export interface TurnTree {
+  turns: Turn[];
+  /** Each record's turn. A prompt that only replays an earlier one has none. */
+  turnOf: Map<StoredRecord, Turn>;
+  rewinds: string[];
+}
+
+function newNode(parent?: TurnNode, prompt?: StoredRecord): TurnNode {
+  const node = { turn: { items: [] }, prompt, parent, children: [], answered: false, lastLine: -1 };
+  parent?.children.push(node);
+  return node;
+}
+
+function markAbandoned(nodes: TurnNode[]): string[] {
+  for (const { parent, answered, lastLine } of nodes.toReversed()) {
+    if (!parent) continue;
+    parent.answered ||= answered;
+    parent.lastLine = Math.max(parent.lastLine, lastLine);
+  }
+  const rewinds: string[] = [];
+  for (const { turn, children } of nodes) {
+    const latest = children.reduce((line, child) => Math.max(line, child.lastLine), -1);
+    const survivor = children.findIndex((child) => child.lastLine === latest);
+    children.forEach((child, index) => {
+      const branch = child.prompt?.uuid ?? '';
+      // An unanswered prompt after the survivor is a queued message with a stale parent.
+      const wasLeft = index < survivor || (index > survivor && child.answered);
+      if (wasLeft && child.answered) rewinds.push(branch);
+      const kind = child.answered ? 'rewind' : 'resubmit';
+      child.turn.abandoned = turn.abandoned ?? (wasLeft ? { kind, branch } : undefined);
+    });
+  }
+  return rewinds;
+}
+
+export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): TurnTree {
+  const root = newNode();
+  const nodes = [root];
+  const turnOf = new Map<StoredRecord, Turn>();
+  const nodeOf = new Map<string, TurnNode>();
+  const caveats = new Set<string>();
+  const openings = new Map<string, TurnNode>();
+  let latest = root;
+
+  const baseOf = (record: StoredRecord): TurnNode => {
+    const isBoundary = record.subtype === 'compact_boundary';
+    if (!record.message && !isBoundary) return latest;
+    const parent = isBoundary ? record.logicalParentUuid : record.parentUuid;
+    if (parent !== undefined) return nodeOf.get(parent) ?? latest;
+    const followsPlanning = textOf(record.message?.content).startsWith(
+      'Implement the following plan:',
+    );
+    return prompts.has(record) && !followsPlanning ? root : latest;
+  };
+
+  records.forEach((record, line) => {
+    let node = baseOf(record);
+    // Old versions hang later prompts from one caveat again and again.
+    if (record.parentUuid && caveats.has(record.parentUuid)) nodeOf.delete(record.parentUuid);
+    let isReplay = false;
+    if (prompts.has(record)) {
+      const opening = `${record.timestamp ?? line}/${textOf(record.message?.content)}`;
+      const earlier = openings.get(opening);
+      isReplay = earlier?.parent === node;
+      node = earlier && isReplay ? earlier : newNode(node, record);
+      if (!isReplay) nodes.push(node);
+      openings.set(opening, node);
+    }
+    if (!isReplay) turnOf.set(record, node.turn);
+    if (record.uuid) nodeOf.set(record.uuid, node);
+    if (record.uuid && isCaveat(record)) caveats.add(record.uuid);
+    if (record.message) node.lastLine = line;
+    node.answered ||= isReply(record);
+    latest = node;
+  });
+
+  return { rewinds: markAbandoned(nodes), turns: nodes.map((node) => node.turn), turnOf };
+}
