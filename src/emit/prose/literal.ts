@@ -20,9 +20,6 @@ const INLINE_SYNTAX = new RegExp(
   'gu',
 );
 
-/** A bare address would become a link, and a link reads the backslashes in it as its own. */
-const ADDRESS_SYNTAX = /(?<=https?):(?=\/\/)|(?<=www)\./gi;
-
 /** A fenced block whose content parses back exactly, except that every line ends in `\n`. */
 export function fence(text: string, info = ''): string {
   const marker = '`'.repeat(Math.max(3, longestBacktickRun(text) + 1));
@@ -44,10 +41,10 @@ export function inlineCode(text: string): string {
 export function escapeInline(text: string): string {
   return oneLine(text)
     .replace(INLINE_SYNTAX, '\\$&')
-    .replace(ADDRESS_SYNTAX, '\\$&')
     .replace(/^[-+=>]|^:(?=-)/, '\\$&')
     .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2')
-    .replace(/^(?=import\b|export\b).|^\s|\s$/g, characterReference);
+    .replace(/^(?=import\b|export\b).|^[ \t]|[ \t]$/g, characterReference)
+    .replace(/[^ \t]+/g, unlinkIfEscaped);
 }
 
 /** A JSX attribute's value, with its quotes, on one line. */
@@ -83,12 +80,16 @@ export function quoteLiteral(text: string): string {
 
 /** The address if a reader may safely follow it, fit to stand between a link's parentheses. */
 export function safeUrl(url: string): string | undefined {
-  const address = url.trim();
-  if (!/^(?:https?:\/\/[^\s/\\]|mailto:\S)/i.test(address)) return undefined;
-  return address.replace(/[\s\x00-\x1f\x7f"<>\\`{|}()]/g, percentEncode);
+  if (!/^(?:https?:\/\/[^\s/\\]|mailto:\S)/i.test(url)) return undefined;
+  return url.replace(/[\s\x00-\x1f\x7f"<>\\`{|}()]/g, percentEncode);
 }
 
-export function characterReference(character: string): string {
+/** A bare address becomes a link, which would take the escapes in it for part of itself. */
+function unlinkIfEscaped(word: string): string {
+  return /\\|&#/.test(word) ? word.replace(/(?<=https?):(?=\/\/)|(?<=www)\./gi, '\\$&') : word;
+}
+
+function characterReference(character: string): string {
   return `&#${character.charCodeAt(0)};`;
 }
 

@@ -1,5 +1,13 @@
+import { markdownToMdast } from 'satteri';
+import { cleanText, unixLines } from '../../model/text.ts';
+import { inertBlocks } from './blocks.ts';
+import { markdown, mdx, type Dialect } from './dialects.ts';
+import { PROSE_FEATURES } from './features.ts';
+import { isFitToParse, isFitToWrite } from './limits.ts';
 import { fence } from './literal.ts';
+import { write, type Draft } from './write.ts';
 
+/** One text in both output formats, as whole blocks with no line end after the last. */
 export interface Prose {
   mdx: string;
   markdown: string;
@@ -10,8 +18,33 @@ export interface ProseOptions {
   topHeading?: number;
 }
 
-export function inertProse(text: string, options?: ProseOptions): Prose;
-export function inertProse(text: string): Prose {
-  const plain = fence(text, 'text');
-  return { mdx: plain, markdown: plain };
+/** Markdown would read a document's frontmatter as a rule and a heading. */
+const FRONTMATTER = /^---\n[\w-]+:.*\n(?:.*\n){0,200}?---(?:\n|$)/;
+
+/**
+ * Turns a transcript's Markdown, which can hold anything, into text that runs nothing, loads
+ * nothing, loses no word and ends where it ends. What cannot be made so is shown in a fence.
+ */
+export function inertProse(text: string, { topHeading = 3 }: ProseOptions = {}): Prose {
+  // The parser drops a byte-order mark without counting it, which would shift every offset.
+  const source = unixLines(cleanText(text))
+    .replace(/^[\n\ufeff]+/, '')
+    .trimEnd();
+  if (source === '') return { mdx: '', markdown: '' };
+
+  const draft = draftOf(fenceFrontmatter(source), topHeading);
+  const writeAs = (dialect: Dialect): string =>
+    (draft && write(draft, dialect)) ?? fence(source, 'text');
+  return { mdx: writeAs(mdx), markdown: writeAs(markdown) };
+}
+
+function fenceFrontmatter(source: string): string {
+  return source.replace(FRONTMATTER, (frontmatter) => `${fence(frontmatter.trimEnd(), 'yaml')}\n`);
+}
+
+function draftOf(source: string, topHeading: number): Draft | undefined {
+  if (!isFitToParse(source)) return undefined;
+  const root = markdownToMdast(source, { features: PROSE_FEATURES });
+  if (!isFitToWrite(root)) return undefined;
+  return { source, blocks: inertBlocks(root, source, topHeading), parsed: new Set(root.children) };
 }
