@@ -1,0 +1,111 @@
+import type { Parent } from '../../model/catalogue.ts';
+import { append, compare, groupBy } from '../../model/collections.ts';
+import { DisjointSets } from './disjoint-sets.ts';
+
+export interface Relative {
+  id: string;
+  title: string;
+  startedAt: string | null;
+  prompts: number;
+  state: 'present' | 'absent' | 'withdrawn';
+  parent: Parent | null;
+}
+
+export type Member = Relative & { depth: number };
+
+export interface Family {
+  root: string;
+  /** Each before its children; siblings by date, then id. */
+  members: Member[];
+}
+
+const SECTION_SIZE = 40;
+const SECTION_DEPTH = 12;
+const NEAR_SIBLINGS = 2;
+const NEIGHBOURS = 9;
+
+function byDate(a: Relative, b: Relative): number {
+  return compare(a.startedAt ?? '', b.startedAt ?? '') || compare(a.id, b.id);
+}
+
+function stub(id: string): Relative {
+  const title = `Session ${id.slice(0, 8)}`;
+  return { id, title, startedAt: null, prompts: 0, state: 'absent', parent: null };
+}
+
+/** Adds stubs for missing parents, and cuts any edge that would close a cycle. */
+function asForest(sessions: Relative[]): Relative[] {
+  const relatives = new Map(sessions.toSorted(byDate).map((session) => [session.id, session]));
+  const trees = new DisjointSets();
+  for (const [id, relative] of relatives) {
+    const parent = relative.parent?.id;
+    if (parent === undefined) continue;
+    if (!trees.join(id, parent)) relatives.set(id, { ...relative, parent: null });
+    else if (!relatives.has(parent)) relatives.set(parent, stub(parent));
+  }
+  return [...relatives.values()];
+}
+
+/** The families of two or more, by their root's id. */
+export function familiesOf(sessions: Relative[]): Family[] {
+  const children = groupBy(asForest(sessions), ({ parent }) => parent?.id);
+  const roots = (children.get(undefined) ?? []).filter(({ id }) => children.has(id));
+  return roots
+    .sort((a, b) => compare(a.id, b.id))
+    .map((root) => {
+      const members: Member[] = [];
+      const waiting: Member[] = [{ ...root, depth: 0 }];
+      for (let member; (member = waiting.pop());) {
+        members.push(member);
+        for (const child of children.get(member.id)?.toReversed() ?? []) {
+          waiting.push({ ...child, depth: member.depth + 1 });
+        }
+      }
+      return { root: root.id, members };
+    });
+}
+
+/**
+ * A family in pieces small enough to draw. Each is connected, and each but the first opens with a
+ * session that an earlier one also shows. Members that are left out start further pieces.
+ */
+export function sectionsOf(family: Family): Relative[][] {
+  const children = groupBy(family.members, ({ parent }) => parent?.id);
+  const order = new Map(family.members.map(({ id }, at) => [id, at]));
+  const sections: Relative[][] = [];
+  const starts = family.members.slice(0, 1).map((top) => ({ top, below: children.get(top.id) }));
+
+  for (const { top, below = [] } of starts) {
+    const section = [top];
+    const leftOut = new Map<Member, Member[]>();
+    // Breadth first, so that siblings stay together.
+    for (const member of section) {
+      for (const child of member === top ? below : (children.get(member.id) ?? [])) {
+        const fits = section.length < SECTION_SIZE && child.depth - top.depth < SECTION_DEPTH;
+        if (fits) section.push(child);
+        else append(leftOut, member, child);
+      }
+    }
+    sections.push(section.sort((a, b) => (order.get(a.id) ?? 0) - (order.get(b.id) ?? 0)));
+    for (const [member, rest] of leftOut) starts.push({ top: member, below: rest });
+  }
+  return sections;
+}
+
+/** A session with its closest relatives, in the family's order. */
+export function neighboursOf(family: Family, id: string): Relative[] {
+  const find = (wanted: string | undefined) => family.members.find(({ id }) => id === wanted);
+  const childrenOf = (member: Member | undefined) =>
+    member ? family.members.filter(({ parent }) => parent?.id === member.id) : [];
+
+  const self = find(id);
+  if (!self) return [];
+  const parent = find(self.parent?.id);
+  const brood = childrenOf(parent);
+  const first = Math.max(0, Math.min(brood.indexOf(self) - 1, brood.length - NEAR_SIBLINGS - 1));
+  const siblings = brood.slice(first, first + NEAR_SIBLINGS + 1);
+
+  const nearest = [self, parent, find(parent?.parent?.id), ...siblings, ...childrenOf(self)];
+  const chosen = new Set([...new Set(nearest)].filter(Boolean).slice(0, NEIGHBOURS));
+  return family.members.filter((member) => chosen.has(member));
+}

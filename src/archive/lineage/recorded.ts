@@ -1,0 +1,62 @@
+// Parents that Claude Code wrote down.
+import { append } from '../../model/collections.ts';
+import type { Claim, RecordedReason } from './claim.ts';
+import type { LineageFacts, Mention } from './facts.ts';
+import type { Overlaps } from './overlap.ts';
+
+type Recorded = Claim<RecordedReason>;
+
+function stamped(stamp: Mention | undefined, reason: RecordedReason): Recorded[] {
+  return stamp ? [{ parent: stamp.id, reason, through: stamp.at }] : [];
+}
+
+function stampClaims({ requestStamp, forkStamp }: LineageFacts): Recorded[] {
+  const claims = [...stamped(forkStamp, 'fork-stamp'), ...stamped(requestStamp, 'request-stamp')];
+  return claims.sort((a, b) => b.through - a.through);
+}
+
+function carriedClaims(session: LineageFacts, present: Map<string, LineageFacts>): Recorded[] {
+  const { carriedId, lacksOwnId, plan } = session;
+  if (!carriedId || (lacksOwnId && !present.has(carriedId.id))) return [];
+  // A hand-off can write its plan prompt under the old id, and that prompt is not a copy.
+  const at = plan?.id === carriedId.id ? Math.min(plan.at - 1, carriedId.at) : carriedId.at;
+  return stamped({ id: carriedId.id, at }, 'carried-id');
+}
+
+function planClaims({ plan }: LineageFacts): Recorded[] {
+  return plan?.id === undefined ? [] : [{ parent: plan.id, reason: 'plan-path', through: -1 }];
+}
+
+/** Each session's recorded claims, the best first. */
+export function recordedClaims(
+  sessions: Map<string, LineageFacts>,
+  overlaps: Overlaps,
+): Map<string, Recorded[]> {
+  const predecessors = new Map<string, LineageFacts[]>();
+  for (const session of sessions.values()) {
+    for (const successor of session.continuedIn) append(predecessors, successor, session);
+  }
+
+  function claimsOf(session: LineageFacts): Recorded[] {
+    const stamps = stampClaims(session);
+    const moves = (predecessors.get(session.id) ?? [])
+      .map((old): Recorded => {
+        const through = overlaps.sharedEnd(session, old)?.child ?? -1;
+        return { parent: old.id, reason: 'continued-in', through };
+      })
+      .sort((a, b) => b.through - a.through);
+
+    // A stamp names who made a reply. The session that passed it on unchanged is the nearer one.
+    const [stamp] = stamps;
+    const [move] = moves;
+    const isMoveNearer =
+      stamp && move && move.parent !== stamp.parent && move.through >= stamp.through;
+    return [
+      ...(isMoveNearer ? [...moves, ...stamps] : [...stamps, ...moves]),
+      ...carriedClaims(session, sessions),
+      ...planClaims(session),
+    ].filter(({ parent }) => parent !== session.id);
+  }
+
+  return new Map([...sessions].map(([id, session]) => [id, claimsOf(session)]));
+}

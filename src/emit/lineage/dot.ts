@@ -1,0 +1,29 @@
+import type { Relative } from '../../archive/lineage/families.ts';
+import { edgeLabel } from './evidence.ts';
+import { detailOf, edgesOf, titleOf } from './graph.ts';
+
+/** Graphviz reads backslash codes and HTML entities in a quoted string. */
+function quote(...lines: string[]): string {
+  const escaped = lines.map((line) => line.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;'));
+  return `"${escaped.join('\\n')}"`;
+}
+
+export function toDot(nodes: Relative[], { link }: { link: (id: string) => string }): string {
+  const boxes = nodes.map((node, at) => {
+    const look =
+      node.state === 'present' ? `URL=${quote(link(node.id))}` : 'style="rounded,dotted"';
+    return `n${at} [label=${quote(titleOf(node), detailOf(node))}, ${look}];`;
+  });
+  const edges = edgesOf(nodes).map(({ from, to, parent }) => {
+    const attributes = [`label=${quote(edgeLabel(parent))}`];
+    if (parent.evidence === 'inferred') attributes.push('style=dashed');
+    if (!parent.directionKnown) attributes.push('dir=none');
+    return `n${from} -> n${to} [${attributes.join(', ')}];`;
+  });
+  const defaults = [
+    'rankdir=LR;',
+    'node [shape=box, style=rounded, fontname="Helvetica"];',
+    'edge [fontname="Helvetica", fontsize=11];',
+  ];
+  return `${['digraph lineage {', ...defaults, ...boxes, ...edges].join('\n  ')}\n}\n`;
+}
