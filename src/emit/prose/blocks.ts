@@ -18,14 +18,20 @@ import { inertSpans, joinTexts, type SpanContext } from './spans.ts';
 export type Block = BlockContent | DefinitionContent;
 
 interface Context extends SpanContext {
+  firstBlock: Block | undefined;
   levelOf: (typedDepth: number) => Heading['depth'];
 }
 
 /** A text's top-level blocks, made inert. What needs no change keeps its identity. */
 export function inertBlocks(root: Root, source: string, topHeading: number): Block[] {
-  const context = { source, resolve: referenceResolver(root), levelOf: outline(topHeading) };
   // Without frontmatter, a Markdown root holds only blocks.
-  return inertFlow(root.children as Block[], context);
+  const blocks = root.children as Block[];
+  return inertFlow(blocks, {
+    source,
+    resolve: referenceResolver(root),
+    firstBlock: blocks[0],
+    levelOf: outline(topHeading),
+  });
 }
 
 function inertFlow(blocks: Block[], context: Context): Block[] {
@@ -54,7 +60,7 @@ function inertBlock(block: Block, context: Context): Block | Block[] {
     case 'footnoteDefinition':
       return inertFootnote(block, context);
     case 'thematicBreak':
-      return block.position?.start.offset === 0
+      return block === context.firstBlock
         ? literalParagraphs(sourceOf(block, context.source))
         : block;
     default:

@@ -8,7 +8,7 @@ import { MDX_FEATURES, PROSE_FEATURES } from './features.ts';
 
 /** What differs between writing MDX for a page and Markdown for an export. */
 export interface Dialect {
-  /** Matches every source that could hold a node that `misreads` accepts. */
+  /** A block that does not match means the same here as in Markdown, and is copied unchecked. */
   suspect: RegExp;
   /** Whether an inert Markdown node, copied as typed, might mean something else here. */
   misreads: (node: Nodes, source: string) => boolean;
@@ -36,7 +36,8 @@ const mdxWriter = unified()
   .freeze();
 
 export const mdx: Dialect = {
-  suspect: MDX_SYNTAX,
+  // MDX has no indented code, so a deeply indented line can start any other block.
+  suspect: /[<{\t]| {4}|import|export/,
   misreads: (node, source) =>
     (node.type === 'text' && MDX_SYNTAX.test(node.value)) ||
     (node.type === 'link' && source[node.position?.start.offset ?? 0] === '<'),

@@ -3,6 +3,7 @@ import { cleanText, unixLines } from '../../model/text.ts';
 import { inertBlocks } from './blocks.ts';
 import { markdown, mdx, type Dialect } from './dialects.ts';
 import { PROSE_FEATURES } from './features.ts';
+import { fenceFrontmatter, separateFences } from './fences.ts';
 import { isFitToParse, isFitToWrite } from './limits.ts';
 import { fence } from './literal.ts';
 import { write, type Draft } from './write.ts';
@@ -18,9 +19,6 @@ export interface ProseOptions {
   topHeading?: number;
 }
 
-/** Markdown would read a document's frontmatter as a rule and a heading. */
-const FRONTMATTER = /^---\n[\w-]+:.*\n(?:.*\n){0,200}?---(?:\n|$)/;
-
 /**
  * Turns a transcript's Markdown, which can hold anything, into text that runs nothing, loads
  * nothing, loses no word and ends where it ends. What cannot be made so is shown in a fence.
@@ -32,19 +30,16 @@ export function inertProse(text: string, { topHeading = 3 }: ProseOptions = {}):
     .trimEnd();
   if (source === '') return { mdx: '', markdown: '' };
 
-  const draft = draftOf(fenceFrontmatter(source), topHeading);
+  const draft = draftOf(separateFences(fenceFrontmatter(source)), topHeading);
   const writeAs = (dialect: Dialect): string =>
     (draft && write(draft, dialect)) ?? fence(source, 'text');
   return { mdx: writeAs(mdx), markdown: writeAs(markdown) };
-}
-
-function fenceFrontmatter(source: string): string {
-  return source.replace(FRONTMATTER, (frontmatter) => `${fence(frontmatter.trimEnd(), 'yaml')}\n`);
 }
 
 function draftOf(source: string, topHeading: number): Draft | undefined {
   if (!isFitToParse(source)) return undefined;
   const root = markdownToMdast(source, { features: PROSE_FEATURES });
   if (!isFitToWrite(root)) return undefined;
-  return { source, blocks: inertBlocks(root, source, topHeading), parsed: new Set(root.children) };
+  const parsed = new Map(root.children.map((block) => [block.position?.start.offset, block]));
+  return { source, parsed, blocks: inertBlocks(root, source, topHeading) };
 }

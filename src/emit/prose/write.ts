@@ -7,8 +7,8 @@ import { someNode, sourceOf, textOf } from './nodes.ts';
 export interface Draft {
   source: string;
   blocks: Block[];
-  /** The top-level blocks as parsed. One that is still among `blocks` needed no change. */
-  parsed: ReadonlySet<Nodes>;
+  /** The top-level blocks as parsed, by offset. One that is also in `blocks` needed no change. */
+  parsed: ReadonlyMap<number | undefined, Nodes>;
 }
 
 const INERT_TYPES = new Set<Nodes['type']>([
@@ -31,55 +31,71 @@ const INERT_TYPES = new Set<Nodes['type']>([
   'thematicBreak',
 ]);
 
-/** Text without any of this can hold no tag, expression, link target, fence or deep indent. */
-const WORTH_CHECKING = /[<{\t\\&]|\][(:]|```|~~~| {4}|^\s?(?:import|export)/m;
+interface Attempt {
+  output: string;
+  needsCheck: boolean;
+}
 
 /**
  * Copies the blocks that are safe as typed, since serializing is slow and adds escapes, and
  * serializes the rest. Gives nothing if no attempt reads back as the draft.
  */
 export function write(draft: Draft, dialect: Dialect): string | undefined {
-  const mixed = copyOrSerialize(draft, dialect);
-  if (mixed === draft.source && !WORTH_CHECKING.test(mixed)) return mixed;
-  if (readsBack(mixed, draft, dialect)) return mixed;
+  const { output, needsCheck } = copyOrSerialize(draft, dialect);
+  if (!needsCheck || readsBack(output, draft, dialect)) return output;
   const serialized = serialize(draft.blocks, dialect);
   return readsBack(serialized, draft, dialect) ? serialized : undefined;
 }
 
-function copyOrSerialize(draft: Draft, dialect: Dialect): string {
+function copyOrSerialize(draft: Draft, dialect: Dialect): Attempt {
   const parts: string[] = [];
   let pending: Block[] = [];
+  let needsCheck = false;
   const flush = (): void => {
     if (pending.length > 0) parts.push(serialize(pending, dialect));
     pending = [];
   };
 
   for (const [index, block] of draft.blocks.entries()) {
-    // Only the serializer knows which markers keep two lists apart.
-    const touchesList =
-      block.type === 'list' &&
-      (draft.blocks[index - 1]?.type === 'list' || draft.blocks[index + 1]?.type === 'list');
-    const copy = touchesList ? undefined : copyOf(block, draft, dialect);
+    const copy = touchesList(draft.blocks, index) ? undefined : copyOf(block, draft, dialect);
     if (copy === undefined) {
       pending.push(block);
+      needsCheck = true;
     } else {
       flush();
       parts.push(copy);
+      needsCheck ||= block.type !== 'code' && dialect.suspect.test(copy);
     }
   }
   flush();
-  return parts.join('\n\n');
+  return { output: parts.join('\n\n'), needsCheck };
+}
+
+/** Only the serializer knows which markers keep two lists apart. */
+function touchesList(blocks: Block[], index: number): boolean {
+  const isList = (at: number): boolean => blocks[at]?.type === 'list';
+  return isList(index) && (isList(index - 1) || isList(index + 1));
 }
 
 function copyOf(block: Block, { source, parsed }: Draft, dialect: Dialect): string | undefined {
   // As typed, a fence may be unclosed.
   if (block.type === 'code') return fence(block.value, block.lang ?? '');
-  if (!parsed.has(block) || block.position?.start.column !== 1) return undefined;
+  if (block.position?.start.column !== 1) return undefined;
+
   const typed = sourceOf(block, source);
-  if (/^\s/.test(typed)) return undefined;
   const isMisread =
     dialect.suspect.test(typed) && someNode(block, (node) => dialect.misreads(node, source));
-  return isMisread ? undefined : typed.trimEnd();
+  if (isMisread || /^\s/.test(typed)) return undefined;
+
+  const original = parsed.get(block.position.start.offset);
+  if (block === original) return typed;
+  const isOnlyMoved =
+    block.type === 'heading' &&
+    original?.type === 'heading' &&
+    block.children === original.children;
+  return isOnlyMoved && !typed.includes('\n')
+    ? typed.replace(/^#+/, '#'.repeat(block.depth))
+    : undefined;
 }
 
 function serialize(children: Block[], dialect: Dialect): string {
