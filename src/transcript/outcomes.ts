@@ -29,11 +29,11 @@ export interface PullRequest {
   url: string;
 }
 
-export const AGENT_TOOLS = new Set(['Task', 'Agent']);
-export const PLAN_TOOLS = new Set(['ExitPlanMode', 'exit_plan_mode']);
+const AGENT_TOOLS = new Set(['Task', 'Agent']);
+const PLAN_TOOLS = new Set(['ExitPlanMode', 'exit_plan_mode']);
 
 const REFUSAL =
-  /^(?:<tool_use_error>|Error: )?(?:The user doesn't want to|User rejected|Permission (?:to use|for this) [^]{0,2000}?(?:has been|was) denied)/;
+  /^(?:<tool_use_error>|Error: )?(?:The user doesn't want to|User rejected|Claude requested permissions .*haven't granted|Permission (?:to use|for this) [^]{0,2000}?(?:has been|was) denied)/;
 const INTERRUPTION = /^(?:<tool_use_error>|Error: |Exit code \d+\n)?\[Request interrupted by user/;
 
 export function statusOf({ result }: ToolCall): CallStatus {
@@ -85,9 +85,11 @@ function marked(mark: string, text: string): string[] {
   return lines.map((line) => mark + line);
 }
 
-function compare(oldText: string, newText: string): Hunk {
-  const before = terminated(unixLines(oldText));
-  const after = terminated(unixLines(newText));
+export function compare(oldText: string, newText: string): Hunk {
+  // A line break that only one side ends with is a change, and shows as an empty line.
+  const isUneven = oldText && newText && oldText.endsWith('\n') !== newText.endsWith('\n');
+  const before = isUneven ? `${unixLines(oldText)}\n` : terminated(unixLines(oldText));
+  const after = isUneven ? `${unixLines(newText)}\n` : terminated(unixLines(newText));
   const changes = diffLines(before, after, { maxEditLength: MAX_EDIT_LENGTH });
   const lines = changes?.flatMap(({ added, removed, value }) =>
     marked(added ? '+' : removed ? '-' : ' ', value),
@@ -132,6 +134,18 @@ const COMMITS =
   /(?:^|[;&|(\n]|\b(?:then|do|env|rtk|exec|time) )[ \t]*(?:\w+=(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|]*) +){0,8}(?:[\w./-]*\/)?git(?: +(?:-[cC] +(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+|--[\w-]+(?:=\S+)?)){0,8} +(?:commit|cherry-pick|revert|(?:merge|rebase) +--continue)(?![\w-])/;
 const COMMIT_LINE = /^\[(?:detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,40})\] (.*)$/gm;
 
+/** Without its here-documents, which may be scripts or notes that only mention a command. */
+function commandOf(call: ToolCall): string {
+  let end: string | undefined;
+  const lines = (asString(call.input.command) ?? '').split('\n').filter((line) => {
+    const isCommand = end === undefined;
+    if (isCommand) end = /(?<!<)<<-? *['"]?([A-Za-z_]\w*)/.exec(line)?.[1];
+    else if (line.trim() === end) end = undefined;
+    return isCommand;
+  });
+  return lines.join('\n');
+}
+
 function outputOf({ result }: ToolCall): string {
   const streams = [result?.text, result?.twin.stdout, result?.twin.stderr];
   return streams.flatMap((stream) => asString(stream) ?? []).join('\n');
@@ -140,7 +154,7 @@ function outputOf({ result }: ToolCall): string {
 /** A command that fails at a later step, such as the push, has still made its commit. */
 export function commitsOf(call: ToolCall): Commit[] {
   if (call.name !== 'Bash' || !call.result) return [];
-  const command = asString(call.input.command) ?? '';
+  const command = commandOf(call);
   const sha = asString(asObject(asObject(call.result.twin.gitOperation).commit).sha) ?? '';
   const isRecorded = /^[0-9a-f]{7,64}$/.test(sha);
   if (!isRecorded && !(command.includes('git') && COMMITS.test(command))) return [];
@@ -165,7 +179,7 @@ export function pullRequestsOf(call: ToolCall): PullRequest[] {
   if (recorded.action === 'created' && url && /^https?:\/\//.test(url) && number !== undefined)
     found.set(url, number);
 
-  const command = asString(call.input.command) ?? '';
+  const command = commandOf(call);
   if (command.includes('create') && CREATES_PULL_REQUEST.test(command)) {
     for (const [printed, digits] of outputOf(call).matchAll(PULL_REQUEST_LINE))
       found.set(printed, Number(digits));
@@ -178,27 +192,30 @@ export function isBackgroundAgent({ result }: ToolCall): boolean {
   return result.twin.status === 'async_launched' || result.text.startsWith('Async agent launched');
 }
 
-const HAND_BACK = /^\[Subagent hand-back\][^]*?The report follows:[ \t]*\n?/;
+const HAND_BACK = /^\[Subagent hand-back\][^]{0,2000}?The report follows:[ \t]*\n?/m;
+const AGENT_ID = /(?:^|\n)agentId: [\w-]+(?: \(.*)?(?:\nworktree\w+: .*)*$/;
 
-function withoutTrailer(text: string): string {
-  let report = text.trimEnd();
-  const usage = report.lastIndexOf('<usage>');
-  if (usage !== -1 && report.endsWith('</usage>')) report = report.slice(0, usage).trimEnd();
-  return report.replace(/(?:^|\n)agentId: [\w-]+(?: \(.*)?(?:\nworktree\w+: .*)*$/, '');
+/** A subagent's result in its three parts. */
+export function splitHandBack(text: string): { notes: string; report: string; trailer: string } {
+  const whole = text.trimEnd();
+  const usage = whole.endsWith('</usage>') ? whole.lastIndexOf('\n<usage>') : -1;
+  const body = (usage === -1 ? whole : whole.slice(0, usage)).trimEnd().replace(AGENT_ID, '');
+  const trailer = whole.slice(body.length).trim();
+  const preamble = HAND_BACK.exec(body);
+  if (!preamble) return { notes: '', report: body.trim(), trailer };
+  const report = body.slice(preamble.index + preamble[0].length).replace(/^ {1,2}/gm, '');
+  return { notes: body.slice(0, preamble.index).trim(), report: report.trim(), trailer };
 }
 
-function unwrapReport(text: string): string {
-  const report = withoutTrailer(text);
-  const preamble = HAND_BACK.exec(report)?.[0];
-  return (preamble ? report.slice(preamble.length).replace(/^ {1,2}/gm, '') : report).trim();
+/** Undefined when the agent failed or is still at work. */
+export function handBackOf(call: ToolCall): string | undefined {
+  if (!AGENT_TOOLS.has(call.name)) return undefined;
+  return statusOf(call) === 'ok' && !isBackgroundAgent(call) ? call.result?.text : call.followUp;
 }
 
 /** A subagent's report, without the wrapping that Claude Code adds for the model. */
 export function agentReportOf(call: ToolCall): string | undefined {
-  if (!AGENT_TOOLS.has(call.name)) return undefined;
-  const hasReport = statusOf(call) === 'ok' && !isBackgroundAgent(call);
-  const text = hasReport ? call.result?.text : call.followUp;
-  return unwrapReport(text ?? '') || undefined;
+  return splitHandBack(handBackOf(call) ?? '').report || undefined;
 }
 
 /** The plan as it was approved, which the person may have edited; otherwise as it was proposed. */

@@ -7,7 +7,7 @@ import type { Block } from './view.ts';
 
 const CONFIRMATION = new RegExp(
   [
-    /^The file .* has been updated(?: successfully)?\.(?= Here's| \(file state|$)/,
+    /^The file .* has been updated(?: successfully)?\.(?= Here's| \(|$)/,
     /^The file .* has been updated\. All occurrences (?:of '[^]*' )?were successfully replaced(?: with '[^]*')?\./,
     /^File created successfully at: .*/,
     /^Applied \d+ edits? to .*:(?:\n\d+\. Replaced "[^]*")?/,

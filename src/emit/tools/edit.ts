@@ -1,11 +1,20 @@
+import { replacementsOf, type Replacement } from '../../model/edits.ts';
 import { asArray, isObject, type Json } from '../../model/json.ts';
-import { recordedHunksOf, requestedHunksOf } from '../../transcript/outcomes.ts';
+import { unixLines } from '../../model/text.ts';
+import {
+  compare,
+  recordedHunksOf,
+  requestedHunksOf,
+  type Hunk,
+} from '../../transcript/outcomes.ts';
+import type { ToolCall } from '../../transcript/types.ts';
 import { assemble } from './assemble.ts';
 import { changeResult, describeChange, diffBlocks } from './changes.ts';
 import { Inputs } from './inputs.ts';
 import { plainResult } from './result.ts';
 import { takeFileSubject } from './subject.ts';
-import type { Presenter } from './view.ts';
+import type { Block, Presenter } from './view.ts';
+import { showsAll, widen } from './widen.ts';
 
 /** A diff shows all there is to it. */
 function isPlainReplacement(edit: Json): boolean {
@@ -15,15 +24,36 @@ function isPlainReplacement(edit: Json): boolean {
   return typeof before === 'string' && typeof after === 'string' && !hasMore;
 }
 
+function diffsOf(call: ToolCall): Block[] {
+  const recorded = recordedHunksOf(call);
+  if (!recorded) return diffBlocks(requestedHunksOf(call));
+  if (call.result?.twin.userModified === true)
+    return [
+      ...diffBlocks(requestedHunksOf(call), 'Proposed'),
+      ...diffBlocks(recorded, 'As amended'),
+    ];
+
+  const replacements = replacementsOf(call.input);
+  const isShownBy =
+    (hunks: Hunk[]) =>
+    ({ before, after }: Replacement) =>
+      showsAll(hunks, before) && showsAll(hunks, after);
+  if (replacements.every(isShownBy(recorded))) return diffBlocks(recorded);
+
+  const [only] = replacements;
+  const isSingle = only && replacements.length === 1 && !only.everywhere;
+  const wide = isSingle ? widen(recorded, unixLines(only.before)) : undefined;
+  if (wide && replacements.every(isShownBy([wide]))) return diffBlocks([wide]);
+  const unshown = replacements.filter((replacement) => !isShownBy(recorded)(replacement));
+  const requested = unshown.map(({ before, after }) => compare(before, after));
+  return [...diffBlocks(recorded), ...diffBlocks(requested, 'As requested')];
+}
+
 export const presentEdit: Presenter = (call, context) => {
   const { input } = call;
   const inputs = new Inputs(input);
   const subject = takeFileSubject(call, inputs, context);
-  const recorded = recordedHunksOf(call);
-  const isAmended = recorded && call.result?.twin.userModified === true;
-  const diffs = isAmended
-    ? [...diffBlocks(requestedHunksOf(call), 'Proposed'), ...diffBlocks(recorded, 'As amended')]
-    : diffBlocks(recorded ?? requestedHunksOf(call));
+  const diffs = diffsOf(call);
 
   const edits = asArray(input.edits);
   if (edits.length > 0 && edits.every(isPlainReplacement)) inputs.drop('edits');

@@ -23,6 +23,20 @@ const ACTIVITIES = new Map<string, Activity>([
   ['Monitor', 'run'],
 ]);
 
+/** For tools whose input says too little: nothing at all, or only an id. */
+const FIXED_SUBJECTS = new Map([
+  ['EnterPlanMode', 'Start planning'],
+  ['TaskList', 'All to-dos'],
+]);
+const ID_NOUNS = new Map([
+  ['BashOutput', 'shell '],
+  ['KillBash', 'shell '],
+  ['KillShell', 'shell '],
+  ['TaskGet', 'to-do #'],
+  ['TaskOutput', 'task '],
+  ['TaskStop', 'task '],
+]);
+
 function nameOf(tool: string): string {
   const [, server, action] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
   if (!server || !action) return tool || 'Result';
@@ -40,14 +54,20 @@ function tellingValue(input: JsonObject, { directory }: ToolContext): string {
   return '';
 }
 
+/** A workflow's script opens with its own name and description. */
+function workflowSubject(input: JsonObject): string | undefined {
+  return /\bdescription: *(['"`])(.+?)\1/.exec(asString(input.script)?.slice(0, 2000) ?? '')?.[2];
+}
+
 function subjectOf({ name, input, result }: ToolCall, context: ToolContext): string {
   if (name === '') return result?.text ?? '';
-  // A workflow's script opens with its own name and description.
-  const script = name === 'Workflow' ? asString(input.script) : undefined;
-  const declared = /\bdescription: *(['"`])(.+?)\1/.exec(script?.slice(0, 2000) ?? '')?.[2];
+  const value = tellingValue(input, context);
+  if (value === '') return FIXED_SUBJECTS.get(name) ?? '';
+  if (name === 'Workflow') return workflowSubject(input) ?? value;
+  if (name === 'ToolSearch') return value.replace(/^select:/, '').replace(/, ?/g, ', ');
   const recipient = name === 'SendMessage' ? asString(input.to ?? input.recipient) : undefined;
-  const subject = declared ?? tellingValue(input, context);
-  return recipient && recipient !== subject ? `${recipient}: ${subject}` : subject;
+  if (recipient && recipient !== value) return `${recipient}: ${value}`;
+  return (ID_NOUNS.get(name) ?? '') + value;
 }
 
 function resultOf(call: ToolCall): Block[] {

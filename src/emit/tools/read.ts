@@ -9,6 +9,7 @@ import { takeFileSubject } from './subject.ts';
 import type { Presenter } from './view.ts';
 
 const LINE_NUMBER = /^ *(\d{1,9})(?:→|\t|$)/;
+const OPENING_REMINDER = /^<system-reminder>([^]*?)<\/system-reminder>\n*/;
 
 interface Listing {
   firstLine: number;
@@ -43,12 +44,14 @@ export const presentRead: Presenter = (call, context) => {
   const subject = takeFileSubject(call, inputs, context);
   let outcome = call.result?.images.length ? 'image' : undefined;
   const result = resultBlocks(call, (body) => {
-    const listing = parseListing(body);
+    const [opening = '', reminder] = OPENING_REMINDER.exec(body) ?? [];
+    const listing = parseListing(body.slice(opening.length));
     if (!listing) return undefined;
     outcome = describeLines(listing, asNumber(asObject(call.result?.twin.file).totalLines));
     const { lines, firstLine, after } = listing;
     const language = extensionOf(filePathOf(call) ?? '');
     return [
+      ...textBlocks('System reminder', reminder?.trim()),
       { type: 'code', text: lines.join('\n'), language, firstLine },
       ...textBlocks('Note', after),
     ];
