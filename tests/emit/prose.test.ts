@@ -68,6 +68,7 @@ describe('shows', () => {
       '---\nname: a\n---\nb',
       '<pre><code class="language-yaml">---\nname: a\n---\n</code></pre><p>b</p>',
     ],
+    ['a leading rule after a blank line', ' \n---', '<p>---</p>'],
     ['punctuation', '--flag "quotes" $5 and $6...', '<p>--flag "quotes" $5 and $6...</p>'],
     ['tildes', '~/a and ~/b, ~5~ but ~~c~~', '<p>~/a and ~/b, ~5~ but <del>c</del></p>'],
     ['line ends', 'a\r\nb', '<p>a\nb</p>'],
@@ -163,6 +164,7 @@ test.for([
   ['a 5 MB line', 'a'.repeat(5_000_000)],
   ['thousands of brackets', '['.repeat(20_000)],
   ['thousands of stars', `${'*'.repeat(1900)}a${'*'.repeat(1900)}`],
+  ['a hundred thousand spans', `${'*a* '.repeat(100)}\n\n`.repeat(400).trimEnd()],
   ['a word of addresses', 'www.a_'.repeat(3000)],
 ] as const)('shows %s plainly', ([, text]) => {
   const plain = fence(text, 'text');

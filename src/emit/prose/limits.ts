@@ -1,4 +1,4 @@
-import type { Nodes, Table } from 'mdast';
+import type { Nodes, Root, Table } from 'mdast';
 import { countLines } from '../../model/text.ts';
 
 /**
@@ -13,11 +13,13 @@ export const LIMITS = {
   marksInPassage: 4000,
   /** `www.` and `://` with no space between them. */
   addressesInWord: 32,
+  nodes: 50_000,
   depth: 40,
   spansInParagraph: 1000,
   cellsInTable: 20_000,
 };
 
+const ADDRESS = /www\.|:\/\//gi;
 const DEEP_CONTAINERS = new RegExp(
   String.raw`^(?:[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)])[ \t])){${LIMITS.depth}}`,
   'm',
@@ -25,7 +27,7 @@ const DEEP_CONTAINERS = new RegExp(
 
 export function isFitToParse(text: string): boolean {
   if (text.length > LIMITS.characters || DEEP_CONTAINERS.test(text)) return false;
-  if (count(text, /www\.|:\/\//gi) > LIMITS.addressesInWord && hasWordOfAddresses(text)) {
+  if (count(text, ADDRESS) > LIMITS.addressesInWord && hasWordOfAddresses(text)) {
     return false;
   }
   if (text.length <= LIMITS.marksInPassage) return true;
@@ -36,7 +38,11 @@ export function isFitToParse(text: string): boolean {
   );
 }
 
-export function isFitToWrite(node: Nodes, depth = 0): boolean {
+export function isFitToWrite(root: Root): boolean {
+  return hasFitShape(root, 0) && countDescendants(root) <= LIMITS.nodes;
+}
+
+function hasFitShape(node: Nodes, depth: number): boolean {
   if (!('children' in node)) return true;
   if (depth > LIMITS.depth) return false;
   if (node.type === 'table' && tableWidth(node) * node.children.length > LIMITS.cellsInTable) {
@@ -44,7 +50,7 @@ export function isFitToWrite(node: Nodes, depth = 0): boolean {
   }
   const holdsSpans = ['paragraph', 'heading', 'tableCell'].includes(node.type);
   if (holdsSpans && countDescendants(node) > LIMITS.spansInParagraph) return false;
-  return node.children.every((child) => isFitToWrite(child, depth + 1));
+  return node.children.every((child) => hasFitShape(child, depth + 1));
 }
 
 export function tableWidth(table: Table): number {
@@ -52,9 +58,7 @@ export function tableWidth(table: Table): number {
 }
 
 function hasWordOfAddresses(text: string): boolean {
-  return text
-    .split(/[ \t\n]/)
-    .some((word) => count(word, /www\.|:\/\//gi) > LIMITS.addressesInWord);
+  return text.split(/[ \t\n]/).some((word) => count(word, ADDRESS) > LIMITS.addressesInWord);
 }
 
 function countDescendants(node: Nodes): number {
