@@ -22,7 +22,7 @@ const FORMS = [
   form(`(?<!<)(?:/var)?${SLASH}`, String.raw`root(?![\w>-]|\.\w)`),
   // Claude Code names a project's folder after its path, with a hyphen for each slash.
   form('(?:[A-Za-z]-|-mnt-[a-z])?-', String.raw`Users-[\p{L}\p{N}_]{1,64}`),
-  form(String.raw`(?<=^|[\0\s/\\"'\x60])-`, String.raw`home-[\p{L}\p{N}_]{1,64}(?=-)`),
+  form(String.raw`(?<=^|[\0\s/\\"'\x60^=(])-`, String.raw`home-[\p{L}\p{N}_]{1,64}(?=-)`),
   form(String.raw`(?<=projects[/\\])-`, String.raw`(?:home-[\p{L}\p{N}_]{1,64}|root\b)`),
 ];
 
@@ -30,7 +30,8 @@ const FOLDER_NAMES = /[/\\FfCc-](?:[Uu]sers|home|root)/g;
 
 /** What a relative path or a URL's path has before one of its folders. */
 const LONGER_PATH = /(?<=[\p{L}\p{N}_.~)\]}*+])/uy;
-const COMPILER_FLAG = /(?<=\s-[A-Za-z])|(?<=\n\+)/y;
+/** A flag such as `-I`, a diff's sign, or the letter that starts a line of `lsof -F`. */
+const SIGN = /(?<=\s-[A-Za-z]|(?:^|[\0\n])[+n])/y;
 const HOST_NAME = /(?<=https?:\/)/y;
 
 function form(before: string, from: string): RegExp {
@@ -40,7 +41,7 @@ function form(before: string, from: string): RegExp {
 function startsPath(text: string, index: number): boolean {
   if (matchAt(HOST_NAME, text, index)) return false;
   if (!matchAt(LONGER_PATH, text, index)) return true;
-  return followsEscape(text, index) || matchAt(COMPILER_FLAG, text, index) !== null;
+  return followsEscape(text, index) || matchAt(SIGN, text, index) !== null;
 }
 
 export function findHomeFolders(text: string): Span[] {

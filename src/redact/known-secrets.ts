@@ -11,7 +11,11 @@ const MAX_LENGTH = 512;
 
 /** Replacing a short or ordinary word everywhere would do more harm than good. */
 function isDistinctive(secret: string, kind: string): boolean {
-  if (secret.length >= 16 && (kind === PRIVATE_KEY || looksRandom(secret))) return true;
+  if (
+    secret.length >= 16 &&
+    (kind === PRIVATE_KEY || /^[A-Z]+$/.test(secret) || looksRandom(secret))
+  )
+    return true;
   return secret.length >= 8 && kind !== PRIVATE_KEY && hasLettersAndDigits(secret);
 }
 

@@ -3,7 +3,7 @@ import { count, type Counts } from '../model/collections.ts';
 import type { SessionContent } from '../model/records.ts';
 import { cleanText } from '../model/text.ts';
 import { KnownSecrets } from './known-secrets.ts';
-import { kindByName, NAME_HINT } from './layers/names.ts';
+import { secretNamed } from './layers/names.ts';
 import { countMarkers, marker } from './marker.ts';
 import { replaceFindings, Scanner } from './scanner.ts';
 import { SEPARATOR } from './spans.ts';
@@ -14,10 +14,16 @@ declare const redacted: unique symbol;
 /** Has been through a Redactor. The store accepts nothing else. */
 export type Redacted<T> = T & { readonly [redacted]: true };
 
-const BATCH_LENGTH = 1_000_000;
+/** Small enough to stay in the processor's cache while every rule reads it. */
+const BATCH_LENGTH = 128_000;
 
 /** A marker can bare a secret that touched it, so changed text is scanned again until it rests. */
 const MAX_ROUNDS = 5;
+
+/** Cleaning joins a token to the word before its colour code, so tokens are learnt from this. */
+function spaceOut(text: string): string {
+  return cleanText(text.replace(/[\0-\x08\x0b\x0c\x0e-\x1f]/g, ' $&'));
+}
 
 function batchesOf(texts: string[]): string[] {
   const batches: string[][] = [];
@@ -63,19 +69,24 @@ export class Redactor {
 
   /** An argument called `password` is one. Several lines are a document, and are scanned. */
   #redactByName(name: string, value: string, known: KnownSecrets): string {
-    if (!NAME_HINT.test(name)) return value;
+    const secret = secretNamed(name);
+    if (!secret) return value;
     const text = cleanText(value).trim();
-    const kind = text.includes('\n') ? undefined : kindByName(name, text);
-    if (kind === undefined) return value;
+    if (text.includes('\n') || !secret.accepts(text)) return value;
     if (this.#scanner.notAllowed(text, [{ start: 0, end: text.length }]).length === 0) return value;
-    known.learn(text, kind);
-    return this.#counted(value, marker(kind));
+    known.learn(text, secret.kind);
+    return this.#counted(value, marker(secret.kind));
   }
 
   /** What each text becomes, for those that change. */
   async #changesTo(texts: Set<string>, known: KnownSecrets): Promise<Map<string, string>> {
     const changes = new Map<string, string>();
     let pending = [...texts].map((source) => ({ source, text: cleanText(source) }));
+    const spacedOut = pending.flatMap(({ source, text }) =>
+      text === source ? [] : spaceOut(source),
+    );
+    await this.#scan(spacedOut, known);
+
     for (let round = 0; round < MAX_ROUNDS && pending.length > 0; round += 1) {
       const { scanned, replaced } = await this.#scan(
         pending.map(({ text }) => text),

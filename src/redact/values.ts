@@ -4,10 +4,13 @@ const TEMPLATE =
   /^(?:<.*>|\[.*\]|\{.*\}|%\w+%|%\(?\w*\)?s|\$[A-Z_\d]+|\$[a-z_][A-Za-z_:.]*|\$\d)$|\$[{(]|\{\{|#\{|\{[A-Za-z_.]+\}|<[A-Za-z_ -]+>/;
 const BLANKED = /\*{3}|x{5}|X{5}|\.{3}$|…|•|\[redacted:/;
 const STAND_IN_WORD =
-  /(?:^|[^A-Za-z])(?:your|my|example|sample|dummy|fake|mock|test|placeholder|redacted|change_?me|replace|here|todo)(?![A-Za-z])/i;
+  /(?:^|[^A-Za-z\d])(?:your|my|example|sample|dummy|fake|mock|test|placeholder|redacted|change_?me|replace|here|todo)(?![A-Za-z])/i;
 
 /** Words, as in a name or a path: `maxRetries`, `auth/v2/token`, `SHA256_DIGEST`. */
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])/g;
+
+/** A stretch of one case, or of digits. In generated text they average two characters. */
+const SYLLABLE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 
 const SAMPLE_LENGTH = 256;
 
@@ -18,6 +21,7 @@ export function looksRandom(value: string): boolean {
   if (new Set(characters).size < 6) return false;
   if (/[\da-f]{16}/i.test(characters) && /\d/.test(characters)) return true;
   if (/[a-z\d]{20}|[A-Z\d]{20}/.test(sample) && /\d[A-Za-z]+\d/.test(sample)) return true;
+  if (characters.length < (sample.match(SYLLABLE)?.length ?? 0) * 3) return true;
   const words = (sample.match(WORD) ?? []).filter(isPronounceable);
   return words.join('').length < characters.length * 0.6;
 }

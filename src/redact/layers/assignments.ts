@@ -1,7 +1,7 @@
 // Finds `name = value` in the syntaxes of code, configuration, command lines and URLs.
 import { matchAt, type Finding } from '../spans.ts';
 import { hasLettersAndDigits, looksRandom } from '../values.ts';
-import { kindByName, NAME_HINT } from './names.ts';
+import { NAME_HINT, secretNamed } from './names.ts';
 
 const HINTS = new RegExp(NAME_HINT.source, 'gi');
 const NAME_START = /(?<=([\w-]{0,48}))/y;
@@ -11,7 +11,7 @@ const QUOTE = String.raw`\\{0,7}["'\x60]`;
 const OPERATOR = new RegExp(
   [
     // name: "API_KEY", value: "…"
-    String.raw`(?:${QUOTE})?,?\s{1,24}(?:${QUOTE})?value(?:${QUOTE})?[:=] ?`,
+    String.raw`(?:${QUOTE})?,?(?:\s|\\{1,4}[nr]){0,24}(?<![\w-](?<!\\n))(?:${QUOTE})?value(?:${QUOTE})?[:=] ?`,
     // password: str = "…"
     String.raw`: ?&?(?:str|[Ss]tring) ?= ?`,
     String.raw`(?:${QUOTE}\]?)?[ \t]{0,40}(?::=|=>|\?=|=(?!=)|:(?!:))[ \t]{0,40}`,
@@ -27,52 +27,67 @@ const OPERATOR = new RegExp(
 
 const OPENING_QUOTE = new RegExp(`b?(${QUOTE})`, 'y');
 const MAX_VALUE_LENGTH = 4096;
-const BARE_VALUE = /[^\0\s"'`\\<]{1,4096}/y;
-const NEXT_PARAMETER = /[&;,][\w .-]{1,40}[=:]|&amp;|&&/;
+/** How much of a harmless bare value is searched for further names. */
+const MAX_REREAD_LENGTH = 256;
+/** In a shell's variable or flag, any punctuation may be part of a password. */
+const SHELL_VALUE = /(?:(?![&;,][\w .-]{1,40}=|&&)[^\0\s"'`\\<]){1,4096}/y;
+const BARE_VALUE = /(?:(?![&;,][\w .-]{1,40}[=:]|&amp;|&&|\)[\]:])[^\0\s"'`\\<]){1,4096}/y;
 const LINE_END = /[ \t]{0,8}(?:$|[\0\r\n#]|\\[nr])/y;
+const MORE_CODE = /[,;)]| [|&?+]/y;
 
-/** A variable, a member, a call or a type, perhaps negated or dereferenced. */
-const EXPRESSION = /^[!&*@:]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:!?$|[([])/;
+const IDENTIFIER = /^[!&*@:]?[A-Za-z_$][\w$]*!?$/;
+/** A member, a call, an index or a list, up to where that is clear. */
+const COMPOUND = /^[!&*@:]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:!?$|[([,;?}])/;
 
-interface Value {
+interface Assignment {
+  operator: string;
+  value: string;
   start: number;
-  text: string;
-  isQuoted: boolean;
+  syntax: 'quoted' | 'shell' | 'bare';
 }
 
-function quotedValue(text: string, start: number, quote: string): Value | undefined {
-  const line = /^[^\0\r\n]*/.exec(text.slice(start, start + MAX_VALUE_LENGTH))?.[0] ?? '';
-  let end = line.indexOf(quote);
-  while (end > 0 && line[end - 1] === '\\') end = line.indexOf(quote, end + 1);
-  return end === -1 ? undefined : { start, text: line.slice(0, end), isQuoted: true };
+function quotedAt(text: string, start: number, quote: string): string | undefined {
+  const rest = text.slice(start, start + MAX_VALUE_LENGTH);
+  let end = rest.indexOf(quote);
+  while (end > 0 && rest[end - 1] === '\\') end = rest.indexOf(quote, end + 1);
+  return end === -1 || /[\0\r\n]/.test(rest.slice(0, end)) ? undefined : rest.slice(0, end);
 }
 
-function valueAt(text: string, index: number): Value {
+function readAssignment(text: string, name: string, operator: string, index: number): Assignment {
   const [opening = '', quote] = matchAt(OPENING_QUOTE, text, index) ?? [];
   const start = index + opening.length;
-  const quoted = quote && quotedValue(text, start, quote);
-  if (quoted) return quoted;
+  const quoted = quote && quotedAt(text, start, quote);
+  if (quoted !== undefined) return { operator, start, value: quoted, syntax: 'quoted' };
 
-  const [word = ''] = (matchAt(BARE_VALUE, text, start)?.[0] ?? '').split(NEXT_PARAMETER, 1);
+  const isShell = operator === '=' && /[A-Z]$|--/.test(name);
+  const word = matchAt(isShell ? SHELL_VALUE : BARE_VALUE, text, start)?.[0] ?? '';
   let end = word.length;
   while (end > 0 && ',;.)]}'.includes(word.charAt(end - 1))) end -= 1;
-  return { start, text: word.slice(0, end), isQuoted: false };
+  return { operator, start, value: word.slice(0, end), syntax: isShell ? 'shell' : 'bare' };
+}
+
+function isGenerated(word: string): boolean {
+  return word.length >= 12 && looksRandom(word);
 }
 
 /** Without quotes, `password = hunter` may as well be code. Its surroundings tell. */
-function isCode(text: string, name: string, operator: string, value: Value): boolean {
-  if (value.isQuoted) return false;
-  if (/^[([{|>=$]/.test(value.text) && !/^\$\w*\d/.test(value.text)) return true;
-  if (!EXPRESSION.test(value.text)) return false;
-  if (value.text.length >= 16 && looksRandom(value.text) && !/[([]/.test(value.text)) return false;
-  if (/[.([]|::|->/.test(value.text)) return !/\d[A-Za-z]/.test(value.text);
-  if (hasLettersAndDigits(value.text)) return false;
-  if (/_|[a-z][A-Z]/.test(value.text) && operator !== '=') return true;
+function isCode(text: string, { operator, value, start, syntax }: Assignment): boolean {
+  if (syntax === 'quoted') return false;
+  if (/^[([{|>=]/.test(value)) return true;
+  if (!IDENTIFIER.test(value)) {
+    const path = COMPOUND.exec(value)?.[0];
+    if (path === undefined || path.split('.').some(isGenerated)) return false;
+    return syntax === 'bare' || /^[A-Za-z_.]+[([]?$/.test(path);
+  }
+  if (syntax === 'shell' || isGenerated(value)) return false;
 
-  const isShell = operator === '=' && (name === name.toUpperCase() || name.startsWith('--'));
-  const endsLine = matchAt(LINE_END, text, value.start + value.text.length) !== null;
-  const isSetting = endsLine && /^(?:: |=|>)$/.test(operator) && /^[a-z]+$/.test(value.text);
-  return !isShell && !(isSetting && !NAME_HINT.test(value.text));
+  const end = start + value.length;
+  if (hasLettersAndDigits(value)) {
+    const isName = NAME_HINT.test(value) || /^[A-Z][A-Za-z]+\d{1,3}[A-Z][a-z]{3,}$/.test(value);
+    return isName && operator.includes(' ') && matchAt(MORE_CODE, text, end) !== null;
+  }
+  const isSetting = /^(?:: |=|>)$/.test(operator) && matchAt(LINE_END, text, end) !== null;
+  return !isSetting || !/^[a-z]+$/.test(value) || NAME_HINT.test(value);
 }
 
 export function findAssignments(text: string): Finding[] {
@@ -89,11 +104,19 @@ export function findAssignments(text: string): Finding[] {
     // The letter of a spelled-out line break is no part of the name.
     const isEscaped = /^\\[nrt]/.test(text.slice(Math.max(nameStart - 1, 0), index));
     const name = text.slice(nameStart + (isEscaped ? 1 : 0), nameEnd);
-    const value = valueAt(text, nameEnd + operator.length);
-    const kind = kindByName(name, value.text);
-    if (kind === undefined || isCode(text, name, operator, value)) continue;
-    examined = value.start + value.text.length;
-    findings.push({ kind, start: value.start, end: examined });
+    if (name === 'PASS' && operator.startsWith(':')) continue; // A test runner's verdict.
+    const secret = secretNamed(name);
+    if (!secret) continue;
+
+    const assignment = readAssignment(text, name, operator, nameEnd + operator.length);
+    const { start, value } = assignment;
+    const end = start + value.length;
+    if (secret.accepts(value) && !isCode(text, assignment)) {
+      findings.push({ kind: secret.kind, start, end });
+      examined = end;
+    } else if (assignment.syntax !== 'quoted') {
+      examined = Math.max(examined, end - MAX_REREAD_LENGTH);
+    }
   }
   return findings;
 }

@@ -7,7 +7,7 @@ const ESCAPE = /(?<=\\)(?:[nrt]|u[\dA-Fa-f]{4})[.+-]*|(?<=\[)[\d;]{1,3}m|[.+-]*/
 
 const NOBODY = /^(?:git|hg|you|your[._-]?(?:name|email)|user|name|email|foo)$|no-?reply/i;
 const NOWHERE =
-  /(?:^|\.)(?:example(?:\.[a-z]+){0,2}|test|invalid|localhost|local|noreply\.[a-z.]+|openssh\.com)$/i;
+  /(?:^|\.)(?:example(?:\.[a-z]+){0,2}|test(?:\.com)?|invalid|localhost|local|noreply\.[a-z.]+|openssh\.com)$/i;
 /** `icon@2x.png`, `getty@tty1.service`, `pkg@1.2.3.tgz`. */
 const NOT_A_DOMAIN =
   /^v?\d+\.\d|\.(?:png|jpe?g|gif|webp|svg|[cm]?[jt]sx?|css|json|html|txt|md|tgz|patch|service)$/i;

@@ -14,7 +14,7 @@ export const NAME_HINT = /pass|pwd|secret|token|key|credential|auth/i;
 const QUALIFIER =
   /(?:_(?:\d+|v\d|prod|production|staging|dev|live|test|old|new|value|b64|base64))+$/;
 const NOT_A_VALUE =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|bool|boolean|any|bytes|required|optional|hidden|empty|unset|secret|pass|pwd|postgres|root|admin|user|bar)$/i;
+  /^(?:0x\w\w|true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|bool|boolean|any|bytes|required|optional|hidden|empty|unset|secret|pass|pwd|postgres|root|admin|user|bar)$/i;
 const LOCATION = /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z.]+(?:\/|$)|^[a-z]{2,12}:\/\/|^arn:/;
 const VARIABLE_NAME = /^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
 const LABEL =
@@ -87,10 +87,9 @@ function snakeCase(name: string): string {
     .toLowerCase();
 }
 
-/** The kind of secret that `value` is, given that it is called `name`. */
-export function kindByName(name: string, value: string): string | undefined {
-  if (value.length < 4 || !NAME_HINT.test(name)) return undefined;
+/** The kind of secret that a name suggests, and the test of its value. */
+export function secretNamed(name: string): SecretName | undefined {
+  if (!NAME_HINT.test(name)) return undefined;
   const words = snakeCase(name.slice(-64)).replace(QUALIFIER, '');
-  const row = SECRET_NAMES.find(({ ending }) => ending.test(words));
-  return row?.accepts(value) ? row.kind : undefined;
+  return SECRET_NAMES.find(({ ending }) => ending.test(words));
 }

@@ -9,7 +9,7 @@ interface Shape {
   kind: string;
   /**
    * Global, and ends with the secret, which is its only group. For speed it starts with a literal,
-   * and for linear time a repetition is bounded unless nothing can fail after it.
+   * and its repetitions are bounded, or a long line would exhaust time or the regex stack.
    */
   pattern: RegExp;
   accepts?: (secret: string) => boolean;
@@ -25,7 +25,7 @@ const isToken = (secret: string) =>
 const SHAPES: Shape[] = [
   {
     kind: 'jwt',
-    pattern: /(eyJ[\w-]{8,}(?:\.[\w-]*){0,4})/g,
+    pattern: /(eyJ[\w-]{8,32000}(?:\.[\w-]*){0,4})/g,
     accepts: (secret) => /\.[\w-]{8}/.test(secret) && /"(?:alg|typ|kid)"/.test(decode(secret)),
   },
   {
@@ -36,7 +36,7 @@ const SHAPES: Shape[] = [
   },
   {
     kind: PRIVATE_KEY,
-    pattern: /(LS0tLS1CRUdJTi[A-Za-z\d+/]{40,}={0,2})/g,
+    pattern: /(LS0tLS1CRUdJTi[A-Za-z\d+/]{40,32000}={0,2})/g,
     accepts: (secret) => decode(secret).includes('PRIVATE KEY'),
   },
   {
@@ -46,7 +46,7 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'webhook',
-    pattern: /discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/([\w-]{20,})/g,
+    pattern: /\.com\/api\/webhooks\/\d{1,24}\/([\w-]{20,32000})/g,
     accepts: isReal,
   },
   { kind: 'telegram-token', pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
@@ -60,19 +60,27 @@ const SHAPES: Shape[] = [
     pattern: /:\/\/([\w-]{20,256})(?=(?::(?:x-oauth-basic)?)?@\w)/g,
     accepts: (secret) => isReal(secret) && looksRandom(secret),
   },
-  { kind: 'bearer-token', pattern: /bearer(?: {1,4}|%20)([\w.~+/-]{8,}=*)/gi, accepts: isToken },
+  {
+    kind: 'bearer-token',
+    pattern: /bearer(?: {1,4}|%20)([\w.~+/-]{8,32000}=*)/gi,
+    accepts: isToken,
+  },
   {
     kind: 'token',
     pattern:
-      /authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?!bearer)[a-z-]{3,12} ([\w.~+/-]{8,}=*)/gi,
+      /authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?!bearer)[a-z-]{3,12} ([\w.~+/-]{8,32000}=*)/gi,
     accepts: (secret) => isToken(secret) || /^[ -~]+:[ -~]+$/.test(decode(secret)),
   },
   {
     kind: 'cookie',
-    pattern: /cookie[\\"']{0,4}: ?[\\"']{0,4}([\w.-]{1,64}=[^\0\r\n"'`\\]{16,})/gi,
-    accepts: (secret) => isReal(secret) && looksRandom(secret),
+    pattern: /cookie[\\"']{0,4}: ?[\\"']{0,4}([\w.-]{1,64}=[^\0\r\n"'`\\]{16,32000})/gi,
+    accepts: (secret) => secret.split(/[=; ]/).some((part) => part.length >= 16 && isToken(part)),
   },
-  { kind: 'signature', pattern: /[?&;-](?:sig|[Ss]ignature)=([\w%+/-]{32,}=*)/g, accepts: isToken },
+  {
+    kind: 'signature',
+    pattern: /=(?<=[?&;-](?:sig|[Ss]ignature)=)([\w%+/-]{32,32000}=*)/g,
+    accepts: isToken,
+  },
   {
     kind: 'password',
     pattern: /curl [^\0\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\0\s:]{1,99}:([^\0\s"'`\\]+)/g,
@@ -81,12 +89,13 @@ const SHAPES: Shape[] = [
   {
     kind: 'password',
     pattern:
-      /(?:mysql\w{0,5}[^\0\n|;&]{0,200}? -p|sshpass -p ?|docker login[^\0\n|;&]{0,200}? -p )["']?([^\0\s"'`\\]+)/g,
+      / -p(?:(?<=mysql\w{0,5}[^\0\n|;&]{0,200})|(?<=sshpass -p|docker login[^\0\n|;&]{0,200}) ?)["']?([^\0\s"'`\\]+)/g,
     accepts: isPassword,
   },
   {
     kind: 'password',
-    pattern: /(?:IDENTIFIED BY|identified by|PASSWORD|with password) '([^\0\n']{1,200})(?=')/g,
+    pattern:
+      / '(?<=(?:IDENTIFIED BY|identified by|PASSWORD|with password) ')([^\0\n']{1,200})(?=')/g,
     accepts: isPassword,
   },
   {

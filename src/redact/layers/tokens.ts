@@ -1,8 +1,9 @@
 // Tokens that a vendor's prefix gives away.
 import { distinct } from '../../model/collections.ts';
 import { startsWord } from '../boundary.ts';
+import { longWords } from '../long-words.ts';
 import { matchAt, type Finding } from '../spans.ts';
-import { looksRandom } from '../values.ts';
+import { isPlaceholder, looksRandom } from '../values.ts';
 import { VENDORS, type Vendor } from './vendors.ts';
 
 const PREFIXES = new RegExp(VENDORS.map(({ prefix }) => prefix.source).join('|'), 'g');
@@ -10,8 +11,10 @@ const WHICH_PREFIX = new RegExp(VENDORS.map(({ prefix }) => `(${prefix.source})`
 
 /** Most tokens are one URL-safe word. Some have dotted parts, and two are plain base64. */
 const BODY = /(?<=glc_|ops_ey)[\w+/=-]{1,4096}|[\w-]{1,4096}(?:\.[\w-]{16,4096}){0,3}/y;
-const CANDIDATE = /[\w.+/=-]{12,1500}/y;
+const CANDIDATE = /[\w.+/=-]{19,1500}/y;
 const MIN_BODY_LENGTH = 16;
+/** With the shortest prefix. No vendor issues a shorter token. */
+const MIN_TOKEN_LENGTH = MIN_BODY_LENGTH + 3;
 
 interface Candidate {
   vendor: Vendor;
@@ -22,8 +25,23 @@ interface Candidate {
 
 /** Also true of a token that was cut off, or whose format is newer than secretlint. */
 function isGenerated(body: string): boolean {
-  const longParts = body.split(/[_.-]/).filter((part) => part.length >= 8);
-  return longParts.join('').length >= MIN_BODY_LENGTH && looksRandom(body);
+  const head = body.slice(0, 64);
+  if (head.length < MIN_BODY_LENGTH || !/[a-z][A-Z]|[A-Za-z\d]{12}/.test(head)) return false;
+  const [word = ''] = /^[A-Za-z\d]{24,}/.exec(head) ?? [];
+  const capitals = word.replace(/[^A-Z]/g, '').length;
+  const isMixed = capitals > 0 && (/\d/.test(word) || capitals > word.length / 4);
+  return (isMixed || looksRandom(head)) && !isPlaceholder(head);
+}
+
+function prefixesIn(text: string): { prefix: string; start: number }[] {
+  const prefixes = [];
+  for (const { start, end } of longWords(text, MIN_TOKEN_LENGTH)) {
+    const word = text.slice(start, end);
+    for (let match = PREFIXES.exec(word); match; match = PREFIXES.exec(word)) {
+      prefixes.push({ prefix: match[0], start: start + match.index });
+    }
+  }
+  return prefixes;
 }
 
 async function confirm(candidates: Candidate[]): Promise<Finding[]> {
@@ -32,19 +50,21 @@ async function confirm(candidates: Candidate[]): Promise<Finding[]> {
   const lengths = await measureTokens(distinct(candidates.map(({ text }) => text)));
   return candidates.flatMap(({ vendor: { kind }, start, text }) => {
     const length = lengths.get(text);
-    return length === undefined ? [] : { kind, start, end: start + length };
+    if (length === undefined || isPlaceholder(text.slice(0, length))) return [];
+    return { kind, start, end: start + length };
   });
 }
 
 export async function findTokens(text: string): Promise<Finding[]> {
   const findings: Finding[] = [];
   const candidates: Candidate[] = [];
-  for (const { 0: prefix, index: start } of text.matchAll(PREFIXES)) {
-    if (start < (findings.at(-1)?.end ?? 0)) continue;
+  for (const { prefix, start } of prefixesIn(text)) {
+    const bodyStart = start + prefix.length;
+    const isRepeated = text.slice(bodyStart, bodyStart + MIN_BODY_LENGTH).includes(prefix);
+    if (isRepeated || start < (findings.at(-1)?.end ?? 0)) continue;
     const vendor = VENDORS[(matchAt(WHICH_PREFIX, text, start)?.indexOf(prefix, 1) ?? 0) - 1];
     if (!vendor) continue;
 
-    const bodyStart = start + prefix.length;
     const body = matchAt(BODY, text, bodyStart)?.[0] ?? '';
     const isDistinctive = prefix.length > 6 || startsWord(text, start);
     if (isDistinctive && isGenerated(body)) {

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { hideHomeFolders } from '../../src/redact/home.ts';
+
+test.for([
+  ['/Users/ada/work', '~/work'],
+  ['It is in /home/ada.l.', 'It is in ~.'],
+  ['/home/zoë/a', '~/a'],
+  ['cd /root && ls /root/.ssh', 'cd ~ && ls ~/.ssh'],
+  ['PATH=/bin:/home/ada/bin', 'PATH=/bin:~/bin'],
+  ['cc -I/home/ada/include', 'cc -I~/include'],
+  ['file:///Users/ada/a.html', 'file://~/a.html'],
+  ['one\\n/Users/ada\\ntwo', 'one\\n~\\ntwo'],
+  ['"\\/home\\/ada\\/a"', '"~\\/a"'],
+  ['?path=%2FUsers%2Fada%2Fa', '?path=~%2Fa'],
+  ['C:\\Users\\ada\\work', '~\\work'],
+  ['C:\\Users\\Ada Lovelace\\work', '~\\work'],
+  ['C:\\Users\\ada is mine', '~ is mine'],
+  ['"C:\\\\Users\\\\ada\\\\work"', '"~\\\\work"'],
+  ['d:/users/ada/work', '~/work'],
+  ['/mnt/c/Users/ada/work /c/Users/ada/work', '~/work ~/work'],
+  ['\\\\wsl$\\Ubuntu\\home\\ada\\work', '~\\work'],
+  ['projects/-Users-ada-work-shop/a.jsonl', 'projects/~-work-shop/a.jsonl'],
+  ['-home-ada-shop C--Users-ada-shop projects/-root-shop', '~-shop ~-shop projects/~-shop'],
+] as const)('hides %s', ([text, expected]) => {
+  expect(hideHomeFolders(text)).toBe(expected);
+});
+
+test.for([
+  'https://example.com/home/ada http://localhost:3000/Users/1 https://home/a',
+  'src/home/page.ts ./home/a ../Users/a ${base}/home/a ~/home/a',
+  '</root> /rooted /root.txt cli/root/a',
+  '/Users/Shared/a /users/42 /home/$USER',
+  '--home-dir-mode my-home-page-title',
+])('leaves %s', (text) => {
+  expect(hideHomeFolders(text)).toBe(text);
+});

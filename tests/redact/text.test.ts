@@ -1,0 +1,139 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { plantedSecrets, randomText } from '../../scripts/bench/secrets.ts';
+import { shorten } from '../../src/model/text.ts';
+import { VENDORS } from '../../src/redact/layers/vendors.ts';
+import { countMarkers } from '../../src/redact/marker.ts';
+import { redact, redactor } from './helpers.ts';
+
+const random = randomText('text');
+const token = `ghp_${random.word(36)}`;
+const password = random.password();
+const address = `${random.lower(6)}@${random.lower(8)}.org`;
+const armour = (edge: string) => `-----${edge} PRIVATE KEY-----`;
+
+test.for([
+  [`use ${token}.`, 'use [redacted:github-token].'],
+  [`a\\n${token}\\nb`, 'a\\n[redacted:github-token]\\nb'],
+  [`key\x1b[1m${token}\x1b[0m\r\n`, 'key[redacted:github-token]\r\n'],
+  [`X_API_KEY=${password} npm start`, 'X_API_KEY=[redacted:api-key] npm start'],
+  [`{"password": "${password}", "a": 1}`, '{"password": "[redacted:password]", "a": 1}'],
+  [`DB_PASS=${password},(x)!`, 'DB_PASS=[redacted:password]'],
+  [`amqp://app:${password}@mq.shop.org/a`, 'amqp://app:[redacted:url-password]@mq.shop.org/a'],
+  [`Ada <${address}>`, 'Ada <[redacted:email]>'],
+  [`to:\\n${address}`, 'to:\\n[redacted:email]'],
+] as const)('removes the secret and nothing else (%#)', async ([text, expected]) => {
+  expect(await redact(text)).toBe(expected);
+});
+
+test.for([
+  'if (apiKey == "") return;',
+  'TOKEN=<MY_TOKEN> API_KEY=your-api-key-here SECRET=${SECRET} PASSWORD=$PASSWORD',
+  'const token = process.env.TOKEN;',
+  'API_KEY=os.environ["API_KEY"]',
+  'token: ${{ secrets.GITHUB_TOKEN }}',
+  'interface Login { password: string; secret: Uint8Array; }',
+  'def connect(user, password=None):',
+  'connect(password=password, token=self.token)',
+  'password = base64.b64encode(raw)',
+  '{ password: "Enter your password", max_tokens: 4096, tokenType: "Identifier" }',
+  '--- PASS: TestParsesV2Syntax (0.01s)',
+  'PWD=/srv/shop',
+  'Use a Bearer authentication header.',
+  'postgres://user:password@localhost/shop and http://localhost:3000/@vite/client',
+  'git@github.com:shop/shop.git astro@7.5.1 icon@2x.png noreply@shop.org ada@example.com',
+  'npm_config_registry_override task-management-dashboard-v2 sk-learn-pipeline-tutorial',
+  `ghp_${'x'.repeat(36)}`,
+  `commit ${random.hex(40)}`,
+  'key: 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b',
+  `data:image/png;base64,${random.base64(500_000)}`,
+  `if (pem.startsWith('${armour('BEGIN')}')) {\n  return parse(pem);\n}`,
+])('leaves ordinary text as written (%#)', async (text) => {
+  expect(await redact(text)).toBe(text);
+});
+
+test('a title that is cut after redaction holds no fragment', async () => {
+  expect(shorten(await redact(`Deploy with ${token}`), 24)).not.toContain(token.slice(0, 6));
+});
+
+test('a private key keeps its line numbers and counts once', async () => {
+  const numbered = (lines: string[]) => lines.map((line, at) => `  ${at + 1}\t${line}`).join('\n');
+  const body = [random.base64(64), random.base64(64), 'abc='].map((line) => `M${line}`);
+  const subject = redactor();
+  const [text] = await subject.texts([numbered([armour('BEGIN'), ...body, armour('END'), 'next'])]);
+  const markers = body.map(() => '[redacted:private-key]');
+  expect(text).toBe(numbered([armour('BEGIN'), ...markers, armour('END'), 'next']));
+  expect([...subject.counts]).toEqual([['private-key', 1]]);
+});
+
+test('secretlint confirms a token that does not look generated', async () => {
+  expect(await redact(`ghp_${'abc'.repeat(12)}`)).toBe('[redacted:github-token]');
+  expect(performance.getEntriesByType('mark')).toEqual([]);
+});
+
+test('every rule of the preset has a vendor row, or a layer that replaces it', () => {
+  const replaced = ['aws', 'basicauth', 'database-connection-string', 'gcp', 'privatekey'];
+  const used = new Set(VENDORS.flatMap(({ rule }) => rule ?? []));
+  expect(
+    rules.map(({ meta }) => meta.id.replace('@secretlint/secretlint-rule-', '')).sort(),
+  ).toEqual([...used, ...replaced, 'filter-comments'].sort());
+});
+
+test('no match crosses from one text into the next', async () => {
+  const texts = ['password: "', `${password}"`, armour('BEGIN'), random.base64(64), 'a', '', 'b'];
+  expect(await redactor({ patterns: ['^a\\W+b'] }).texts(texts)).toEqual(texts);
+});
+
+test("the team's words, patterns and allow-list", async () => {
+  const options = { words: ['acme', 'a.b'], patterns: ['CASE-\\d+', 'z*'], allow: ['Acme Open'] };
+  expect(await redact('ACME_URL AcmeClient pacmen axb CASE-12 Acme Open', options)).toBe(
+    '[redacted:word]_URL [redacted:word]Client pacmen axb [redacted:pattern] Acme Open',
+  );
+  const kept = `${token} ${address} /home/runner/work`;
+  expect(await redact(kept, { emails: false, allow: [token, '/home/runner'] })).toBe(kept);
+});
+
+test('counts are of new redactions, and agree with the markers', async () => {
+  const subject = redactor();
+  const texts = await subject.texts([token, token, `/home/ada ${address}`]);
+  await subject.texts(texts);
+  const markers = new Map<string, number>();
+  countMarkers(texts.join(' '), markers);
+  expect(Object.fromEntries(subject.counts)).toEqual({ 'github-token': 2, email: 1 });
+  expect(markers).toEqual(subject.counts);
+});
+
+test('redacting again changes nothing, and no line is lost', async () => {
+  const options = { words: ['redacted', 'token'], patterns: ['<[^>]*>'] };
+  const piece = fc.oneof(
+    fc.constantFrom(...plantedSecrets('again').map(({ text }) => text)),
+    fc.constantFrom(' ', '\n', '\\n', '"', '=', '@', '<', '>', '/home/ada', 'password', 'token: '),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece, { maxLength: 8 }), async (pieces) => {
+      const once = await redact(pieces.join(''), options);
+      expect(await redact(once, options)).toBe(once);
+      expect(once.split('\n')).toHaveLength(pieces.join('').split('\n').length);
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test.for(['a', ' ', '\\', 'a@', 'eyJ', 'ghp_', 'token=', 'password="', '://a:', armour('BEGIN')])(
+  '256 kB of %j takes linear time',
+  async (unit) => {
+    const before = process.cpuUsage();
+    await redact(unit.repeat(256_000 / unit.length));
+    expect(process.cpuUsage(before).user / 1e6).toBeLessThan(3);
+  },
+);
+
+test('a secret at the end of a 5 MB line is found', async () => {
+  const text = await redact(`${'aB3'.repeat(1_700_000)} ${token}`);
+  expect(text.slice(-27)).toBe('aB3 [redacted:github-token]');
+});
+
+test.for(['eyJ', 'Bearer ', 'password='])('a 20 MB word after %j is no error', async (start) => {
+  await expect(redact(start + 'aB3'.repeat(7_000_000))).resolves.toBeTypeOf('string');
+});
