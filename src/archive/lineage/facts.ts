@@ -123,13 +123,14 @@ function lastForeign(ids: (string | undefined)[], own: string): Mention | undefi
   return id === undefined ? undefined : { id, at };
 }
 
+function isPlanPrompt(record: StoredRecord | undefined, line: Line | undefined): boolean {
+  if (!record || line?.role !== 'prompt') return false;
+  const text = textOf(record.message?.content).trimStart();
+  return record.planContent !== undefined || text.startsWith(PLAN_OPENING);
+}
+
 function planOf(records: Shown[], lines: Line[]): LineageFacts['plan'] {
-  const at = records.findLastIndex(
-    (record, index) =>
-      lines[index]?.role === 'prompt' &&
-      (record.planContent !== undefined ||
-        textOf(record.message?.content).trimStart().startsWith(PLAN_OPENING)),
-  );
+  const at = records.findLastIndex((record, index) => isPlanPrompt(record, lines[index]));
   if (at === -1) return undefined;
   const id = [...textOf(records[at]?.message?.content).matchAll(PLAN_SOURCE)].at(-1)?.[1];
   return id === undefined ? { at } : { at, id };
@@ -143,6 +144,10 @@ function carriedIdOf(own: string, records: Shown[], lines: Line[]): Mention | un
   const ownPrompt = lines.findIndex(({ role }, at) => role === 'prompt' && ids[at] === own);
   const carried = lastForeign(ownPrompt === -1 ? ids : ids.slice(0, ownPrompt), own);
   if (!carried) return undefined;
+
+  // A hand-off can write its plan prompt under the old id, and that prompt is not a copy.
+  const last = lines.findLastIndex((line, at) => at <= carried.at && isSpoken(line));
+  if (isPlanPrompt(records[last], lines[last])) return { id: carried.id, at: last - 1 };
 
   // Old versions gave copied replies the new id, so the copy runs on to the end of that turn.
   const next = lines.findIndex(

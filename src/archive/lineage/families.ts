@@ -22,7 +22,7 @@ export interface Family {
 const SECTION_SIZE = 40;
 const SECTION_DEPTH = 12;
 const NEAR_SIBLINGS = 2;
-const NEIGHBOURS = 9;
+const NEAR_CHILDREN = 4;
 
 function byDate(a: Relative, b: Relative): number {
   return compare(a.startedAt ?? '', b.startedAt ?? '') || compare(a.id, b.id);
@@ -105,7 +105,7 @@ export function neighboursOf(family: Family, id: string): Relative[] {
   const first = Math.max(0, Math.min(brood.indexOf(self) - 1, brood.length - NEAR_SIBLINGS - 1));
   const siblings = brood.slice(first, first + NEAR_SIBLINGS + 1);
 
-  const nearest = [self, parent, find(parent?.parent?.id), ...siblings, ...childrenOf(self)];
-  const chosen = new Set([...new Set(nearest)].filter(Boolean).slice(0, NEIGHBOURS));
+  const children = childrenOf(self).slice(0, NEAR_CHILDREN);
+  const chosen = new Set([find(parent?.parent?.id), parent, self, ...siblings, ...children]);
   return family.members.filter((member) => chosen.has(member));
 }

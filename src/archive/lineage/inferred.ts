@@ -64,48 +64,80 @@ function lastReplyOlderThanQueue({ lines, opensWithQueue, firstQueuedAt }: Linea
   return last;
 }
 
+/** An index into each session's lines. */
+type Marks = Map<LineageFacts, number>;
+
+function isPast({ session, at }: Holding, marks: Marks): boolean {
+  return at > (marks.get(session) ?? -1);
+}
+
+function advance(marks: Marks, holding: Holding): void {
+  if (isPast(holding, marks)) marks.set(holding.session, holding.at);
+}
+
 class Inference {
   /** The last line of each session that is certainly a copy. */
-  readonly #proven = new Map<LineageFacts, number>();
+  readonly #proven: Marks = new Map();
   /** The last line of each that was put down to another session, if only to settle a tie. */
-  readonly #conceded = new Map<LineageFacts, number>();
+  readonly #conceded: Marks = new Map();
+  /** Sessions with a recorded parent that a copy of them would not have inherited. */
+  readonly #anchored = new Set<LineageFacts>();
+  /** Those that a session beat only in a tie. It may have had its older lines through them. */
+  readonly #rivals = new Map<LineageFacts, LineageFacts[]>();
   readonly #claims = new Map<LineageFacts, Map<string, Inferred>>();
 
   constructor(sessions: LineageFacts[], recorded: Map<string, Claim[]>) {
     for (const session of sessions) {
-      const ends = (recorded.get(session.id) ?? []).map(({ through }) => through);
+      const claims = recorded.get(session.id) ?? [];
+      if (claims.some(({ reason }) => reason === 'continued-in' || reason === 'carried-id')) {
+        this.#anchored.add(session);
+      }
+      const ends = claims.map(({ through }) => through);
       this.#proven.set(session, Math.max(lastReplyOlderThanQueue(session), ...ends));
     }
   }
 
   /** Decides who wrote one line, and gives its other holders a claim to descend from them. */
   attribute(holders: Holding[]): void {
-    const suspects = holders.filter(({ session, at }) => at > (this.#proven.get(session) ?? -1));
-    const isUnattached = prefer(({ session, at }) => at > (this.#conceded.get(session) ?? -1));
-    const author = (suspects.length > 0 ? suspects : holders).reduce((a, b) =>
-      (byTests(a, b) || isUnattached(a, b) || byLikelihood(a, b)) <= 0 ? a : b,
-    );
-    const isCertain =
-      suspects.length > 0 &&
-      suspects.every((other) => other === author || byTests(author, other) < 0);
+    const suspects = holders.filter((holder) => isPast(holder, this.#proven));
+    const author = this.#likeliest(suspects.length > 0 ? suspects : holders);
+    const rivals = suspects.filter((other) => other !== author && byTests(author, other) >= 0);
+    const isCertain = suspects.length > 0 && rivals.length === 0;
+    const holding = new Set(holders.map(({ session }) => session));
 
     for (const holder of holders) {
       if (holder === author) continue;
+      const { session, at } = holder;
       const reason = isCertain ? reasonToPrefer(author, holder) : 'shared-history';
-      this.#claim(holder.session, { parent: author.session.id, reason, through: holder.at });
+      advance(this.#conceded, holder);
+      if (isDirected(reason)) advance(this.#proven, holder);
+      const mayBeSecondHand = this.#rivals.get(session)?.some((rival) => holding.has(rival));
+      this.#claim(session, {
+        parent: author.session.id,
+        reason: mayBeSecondHand ? 'shared-history' : reason,
+        through: at,
+      });
     }
+    if (suspects.length > 0)
+      this.#rivals.set(
+        author.session,
+        rivals.map(({ session }) => session),
+      );
   }
 
   claimsOf(session: LineageFacts): Inferred[] {
     return [...(this.#claims.get(session)?.values() ?? [])].sort((a, b) => b.through - a.through);
   }
 
+  #likeliest(holders: Holding[]): Holding {
+    const isUnattached = prefer((holder) => isPast(holder, this.#conceded));
+    const isAnchored = prefer(({ session }) => this.#anchored.has(session));
+    return holders.reduce((a, b) =>
+      (byTests(a, b) || isUnattached(a, b) || isAnchored(a, b) || byLikelihood(a, b)) <= 0 ? a : b,
+    );
+  }
+
   #claim(session: LineageFacts, claim: Inferred): void {
-    for (const ends of isDirected(claim.reason)
-      ? [this.#conceded, this.#proven]
-      : [this.#conceded]) {
-      ends.set(session, Math.max(claim.through, ends.get(session) ?? -1));
-    }
     const claims = this.#claims.get(session) ?? new Map<string, Inferred>();
     const earlier = claims.get(claim.parent) ?? claim;
     claims.set(claim.parent, {

@@ -16,11 +16,9 @@ function stampClaims({ requestStamp, forkStamp }: LineageFacts): Recorded[] {
 }
 
 function carriedClaims(session: LineageFacts, present: Map<string, LineageFacts>): Recorded[] {
-  const { carriedId, lacksOwnId, plan } = session;
-  if (!carriedId || (lacksOwnId && !present.has(carriedId.id))) return [];
-  // A hand-off can write its plan prompt under the old id, and that prompt is not a copy.
-  const at = plan?.id === carriedId.id ? Math.min(plan.at - 1, carriedId.at) : carriedId.at;
-  return stamped({ id: carriedId.id, at }, 'carried-id');
+  const { carriedId, lacksOwnId } = session;
+  const isRenamed = carriedId && lacksOwnId && !present.has(carriedId.id);
+  return isRenamed ? [] : stamped(carriedId, 'carried-id');
 }
 
 function planClaims({ plan }: LineageFacts): Recorded[] {

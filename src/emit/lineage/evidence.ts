@@ -5,7 +5,8 @@ const EVIDENCE: Record<Reason, string> = {
   'request-stamp': 'Claude Code stamped the copied replies with the session that made them.',
   'fork-stamp': 'Claude Code marked the copied messages with the session they were forked from.',
   'continued-in': 'The earlier session records that it was continued in this one.',
-  'carried-id': 'The opening messages still carry the id of the earlier session.',
+  'carried-id':
+    'This session opens with a message that still carries the id of the earlier session.',
   'plan-path': 'The plan that this session was given names the session in which it was made.',
   'earlier-replies': 'Both sessions hold the same replies, and the other dates them earlier.',
   'queue-lines':
@@ -14,7 +15,7 @@ const EVIDENCE: Record<Reason, string> = {
     'Both sessions hold the same messages, and here they are marked as copied to the background.',
   prefix: 'This session repeats the other up to its last message, and goes on from there.',
   'shared-history':
-    'Both sessions hold the same messages, but nothing shows which of them, if either, is the original.',
+    'Both sessions hold the same messages, but nothing shows for certain that one was copied from the other, or which way.',
 };
 
 const KINDS: Record<Parent['kind'], string> = {

@@ -8,6 +8,9 @@ export interface MermaidOptions {
   current?: string;
 }
 
+/** A level and its edge labels are about as wide as this many boxes side by side. */
+const LEAVES_PER_LEVEL = 1.4;
+
 /** Almost any punctuation means something to Mermaid, even between quotes. */
 function escapeLabel(text: string): string {
   return text.replace(/[^\p{L}\p{M}\p{N} ,.'?!/·…-]/gu, (mark) => `#${mark.codePointAt(0) ?? 0};`);
@@ -22,6 +25,17 @@ function arrowOf({ evidence, directionKnown }: Parent): string {
   return evidence === 'inferred' ? '-.->' : '-->';
 }
 
+/** Pages scroll down more readily than sideways, so this picks the narrower drawing. */
+function directionOf(nodes: Relative[]): 'TD' | 'LR' {
+  const edges = edgesOf(nodes);
+  const levels = nodes.map(() => 1);
+  for (const { from, to } of edges) levels[to] = (levels[from] ?? 1) + 1;
+  const leaves = nodes.length - new Set(edges.map(({ from }) => from)).size;
+  const depth = levels.reduce((deepest, level) => Math.max(deepest, level), 1);
+  return leaves <= Math.max(depth * LEAVES_PER_LEVEL, 3) ? 'TD' : 'LR';
+}
+
+/** `nodes` lists each parent before its children. */
 export function toMermaid(nodes: Relative[], { link, current }: MermaidOptions): string {
   const boxes = nodes.map((node, at) => {
     const label = `${escapeLabel(titleOf(node))}<br>${detailOf(node)}`;
@@ -34,6 +48,11 @@ export function toMermaid(nodes: Relative[], { link, current }: MermaidOptions):
   const links = nodes.flatMap(({ id, state }, at) =>
     state === 'present' ? [`click n${at} href "${escapeAddress(link(id))}"`] : [],
   );
-  const styles = ['classDef current stroke-width:3px', 'classDef stub stroke-dasharray:2 4'];
-  return `${['flowchart TD', ...boxes, ...edges, ...links, ...styles].join('\n  ')}\n`;
+  const styles = ['classDef current stroke-width:3px', 'classDef stub stroke-dasharray:1 4'];
+  // Mermaid's own dots are too fine to tell from a solid line at a glance.
+  const dashed = edgesOf(nodes).flatMap(({ parent }, at) =>
+    parent.evidence === 'inferred' ? at : [],
+  );
+  if (dashed.length > 0) styles.push(`linkStyle ${dashed.join(',')} stroke-dasharray:6 4`);
+  return `${[`flowchart ${directionOf(nodes)}`, ...boxes, ...edges, ...links, ...styles].join('\n  ')}\n`;
 }
