@@ -11,12 +11,9 @@ const MAX_LENGTH = 512;
 
 /** Replacing a short or ordinary word everywhere would do more harm than good. */
 function isDistinctive(secret: string, kind: string): boolean {
-  if (
-    secret.length >= 16 &&
-    (kind === PRIVATE_KEY || /^[A-Z]+$/.test(secret) || looksRandom(secret))
-  )
-    return true;
-  return secret.length >= 8 && kind !== PRIVATE_KEY && hasLettersAndDigits(secret);
+  if (/^\S{20,}$/.test(secret)) return true;
+  if (kind === PRIVATE_KEY || secret.length < 8) return false;
+  return hasLettersAndDigits(secret) || (secret.length >= 16 && looksRandom(secret));
 }
 
 /** A secret that its context gave away once is removed where it stands alone, too. */

@@ -15,7 +15,7 @@ const SYLLABLE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const SAMPLE_LENGTH = 256;
 
 /** Whether a value was generated rather than written: little of it reads as words. */
-export function looksRandom(value: string): boolean {
+export function looksRandom(value: string, maxWordShare = 0.6): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
   const characters = sample.replace(/[^A-Za-z\d]/g, '');
   if (new Set(characters).size < 6) return false;
@@ -23,7 +23,7 @@ export function looksRandom(value: string): boolean {
   if (/[a-z\d]{20}|[A-Z\d]{20}/.test(sample) && /\d[A-Za-z]+\d/.test(sample)) return true;
   if (characters.length < (sample.match(SYLLABLE)?.length ?? 0) * 3) return true;
   const words = (sample.match(WORD) ?? []).filter(isPronounceable);
-  return words.join('').length < characters.length * 0.6;
+  return words.join('').length < characters.length * maxWordShare;
 }
 
 function isPronounceable(word: string): boolean {

@@ -20,10 +20,15 @@ const VARIABLE_NAME = /^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
 const LABEL =
   /^[A-Za-z _.:-]*pass(?:word|wd|phrase)[A-Za-z _.:?!-]*$|^[A-Z][a-z]+(?: [a-z]+)+[.!?]?$/i;
 
+/** Base64 may start like a path. */
+function isBase64(value: string): boolean {
+  return /^[A-Za-z\d+/=]{32}/.test(value) && /[A-Z]/.test(value) && looksRandom(value);
+}
+
 function isLiteral(value: string): boolean {
   return !(
     NOT_A_VALUE.test(value) ||
-    LOCATION.test(value) ||
+    (LOCATION.test(value) && !isBase64(value)) ||
     VARIABLE_NAME.test(value) ||
     isPlaceholder(value)
   );

@@ -15,6 +15,8 @@ const CANDIDATE = /[\w.+/=-]{19,1500}/y;
 const MIN_BODY_LENGTH = 16;
 /** With the shortest prefix. No vendor issues a shorter token. */
 const MIN_TOKEN_LENGTH = MIN_BODY_LENGTH + 3;
+/** After a vendor's prefix, only a name that is nearly all words is spared. */
+const MAX_WORD_SHARE = 0.88;
 
 interface Candidate {
   vendor: Vendor;
@@ -27,10 +29,7 @@ interface Candidate {
 function isGenerated(body: string): boolean {
   const head = body.slice(0, 64);
   if (head.length < MIN_BODY_LENGTH || !/[a-z][A-Z]|[A-Za-z\d]{12}/.test(head)) return false;
-  const [word = ''] = /^[A-Za-z\d]{24,}/.exec(head) ?? [];
-  const capitals = word.replace(/[^A-Z]/g, '').length;
-  const isMixed = capitals > 0 && (/\d/.test(word) || capitals > word.length / 4);
-  return (isMixed || looksRandom(head)) && !isPlaceholder(head);
+  return looksRandom(head, MAX_WORD_SHARE) && !isPlaceholder(head);
 }
 
 function prefixesIn(text: string): { prefix: string; start: number }[] {
