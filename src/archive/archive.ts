@@ -1,0 +1,120 @@
+import { compare, groupBy } from '../model/collections.ts';
+import { addUsage, type Usage } from '../model/usage.ts';
+import type { ReplyUsage } from '../transcript/usage.ts';
+import type { SessionFacts } from './facts.ts';
+import { familiesOf, type Family, type Relative } from './lineage/families.ts';
+import { resolveLineage, type Descent } from './lineage/resolve.ts';
+import type { Summary, SummaryRequest } from './summary.ts';
+
+export interface Session extends Summary {
+  title: string;
+  descent: Descent;
+  /** Its own and its subagents' replies. Null when the source records none. */
+  usage: Usage | null;
+  /** The replies that `usage` adds up. */
+  spending: ReplyUsage[];
+}
+
+export interface Archive {
+  /** Newest first. */
+  sessions: Map<string, Session>;
+  /** Each session's family, for those that have one. Absent parents are keys too. */
+  familyOf: Map<string, Family>;
+  families: Family[];
+  children: Map<string | undefined, Session[]>;
+}
+
+/** Summarises a session again, now that more is known. The caller may cache it or use a worker. */
+export type Summarise = (id: string, request: SummaryRequest) => Promise<Summary>;
+
+/** A copied reply keeps its id, so each id counts once, in the first session that holds it. */
+function claimReplies(ordered: SessionFacts[]): Map<string, ReplyUsage[]> {
+  const claims = new Map<string, { owner: string; reply: ReplyUsage }>();
+  for (const { summary, replies } of ordered) {
+    for (const reply of replies) {
+      const claim = claims.get(reply.id);
+      if (!claim) claims.set(reply.id, { owner: summary.id, reply });
+      else if (reply.output > claim.reply.output) claim.reply = { ...reply, day: claim.reply.day };
+    }
+  }
+  const byOwner = groupBy(claims.values(), (claim) => claim.owner);
+  return new Map([...byOwner].map(([id, own]) => [id, own.map((claim) => claim.reply)]));
+}
+
+/** A fork inherits its parent's title, so its first own prompt tells the two apart. */
+function titleOf(summary: Summary, parent: Summary | undefined, siblings: Summary[]): string {
+  const { givenTitle, promptTitle, lacksMain, id } = summary;
+  if (lacksMain) return `Subagents of session ${id.slice(0, 8)}`;
+  const isShared = [parent, ...siblings].some(
+    (other) => other !== summary && other?.givenTitle === givenTitle,
+  );
+  if (givenTitle && promptTitle && isShared) return `${givenTitle}: ${promptTitle}`;
+  return givenTitle ?? promptTitle ?? `Session ${id.slice(0, 8)}`;
+}
+
+function asRelative({ id, title, startedAt, prompts, descent }: Session): Relative {
+  return { id, title, startedAt, prompts, state: 'present', parent: descent.parent };
+}
+
+export async function assembleArchive(
+  facts: Map<string, SessionFacts>,
+  summarise: Summarise,
+): Promise<Archive> {
+  const descents = resolveLineage([...facts.values()].map(({ lineage }) => lineage));
+  const ordered = [...descents].flatMap(([id, descent]) => {
+    const known = facts.get(id);
+    return known ? { ...known, descent } : [];
+  });
+  const forks = groupBy(ordered, ({ descent }) => descent.parent?.id);
+
+  await Promise.all(
+    ordered.map(async (entry) => {
+      const { inheritedThrough, borrowed } = entry.descent;
+      const own = forks.get(entry.summary.id) ?? [];
+      const mentioned = own.flatMap(({ descent }) => descent.parent?.forkPoint ?? []).sort();
+      if (inheritedThrough === null && borrowed.length + mentioned.length === 0) return;
+      entry.summary = await summarise(entry.summary.id, { inheritedThrough, borrowed, mentioned });
+    }),
+  );
+
+  const summaries = new Map(ordered.map(({ summary }) => [summary.id, summary]));
+  const spent = claimReplies(ordered);
+  const sessions = ordered
+    .map(({ summary, descent, replies }): Session => {
+      const parent = descent.parent?.id;
+      const siblings =
+        parent === undefined ? [] : (forks.get(parent) ?? []).map((fork) => fork.summary);
+      const spending = spent.get(summary.id) ?? [];
+      const title = titleOf(summary, summaries.get(parent ?? ''), siblings);
+      return {
+        ...summary,
+        title,
+        descent,
+        spending,
+        usage: replies.length > 0 ? addUsage(spending) : null,
+      };
+    })
+    .sort((a, b) => compare(b.startedAt ?? '', a.startedAt ?? '') || compare(a.id, b.id));
+
+  const families = familiesOf(sessions.map(asRelative));
+  return {
+    sessions: new Map(sessions.map((session) => [session.id, session])),
+    families,
+    familyOf: new Map(families.flatMap((family) => family.members.map(({ id }) => [id, family]))),
+    children: groupBy(sessions.toReversed(), ({ descent }) => descent.parent?.id),
+  };
+}
+
+/** The sessions that one descends from and that are in the archive, the nearest first. */
+export function ancestorsOf(archive: Archive, session: Session): Session[] {
+  const ancestors: Session[] = [];
+  const parentOf = ({ descent }: Session) => archive.sessions.get(descent.parent?.id ?? '');
+  for (let next = parentOf(session); next; next = parentOf(next)) ancestors.push(next);
+  return ancestors;
+}
+
+/** A session's family, which may be itself alone. */
+export function familyAround(archive: Archive, session: Session): Family {
+  const alone = { root: session.id, members: [{ ...asRelative(session), depth: 0 }] };
+  return archive.familyOf.get(session.id) ?? alone;
+}

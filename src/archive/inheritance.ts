@@ -1,0 +1,38 @@
+import { lineOf } from '../transcript/transcript.ts';
+import type { Agent, Item, Thread, Transcript } from '../transcript/types.ts';
+
+/** What a session's file copied from earlier sessions. */
+export interface Inheritance {
+  /** The last record of the copied history. */
+  inheritedThrough: string | null;
+  /** Prompts and replies that another session in the archive is the home of. */
+  borrowed: string[];
+}
+
+export const NO_INHERITANCE: Inheritance = { inheritedThrough: null, borrowed: [] };
+
+export interface Ownership {
+  /** Items of the main conversation up to this line are shown folded. */
+  lastInheritedLine: number;
+  /** Whether an item is counted and indexed in another session instead. */
+  isBorrowed: (item: Item, thread: Thread) => boolean;
+}
+
+export function ownershipOf(transcript: Transcript, inheritance: Inheritance): Ownership {
+  const lastInheritedLine = lineOf(transcript, inheritance.inheritedThrough);
+  const uuids = new Set(inheritance.borrowed);
+  const agents = new Map<string | undefined, Agent>(
+    transcript.agents.map((agent) => [agent.agent, agent]),
+  );
+
+  // Notices have no owner of their own, so they go with the copied history around them.
+  const inMain = (item: Item) =>
+    uuids.has(item.uuid) ||
+    (item.kind === 'notice' && uuids.size > 0 && item.line <= lastInheritedLine);
+  const isBorrowed = (item: Item, thread: Thread) => {
+    if (thread.agent === undefined) return inMain(item);
+    const start = agents.get(thread.agent)?.startedBy;
+    return start !== undefined && start.agent === undefined && inMain(start.call);
+  };
+  return { lastInheritedLine, isBorrowed };
+}

@@ -1,0 +1,137 @@
+// All that is held of a session while the whole archive is worked on.
+import { compare, distinct } from '../model/collections.ts';
+import { normalisePath } from '../model/paths.ts';
+import type { StoredRecord } from '../model/records.ts';
+import type { MessageAddress } from '../model/routes.ts';
+import { shorten } from '../model/text.ts';
+import type { StoredSession } from '../store/read.ts';
+import { isReply } from '../transcript/classify.ts';
+import { layOut } from '../transcript/pages.ts';
+import { givenTitle, promptText, promptTitle, tagsOf } from '../transcript/title.ts';
+import { everyThread, itemsOf, readTranscript } from '../transcript/transcript.ts';
+import type { Item } from '../transcript/types.ts';
+import { NO_INHERITANCE, ownershipOf, type Inheritance } from './inheritance.ts';
+import { workOf, type Work } from './work.ts';
+
+/** A message as other pages refer to it. */
+export interface Mention {
+  address: MessageAddress;
+  kind: Item['kind'];
+  excerpt: string;
+}
+
+export interface Summary {
+  id: string;
+  author: string;
+  source: string;
+  /** Only its subagents' files were found. */
+  lacksMain: boolean;
+  givenTitle: string | null;
+  /** Its first prompt of its own, as a title. */
+  promptTitle: string | null;
+  opening: Mention | null;
+  closing: Mention | null;
+  directory: string | null;
+  /** The checkout that a worktree belongs to, where that is recorded. */
+  repository: string | null;
+  branches: string[];
+  startedAt: string | null;
+  endedAt: string | null;
+  models: string[];
+  versions: string[];
+  tags: string[];
+  prompts: number;
+  replies: number;
+  toolCalls: number;
+  rewinds: number;
+  pages: number;
+  agents: { id: string; title: string }[];
+  work: Work;
+  /** The messages that were asked for, by uuid. */
+  mentions: Record<string, Mention | undefined>;
+}
+
+export interface SummaryRequest extends Inheritance {
+  /** Uuids of messages that other pages link to. */
+  mentioned: string[];
+}
+
+const EXCERPT_LENGTH = 280;
+
+function excerptOf(item: Item): string {
+  if (item.kind === 'call') return item.name;
+  if (item.kind === 'notice') return item.label;
+  if (item.kind === 'prompt') return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
+  const unmarked = item.text.slice(0, 4000).replace(/^ *(?:#+ |```.*|[-:| ]{3,}$)|\*\*|`/gm, '');
+  return shorten(unmarked, EXCERPT_LENGTH);
+}
+
+function settingOf(records: StoredRecord[]) {
+  const spoken = records.filter((record) => record.message && !record.isMeta);
+  const times = distinct(spoken.map((record) => record.timestamp)).sort(compare);
+  const cwd = (spoken.find((record) => record.cwd) ?? records.find((record) => record.cwd))?.cwd;
+  return {
+    directory: cwd ? normalisePath(cwd) : null,
+    branches: distinct(spoken.map((record) => record.gitBranch)).filter(Boolean),
+    versions: distinct(spoken.map((record) => record.version)),
+    startedAt: times[0] ?? null,
+    endedAt: times.at(-1) ?? null,
+  };
+}
+
+export function summarise(
+  session: StoredSession,
+  request: SummaryRequest = { ...NO_INHERITANCE, mentioned: [] },
+): Summary {
+  const transcript = readTranscript(session);
+  const { pages, addresses } = layOut(session.id, transcript);
+  const { lastInheritedLine, isBorrowed } = ownershipOf(transcript, request);
+  const mention = (item: Item | undefined): Mention | null => {
+    const address = item && addresses.get(item);
+    return address ? { address, kind: item.kind, excerpt: excerptOf(item) } : null;
+  };
+
+  const main = itemsOf(transcript.main);
+  const counted = main.filter((item) => !isBorrowed(item, transcript.main));
+  const live = transcript.main.turns.flatMap((turn) => (turn.abandoned ? [] : turn.items));
+  const own = live.filter((item) => item.line > lastInheritedLine);
+  const opening = [...own, ...main].find((item) => item.kind === 'prompt');
+  const command = main.find((item) => item.kind === 'notice' && item.notice === 'command');
+
+  const ownRecords = transcript.records.slice(lastInheritedLine + 1);
+  const everyRecord = [session.main, ...session.agents.values()].flat();
+  const records =
+    [ownRecords, everyRecord].find((some) => some.some(({ message }) => message)) ?? [];
+  const original = session.main.findLast((record) => record.worktreeSession)?.worktreeSession;
+  const wanted = new Set(request.mentioned);
+  const mentioned = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
+
+  return {
+    id: session.id,
+    author: session.meta.author,
+    source: session.meta.source,
+    lacksMain: main.length === 0,
+    givenTitle: givenTitle(session.main) ?? null,
+    promptTitle: opening ? promptTitle(opening) : (mention(command)?.excerpt ?? null),
+    opening: mention(opening),
+    closing: mention(own.findLast((item) => item.kind === 'reply')),
+    ...settingOf(records),
+    repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
+    models: distinct(records.filter(isReply).map((record) => record.message?.model)),
+    tags: tagsOf(session.main),
+    prompts: counted.filter((item) => item.kind === 'prompt' && !item.midTurn).length,
+    replies: counted.filter((item) => item.kind === 'reply').length,
+    toolCalls: counted.filter((item) => item.kind === 'call').length,
+    rewinds: transcript.rewinds.filter((uuid) => !request.borrowed.includes(uuid)).length,
+    pages: pages.get(transcript.main)?.length ?? 1,
+    agents: transcript.agents.map(({ agent, title }) => ({ id: agent, title })),
+    work: workOf(
+      everyThread(transcript).flatMap((thread) =>
+        itemsOf(thread).filter((item) => !isBorrowed(item, thread)),
+      ),
+      addresses,
+      ownRecords,
+    ),
+    mentions: Object.fromEntries(mentioned.map((item) => [item.uuid, mention(item) ?? undefined])),
+  };
+}
