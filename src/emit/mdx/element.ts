@@ -1,0 +1,43 @@
+import { attribute } from '../prose/literal.ts';
+
+/** Every element that generated MDX may hold. The site has a component for each. */
+export type ElementName =
+  | 'Prompt'
+  | 'Reply'
+  | 'Thinking'
+  | 'Notice'
+  | 'Steps'
+  | 'Call'
+  | 'Fold'
+  | 'Departure'
+  | 'Subagent'
+  | 'Output'
+  | 'Code'
+  | 'Diff'
+  | 'Document'
+  | 'Fields'
+  | 'List'
+  | 'Checklist'
+  | 'Question'
+  | 'Entry'
+  | 'Image'
+  | 'Omitted'
+  | 'Sessions'
+  | 'Session';
+
+export type Attributes = Record<string, string | number | boolean | null | undefined>;
+
+/** Blocks, with a blank line between each two. */
+export function joinBlocks(blocks: (string | false | undefined)[]): string {
+  return blocks.filter(Boolean).join('\n\n');
+}
+
+/** Attributes are always plain strings. One that is empty, false or missing is left out. */
+export function element(name: ElementName, attributes: Attributes, ...children: string[]): string {
+  const written = Object.entries(attributes)
+    .filter(([, value]) => value || value === 0)
+    .map(([key, value]) => ` ${key}=${attribute(String(value))}`)
+    .join('');
+  const body = joinBlocks(children);
+  return body === '' ? `<${name}${written} />` : `<${name}${written}>\n\n${body}\n\n</${name}>`;
+}

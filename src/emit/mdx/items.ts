@@ -1,0 +1,63 @@
+import { homeOfAgent, type OpenSession } from '../../archive/open.ts';
+import { routes } from '../../model/routes.ts';
+import { MAX_RESULT_BYTES } from '../../transcript/pages.ts';
+import type { Item, Thread, ToolCall } from '../../transcript/types.ts';
+import { fence } from '../prose/literal.ts';
+import { speakerOf } from '../views.ts';
+import { blockElement, excerptElements, imageElement, type BlockContext } from './blocks.ts';
+import { element } from './element.ts';
+
+export interface ItemContext extends BlockContext {
+  open: OpenSession;
+  thread: Thread;
+}
+
+function callElement(call: ToolCall, context: ItemContext): string {
+  const { name, subject, outcome, status, prominent, activity, blocks } = context.views.tool(call);
+  const isLong = Buffer.byteLength(call.result?.text ?? '') > MAX_RESULT_BYTES;
+  const agents = call.agents.flatMap((agent) => homeOfAgent(context.open, agent) ?? []);
+  return element(
+    'Call',
+    {
+      id: call.anchor,
+      name,
+      subject,
+      outcome,
+      status: status !== 'ok' && status,
+      prominent,
+      open: prominent && activity !== 'agent',
+    },
+    ...agents.map((home) => element('Subagent', { href: routes.thread(home), title: home.title })),
+    ...blocks.map((block) => (isLong ? excerptElements : blockElement)(block, context)),
+  );
+}
+
+/** `isNamed` is false for a reply that goes on from the same speaker's last. */
+export function itemElement(item: Item, context: ItemContext, isNamed: boolean): string {
+  if (item.kind === 'call') return callElement(item, context);
+  const { anchor: id, time, text } = item;
+  if (item.kind === 'thinking') return element('Thinking', { id }, context.views.prose(text).mdx);
+  const speaker = speakerOf(item, context.open.session.author, context.thread.agent);
+  if (item.kind === 'reply')
+    return element(
+      'Reply',
+      { id, speaker: isNamed && speaker, time },
+      context.views.prose(text).mdx,
+    );
+
+  const images = item.images.map((image) => imageElement(image, context.session));
+  if (item.kind === 'prompt') {
+    const { command, midTurn } = item;
+    return element(
+      'Prompt',
+      { id, speaker, time, command, midTurn },
+      text && fence(text),
+      ...images,
+    );
+  }
+  const body = item.isProse
+    ? { type: 'prose' as const, markdown: text }
+    : { type: 'text' as const, text };
+  const shown = text.trim() && blockElement(body, context);
+  return element('Notice', { id, kind: item.notice, label: item.label }, shown, ...images);
+}

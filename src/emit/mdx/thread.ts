@@ -1,0 +1,103 @@
+// One page of a thread: what is folded, what is gathered into a run, and where forks left.
+import type { Descendant } from '../../archive/context.ts';
+import { groupBy, runsOf } from '../../model/collections.ts';
+import { plural } from '../../model/format.ts';
+import { routes } from '../../model/routes.ts';
+import { itemsOf } from '../../transcript/transcript.ts';
+import type { Abandoned, Item, Turn } from '../../transcript/types.ts';
+import { describeRun, describeTrouble } from '../tools/run.ts';
+import { element, joinBlocks } from './element.ts';
+import { itemElement, type ItemContext } from './items.ts';
+
+interface Placed {
+  item: Item;
+  abandoned: Abandoned | undefined;
+}
+
+export class ThreadWriter {
+  private readonly departures: Map<Item | undefined, Descendant[]>;
+  private lastSaid: Item | undefined;
+
+  constructor(private readonly context: ItemContext) {
+    const items = context.thread.agent === undefined ? itemsOf(context.thread) : [];
+    const lastOfRecord = new Map<string | null, Item>(items.map((item) => [item.uuid, item]));
+    // A hand-off copies nothing, so it leaves from the end.
+    this.departures = groupBy(
+      context.open.children,
+      ({ parent }) => lastOfRecord.get(parent.forkPoint) ?? items.at(-1),
+    );
+  }
+
+  page(turns: Turn[]): string {
+    const { thread, open } = this.context;
+    this.lastSaid = undefined;
+    const placed = turns.flatMap(({ items, abandoned }) =>
+      items.map((item) => ({ item, abandoned })),
+    );
+    const isInherited = ({ item }: Placed) =>
+      thread.agent === undefined && item.line <= open.lastInheritedLine;
+    return joinBlocks(
+      runsOf(placed, isInherited).map((run) =>
+        isInherited(run[0]) ? this.fold('inherited', run, this.branches(run)) : this.branches(run),
+      ),
+    );
+  }
+
+  private fold(kind: string, run: Placed[], body: string): string {
+    const said = run.filter(({ item }) => item.kind === 'prompt' || item.kind === 'reply');
+    return element('Fold', { kind, size: plural(said.length, 'message') }, body);
+  }
+
+  private branches(placed: Placed[]): string {
+    return joinBlocks(
+      runsOf(placed, ({ abandoned }) => abandoned?.branch).map((run) => {
+        const body = this.story(run.map(({ item }) => item));
+        return run[0].abandoned ? this.fold(run[0].abandoned.kind, run, body) : body;
+      }),
+    );
+  }
+
+  private isMachinery(item: Item): boolean {
+    if (item.kind === 'call') return !this.context.views.tool(item).prominent;
+    if (item.kind === 'notice') return item.notice === 'reminder' || item.notice === 'expansion';
+    return item.kind === 'thinking';
+  }
+
+  private story(items: Item[]): string {
+    const runs: [Item, ...Item[]][] = [];
+    for (const item of items) {
+      const run = runs.at(-1);
+      const goesOn = run && !this.departures.has(run.at(-1)) && this.isMachinery(run[0]);
+      if (goesOn && this.isMachinery(item)) run.push(item);
+      else runs.push([item]);
+    }
+    return joinBlocks(runs.flatMap((run) => [this.run(run), ...this.departuresAfter(run.at(-1))]));
+  }
+
+  private run(items: Item[]): string {
+    const elements = items.map((item) => {
+      const goesOn = this.lastSaid?.kind === 'reply' && this.lastSaid.speaker === item.speaker;
+      if (item.kind === 'prompt' || item.kind === 'reply') this.lastSaid = item;
+      return itemElement(item, this.context, !goesOn);
+    });
+    const calls = items.flatMap((item) =>
+      item.kind === 'call' ? this.context.views.tool(item) : [],
+    );
+    if (calls.length < 2) return joinBlocks(elements);
+    return element(
+      'Steps',
+      { summary: describeRun(calls), trouble: describeTrouble(calls) },
+      joinBlocks(elements),
+    );
+  }
+
+  private departuresAfter(item: Item | undefined): string[] {
+    return (this.departures.get(item) ?? []).map(({ id, title, parent, start }) =>
+      element('Departure', {
+        kind: parent.directionKnown ? parent.kind : 'shared',
+        title,
+        href: start ? routes.message(start) : routes.session(id),
+      }),
+    );
+  }
+}

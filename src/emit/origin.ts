@@ -1,0 +1,12 @@
+import type { Parent } from '../model/catalogue.ts';
+
+const PHRASES = {
+  fork: 'Forked from',
+  continuation: 'Continues',
+  handoff: 'Carries out the plan from',
+};
+
+/** The words that lead up to a parent's title. */
+export function originPhrase(parent: Parent): string {
+  return parent.directionKnown ? PHRASES[parent.kind] : 'Shares history with';
+}

@@ -1,0 +1,48 @@
+import type { SearchRecord } from '../search/records.ts';
+import type { DirectoriesPage, DirectoryPage } from './directories.ts';
+import type { HomePage, SessionsPage } from './home.ts';
+import type { FamilyPage, LineagePage, RedirectPage } from './lineage.ts';
+import type { ThreadPage } from './thread.ts';
+
+export interface PageBase {
+  route: string;
+  title: string;
+}
+
+/** All that a page is rendered from. It passes to Astro as JSON. */
+export type Page =
+  | HomePage
+  | SessionsPage
+  | ThreadPage
+  | DirectoriesPage
+  | DirectoryPage
+  | LineagePage
+  | FamilyPage
+  | RedirectPage
+  | (PageBase & { kind: 'search' });
+
+/** What is the same on every page. */
+export interface SiteSettings {
+  title: string;
+  base: string;
+  /** Where the site is hosted, such as `https://archive.example.org`, if that was given. */
+  origin: string | undefined;
+  /** The archive is the bundled, invented one. */
+  isExample: boolean;
+}
+
+export interface Paging {
+  page: number;
+  /** The route of each page. */
+  routes: string[];
+}
+
+/** Things that are made together, and made again together when what they rest on changes. */
+export interface Output {
+  pages: Page[];
+  /** Files of the site that Astro has no part in, by route. */
+  files?: Map<string, string>;
+  /** Generated files, by their path below `content/`. */
+  content?: Map<string, string>;
+  search?: SearchRecord[];
+}
