@@ -1,0 +1,38 @@
+import Prism from 'prismjs';
+import components from 'prismjs/components.js';
+import loadLanguages from 'prismjs/components/index.js';
+
+/** Extensions and names that Prism does not know by itself. */
+const ALIASES = new Map(
+  Object.entries({
+    bash: 'zsh console bats env',
+    c: 'h',
+    cpp: 'cc cxx hpp c++',
+    elixir: 'ex exs',
+    'go-module': 'mod',
+    hcl: 'tf',
+    javascript: 'mjs cjs',
+    json: 'jsonl jsonc ipynb',
+    markdown: 'mdx',
+    markup: 'htm vue svelte astro plist',
+    perl: 'pl',
+    powershell: 'ps1',
+    protobuf: 'proto',
+    rust: 'rs',
+    typescript: 'mts cts',
+  }).flatMap(([language, names]) => names.split(' ').map((name) => [name, language])),
+);
+
+const { languages } = components as {
+  languages: Record<string, { title?: string; alias?: string | string[] }>;
+};
+for (const [language, { title, alias = [] }] of Object.entries(languages)) {
+  if (title) for (const name of [language, alias].flat()) ALIASES.set(name, language);
+}
+
+export function grammarOf(name: string): Prism.Grammar | undefined {
+  const language = ALIASES.get(name.toLowerCase());
+  if (language === undefined) return undefined;
+  if (!Object.hasOwn(Prism.languages, language)) loadLanguages(language);
+  return Prism.languages[language];
+}

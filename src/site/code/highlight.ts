@@ -1,0 +1,37 @@
+import Prism from 'prismjs';
+import { escapeText } from './escape.ts';
+import { grammarOf } from './grammars.ts';
+
+/** Grammars are regular expressions, and some are slow on a long line. Past these, code is plain. */
+const MAX_LENGTH = 60_000;
+const LONG_LINE = /^.{1000}/m;
+
+/** A few quiet colours, under names short enough to repeat thousands of times. */
+const CLASSES = new Map(
+  Object.entries({
+    c: 'comment prolog doctype',
+    k: 'keyword tag atrule selector important title deleted',
+    s: 'string char regex attr-value template-string inserted',
+    n: 'number boolean constant symbol key property attr-name',
+  }).flatMap(([name, types]) => types.split(' ').map((type) => [type, name])),
+);
+
+function markUp(stream: Prism.TokenStream, inherited?: string): string {
+  if (Array.isArray(stream)) return stream.map((token) => markUp(token, inherited)).join('');
+  if (typeof stream !== 'string')
+    return markUp(stream.content, CLASSES.get(stream.type) ?? inherited);
+  const html = escapeText(stream);
+  // No tag spans a line end, so the result can be split into lines.
+  return inherited ? html.replace(/[^\n]+/g, `<i class="${inherited}">$&</i>`) : html;
+}
+
+export function highlight(code: string, language: string | undefined): string {
+  const grammar =
+    language && code.length <= MAX_LENGTH && !LONG_LINE.test(code) && grammarOf(language);
+  return grammar ? markUp(Prism.tokenize(code, grammar)) : escapeText(code);
+}
+
+/** CSS counts the lines, so that their numbers are neither copied nor sent. */
+export function asLines(html: string): string {
+  return `<span>${html.replaceAll('\n', '\n</span><span>')}</span>`;
+}

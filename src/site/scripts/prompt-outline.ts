@@ -1,0 +1,69 @@
+import { onKey } from './keys.ts';
+
+/** A prompt counts as reached once it is this near the top of the window. */
+const READING_LINE = 120;
+
+customElements.define(
+  'prompt-outline',
+  class extends HTMLElement {
+    private readonly links = [...this.querySelectorAll('a')];
+    private readonly list = this.querySelector('ol');
+    private readonly here = this.links.flatMap((link) => {
+      const prompt =
+        link.pathname === location.pathname && document.getElementById(link.hash.slice(1));
+      return prompt ? { link, prompt } : [];
+    });
+    private current: HTMLAnchorElement | undefined;
+    /** The last prompts of a page cannot scroll to its top, so one that was jumped to stays current. */
+    private jumpedAt: number | undefined;
+
+    connectedCallback(): void {
+      addEventListener('scroll', () => this.follow(), { passive: true });
+      addEventListener('hashchange', () => this.arrive());
+      this.list?.addEventListener('click', () =>
+        this.querySelector('details')?.removeAttribute('open'),
+      );
+      onKey('j', () => this.step(1));
+      onKey('k', () => this.step(-1));
+      this.arrive();
+    }
+
+    private arrive(): void {
+      const reached = this.here.find(({ link }) => link.hash === location.hash);
+      this.jumpedAt = reached && scrollY;
+      if (reached) this.mark(reached.link);
+      else this.follow();
+    }
+
+    private follow(): void {
+      if (this.jumpedAt === scrollY) return;
+      const passed = this.here.findLast(
+        ({ prompt }) =>
+          !prompt.closest('details:not([open])') &&
+          prompt.getBoundingClientRect().top <= READING_LINE,
+      );
+      // Above this page's first prompt, the reader is still in the previous page's last turn.
+      const before = this.here[0] && this.links[this.links.indexOf(this.here[0].link) - 1];
+      this.mark(passed?.link ?? before);
+    }
+
+    private mark(link: HTMLAnchorElement | undefined): void {
+      if (link === this.current) return;
+      this.current?.removeAttribute('aria-current');
+      this.current = link;
+      link?.setAttribute('aria-current', 'true');
+      if (link) this.list?.scrollTo({ top: link.offsetTop - this.list.clientHeight / 2 });
+    }
+
+    private step(direction: 1 | -1): void {
+      const at = this.current ? this.links.indexOf(this.current) : -1;
+      const ahead =
+        direction === 1 ? this.links.slice(at + 1) : this.links.slice(0, Math.max(at, 0)).reverse();
+      const turnPage = document.querySelector<HTMLElement>(
+        `.pager [rel=${direction === 1 ? 'next' : 'prev'}]`,
+      );
+      const next = ahead.find((link) => !link.closest('.folded'));
+      (this.here.length === 0 ? turnPage : next)?.click();
+    }
+  },
+);

@@ -1,0 +1,43 @@
+// Opening a message's link: unfold it, scroll to it and mark it, on whichever page it lies.
+
+function reveal(message: HTMLElement): void {
+  for (let fold: Element | null = message; fold; fold = fold.parentElement) {
+    if (fold instanceof HTMLDetailsElement) fold.open = true;
+  }
+  message.querySelector(':scope > .more')?.setAttribute('open', '');
+  message.scrollIntoView();
+}
+
+customElements.define(
+  'session-text',
+  class extends HTMLElement {
+    connectedCallback(): void {
+      const arrive = () => void this.arrive();
+      addEventListener('hashchange', arrive);
+      // A link to the current hash fires no event, though the reader may have folded its message since.
+      document.addEventListener('click', ({ target }) => {
+        if (target instanceof Element && target.closest('a')?.href === location.href) arrive();
+      });
+      arrive();
+    }
+
+    private async arrive(): Promise<void> {
+      const anchor = location.hash.slice(1);
+      if (!anchor.startsWith('m-')) return;
+      const message = document.getElementById(anchor);
+      if (message) {
+        reveal(message);
+        return;
+      }
+      const { session } = this.dataset;
+      if (!session) return;
+      const pages = (await (await fetch(`${session}anchors.json`)).json()) as Record<
+        string,
+        string[]
+      >;
+      const page = Object.keys(pages).find((route) => pages[route]?.includes(anchor));
+      if (page !== undefined) location.replace(`${session}${page}${location.search}#${anchor}`);
+    }
+  },
+);
+export {};

@@ -1,0 +1,6 @@
+// The order matters: the remembered depth is applied before a link unfolds its message.
+import './depth-switch.ts';
+import './session-text.ts';
+import './prompt-outline.ts';
+import './key-help.ts';
+import './copy.ts';
