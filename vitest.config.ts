@@ -1,15 +1,26 @@
 import { defineConfig } from 'vitest/config';
 
+const globalSetup = 'tests/support/setup.ts';
+
 export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    maxWorkers: 2,
     projects: [
       {
         extends: true,
-        test: { name: 'node', include: ['tests/**/*.test.ts'], exclude: ['tests/browser/**'] },
+        test: {
+          name: 'node',
+          globalSetup,
+          include: ['tests/**/*.test.ts'],
+          exclude: ['tests/browser/**'],
+        },
       },
-      { extends: true, test: { name: 'browser', include: ['tests/browser/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'browser', globalSetup, include: ['tests/browser/**/*.test.ts'] },
+      },
     ],
   },
 });

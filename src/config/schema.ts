@@ -27,7 +27,7 @@ export const configSchema = z.strictObject({
   author: z.string().min(1).optional().describe('Who ingests. Defaults to the git user name.'),
   sources: words.describe("Where sessions are read from. Defaults to Claude Code's own folder."),
   out: z.string().min(1).default('dist').describe('The folder that the site is built into.'),
-  base: z.string().default('/').describe('The path that the site is served under.'),
+  base: z.string().optional().describe('The path that the site is served under.'),
   site: z
     .url({ protocol: /^https?$/ })
     .optional()

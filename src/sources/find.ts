@@ -18,8 +18,14 @@ function isClaudeFolder(folder: string): boolean {
 function walk(folder: string, finder: SessionFinder, seen: Set<string>, warn: Warn): void {
   if (!existsSync(folder) || seen.has(realpathSync(folder))) return;
   seen.add(realpathSync(folder));
-  if (isClaudeFolder(folder)) return walk(join(folder, 'projects'), finder, seen, warn);
-  if (isSideFolder(folder)) return finder.addSideFolder(folder);
+  if (isClaudeFolder(folder)) {
+    walk(join(folder, 'projects'), finder, seen, warn);
+    return;
+  }
+  if (isSideFolder(folder)) {
+    finder.addSideFolder(folder);
+    return;
+  }
 
   for (const { name } of entriesOf(folder)) {
     if (name === 'node_modules' || name === 'memory' || /^\.(?!claude$)/.test(name)) continue;

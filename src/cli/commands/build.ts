@@ -1,0 +1,52 @@
+import { spawnSync } from 'node:child_process';
+import type { Command } from 'commander';
+import { plural } from '../../model/format.ts';
+import { addCommand, withRun, withSiteOptions, type SourceFlags } from '../options.ts';
+import { commandLine, ingestRows, printSummary, shownPath } from '../summary.ts';
+import { print } from '../terminal.ts';
+
+interface BuildFlags extends SourceFlags {
+  ingest: boolean;
+  out?: string;
+}
+
+function isIgnoredByGit(store: string): boolean {
+  return spawnSync('git', ['check-ignore', '--quiet', '.'], { cwd: store }).status === 0;
+}
+
+export function addBuild(program: Command): void {
+  const example = 'stemma build --source ~/.claude --base /team/';
+  withSiteOptions(addCommand(program, 'build', 'ingest sessions, then build the site', example))
+    .option('--out <dir>', 'the folder to build into (default: dist, in the archive folder)')
+    .action((flags: BuildFlags) =>
+      withRun(flags, async (run) => {
+        const { build } = await import('../../pipeline/build.ts');
+        const { ingested, settings, out, rendered } = await build(run, {
+          ...flags,
+          sources: flags.source ?? [],
+        });
+        run.reporter.clear();
+        printSummary([
+          ...ingestRows(ingested, run.reporter.warnings),
+          [
+            'Site',
+            `${shownPath(out)} (${rendered > 0 ? `${plural(rendered, 'page')} rendered` : 'already up to date'})`,
+          ],
+        ]);
+        if (settings.isExample) {
+          print(
+            '\nNo sessions were found, so this site shows the bundled examples, which are invented.',
+          );
+          print(`To publish your own: ${commandLine('build', flags, '--source', 'PATH')}`);
+        } else if (rendered > 0 && isIgnoredByGit(run.workspace.store)) {
+          print(
+            '\nGit ignores the store here, and it outlives the sessions that Claude Code deletes.',
+          );
+          print(
+            'To keep and share it, run `git init` in a new folder and build with --root set to that folder.',
+          );
+        }
+        print(`\nNext: ${commandLine('preview', flags)}`);
+      }),
+    );
+}

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { addCommand, portOption, withRun, type RootFlags } from '../options.ts';
+import { print } from '../terminal.ts';
+
+export function addPreview(program: Command): void {
+  addCommand(
+    program,
+    'preview',
+    'serve the built site to this machine',
+    'stemma preview --port 8080',
+  )
+    .option('--out <dir>', 'the folder that the site was built into')
+    .addOption(portOption())
+    .action((flags: RootFlags & { out?: string; port: number }) =>
+      withRun(flags, async ({ workspace }) => {
+        const { outputPath } = await import('../../pipeline/build.ts');
+        const { preview } = await import('../../pipeline/preview.ts');
+        print(
+          `Serving ${await preview(outputPath(workspace, flags.out), flags.port)} (Ctrl-C stops it)`,
+        );
+      }),
+    );
+}

@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { errorMessage, explain } from '../model/errors.ts';
+import { packageRoot } from '../model/package.ts';
+import { addBuild } from './commands/build.ts';
+import { addDev } from './commands/dev.ts';
+import { addExport } from './commands/export.ts';
+import { addIngest } from './commands/ingest.ts';
+import { addLineage } from './commands/lineage.ts';
+import { addPreview } from './commands/preview.ts';
+import { printError } from './terminal.ts';
+
+const { version, description } = JSON.parse(
+  readFileSync(join(packageRoot, 'package.json'), 'utf8'),
+) as {
+  version: string;
+  description: string;
+};
+
+const program = new Command('stemma')
+  .description(description)
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+
+const commands = [addBuild, addIngest, addPreview, addDev, addLineage, addExport];
+for (const add of commands) add(program);
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const expected = explain(error);
+  printError(
+    expected?.message ?? `Stemma failed unexpectedly: ${errorMessage(error)}`,
+    expected?.hint ??
+      'This is a bug. Run the command again with --debug, and report what it prints.',
+  );
+  if (process.argv.includes('--debug')) console.error(error);
+  return 1;
+}
+
+// The reader of a pipe, such as `head`, may leave before the end.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeOf(error);
+}

@@ -1,0 +1,91 @@
+// What the commands share, so that a flag means the same in all of them.
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Archive } from '../archive/archive.ts';
+import type { Run } from '../pipeline/run.ts';
+import { TerminalReporter } from './terminal.ts';
+
+export interface RootFlags {
+  root: string;
+}
+
+export interface SourceFlags extends RootFlags {
+  source?: string[];
+  author?: string;
+}
+
+export function addCommand(
+  program: Command,
+  usage: string,
+  summary: string,
+  example: string,
+): Command {
+  return program
+    .command(usage)
+    .description(summary)
+    .option('--root <dir>', 'the archive folder', '.')
+    .option('--debug', 'show every warning, and the stack of an error')
+    .addHelpText('after', `\nExample:\n  ${example}`);
+}
+
+export function withSourceOptions(command: Command): Command {
+  return command
+    .option(
+      '--source <path>',
+      "a .claude folder, its projects folder, one project folder or one file; may be repeated (default: Claude Code's own folder)",
+      (path: string, earlier: string[] | undefined) => [...(earlier ?? []), path],
+    )
+    .option(
+      '--author <name>',
+      "whose new sessions these are (default: the config's, then git's user name)",
+    );
+}
+
+export function withSiteOptions(command: Command): Command {
+  return withSourceOptions(command)
+    .option('--no-ingest', 'read no source, and publish the store as it is')
+    .option('--base <path>', 'the path that the site is served under, such as /team/')
+    .option('--site <url>', "the site's public address");
+}
+
+export function portOption(): Option {
+  return new Option('--port <number>', 'the port; 0 takes any free one')
+    .default(4321)
+    .argParser((text) => {
+      if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+      throw new InvalidArgumentError('Give a number from 0 to 65535.');
+    });
+}
+
+/** Opens the archive folder for one command, and clears up after it. */
+export async function withRun<T>(
+  { root }: RootFlags,
+  work: (run: Run & { reporter: TerminalReporter }) => Promise<T>,
+  reporter = new TerminalReporter(),
+): Promise<T> {
+  const { openWorkspace } = await import('../pipeline/workspace.ts');
+  const { Workers } = await import('../pipeline/workers.ts');
+  const run = { workspace: await openWorkspace(root), workers: new Workers(), reporter };
+  try {
+    return await work(run);
+  } finally {
+    reporter.clear();
+    await run.workers.close();
+  }
+}
+
+/** For commands that answer from the store, with no site built. */
+export function withArchive<T>(
+  flags: RootFlags,
+  work: (archive: Archive, run: Run) => T | Promise<T>,
+): Promise<T> {
+  return withRun(
+    flags,
+    async (run) => {
+      const { readArchive } = await import('../pipeline/load.ts');
+      const archive = await readArchive(run);
+      run.reporter.clear();
+      return work(archive, run);
+    },
+    new TerminalReporter(true),
+  );
+}

@@ -1,0 +1,29 @@
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { SessionContext } from '../archive/context.ts';
+import { openSession } from '../archive/open.ts';
+import { sessionOutput } from '../emit/pages/thread.ts';
+import { fileOf, routes } from '../model/routes.ts';
+import { sessionFiles, storedNames } from '../store/layout.ts';
+import { writeOutput, type Places, type Written } from './units.ts';
+
+/** Copies a session's images to where its pages and its Markdown look for them. */
+export function copyImages(store: string, id: string, place: (name: string) => string): string[] {
+  const { images } = sessionFiles(store, id);
+  // The store comes through git, so a file there may be anything.
+  const names = storedNames(images).filter((name) => /\.(?:png|jpg|gif|webp)$/.test(name));
+  for (const name of names) {
+    mkdirSync(dirname(place(name)), { recursive: true });
+    copyFileSync(join(images, name), place(name));
+  }
+  return names;
+}
+
+export function generateSession(places: Places, context: SessionContext): Written {
+  const { store } = places.workspace;
+  const { id } = context.session;
+  const written = writeOutput(places, sessionOutput(openSession(store, context)));
+  const fileOfImage = (name: string) => fileOf(routes.sessionFile(id, name));
+  const images = copyImages(store, id, (name) => join(places.site, fileOfImage(name)));
+  return { ...written, files: [...written.files, ...images.map(fileOfImage)] };
+}

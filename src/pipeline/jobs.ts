@@ -1,0 +1,34 @@
+// Work that may run on another thread. Each job loads its own code, so no run pays for all of it.
+import { explain } from '../model/errors.ts';
+
+const jobs = {
+  ingestGroup: async () => (await import('./ingest-jobs.ts')).ingestGroup,
+  rescanSession: async () => (await import('./ingest-jobs.ts')).rescanSession,
+  adoptTitles: async () => (await import('./ingest-jobs.ts')).adoptTitles,
+  readFacts: async () => (await import('./load-jobs.ts')).readFacts,
+  readSummary: async () => (await import('./load-jobs.ts')).readSummary,
+  generateSession: async () => (await import('./generate-session.ts')).generateSession,
+  writeSearchIndex: async () => (await import('./search-index.ts')).writeSearchIndex,
+};
+
+export type JobName = keyof typeof jobs;
+export type Job<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+
+export interface JobRequest {
+  name: JobName;
+  args: unknown[];
+}
+
+/** An error loses its class on the way between threads, so an expected one travels as data. */
+export type JobAnswer = { value: unknown } | { message: string; hint: string };
+
+export async function runJob({ name, args }: JobRequest): Promise<JobAnswer> {
+  try {
+    const job = (await jobs[name]()) as (...values: unknown[]) => unknown;
+    return { value: await job(...args) };
+  } catch (error) {
+    const expected = explain(error);
+    if (!expected) throw error;
+    return { message: expected.message, hint: expected.hint };
+  }
+}

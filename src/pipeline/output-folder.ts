@@ -1,0 +1,91 @@
+// A site is put together beside its folder and then swapped in, so a failure leaves the last one.
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { StemmaError } from '../model/errors.ts';
+import { entriesOf, isWithin, readText, remove, writeFile } from '../model/files.ts';
+import type { Workspace } from './workspace.ts';
+
+const MARKER = '.stemma-site';
+
+/** Links the file where the disk allows it, and otherwise copies it. */
+export function placeFile(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  try {
+    linkSync(from, to);
+  } catch {
+    copyFileSync(from, to);
+  }
+}
+
+function isSite(folder: string): boolean {
+  return existsSync(join(folder, MARKER));
+}
+
+/** The base path that a site was built for. Undefined when the folder holds none. */
+export function baseOfSite(folder: string): string | undefined {
+  return isSite(folder) ? /^Base: (.+)$/m.exec(readText(join(folder, MARKER)))?.[1] : undefined;
+}
+
+export class OutputFolder {
+  readonly path: string;
+  readonly next: string;
+  private readonly previous: string;
+
+  constructor(path: string, { root, content, scratch }: Workspace) {
+    this.path = existsSync(path) ? realpathSync(path) : path;
+    this.next = join(dirname(this.path), `.${basename(this.path)}.next`);
+    this.previous = join(dirname(this.path), `.${basename(this.path)}.previous`);
+    const hint = 'Give --out a new or empty folder.';
+    if (isWithin(path, root) || isWithin(content, path) || isWithin(scratch, path)) {
+      throw new StemmaError(
+        `The site cannot go in ${path}, which overlaps the archive's own files.`,
+        { hint },
+      );
+    }
+    for (const folder of [this.path, this.next, this.previous]) {
+      if (isSite(folder) || entriesOf(folder).every(({ name }) => name === '.DS_Store')) continue;
+      throw new StemmaError(
+        `${folder} holds files that Stemma did not make, so it was left alone.`,
+        { hint },
+      );
+    }
+  }
+
+  /** Clears what an interrupted run left, and starts the next site. */
+  begin(base: string): void {
+    if (!existsSync(this.path) && existsSync(this.previous)) renameSync(this.previous, this.path);
+    this.clear(this.previous);
+    this.clear(this.next);
+    writeFile(
+      join(this.next, MARKER),
+      `Stemma replaces this whole folder at each build.\nBase: ${base}\n`,
+    );
+  }
+
+  commit(): void {
+    // People deploy by making the folder a checkout of a branch.
+    const git = join(this.path, '.git');
+    if (existsSync(git)) cpSync(git, join(this.next, '.git'), { recursive: true });
+    if (existsSync(this.path)) renameSync(this.path, this.previous);
+    renameSync(this.next, this.path);
+    this.clear(this.previous);
+  }
+
+  abandon(): void {
+    this.clear(this.next);
+  }
+
+  /** The marker goes last, so that a half-cleared folder is still known as ours. */
+  private clear(folder: string): void {
+    for (const { name } of entriesOf(folder)) if (name !== MARKER) remove(join(folder, name));
+    remove(folder);
+  }
+}

@@ -1,0 +1,29 @@
+import type { Workers } from './workers.ts';
+import type { Workspace } from './workspace.ts';
+
+/** How the pipeline tells of its work. Only the command line prints. */
+export interface Reporter {
+  /** Starts a stage, and gives the function to call as each of its steps ends. */
+  stage: (name: string, steps?: number) => () => void;
+  warn: (message: string) => void;
+}
+
+/** What every stage of one command shares. */
+export interface Run {
+  workspace: Workspace;
+  workers: Workers;
+  reporter: Reporter;
+}
+
+/** Works through a stage's steps, several at once when there are enough to be worth it. */
+export async function inStage<T, R>(
+  { workers, reporter }: Run,
+  name: string,
+  steps: T[],
+  work: (step: T) => Promise<R>,
+): Promise<R[]> {
+  if (steps.length === 0) return [];
+  workers.expect(steps.length);
+  const done = reporter.stage(name, steps.length);
+  return Promise.all(steps.map((step) => work(step).finally(done)));
+}

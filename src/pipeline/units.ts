@@ -1,0 +1,150 @@
+// A unit is a set of files made from one set of inputs. While its key stands, its files are reused.
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Output } from '../emit/pages/types.ts';
+import { StemmaError } from '../model/errors.ts';
+import { entriesOf, filesBelow, remove, stampOf, writeFile } from '../model/files.ts';
+import { hash } from '../model/hash.ts';
+import { fileOf } from '../model/routes.ts';
+import { Cache } from './cache.ts';
+import { placeFile } from './output-folder.ts';
+import { IGNORE_ALL, type Workspace } from './workspace.ts';
+
+/** Where one build writes. */
+export interface Places {
+  workspace: Workspace;
+  /** The site that is being put together. */
+  site: string;
+  /** Astro's working folder. */
+  work: string;
+}
+
+export interface Written {
+  /** Routes that Astro has yet to render. */
+  routes: string[];
+  /** By their path in the site. */
+  files: string[];
+  /** Generated files outside the site, by their path from the root. */
+  local: string[];
+}
+
+interface StampedUnit {
+  files: [string, string][];
+  local: [string, string][];
+}
+
+const GENERATED_FOLDERS = ['sessions', 'directories', 'lineage'];
+
+export function searchFolder(workspace: Workspace): string {
+  return join(workspace.scratch, 'cache', 'search');
+}
+
+export function writeOutput({ workspace, site, work }: Places, output: Output): Written {
+  const written: Written = { routes: [], files: [], local: [] };
+  const writeLocal = (path: string, text: string) => {
+    writeFile(path, text);
+    written.local.push(relative(workspace.root, path));
+  };
+  for (const page of output.pages) {
+    writeFile(join(work, 'pages', `${hash(page.route)}.json`), JSON.stringify(page));
+    written.routes.push(page.route);
+    written.files.push(fileOf(page.route));
+  }
+  for (const [route, text] of output.files ?? []) {
+    writeFile(join(site, fileOf(route)), text);
+    written.files.push(fileOf(route));
+  }
+  for (const [path, text] of output.content ?? []) writeLocal(join(workspace.content, path), text);
+  if (output.search?.length) {
+    const text = JSON.stringify(output.search);
+    writeLocal(join(searchFolder(workspace), `${hash(text)}.json`), text);
+  }
+  return written;
+}
+
+/** Takes over the folders of `content/` that are generated, unless they are somebody's own. */
+export function claimGeneratedFolders({ content }: Workspace): void {
+  for (const folder of GENERATED_FOLDERS.map((name) => join(content, name))) {
+    if (existsSync(join(folder, '.gitignore'))) continue;
+    if (entriesOf(folder).length > 0) {
+      throw new StemmaError(
+        `${folder} holds files that Stemma did not make, so it was left alone.`,
+        {
+          hint: 'Move them away, or choose another archive folder with --root.',
+        },
+      );
+    }
+    writeFile(join(folder, '.gitignore'), IGNORE_ALL);
+  }
+}
+
+export class Units {
+  private readonly cache: Cache<StampedUnit>;
+  private readonly current = new Map<string, Written>();
+
+  /** `inputs` are what every unit rests on. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly out: string,
+    inputs: unknown,
+  ) {
+    this.cache = new Cache(join(workspace.scratch, 'cache', 'units'), inputs);
+  }
+
+  /** Whether the last build was of this very state, and all that it wrote is as it left it. */
+  isUpToDate(state: string): boolean {
+    const { entries } = this.cache;
+    return entries.has(state) && [...entries.values()].every((unit) => this.isIntact(unit));
+  }
+
+  /** Carries a unit over into the next site, if it can be. */
+  reuse(key: string, site: string): boolean {
+    const unit = this.cache.entries.get(key);
+    if (!unit || !this.isIntact(unit)) return false;
+    for (const [file] of unit.files) placeFile(join(this.out, file), join(site, file));
+    const paths = (stamped: [string, string][]) => stamped.map(([path]) => path);
+    this.add(key, { routes: [], files: paths(unit.files), local: paths(unit.local) });
+    return true;
+  }
+
+  add(key: string, written: Written): void {
+    this.current.set(key, written);
+  }
+
+  all(kind: keyof Written): string[] {
+    return [...this.current.values()].flatMap((written) => written[kind]);
+  }
+
+  /** Deletes generated files that no unit has any more. */
+  sweep(): void {
+    const { root, content } = this.workspace;
+    const kept = new Set(this.all('local').map((path) => join(root, path)));
+    for (const folder of [
+      ...GENERATED_FOLDERS.map((name) => join(content, name)),
+      searchFolder(this.workspace),
+    ]) {
+      for (const file of filesBelow(folder)) {
+        if (file !== '.gitignore' && !kept.has(join(folder, file))) remove(join(folder, file));
+      }
+    }
+  }
+
+  /** Call once the site is in its place. */
+  save(state: string): void {
+    const stamped = (folder: string, paths: string[]) =>
+      paths.map((path): [string, string] => [path, stampOf(join(folder, path))]);
+    const units = [...this.current].map(([key, { files, local }]): [string, StampedUnit] => [
+      key,
+      { files: stamped(this.out, files), local: stamped(this.workspace.root, local) },
+    ]);
+    this.cache.save(new Map([...units, [state, { files: [], local: [] }]]));
+  }
+
+  private isIntact({ files, local }: StampedUnit): boolean {
+    const isAsLeft =
+      (folder: string) =>
+      ([path, stamp]: [string, string]) =>
+        stampOf(join(folder, path)) === stamp;
+    return files.every(isAsLeft(this.out)) && local.every(isAsLeft(this.workspace.root));
+  }
+}
