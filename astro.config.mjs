@@ -14,12 +14,15 @@ export default defineConfig({
   integrations: [mdx()],
   markdown: { syntaxHighlight: false },
   devToolbar: { enabled: false },
-  compressHTML: true,
   // The content security policy allows no inline script or style sheet.
   build: { inlineStylesheets: 'never' },
   vite: {
     cacheDir: '.astro/vite',
-    build: { assetsInlineLimit: 0 },
+    build: {
+      assetsInlineLimit: 0,
+      // The default would name the style sheet after the catch-all route, dots and all.
+      rolldownOptions: { output: { assetFileNames: '_astro/[hash][extname]' } },
+    },
     server: { fs: { allow: ['.', inPackage('node_modules')] } },
   },
 });

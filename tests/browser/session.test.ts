@@ -1,0 +1,259 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { examplesFolder } from '../../src/model/package.ts';
+import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { Session, writeSource } from '../support/sessions.ts';
+import { build, scratch, succeed } from '../support/stemma.ts';
+
+const FILLER = 'A paragraph that takes up some room on the page.\n\n'.repeat(30);
+
+const story = new Session('story', { cwd: "/home/ana/ana's shop" });
+const first = story.user('Count the stock');
+const thought = story.thinking('The ledger should know.');
+story.tool(
+  'Read',
+  { file_path: '/srv/stock.ts' },
+  '    41→const crates = 3;\n    42→const pears = 9;',
+);
+const failed = story.tool('Bash', { command: 'npm test' }, 'One test failed', { isError: true });
+const edit = story.tool(
+  'Edit',
+  { file_path: '/srv/stock.ts', old_string: 'const crates = 3;', new_string: 'const crates = 4;' },
+  'The file /srv/stock.ts has been updated.',
+  {
+    twin: {
+      structuredPatch: [
+        {
+          oldStart: 41,
+          oldLines: 1,
+          newStart: 41,
+          newLines: 1,
+          lines: ['-const crates = 3;', '+const crates = 4;'],
+        },
+      ],
+    },
+  },
+);
+story.assistant(`Four crates.\n\n\`\`\`ts\nconst total = "four";\n\`\`\`\n\n${FILLER}`);
+const second = story.user('Draw it');
+const drawn = story.assistant(
+  `\`\`\`mermaid\nflowchart LR\n  Crate --> Shelf\n\`\`\`\n\n\`\`\`mermaid\nnot a diagram\n\`\`\`\n\n${FILLER}`,
+);
+const third = story.user('List every pear');
+const everyPear = Array.from({ length: 9000 }, (_, index) => `pear № ${index}`).join('\n');
+const listing = story.tool('Bash', { command: 'list-pears' }, everyPear);
+story.assistant('That is all of them.');
+
+const long = new Session('long');
+const longPrompts = ['One', 'Two'].map((text) => {
+  const prompt = long.user(text);
+  long.assistant(`${text} is under way.`);
+  return prompt;
+});
+const longCalls = Array.from({ length: 24 }, (_, index) =>
+  long.tool('Bash', { command: `step ${index}` }, 'log line\n'.repeat(4000)),
+);
+longPrompts.push(long.user('Three'));
+long.assistant('Done.');
+
+let site;
+let built;
+const storyPage = `sessions/${story.id}/`;
+const message = (page, uuid) => page.locator(`#m-${uuid}`);
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+
+beforeAll(async () => {
+  built = await build([
+    '--source',
+    writeSource([story, long]),
+    '--source',
+    examplesFolder,
+    '--base',
+    '/team/',
+  ]);
+  site = await browse(built.root);
+});
+afterAll(() => site?.close());
+
+describe('the outline', () => {
+  test('follows the reader, and keys step between prompts', async () => {
+    const page = await site.open(storyPage);
+    const current = () => page.locator('prompt-outline [aria-current]').allTextContents();
+    await message(page, second).evaluate((prompt) => prompt.scrollIntoView());
+    await expect.poll(current).toEqual(['Draw it']);
+    await page.keyboard.press('j');
+    await expect.poll(current).toEqual(['List every pear']);
+    expect(page.url()).toContain(third);
+    await page.keyboard.press('k');
+    await expect.poll(current).toEqual(['Draw it']);
+    await page.keyboard.press('k');
+    await page.waitForURL(new RegExp(first));
+    await page.keyboard.press('?');
+    expect(await page.getByRole('dialog', { name: 'Keys' }).innerText()).toContain('Next prompt');
+  });
+
+  test('is a menu on a phone', async () => {
+    const page = await site.open(storyPage, { viewport: PHONE });
+    const link = page.locator('prompt-outline').getByRole('link', { name: 'Draw it' });
+    expect(await link.isVisible()).toBe(false);
+    await page.getByText('Prompts', { exact: true }).click();
+    await link.click();
+    expect(await link.isVisible()).toBe(false);
+    expect((await message(page, second).boundingBox()).y).toBeLessThan(120);
+  });
+
+  test('spans the pages of a long session, whose enormous turn is split', async () => {
+    const page = await site.open(`sessions/${long.id}/#m-${longPrompts[1]}`);
+    expect(await page.locator('prompt-outline a').allTextContents()).toEqual([
+      'One',
+      'Two',
+      'Three',
+    ]);
+    expect(await message(page, longCalls[0]).count()).toBe(1);
+    expect(await message(page, longCalls.at(-1)).count()).toBe(0);
+    await page.keyboard.press('j');
+    await page.waitForURL(`${site.address}sessions/${long.id}/3/#m-${longPrompts[2]}`);
+  });
+});
+
+test('the depth switch has three depths, and is remembered', async () => {
+  const page = await site.open(storyPage);
+  const [run, output] = [
+    page.getByText('Read 1 file, edited 1, ran 1 command, 1 failed'),
+    page.getByText('One test failed'),
+  ];
+  const shown = async () => [await run.isVisible(), await output.isVisible()];
+  expect(await shown()).toEqual([true, false]);
+  await page.getByLabel('Everything').check();
+  expect(await shown()).toEqual([true, true]);
+  await page.reload();
+  expect(await shown()).toEqual([true, true]);
+  await page.keyboard.press('d');
+  expect(await shown()).toEqual([false, false]);
+  expect(await page.getByText('Four crates.').isVisible()).toBe(true);
+});
+
+describe('a link to a message', () => {
+  test('unfolds it, scrolls to it and marks it, at any depth', async () => {
+    const page = await site.open(storyPage);
+    await page.getByRole('radio', { name: 'Conversation' }).check();
+    for (const [uuid, text] of [
+      [failed, 'One test failed'],
+      [thought, 'The ledger should know.'],
+    ]) {
+      await page.goto(`${storyPage}#m-${uuid}`);
+      await page.getByText(text).waitFor();
+      expect(
+        await message(page, uuid).evaluate((element) => getComputedStyle(element).outlineStyle),
+      ).toBe('solid');
+      expect((await message(page, uuid).boundingBox()).y).toBeLessThan(120);
+    }
+  });
+
+  test('in its short form reaches a later page', async () => {
+    const page = await site.open(`sessions/${long.id}/#m-${longCalls[15]}`);
+    await page.waitForURL(`${site.address}sessions/${long.id}/2/#m-${longCalls[15]}`);
+    await message(page, longCalls[15]).locator('samp').waitFor();
+  });
+
+  test("in its short form reaches a subagent's page, which links back", async () => {
+    const { id } = built.catalogue.sessions.find(
+      ({ title }) => title === 'Why the alarm missed five frosts',
+    );
+    const [folder, [anchor]] = Object.entries(
+      JSON.parse(built.read(`/sessions/${id}/anchors.json`)),
+    ).at(-1);
+    const page = await site.open(`sessions/${id}/#${anchor}`);
+    await page.waitForURL(`${site.address}sessions/${id}/${folder}#${anchor}`);
+    await page.getByRole('link', { name: 'Back to the call' }).click();
+    await page
+      .locator(':target')
+      .getByRole('link', { name: 'Check the logger for bias' })
+      .waitFor();
+  });
+});
+
+test('copying gives the link, the Markdown, the commands and the code', async () => {
+  const page = await site.open(storyPage);
+  const copied = async (button) => {
+    const handle = await button.elementHandle();
+    await handle.click();
+    await expect.poll(() => handle.textContent()).toBe('Copied');
+    return clipboard(page);
+  };
+  expect(await copied(page.getByRole('button', { name: 'Copy link' }))).toBe(
+    site.address + storyPage,
+  );
+  const exported = join(scratch(), 'story.md');
+  await succeed(['export', story.id.slice(0, 8), '--root', built.root, '--out', exported]);
+  expect(await copied(page.getByRole('button', { name: 'Copy Markdown' }))).toBe(
+    readFileSync(exported, 'utf8'),
+  );
+  await page.getByText('Resume or fork').click();
+  expect(await copied(page.locator('.resume button').last())).toBe(
+    `cd ~/'ana'\\''s shop' && claude --resume ${story.id} --fork-session`,
+  );
+  expect(await copied(page.locator('.reply code-block button').first())).toBe(
+    'const total = "four";',
+  );
+});
+
+test('an edit is a diff with its words marked, and a diagram is drawn unless it is invalid', async () => {
+  const page = await site.open(`${storyPage}#m-${edit}`);
+  expect(await message(page, edit).locator('mark').allInnerTexts()).toEqual(['3', '4']);
+  expect(await message(page, edit).locator('.numbered').getAttribute('style')).toBe(
+    'counter-reset:old 40 line 40',
+  );
+  expect(await message(page, drawn).locator('svg').allTextContents()).toEqual([
+    expect.stringMatching(/Crate.*Shelf/),
+  ]);
+  expect(await message(page, drawn).getByText('not a diagram').isVisible()).toBe(true);
+});
+
+test('a result over 50 kB shows its ends, and links to the whole', async () => {
+  const page = await site.open(`${storyPage}#m-${listing}`);
+  const shown = await message(page, listing).innerText();
+  expect([0, 4500, 8999].map((index) => shown.includes(`pear № ${index}`))).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  const address = await page
+    .getByRole('link', { name: 'Open the whole result' })
+    .getAttribute('href');
+  expect(address).toMatch(new RegExp(`^/team/${storyPage}.*\\.txt$`));
+  expect(await page.evaluate(async (file) => (await fetch(file)).text(), address)).toBe(everyPear);
+});
+
+test('everything can be read without JavaScript', async () => {
+  const page = await site.open(storyPage, { javaScriptEnabled: false });
+  await page.getByText('Read 1 file').click();
+  await message(page, failed).locator('summary').click();
+  expect(await page.getByText('One test failed').isVisible()).toBe(true);
+  expect(await page.getByRole('button', { name: 'Copy link' }).count()).toBe(0);
+});
+
+test.for([
+  ['light', undefined],
+  ['dark', PHONE],
+])(
+  'every example passes axe and fits the window, all open, in %s',
+  async ([colorScheme, viewport]) => {
+    const page = await site.open(storyPage, { colorScheme, viewport });
+    await page.getByLabel('Everything').check();
+    for (const { url, id } of built.catalogue.sessions) {
+      if (id === long.id) continue;
+      await page.goto(url);
+      expect(await axeViolations(page), url).toEqual([]);
+      expect(await scrollsSideways(page), url).toBe(false);
+    }
+  },
+);
+
+test('a printed page has the conversation and no controls', async () => {
+  const page = await site.open(storyPage);
+  await page.emulateMedia({ media: 'print' });
+  expect(await page.locator('.guide, .actions, button').filter({ visible: true }).count()).toBe(0);
+  expect(await page.getByText('Four crates.').isVisible()).toBe(true);
+});
