@@ -20,6 +20,11 @@ const redact = z.strictObject({
   allow: words.describe('Exact text that is never redacted.'),
 });
 
+const search = z.strictObject({
+  thinking: z.boolean().default(false).describe("Index Claude's thinking."),
+  toolOutput: z.boolean().default(false).describe('Index what tools read, wrote and printed.'),
+});
+
 /** `stemma.config.json`. docs/configuration.md describes each key. */
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -33,7 +38,9 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("The site's public address."),
   redact: redact.prefault({}),
+  search: search.prefault({}),
 });
 
 export type Config = z.infer<typeof configSchema>;
+export type SearchOptions = Config['search'];
 export type RedactionOptions = Config['redact'];

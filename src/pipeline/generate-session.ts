@@ -20,9 +20,9 @@ export function copyImages(store: string, id: string, place: (name: string) => s
 }
 
 export function generateSession(places: Places, context: SessionContext): Written {
-  const { store } = places.workspace;
+  const { store, config } = places.workspace;
   const { id } = context.session;
-  const written = writeOutput(places, sessionOutput(openSession(store, context)));
+  const written = writeOutput(places, sessionOutput(openSession(store, context), config.search));
   const fileOfImage = (name: string) => fileOf(routes.sessionFile(id, name));
   const images = copyImages(store, id, (name) => join(places.site, fileOfImage(name)));
   return { ...written, files: [...written.files, ...images.map(fileOfImage)] };

@@ -53,7 +53,8 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
   const address = addressOf(run.workspace, options);
   const ingested = await (options.ingest ? ingest(run, options) : checkStore(run));
   const isExample = options.ingest && ingested.stamps.size === 0;
-  const settings = { title: run.workspace.config.title, ...address, isExample };
+  const { title, search } = run.workspace.config;
+  const settings = { title, ...address, isExample, search };
   if (!isExample) return { run, ingested, stamps: ingested.stamps, settings };
 
   const exampleRun = { ...run, workspace: exampleWorkspace(run.workspace) };

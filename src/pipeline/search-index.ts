@@ -1,6 +1,13 @@
+import { join } from 'node:path';
 import { close, createIndex } from 'pagefind';
 import type { SearchRecord } from '../emit/search/records.ts';
-import { readText } from '../model/files.ts';
+import { entriesOf, readText, remove } from '../model/files.ts';
+
+/** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
+const MOST_FRAGMENTS = 4000;
+
+/** Pagefind's own interfaces and its worker, which the search page does not use. */
+const UNUSED = /^pagefind-(?!entry)/;
 
 function checked<T extends { errors: string[] }>(response: T): T {
   if (response.errors.length > 0) throw new Error(`Pagefind: ${response.errors.join('; ')}`);
@@ -10,7 +17,7 @@ function checked<T extends { errors: string[] }>(response: T): T {
 /** Each file holds one unit's records. */
 export async function writeSearchIndex(recordFiles: string[], outputPath: string): Promise<void> {
   try {
-    const { index } = checked(await createIndex());
+    const { index } = checked(await createIndex({ maxFragments: MOST_FRAGMENTS }));
     if (!index || recordFiles.length === 0) return;
     for (const file of recordFiles) {
       const records = JSON.parse(readText(file)) as SearchRecord[];
@@ -19,6 +26,8 @@ export async function writeSearchIndex(recordFiles: string[], outputPath: string
       );
     }
     checked(await index.writeFiles({ outputPath }));
+    for (const { name } of entriesOf(outputPath))
+      if (UNUSED.test(name)) remove(join(outputPath, name));
   } finally {
     await close();
   }

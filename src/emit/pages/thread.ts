@@ -1,5 +1,6 @@
 import type { SessionContext } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
+import type { SearchOptions } from '../../config/schema.ts';
 import { partFrontmatter } from '../../model/catalogue.ts';
 import { routes } from '../../model/routes.ts';
 import { promptTitle } from '../../transcript/title.ts';
@@ -8,6 +9,7 @@ import type { Agent, Thread, Turn } from '../../transcript/types.ts';
 import { frontmatter, sessionEntry } from '../frontmatter.ts';
 import { sessionMarkdown } from '../markdown/document.ts';
 import { ThreadWriter } from '../mdx/thread.ts';
+import { passagesOf } from '../search/passages.ts';
 import { sessionRecords } from '../search/records.ts';
 import { Views } from '../views.ts';
 import type { Output, PageBase, Paging } from './types.ts';
@@ -77,15 +79,16 @@ function anchorIndex(open: OpenSession): string {
 }
 
 /** Everything that is published below one session's address. */
-export function sessionOutput(open: OpenSession): Required<Output> {
+export function sessionOutput(open: OpenSession, search: SearchOptions): Required<Output> {
   const { session, ancestors, forkPoint, children, neighbours } = open;
+  const views = new Views(session.directory);
+  const passages = passagesOf(open, search, (call) => views.tool(call));
   const output: Required<Output> = {
     pages: [],
     files: new Map(),
     content: new Map(),
-    search: sessionRecords(open),
+    search: sessionRecords(session, passages),
   };
-  const views = new Views(session.directory);
   const longResults = new Map<string, string>();
 
   for (const thread of everyThread(open.transcript)) {

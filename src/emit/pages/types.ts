@@ -1,7 +1,9 @@
+import type { SearchOptions } from '../../config/schema.ts';
 import type { SearchRecord } from '../search/records.ts';
 import type { DirectoriesPage, DirectoryPage } from './directories.ts';
 import type { HomePage, SessionsPage } from './home.ts';
 import type { FamilyPage, LineagePage, RedirectPage } from './lineage.ts';
+import type { SearchPage } from './search.ts';
 import type { ThreadPage } from './thread.ts';
 
 export interface PageBase {
@@ -19,7 +21,7 @@ export type Page =
   | LineagePage
   | FamilyPage
   | RedirectPage
-  | (PageBase & { kind: 'search' });
+  | SearchPage;
 
 /** What is the same on every page. */
 export interface SiteSettings {
@@ -29,6 +31,7 @@ export interface SiteSettings {
   origin: string | undefined;
   /** The archive is the bundled, invented one. */
   isExample: boolean;
+  search: SearchOptions;
 }
 
 export interface Paging {

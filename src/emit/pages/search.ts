@@ -1,0 +1,40 @@
+import type { Archive, Session } from '../../archive/archive.ts';
+import type { SearchOptions } from '../../config/schema.ts';
+import { compare, distinct } from '../../model/collections.ts';
+import { routes } from '../../model/routes.ts';
+import { FILTERS, filterKey, type Facets, type FilterName } from '../search/entry.ts';
+import { sessionFacets } from '../search/records.ts';
+import type { Output, PageBase } from './types.ts';
+
+export interface SearchPage extends PageBase {
+  kind: 'search';
+  covers: SearchOptions;
+  /** The values that each filter offers. */
+  choices: [FilterName, string[]][];
+}
+
+function facetsOf(session: Session): Facets {
+  const { startedAt, endedAt, spending, agents } = session;
+  const days = distinct([startedAt, endedAt, ...spending.map(({ day }) => day)]);
+  return {
+    ...sessionFacets(session),
+    month: days.filter(Boolean).map((day) => day.slice(0, 7)),
+    kind: agents.length > 0 ? ['session', 'subagent'] : ['session'],
+  };
+}
+
+/** `others` are the filter values of searchable pages that are not sessions. */
+export function searchOutput(
+  archive: Archive,
+  covers: SearchOptions,
+  others: Facets[] = [],
+): Output {
+  const facets = [...[...archive.sessions.values()].map(facetsOf), ...others];
+  const choices = FILTERS.map((name): [FilterName, string[]] => {
+    const all = facets.flatMap((some) => some[name] ?? []);
+    const values = [...new Map(all.map((value) => [filterKey(name, value), value])).values()];
+    values.sort(compare);
+    return [name, name === 'month' ? values.reverse() : values];
+  });
+  return { pages: [{ kind: 'search', route: routes.search, title: 'Search', covers, choices }] };
+}

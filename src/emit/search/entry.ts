@@ -1,0 +1,44 @@
+// What the index holds, as the build writes it and the search page reads it. Runs in browsers too.
+
+/** The unit of a hit: a message, a title, or a section of a document. */
+export interface Passage {
+  /** Its route, with its anchor. */
+  href: string;
+  /** Who spoke, or what it is: "Claude", "Bash", "Title". */
+  label: string;
+  time?: string | undefined;
+  text: string;
+}
+
+/** What hits are grouped under. */
+export interface Subject {
+  href: string;
+  title: string;
+  directory?: string | null;
+  author?: string;
+}
+
+export interface Entry {
+  subject: Subject;
+  passages: Passage[];
+}
+
+/** Each is a parameter of the search page's address, and a Pagefind filter. */
+export const FILTERS = ['directory', 'author', 'model', 'branch', 'tag', 'month', 'kind'] as const;
+export type FilterName = (typeof FILTERS)[number];
+export type Facets = Partial<Record<FilterName, string[]>>;
+
+/** Windows ignores case in paths. */
+export function filterKey(name: FilterName, value: string): string {
+  return name === 'directory' && /^[a-z]:/i.test(value) ? value.toLowerCase() : value;
+}
+
+/** The parameter that asks a page to mark a query's words. */
+export const MARK_PARAMETER = 'mark';
+
+export function markedHref(href: string, typed: string): string {
+  return href.replace(
+    /#|$/,
+    (hash) => `?${new URLSearchParams({ [MARK_PARAMETER]: typed }).toString()}${hash}`,
+  );
+}

@@ -1,0 +1,36 @@
+// From passages to hits in their order, for the search page and the terminal alike.
+import { compare, groupBy } from '../../model/collections.ts';
+import type { Entry, Passage, Subject } from './entry.ts';
+import { excerptOf, type Excerpt } from './excerpt.ts';
+import { matchText, type Query } from './match.ts';
+
+export const ORDERS = ['relevance', 'newest', 'oldest'] as const;
+export type Order = (typeof ORDERS)[number];
+
+export interface Hit extends Omit<Passage, 'text'> {
+  subject: Subject;
+  excerpt: Excerpt;
+  score: number;
+}
+
+export function hitsIn({ subject, passages }: Entry, query: Query): Hit[] {
+  return passages.flatMap(({ text, ...passage }) => {
+    const match = matchText(query, text);
+    return match
+      ? { ...passage, subject, excerpt: excerptOf(text, match), score: match.score }
+      : [];
+  });
+}
+
+export function inOrder(hits: Hit[], order: Order): Hit[] {
+  const byDate = (a: Hit, b: Hit) => compare(a.time ?? '', b.time ?? '');
+  if (order === 'oldest') return hits.toSorted(byDate);
+  return hits.toSorted((a, b) => (order === 'relevance' && b.score - a.score) || byDate(b, a));
+}
+
+/** Each group stands where its first hit did. */
+export function bySubject(hits: Hit[]): [Subject, Hit[]][] {
+  return [...groupBy(hits, ({ subject }) => subject.href).values()].flatMap((group) =>
+    group[0] ? [[group[0].subject, group] satisfies [Subject, Hit[]]] : [],
+  );
+}

@@ -1,0 +1,82 @@
+// The one judge of whether a text answers a query. Runs in browsers too.
+import { canBePrefix, fold, foldedWords, wordsOf, type Span, type Word } from './words.ts';
+
+/** Words that must stand side by side: a quoted phrase, or something like `src/app.ts`. */
+export interface Term {
+  words: string[];
+  /** Its last word may be the start of a longer one. */
+  isOpen: boolean;
+}
+
+export type Query = Term[];
+
+export interface Match {
+  /** In the order of the text, and never overlapping. */
+  spans: Span[];
+  /** Where an excerpt should be taken. */
+  focus: Span;
+  /** The text holds the whole query as it was typed: whole words, side by side. */
+  isPhrase: boolean;
+  score: number;
+}
+
+export const LONGEST_QUERY = 500;
+
+export function parseQuery(typed: string): Query {
+  return [...typed.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)].flatMap(([piece, quoted]) => {
+    const words = foldedWords(piece);
+    const last = words.at(-1);
+    return last === undefined ? [] : { words, isOpen: quoted === undefined && canBePrefix(last) };
+  });
+}
+
+function occurrences({ words: wanted, isOpen }: Term, words: Word[]): Span[] {
+  const last = wanted.length - 1;
+  const spans: Span[] = [];
+  words.forEach(({ start }, at) => {
+    const isHere = wanted.every((word, offset) => {
+      const found = words[at + offset]?.folded;
+      return isOpen && offset === last ? found?.startsWith(word) : found === word;
+    });
+    if (isHere) spans.push({ start, end: words[at + last]?.end ?? start });
+  });
+  return spans;
+}
+
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else result.push({ ...span });
+  }
+  return result;
+}
+
+/** A text matches when it holds every term. */
+export function matchText(query: Query, text: string): Match | undefined {
+  const wanted = query.flatMap((term) => term.words);
+  const folded = fold(text);
+  if (!wanted.every((word) => folded.includes(word))) return undefined;
+
+  const words = wordsOf(text);
+  const byTerm = query.map((term) => occurrences(term, words));
+  const phrases = occurrences({ words: wanted, isOpen: false }, words);
+  // Marking every "the" would hide the words that matter.
+  const telling = byTerm.filter((_, at) => query[at]?.isOpen || query[at]?.words.length !== 1);
+  const rarest = (spans: Span[][]) => spans.toSorted((a, b) => a.length - b.length)[0]?.[0];
+  const first = rarest(byTerm);
+  if (!first) return undefined;
+
+  const isPhrase = phrases.length > 0;
+  const loose = (telling.length > 0 ? telling : byTerm).flat();
+  const spans = merged(isPhrase && query.length > 1 ? phrases : loose);
+  // Below 1, and higher the more of the text is about the query.
+  const density = spans.length / (spans.length + 1 + words.length / 100);
+  return {
+    spans,
+    focus: phrases[0] ?? rarest(telling) ?? first,
+    isPhrase,
+    score: Number(isPhrase) + density,
+  };
+}

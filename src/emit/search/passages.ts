@@ -1,0 +1,123 @@
+// What of a session can be found.
+import type { OpenSession } from '../../archive/open.ts';
+import type { SearchOptions } from '../../config/schema.ts';
+import { distinct } from '../../model/collections.ts';
+import { asString } from '../../model/json.ts';
+import { pathFrom } from '../../model/paths.ts';
+import { routes } from '../../model/routes.ts';
+import { itemsOf, everyThread } from '../../transcript/transcript.ts';
+import type { Item, ToolCall } from '../../transcript/types.ts';
+import { presentTool } from '../tools/present.ts';
+import type { Block, ToolView } from '../tools/view.ts';
+import { speakerOf } from '../views.ts';
+import type { Passage } from './entry.ts';
+
+/** Of a call's bulk, when that is indexed. */
+const BULK_CHARACTERS = 50_000;
+
+export interface SessionPassages {
+  session: Passage[];
+  subagent: Passage[];
+}
+
+/** Markdown nearly as it reads on the page, for a fraction of the cost of parsing it. */
+function unmarked(markdown: string): string {
+  return markdown.replace(/^ *(?:#{1,6} |`{3,}\w*$|[-:| ]{3,}$)|\*\*|`/gm, '');
+}
+
+function textOf(block: Block): string[] {
+  switch (block.type) {
+    case 'prose':
+      return [unmarked(block.markdown)];
+    case 'question':
+      return [block.question, ...block.choices.map(({ label }) => label), block.answer ?? ''];
+    case 'fields':
+      return block.fields.map(([, value]) => value);
+    case 'list':
+      return block.items;
+    case 'checklist':
+      return block.items.map(({ text }) => text);
+    case 'links':
+      return block.links.map(({ title, url }) => `${title} ${url}`);
+    case 'image':
+      return [];
+    default:
+      return [block.text];
+  }
+}
+
+export function passagesOf(
+  open: OpenSession,
+  options: SearchOptions,
+  viewOf = (call: ToolCall): ToolView => presentTool(call, open.session),
+): SessionPassages {
+  const { session, transcript } = open;
+  // A task and its report are in the subagent's thread as well as in the call that started it.
+  const saidByAgents = new Set(
+    transcript.agents
+      .flatMap(itemsOf)
+      .flatMap((item) => (item.kind === 'prompt' || item.kind === 'reply' ? item.text.trim() : [])),
+  );
+
+  const callText = (call: ToolCall): string => {
+    const { subject, prominent, blocks } = viewOf(call);
+    const isStory = ({ type }: Block) => prominent && (type === 'prose' || type === 'question');
+    const story = blocks
+      .filter(isStory)
+      .filter((block) => block.type !== 'prose' || !saidByAgents.has(block.markdown.trim()));
+    const path = asString(call.input.file_path ?? call.input.notebook_path);
+    const named = [asString(call.input.command) ?? '', pathFrom(session.directory, path ?? '')];
+    const bulk = options.toolOutput
+      ? blocks.filter((block) => !isStory(block)).flatMap(textOf)
+      : [];
+    const parts = [
+      ...named,
+      ...story.flatMap(textOf),
+      bulk
+        .filter((text) => !named.includes(text))
+        .join('\n')
+        .slice(0, BULK_CHARACTERS),
+    ];
+    // A subject is mostly the start of one of the others.
+    const start = subject.replace(/…$/, '').trim();
+    const isRepeated = parts.some((part) => part.replace(/\s+/g, ' ').includes(start));
+    return distinct(isRepeated ? parts : [subject, ...parts]).join('\n');
+  };
+
+  const describe = (item: Item, agent: string | undefined): [label: string, text: string] => {
+    const speaker = speakerOf(item, session.author, agent);
+    switch (item.kind) {
+      case 'prompt':
+        return [speaker, `${item.command ?? ''} ${item.text}`];
+      case 'reply':
+        return [speaker, unmarked(item.text)];
+      case 'thinking':
+        return ['Thinking', options.thinking ? unmarked(item.text) : ''];
+      case 'call':
+        return [viewOf(item).name, callText(item)];
+      case 'notice': {
+        const isTyped = item.notice === 'shell' || item.notice === 'command';
+        const isWanted = isTyped || (options.toolOutput && item.notice === 'output');
+        return [item.label, isWanted ? item.text.slice(0, BULK_CHARACTERS) : ''];
+      }
+    }
+  };
+
+  const [main = [], ...agents] = everyThread(transcript).map((thread) =>
+    itemsOf(thread).flatMap((item): Passage[] => {
+      const address = open.addresses.get(item);
+      if (!address || open.isBorrowed(item, thread)) return [];
+      const [label, text] = describe(item, thread.agent);
+      const passage = { href: routes.message(address), label, time: item.time, text: text.trim() };
+      return passage.text ? [passage] : [];
+    }),
+  );
+  // A title that was made from the first prompt is found as that prompt.
+  const titles = session.givenTitle === null ? [] : [session.givenTitle];
+  const time = session.startedAt ?? undefined;
+  const href = routes.session(session.id);
+  return {
+    session: [...titles.map((text) => ({ href, label: 'Title', time, text })), ...main],
+    subagent: agents.flat(),
+  };
+}

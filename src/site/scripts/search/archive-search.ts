@@ -1,0 +1,160 @@
+// The search page. Its whole state is the address, which the form mirrors.
+import { filterKey, FILTERS, type Facets } from '../../../emit/search/entry.ts';
+import { ORDERS } from '../../../emit/search/hits.ts';
+import { LONGEST_QUERY, parseQuery } from '../../../emit/search/match.ts';
+import { sum } from '../../../model/collections.ts';
+import { plural } from '../../../model/format.ts';
+import { routes, withBase } from '../../../model/routes.ts';
+import { HitList } from './hit-list.ts';
+import { SearchIndex } from './index-client.ts';
+import { SearchRun } from './search-run.ts';
+
+const TYPING_PAUSE = 150;
+const HITS_PER_STEP = 10;
+const SORTS = { relevance: undefined, newest: { date: 'desc' }, oldest: { date: 'asc' } } as const;
+
+const base = document.documentElement.dataset.base ?? '/';
+const index = new SearchIndex(withBase(base, routes.searchIndex));
+
+function filtersIn(address: URLSearchParams): Facets {
+  return Object.fromEntries(
+    FILTERS.flatMap((name) => {
+      const value = address.get(name);
+      return value ? [[name, [filterKey(name, value)]]] : [];
+    }),
+  );
+}
+
+class ArchiveSearch extends HTMLElement {
+  private readonly form = this.part('form');
+  private readonly field = this.part('input');
+  private readonly list = this.part('ol');
+  private readonly status = this.part('output');
+  private readonly more = this.part('button', '.further');
+  private readonly selects = [...this.querySelectorAll('select')];
+  /** Counts searches, so that a slow one can tell that it was overtaken. */
+  private latest = 0;
+  private pause: number | undefined;
+  /** Typing makes one entry in the history, not one for each pause. */
+  private isTyping = false;
+
+  connectedCallback(): void {
+    this.field.addEventListener('input', () => {
+      clearTimeout(this.pause);
+      this.pause = window.setTimeout(() => this.record(true), TYPING_PAUSE);
+    });
+    for (const select of this.selects) select.addEventListener('change', () => this.record(false));
+    this.form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      this.record(true);
+      this.isTyping = false;
+    });
+    this.addEventListener('keydown', (event) => this.moveFocus(event));
+    addEventListener('popstate', () => this.restore());
+    this.restore();
+  }
+
+  private part<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, more = '') {
+    return this.querySelector(tag + more) as HTMLElementTagNameMap[Tag];
+  }
+
+  /** From the form to the address. */
+  private record(isTyping: boolean): void {
+    clearTimeout(this.pause);
+    const filled = [this.field, ...this.selects].filter(({ value }) => value !== '');
+    const address = new URL(location.pathname, location.href);
+    for (const { name, value } of filled) address.searchParams.set(name, value);
+    if (address.href === location.href) return;
+    history[isTyping && this.isTyping ? 'replaceState' : 'pushState'](null, '', address);
+    this.isTyping = isTyping;
+    this.search();
+  }
+
+  /** From the address to the form. */
+  private restore(): void {
+    const address = new URLSearchParams(location.search);
+    this.isTyping = false;
+    this.field.value = address.get('q') ?? '';
+    for (const select of this.selects) {
+      const value = address.get(select.name) ?? '';
+      // A shared link may name what the archive no longer has. It must be seen to be undone.
+      if (![...select.options].some((option) => option.value === value))
+        select.add(new Option(value, value));
+      select.value = value;
+      if (value) select.closest('label')?.removeAttribute('hidden');
+      if (value) this.part('details').open = true;
+    }
+    this.search();
+  }
+
+  private search(): void {
+    const turn = (this.latest += 1);
+    this.attempt(turn, async () => {
+      const address = new URLSearchParams(location.search);
+      const typed = address.get('q')?.trim() ?? '';
+      const query = typed.length > LONGEST_QUERY ? [] : parseQuery(typed);
+      if (query.length === 0) {
+        this.list.replaceChildren();
+        return typed && `Type words or numbers, up to ${LONGEST_QUERY} characters.`;
+      }
+      const order = ORDERS.find((name) => name === address.get('order')) ?? 'relevance';
+      const filters = filtersIn(address);
+      const sort = SORTS[order];
+      const candidates = await index.candidates(query, { filters, ...(sort && { sort }) });
+      if (turn !== this.latest) return '';
+      const run = new SearchRun(candidates, query, order);
+      const hits = new HitList(this.list, base, typed);
+      const step = async () => {
+        for await (const found of run.step(HITS_PER_STEP)) {
+          if (turn !== this.latest) return '';
+          hits.add(found);
+        }
+        if (turn !== this.latest) return '';
+        this.more.hidden = run.isDone;
+        return summary(hits.sizes, run.isDone, Object.keys(filters).length > 0);
+      };
+      this.more.onclick = () => this.attempt(turn, step, true);
+      this.list.replaceChildren();
+      return step();
+    });
+  }
+
+  /** Runs one piece of work, which gives the line to show when it is over. */
+  private attempt(turn: number, work: () => Promise<string>, goesOn = false): void {
+    if (goesOn && this.ariaBusy === 'true') return;
+    this.ariaBusy = 'true';
+    if (!goesOn) this.more.hidden = true;
+    void work()
+      .catch(
+        () => 'The search index could not be loaded. Check the connection, and reload the page.',
+      )
+      .then((line) => {
+        if (turn !== this.latest) return;
+        this.status.value = line;
+        this.ariaBusy = 'false';
+      });
+  }
+
+  private moveFocus(event: KeyboardEvent): void {
+    const way = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!way || event.isComposing) return;
+    const stops = [
+      this.field,
+      ...this.list.querySelectorAll<HTMLElement>('li > .hit, summary, [open] > .hit'),
+      this.more,
+    ];
+    const at = stops.findIndex((stop) => stop === event.target);
+    if (at === -1) return;
+    event.preventDefault();
+    stops[at + way]?.focus();
+  }
+}
+
+function summary(sizes: number[], isDone: boolean, isFiltered: boolean): string {
+  const total = sum(sizes, (size) => size);
+  if (total > 0) return `${plural(total, 'match', 'matches')}${isDone ? '' : ' so far'}`;
+  if (!isDone) return 'No match so far. Look further, or add a rarer word.';
+  return `Nothing found. Try fewer or shorter words${isFiltered ? ', or fewer filters' : ''}.`;
+}
+
+customElements.define('archive-search', ArchiveSearch);

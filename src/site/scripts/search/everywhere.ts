@@ -1,0 +1,23 @@
+// Loaded by every page, so it stays tiny.
+import { MARK_PARAMETER } from '../../../emit/search/entry.ts';
+import { routes, withBase } from '../../../model/routes.ts';
+import { onKey } from '../keys.ts';
+
+function openSearch(): void {
+  const field = document.querySelector<HTMLInputElement>('archive-search input');
+  field?.focus();
+  field?.select();
+  if (!field)
+    location.assign(withBase(document.documentElement.dataset.base ?? '/', routes.search));
+}
+
+onKey('/', openSearch);
+document.addEventListener('keydown', (event) => {
+  if (event.key !== 'k' || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  openSearch();
+});
+
+const typed = new URLSearchParams(location.search).get(MARK_PARAMETER);
+// By the time the page has loaded, its own scripts have unfolded the message.
+if (typed) addEventListener('load', () => void import('./mark.ts').then(({ mark }) => mark(typed)));
