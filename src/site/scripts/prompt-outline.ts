@@ -14,29 +14,25 @@ customElements.define(
       return prompt ? { link, prompt } : [];
     });
     private current: HTMLAnchorElement | undefined;
-    /** The last prompts of a page cannot scroll to its top, so one that was jumped to stays current. */
-    private jumpedAt: number | undefined;
 
     connectedCallback(): void {
       addEventListener('scroll', () => this.follow(), { passive: true });
-      addEventListener('hashchange', () => this.arrive());
+      addEventListener('hashchange', () => this.follow());
       this.list?.addEventListener('click', () =>
         this.querySelector('details')?.removeAttribute('open'),
       );
       onKey('j', () => this.step(1));
       onKey('k', () => this.step(-1));
-      this.arrive();
-    }
-
-    private arrive(): void {
-      const reached = this.here.find(({ link }) => link.hash === location.hash);
-      this.jumpedAt = reached && scrollY;
-      if (reached) this.mark(reached.link);
-      else this.follow();
+      this.follow();
     }
 
     private follow(): void {
-      if (this.jumpedAt === scrollY) return;
+      // The last prompts of a page cannot scroll to its top, so there the one that was jumped to counts.
+      const isAtEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
+      const jumpedTo = this.here.find(
+        ({ link, prompt }) =>
+          isAtEnd && link.hash === location.hash && prompt.getBoundingClientRect().top >= 0,
+      );
       const passed = this.here.findLast(
         ({ prompt }) =>
           !prompt.closest('details:not([open])') &&
@@ -44,7 +40,7 @@ customElements.define(
       );
       // Above this page's first prompt, the reader is still in the previous page's last turn.
       const before = this.here[0] && this.links[this.links.indexOf(this.here[0].link) - 1];
-      this.mark(passed?.link ?? before);
+      this.mark((jumpedTo ?? passed)?.link ?? before);
     }
 
     private mark(link: HTMLAnchorElement | undefined): void {
