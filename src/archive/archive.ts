@@ -41,19 +41,31 @@ function claimReplies(ordered: SessionFacts[]): Map<string, ReplyUsage[]> {
   return new Map([...byOwner].map(([id, own]) => [id, own.map((claim) => claim.reply)]));
 }
 
-/** A fork inherits its parent's title, so its first own prompt tells the two apart. */
-function titleOf(summary: Summary, parent: Summary | undefined, siblings: Summary[]): string {
-  const { givenTitle, promptTitle, lacksMain, id } = summary;
-  if (lacksMain) return `Subagents of session ${id.slice(0, 8)}`;
-  const isShared = [parent, ...siblings].some(
-    (other) => other !== summary && other?.givenTitle === givenTitle,
+/** The sessions with a parent whose given title is also that of another in their family. */
+function namesakes(parentsFirst: { summary: Summary; descent: Descent }[]): Set<string> {
+  const roots = new Map<string, string>();
+  for (const { summary, descent } of parentsFirst) {
+    const above = descent.parent?.id ?? summary.id;
+    roots.set(summary.id, roots.get(above) ?? above);
+  }
+  const groups = groupBy(parentsFirst, ({ summary }) =>
+    [roots.get(summary.id), summary.givenTitle].join('/'),
   );
+  const shared = [...groups.values()].filter((group) => group.length > 1).flat();
+  return new Set(shared.flatMap(({ summary, descent }) => (descent.parent ? summary.id : [])));
+}
+
+/** A fork inherits its parent's title, so its first own prompt tells the two apart. */
+function titleOf({ givenTitle, promptTitle, lacksMain, id }: Summary, isShared: boolean): string {
+  if (lacksMain) return `Subagents of session ${id.slice(0, 8)}`;
   if (givenTitle && promptTitle && isShared) return `${givenTitle}: ${promptTitle}`;
   return givenTitle ?? promptTitle ?? `Session ${id.slice(0, 8)}`;
 }
 
-function asRelative({ id, title, startedAt, prompts, descent }: Session): Relative {
-  return { id, title, startedAt, prompts, state: 'present', parent: descent.parent };
+function asRelative(session: Session): Relative {
+  const { id, title, givenTitle, promptTitle, startedAt, prompts, descent } = session;
+  const shortTitle = givenTitle && promptTitle && title !== givenTitle ? promptTitle : undefined;
+  return { id, title, shortTitle, startedAt, prompts, state: 'present', parent: descent.parent };
 }
 
 export async function assembleArchive(
@@ -77,15 +89,12 @@ export async function assembleArchive(
     }),
   );
 
-  const summaries = new Map(ordered.map(({ summary }) => [summary.id, summary]));
+  const sharingTitle = namesakes(ordered);
   const spent = claimReplies(ordered);
   const sessions = ordered
     .map(({ summary, descent, replies }): Session => {
-      const parent = descent.parent?.id;
-      const siblings =
-        parent === undefined ? [] : (forks.get(parent) ?? []).map((fork) => fork.summary);
       const spending = spent.get(summary.id) ?? [];
-      const title = titleOf(summary, summaries.get(parent ?? ''), siblings);
+      const title = titleOf(summary, sharingTitle.has(summary.id));
       return {
         ...summary,
         title,

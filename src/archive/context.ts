@@ -20,7 +20,7 @@ export interface Descendant {
 }
 
 export interface SessionContext {
-  session: Omit<Session, 'spending' | 'mentions'>;
+  session: Omit<Session, 'spending' | 'mentions' | 'sequels'>;
   /** The nearest first. */
   ancestors: Ancestor[];
   /** The parent's message at which it left. */
@@ -30,7 +30,7 @@ export interface SessionContext {
 }
 
 export function contextOf(archive: Archive, whole: Session): SessionContext {
-  const { spending, mentions, ...session } = whole;
+  const { spending, mentions, sequels, ...session } = whole;
   const ancestors = ancestorsOf(archive, whole);
   const family = archive.familyOf.get(session.id);
   return {

@@ -11,6 +11,7 @@ import { givenTitle, promptText, promptTitle, tagsOf } from '../transcript/title
 import { everyThread, itemsOf, readTranscript } from '../transcript/transcript.ts';
 import type { Item } from '../transcript/types.ts';
 import { NO_INHERITANCE, ownershipOf, type Inheritance } from './inheritance.ts';
+import { sequelFinder, type Sequel } from './sequel.ts';
 import { workOf, type Work } from './work.ts';
 
 /** A message as other pages refer to it. */
@@ -47,6 +48,10 @@ export interface Summary {
   pages: number;
   agents: { id: string; title: string }[];
   work: Work;
+  /** What follows the history that it inherited. */
+  ownPart: Sequel;
+  /** What follows each of `mentions`. */
+  sequels: Record<string, Sequel | undefined>;
   /** The messages that were asked for, by uuid. */
   mentions: Record<string, Mention | undefined>;
 }
@@ -105,6 +110,7 @@ export function summarise(
   const original = session.main.findLast((record) => record.worktreeSession)?.worktreeSession;
   const wanted = new Set(request.mentioned);
   const mentioned = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
+  const sequelTo = sequelFinder(transcript, addresses, mention);
 
   return {
     id: session.id,
@@ -132,6 +138,8 @@ export function summarise(
       addresses,
       ownRecords,
     ),
+    ownPart: sequelTo(lastInheritedLine),
+    sequels: Object.fromEntries(mentioned.map(({ uuid, line }) => [uuid, sequelTo(line)])),
     mentions: Object.fromEntries(mentioned.map((item) => [item.uuid, mention(item) ?? undefined])),
   };
 }

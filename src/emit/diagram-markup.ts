@@ -77,8 +77,9 @@ export function inertContent(content: string, id: string, trusted: boolean): str
     (token, closing: string, tag: string | undefined, attributes: string, empty: string) => {
       if (tag === undefined) return token === '<' ? '&lt;' : '&gt;';
       if (!ELEMENTS.has(tag) && !(trusted && tag === 'a')) return '';
+      if (closing) return `</${tag}>`;
       const kept = attributesOf(tag, readAttributes(attributes));
-      return `<${closing}${tag}${writeAttributes(kept)}${empty}>`;
+      return `<${tag}${writeAttributes(kept)}${empty}>`;
     },
   );
 }

@@ -12,6 +12,8 @@ export interface DiagramOptions {
   trusted: boolean;
   /** A file of its own, in fixed colours, instead of markup for a page. */
   standalone?: boolean;
+  /** In small type, with little space. */
+  small?: boolean;
 }
 
 /** Past any of these a diagram is not drawn. Lengths are in characters. */
@@ -41,12 +43,21 @@ const COMPACT: InitializeConfig = {
   flowchart: { nodeSpacing: 16, rankSpacing: 36, padding: 10, wrappingWidth: 180 },
 };
 
-function configOf(trusted: boolean, followsPage: boolean): InitializeConfig {
+const SMALL: InitializeConfig = {
+  flowchart: { nodeSpacing: 6, rankSpacing: 30, padding: 5, wrappingWidth: 120, diagramPadding: 3 },
+};
+
+function configOf({ trusted, small }: DiagramOptions, followsPage: boolean): InitializeConfig {
   return {
-    ...(trusted && COMPACT),
+    ...(trusted && (small ? SMALL : COMPACT)),
     theme: followsPage ? 'auto' : 'default',
     // The palettes that tint each box differently have no dark values.
-    themeVariables: { strokeWidth: 1.25, borderColorArray: [], bkgColorArray: [] },
+    themeVariables: {
+      strokeWidth: 1.25,
+      borderColorArray: [],
+      bkgColorArray: [],
+      ...(small && { fontSize: '12px' }),
+    },
     output: { cssVariables: followsPage },
     deterministic: true,
     securityLevel: 'strict',
@@ -96,8 +107,9 @@ function finish(drawing: RenderResult, id: string, trusted: boolean, followsPage
 export async function drawDiagram(
   source: string,
   id: string,
-  { trusted, standalone = false }: DiagramOptions,
+  options: DiagramOptions,
 ): Promise<string | undefined> {
+  const { trusted, standalone = false } = options;
   const { maxSourceLength } = trusted ? DIAGRAM_LIMITS.trusted : DIAGRAM_LIMITS.untrusted;
   if (source.length > maxSourceLength) return undefined;
 
@@ -105,7 +117,7 @@ export async function drawDiagram(
   const scope = id.replace(/[^\w-]/g, '_').replace(/^(?![a-z])/i, 'd');
   // A Gantt chart marks today, which would differ from build to build.
   const draw = (followsPage: boolean) =>
-    render(scope, source, { config: configOf(trusted, followsPage), now: 0 });
+    render(scope, source, { config: configOf(options, followsPage), now: 0 });
 
   try {
     const drawing = await draw(!standalone);

@@ -42,6 +42,11 @@ export function fileOf(route: string): string {
   return decodeURIComponent(route.slice(1)) + (route.endsWith('/') ? 'index.html' : '');
 }
 
+/** A session's entry on its family's page. */
+export function memberAnchor(id: string): string {
+  return `s-${id}`;
+}
+
 export function anchorOf(uuid: string, ordinal = 1): string {
   return ordinal === 1 ? `m-${uuid}` : `m-${uuid}-${ordinal}`;
 }

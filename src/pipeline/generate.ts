@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { contextOf } from '../archive/context.ts';
+import { withDownloads } from '../emit/lineage/downloads.ts';
 import { indexOutputs } from '../emit/pages/indexes.ts';
 import type { SiteSettings } from '../emit/pages/types.ts';
 import { filesBelow, remove, writeFile } from '../model/files.ts';
@@ -51,7 +52,8 @@ export async function generate(
       [...(output.files ?? [])],
       [...(output.content ?? [])],
     ]);
-    if (!units.reuse(key, places.site)) units.add(key, writeOutput(places, output));
+    if (units.reuse(key, places.site)) continue;
+    units.add(key, writeOutput(places, await withDownloads(output, settings)));
   }
   units.sweep();
 

@@ -13,6 +13,8 @@ export interface Line {
   time?: number;
   /** Its uuid in the session it was copied from, where the copy got a new one. */
   origin?: string;
+  /** A reply's line with words for the reader, not only calls or thinking. */
+  worded?: true;
   background?: true;
   withdrawn?: true;
 }
@@ -61,8 +63,9 @@ export function isReplyLine({ role }: Line): boolean {
   return role === 'reply' || role === 'more';
 }
 
+/** As a reader counts them on the page. */
 export function countMessages(lines: Line[]): number {
-  return lines.filter(({ role }) => role === 'prompt' || role === 'reply').length;
+  return lines.filter(({ role, worded }) => role === 'prompt' || worded).length;
 }
 
 type Shown = StoredRecord & { uuid: string };
@@ -112,6 +115,8 @@ function toLines(records: Shown[], prompts: Set<StoredRecord>): Line[] {
     if (!isLandmark(line) && !record.withdrawn) return line;
     const time = timeOf(record);
     if (time !== undefined) line.time = time;
+    if (isReplyLine(line) && blocksOf(record).some(({ type }) => type === 'text'))
+      line.worded = true;
     if (record.sessionKind === 'bg') line.background = true;
     return line;
   });

@@ -1,10 +1,12 @@
 import type { Parent } from '../../model/catalogue.ts';
-import { append, compare, groupBy } from '../../model/collections.ts';
+import { append, compare, distinct, groupBy } from '../../model/collections.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 
 export interface Relative {
   id: string;
   title: string;
+  /** The part of a title that tells it from its relatives', for where the whole does not fit. */
+  shortTitle?: string | undefined;
   startedAt: string | null;
   prompts: number;
   state: 'present' | 'absent' | 'withdrawn';
@@ -21,6 +23,8 @@ export interface Family {
 
 const SECTION_SIZE = 40;
 const SECTION_DEPTH = 12;
+const TOP_SIZE = 6;
+const TOP_DEPTH = 4;
 const NEAR_SIBLINGS = 2;
 const NEAR_CHILDREN = 4;
 
@@ -92,20 +96,44 @@ export function sectionsOf(family: Family): Relative[][] {
   return sections;
 }
 
+/** The root and those nearest to it, in the family's order. */
+export function topOf({ members }: Family): Relative[] {
+  const shallow = members.filter(({ depth }) => depth < TOP_DEPTH);
+  const chosen = new Set(shallow.toSorted((a, b) => a.depth - b.depth).slice(0, TOP_SIZE));
+  return shallow.filter((member) => chosen.has(member));
+}
+
+interface FamilyIndex {
+  /** Each member's place in the family's order. */
+  places: Map<string | undefined, number>;
+  children: Map<string | undefined, Member[]>;
+}
+
+/** Every member asks for its neighbours, so a family is indexed once. */
+const indexes = new WeakMap<Family, FamilyIndex>();
+
+function indexOf(family: Family): FamilyIndex {
+  const index = indexes.get(family) ?? {
+    places: new Map(family.members.map(({ id }, at) => [id, at])),
+    children: groupBy(family.members, ({ parent }) => parent?.id),
+  };
+  indexes.set(family, index);
+  return index;
+}
+
 /** A session with its closest relatives, in the family's order. */
 export function neighboursOf(family: Family, id: string): Relative[] {
-  const find = (wanted: string | undefined) => family.members.find(({ id }) => id === wanted);
-  const childrenOf = (member: Member | undefined) =>
-    member ? family.members.filter(({ parent }) => parent?.id === member.id) : [];
-
-  const self = find(id);
+  const { places, children } = indexOf(family);
+  const placeOf = (wanted: string | undefined) => places.get(wanted) ?? -1;
+  const self = family.members[placeOf(id)];
   if (!self) return [];
-  const parent = find(self.parent?.id);
-  const brood = childrenOf(parent);
+  const parent = family.members[placeOf(self.parent?.id)];
+  const brood = children.get(self.parent?.id) ?? [];
   const first = Math.max(0, Math.min(brood.indexOf(self) - 1, brood.length - NEAR_SIBLINGS - 1));
-  const siblings = brood.slice(first, first + NEAR_SIBLINGS + 1);
-
-  const children = childrenOf(self).slice(0, NEAR_CHILDREN);
-  const chosen = new Set([find(parent?.parent?.id), parent, self, ...siblings, ...children]);
-  return family.members.filter((member) => chosen.has(member));
+  return distinct([
+    family.members[placeOf(parent?.parent?.id)],
+    parent,
+    ...brood.slice(first, first + NEAR_SIBLINGS + 1),
+    ...(children.get(id)?.slice(0, NEAR_CHILDREN) ?? []),
+  ]).sort((a, b) => placeOf(a.id) - placeOf(b.id));
 }

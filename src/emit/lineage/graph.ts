@@ -12,8 +12,8 @@ export interface Edge {
   parent: Parent;
 }
 
-export function titleOf({ title }: Relative): string {
-  return shorten(cleanText(title), TITLE_LENGTH) || 'Untitled';
+export function titleOf({ title, shortTitle = title }: Relative, length = TITLE_LENGTH): string {
+  return shorten(cleanText(title.length > length ? shortTitle : title), length) || 'Untitled';
 }
 
 export function detailOf({ state, startedAt, prompts }: Relative): string {

@@ -6,10 +6,14 @@ import { detailOf, edgesOf, titleOf } from './graph.ts';
 export interface MermaidOptions {
   link: (id: string) => string;
   current?: string;
+  /** Low enough to stand between paragraphs: short titles alone, from left to right. */
+  small?: boolean;
 }
 
 /** A level and its edge labels are about as wide as this many boxes side by side. */
 const LEAVES_PER_LEVEL = 1.4;
+
+const SMALL_TITLE_LENGTH = 36;
 
 /** Almost any punctuation means something to Mermaid, even between quotes. */
 function escapeLabel(text: string): string {
@@ -36,9 +40,11 @@ function directionOf(nodes: Relative[]): 'TD' | 'LR' {
 }
 
 /** `nodes` lists each parent before its children. */
-export function toMermaid(nodes: Relative[], { link, current }: MermaidOptions): string {
+export function toMermaid(nodes: Relative[], { link, current, small }: MermaidOptions): string {
   const boxes = nodes.map((node, at) => {
-    const label = `${escapeLabel(titleOf(node))}<br>${detailOf(node)}`;
+    const label = small
+      ? escapeLabel(titleOf(node, SMALL_TITLE_LENGTH))
+      : `${escapeLabel(titleOf(node))}<br>${detailOf(node)}`;
     const role = node.id === current ? ':::current' : node.state === 'present' ? '' : ':::stub';
     return `n${at}("${label}")${role}`;
   });
@@ -54,5 +60,5 @@ export function toMermaid(nodes: Relative[], { link, current }: MermaidOptions):
     parent.evidence === 'inferred' ? at : [],
   );
   if (dashed.length > 0) styles.push(`linkStyle ${dashed.join(',')} stroke-dasharray:6 4`);
-  return `${[`flowchart ${directionOf(nodes)}`, ...boxes, ...edges, ...links, ...styles].join('\n  ')}\n`;
+  return `${[`flowchart ${small ? 'LR' : directionOf(nodes)}`, ...boxes, ...edges, ...links, ...styles].join('\n  ')}\n`;
 }

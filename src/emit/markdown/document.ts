@@ -4,7 +4,7 @@ import { runsOf } from '../../model/collections.ts';
 import { itemsOf } from '../../transcript/transcript.ts';
 import type { Agent, Item } from '../../transcript/types.ts';
 import { frontmatter, sessionEntry } from '../frontmatter.ts';
-import { originPhrase } from '../origin.ts';
+import { departureLabel, originPhrase } from '../origin.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
 import { speakerOf, Views } from '../views.ts';
@@ -103,10 +103,10 @@ class DocumentWriter {
         latestSpeaker = speaker;
         blocks.push(itemMarkdown(item, session, this.views), ...this.agentsOf(item));
       }
-      for (const { id, title } of departures) {
+      for (const { id, title, parent } of departures) {
         blocks.push(
           '---',
-          `**Fork point.** From here on, this is [${escapeInline(title)}](${id}.md).`,
+          `**${departureLabel(parent)}.** From here on, this is [${escapeInline(title)}](${id}.md).`,
           '---',
         );
       }

@@ -1,18 +1,33 @@
 import type { Archive } from '../../archive/archive.ts';
-import type { Family } from '../../archive/lineage/families.ts';
-import { routes, withBase } from '../../model/routes.ts';
+import type { Reason } from '../../archive/lineage/claim.ts';
+import { sectionsOf, topOf, type Family, type Relative } from '../../archive/lineage/families.ts';
+import { compare, distinct } from '../../model/collections.ts';
+import { memberAnchor, routes, withBase } from '../../model/routes.ts';
 import { toMermaid } from '../lineage/mermaid.ts';
+import { partingsOf, type Parting } from '../lineage/partings.ts';
 import { paged } from './rows.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
-export interface LineagePage extends PageBase, Paging {
-  kind: 'lineage';
-  families: { href: string; title: string; sessions: number }[];
+export interface FamilyFacts {
+  title: string;
+  /** Those that are in the archive. */
+  sessions: number;
+  lastActive: string | undefined;
+  authors: string[];
+  directories: string[];
 }
 
-export interface FamilyPage extends PageBase {
+export interface LineagePage extends PageBase, Paging {
+  kind: 'lineage';
+  families: (FamilyFacts & { href: string; top: Relative[]; notDrawn: number })[];
+}
+
+export interface FamilyPage extends PageBase, FamilyFacts {
   kind: 'family';
   family: Family;
+  /** How each member's edge is known, by its id. */
+  reasons: Record<string, Reason | null | undefined>;
+  partings: Parting[];
 }
 
 export interface RedirectPage extends PageBase {
@@ -20,38 +35,62 @@ export interface RedirectPage extends PageBase {
   target: string;
 }
 
-function titleOf(family: Family): string {
-  return family.members.find(({ state }) => state === 'present')?.title ?? family.root;
-}
-
-function familyOutput(family: Family, base: string): Output {
-  const [title, target] = [titleOf(family), routes.family(family.root)];
-  const source = toMermaid(family.members, { link: (id) => withBase(base, routes.session(id)) });
-  // A family is named for its root, which changes when an ancestor is added. So every member leads to it.
-  const redirects = family.members.slice(1).map(({ id }): RedirectPage => {
-    return { kind: 'redirect', route: routes.family(id), title, target };
-  });
+function factsOf(archive: Archive, { root, members }: Family): FamilyFacts {
+  const sessions = members.flatMap(({ id }) => archive.sessions.get(id) ?? []);
+  const endings = distinct(sessions.map(({ endedAt }) => endedAt));
   return {
-    pages: [{ kind: 'family', route: target, title, family }, ...redirects],
-    content: new Map([[`lineage/${family.root}.mmd`, source]]),
+    title: sessions[0]?.title ?? root,
+    sessions: sessions.length,
+    lastActive: endings.sort(compare).at(-1),
+    authors: distinct(sessions.map(({ author }) => author)),
+    directories: distinct(sessions.map(({ directory }) => directory)),
   };
 }
 
-export function lineageOutputs(archive: Archive, base: string): Output[] {
-  const indexes = paged(archive.families, routes.lineage).map(
-    ({ values, ...paging }): LineagePage => {
-      const families = values.map((family) => {
-        return {
-          href: routes.family(family.root),
-          title: titleOf(family),
-          sessions: family.members.length,
-        };
-      });
-      return { kind: 'lineage', title: 'Lineage', ...paging, families };
-    },
+/** A family is named for its root, which changes when an ancestor is added. So every member leads to it. */
+function redirectsTo(family: Family, title: string): RedirectPage[] {
+  return sectionsOf(family).flatMap((section, at) =>
+    section.slice(1).map(({ id }) => {
+      const target = routes.family(family.root) + (at === 0 ? '' : `#${memberAnchor(id)}`);
+      return { kind: 'redirect', route: routes.family(id), title, target };
+    }),
   );
+}
+
+function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, base: string) {
+  const { root, members } = family;
+  const page: FamilyPage = {
+    kind: 'family',
+    route: routes.family(root),
+    ...facts,
+    family,
+    reasons: Object.fromEntries(
+      members.map(({ id }) => [id, archive.sessions.get(id)?.descent.reason]),
+    ),
+    partings: partingsOf(archive, family),
+  };
+  const source = toMermaid(members, { link: (id) => withBase(base, routes.session(id)) });
+  return [
+    { pages: [page], content: new Map([[`lineage/${root}.mmd`, source]]) },
+    // Each is an output of its own, so that it is not rendered again as the family grows.
+    ...redirectsTo(family, facts.title).map((redirect) => ({ pages: [redirect] })),
+  ];
+}
+
+export function lineageOutputs(archive: Archive, base: string): Output[] {
+  const all = archive.families
+    .map((family) => ({ family, facts: factsOf(archive, family) }))
+    .sort((a, b) => compare(b.facts.lastActive ?? '', a.facts.lastActive ?? ''));
+  const indexes = paged(all, routes.lineage).map(({ values, ...paging }): LineagePage => {
+    const families = values.map(({ family, facts }) => {
+      const top = topOf(family);
+      const notDrawn = family.members.length - top.length;
+      return { ...facts, href: routes.family(family.root), top, notDrawn };
+    });
+    return { kind: 'lineage', title: 'Lineage', ...paging, families };
+  });
   return [
     ...indexes.map((page) => ({ pages: [page] })),
-    ...archive.families.map((family) => familyOutput(family, base)),
+    ...all.flatMap(({ family, facts }) => familyOutputs(archive, family, facts, base)),
   ];
 }

@@ -1,0 +1,66 @@
+// How a conversation went on from some point in it: what forks are compared by.
+import { compare, groupBy, sum } from '../model/collections.ts';
+import type { MessageAddress } from '../model/routes.ts';
+import { everyThread, itemsOf } from '../transcript/transcript.ts';
+import type { Item, Transcript } from '../transcript/types.ts';
+import type { Mention } from './summary.ts';
+import { workOf, type ChangedFile } from './work.ts';
+
+export interface Sequel {
+  /** The line of the main conversation that it follows. */
+  after: number;
+  asked: Mention | null;
+  ended: Mention | null;
+  /** The most changed ones. */
+  files: ChangedFile[];
+  otherFiles: number;
+}
+
+const FILES_NAMED = 6;
+
+/** Each change to a file, at its line. A subagent's stand at the call that started it. */
+function changesOf(transcript: Transcript, addresses: Map<Item, MessageAddress>) {
+  const starts = new Map<string | undefined, number>();
+  for (const { agent, startedBy } of transcript.agents) {
+    if (startedBy) starts.set(agent, starts.get(startedBy.agent) ?? startedBy.call.line);
+  }
+  return everyThread(transcript).flatMap((thread) =>
+    itemsOf(thread).flatMap((item) => {
+      const line = thread.agent === undefined ? item.line : (starts.get(thread.agent) ?? -1);
+      return workOf([item], addresses, []).files.map((file) => ({ line, file }));
+    }),
+  );
+}
+
+function merged(changes: ChangedFile[]): ChangedFile[] {
+  return [...groupBy(changes, ({ path }) => path).values()]
+    .flatMap((same) =>
+      same.slice(0, 1).map((first) => ({
+        ...first,
+        added: sum(same, ({ added }) => added),
+        removed: sum(same, ({ removed }) => removed),
+      })),
+    )
+    .sort((a, b) => b.added + b.removed - a.added - a.removed || compare(a.path, b.path));
+}
+
+export function sequelFinder(
+  transcript: Transcript,
+  addresses: Map<Item, MessageAddress>,
+  mention: (item: Item | undefined) => Mention | null,
+): (after: number) => Sequel {
+  const live = transcript.main.turns.flatMap((turn) => (turn.abandoned ? [] : turn.items));
+  const prompts = live.filter(({ kind }) => kind === 'prompt');
+  const closing = live.findLast(({ kind }) => kind === 'reply');
+  const changes = changesOf(transcript, addresses);
+  return (after) => {
+    const files = merged(changes.flatMap(({ line, file }) => (line > after ? file : [])));
+    return {
+      after,
+      asked: mention(prompts.find(({ line }) => line > after)),
+      ended: closing && closing.line > after ? mention(closing) : null,
+      files: files.slice(0, FILES_NAMED),
+      otherFiles: Math.max(0, files.length - FILES_NAMED),
+    };
+  };
+}
