@@ -8,7 +8,9 @@ import { addDev } from './commands/dev.ts';
 import { addExport } from './commands/export.ts';
 import { addIngest } from './commands/ingest.ts';
 import { addLineage } from './commands/lineage.ts';
+import { addList } from './commands/list.ts';
 import { addPreview } from './commands/preview.ts';
+import { addSearch } from './commands/search.ts';
 import { printError } from './terminal.ts';
 
 const { version, description } = JSON.parse(
@@ -24,7 +26,16 @@ const program = new Command('stemma')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 
-const commands = [addBuild, addIngest, addPreview, addDev, addLineage, addExport];
+const commands = [
+  addBuild,
+  addIngest,
+  addPreview,
+  addDev,
+  addList,
+  addSearch,
+  addLineage,
+  addExport,
+];
 for (const add of commands) add(program);
 
 function exitCodeOf(error: unknown): number {

@@ -76,7 +76,7 @@ export async function withRun<T>(
 /** For commands that answer from the store, with no site built. */
 export function withArchive<T>(
   flags: RootFlags,
-  work: (archive: Archive, run: Run) => T | Promise<T>,
+  work: (archive: Archive, run: Run & { reporter: TerminalReporter }) => T | Promise<T>,
 ): Promise<T> {
   return withRun(
     flags,

@@ -22,7 +22,7 @@ export function hitsIn({ subject, passages }: Entry, query: Query): Hit[] {
   });
 }
 
-export function inOrder(hits: Hit[], order: Order): Hit[] {
+export function inOrder<Found extends Hit>(hits: Found[], order: Order): Found[] {
   const byDate = (a: Hit, b: Hit) => compare(a.time ?? '', b.time ?? '');
   if (order === 'oldest') return hits.toSorted(byDate);
   return hits.toSorted((a, b) => (order === 'relevance' && b.score - a.score) || byDate(b, a));

@@ -20,9 +20,12 @@ export interface Match {
   score: number;
 }
 
-export const LONGEST_QUERY = 500;
+const LONGEST_QUERY = 500;
+export const QUERY_ADVICE = `Type words or numbers, up to ${LONGEST_QUERY} characters.`;
 
+/** Empty when it has no word, or is too long. */
 export function parseQuery(typed: string): Query {
+  if (typed.length > LONGEST_QUERY) return [];
   return [...typed.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)].flatMap(([piece, quoted]) => {
     const words = foldedWords(piece);
     const last = words.at(-1);

@@ -22,7 +22,19 @@ export interface SessionPassages {
 
 /** Markdown nearly as it reads on the page, for a fraction of the cost of parsing it. */
 function unmarked(markdown: string): string {
-  return markdown.replace(/^ *(?:#{1,6} |`{3,}\w*$|[-:| ]{3,}$)|\*\*|`/gm, '');
+  const addresses: string[] = [];
+  const text = markdown
+    .replace(/^ {0,8}(?:#{1,6} |`{3,9}\w*$|[-:| ]{3,}$)|\*\*|`/gm, '')
+    .replace(/^\|.*/gm, (row) => row.replace(/^\||\|$/g, '').replaceAll('|', '·'))
+    .replace(
+      /\[([^[\]\n]{1,200})\]\((https?:[^\s()]{1,500})\)/g,
+      (_, name: string, address: string) => {
+        addresses.push(address);
+        return name;
+      },
+    );
+  // At the end, a link's address can be found and does not break up its sentence.
+  return [text, ...addresses].join('\n');
 }
 
 function textOf(block: Block): string[] {

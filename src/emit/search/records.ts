@@ -4,7 +4,14 @@ import type { SessionContext } from '../../archive/context.ts';
 import { pathAndAbove } from '../../archive/directories.ts';
 import { groupBy } from '../../model/collections.ts';
 import { routes } from '../../model/routes.ts';
-import { filterKey, FILTERS, type Entry, type Facets, type Passage } from './entry.ts';
+import {
+  filterKey,
+  FILTERS,
+  type Entry,
+  type Facets,
+  type Passage,
+  type Subject,
+} from './entry.ts';
 import type { SessionPassages } from './passages.ts';
 import { foldedWords, indexKeys } from './words.ts';
 
@@ -64,9 +71,12 @@ export function sessionFacets(session: Described): Facets {
   };
 }
 
+export function subjectOf({ id, title, directory, author }: Described): Subject {
+  return { href: routes.session(id), title, directory, author };
+}
+
 export function sessionRecords(session: Described, found: SessionPassages): SearchRecord[] {
-  const { id, title, directory, author } = session;
-  const subject = { href: routes.session(id), title, directory, author };
+  const subject = subjectOf(session);
   return (['session', 'subagent'] as const).flatMap((kind) =>
     searchRecords({ subject, passages: found[kind] }, { ...sessionFacets(session), kind: [kind] }),
   );

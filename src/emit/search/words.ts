@@ -70,7 +70,7 @@ const COMMON = new Set(
   you your`.split(/\s+/),
 );
 
-export const SHORTEST_PREFIX = 3;
+const SHORTEST_PREFIX = 3;
 
 /** Whether a typed word also finds the longer words that start with it. */
 export function canBePrefix(word: string): boolean {

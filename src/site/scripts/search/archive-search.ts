@@ -1,7 +1,7 @@
 // The search page. Its whole state is the address, which the form mirrors.
 import { filterKey, FILTERS, type Facets } from '../../../emit/search/entry.ts';
 import { ORDERS } from '../../../emit/search/hits.ts';
-import { LONGEST_QUERY, parseQuery } from '../../../emit/search/match.ts';
+import { parseQuery, QUERY_ADVICE } from '../../../emit/search/match.ts';
 import { sum } from '../../../model/collections.ts';
 import { plural } from '../../../model/format.ts';
 import { routes, withBase } from '../../../model/routes.ts';
@@ -26,11 +26,11 @@ function filtersIn(address: URLSearchParams): Facets {
 }
 
 class ArchiveSearch extends HTMLElement {
-  private readonly form = this.part('form');
-  private readonly field = this.part('input');
-  private readonly list = this.part('ol');
-  private readonly status = this.part('output');
-  private readonly more = this.part('button', '.further');
+  private readonly form = this.child('form');
+  private readonly field = this.child('input');
+  private readonly list = this.child('ol');
+  private readonly status = this.child('output');
+  private readonly more = this.child('button', '.further');
   private readonly selects = [...this.querySelectorAll('select')];
   /** Counts searches, so that a slow one can tell that it was overtaken. */
   private latest = 0;
@@ -54,7 +54,7 @@ class ArchiveSearch extends HTMLElement {
     this.restore();
   }
 
-  private part<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, more = '') {
+  private child<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, more = '') {
     return this.querySelector(tag + more) as HTMLElementTagNameMap[Tag];
   }
 
@@ -82,7 +82,7 @@ class ArchiveSearch extends HTMLElement {
         select.add(new Option(value, value));
       select.value = value;
       if (value) select.closest('label')?.removeAttribute('hidden');
-      if (value) this.part('details').open = true;
+      if (value) this.child('details').open = true;
     }
     this.search();
   }
@@ -92,10 +92,10 @@ class ArchiveSearch extends HTMLElement {
     this.attempt(turn, async () => {
       const address = new URLSearchParams(location.search);
       const typed = address.get('q')?.trim() ?? '';
-      const query = typed.length > LONGEST_QUERY ? [] : parseQuery(typed);
+      const query = parseQuery(typed);
       if (query.length === 0) {
         this.list.replaceChildren();
-        return typed && `Type words or numbers, up to ${LONGEST_QUERY} characters.`;
+        return typed && QUERY_ADVICE;
       }
       const order = ORDERS.find((name) => name === address.get('order')) ?? 'relevance';
       const filters = filtersIn(address);

@@ -1,5 +1,5 @@
 // Marks a query's words on the page that a hit led to. Highlights leave the document as it is.
-import { LONGEST_QUERY, matchText, parseQuery } from '../../../emit/search/match.ts';
+import { matchText, parseQuery } from '../../../emit/search/match.ts';
 
 function textNodes(root: Element): Text[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
@@ -30,7 +30,7 @@ function rangesIn(root: Element, typed: string): Range[] {
 
 export function mark(typed: string): void {
   const root = document.getElementById(location.hash.slice(1)) ?? document.querySelector('h1');
-  const ranges = root ? rangesIn(root, typed.slice(0, LONGEST_QUERY)) : [];
+  const ranges = root ? rangesIn(root, typed) : [];
   const highlight = new Highlight();
   for (const range of ranges) highlight.add(range);
   CSS.highlights.set('found', highlight);

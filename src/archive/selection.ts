@@ -1,0 +1,82 @@
+// The filters that every command and tool takes, so that each means the same in all of them.
+import { resolve } from 'node:path';
+import { StemmaError } from '../model/errors.ts';
+import { isAtOrBelow, isWindowsPath, normalisePath } from '../model/paths.ts';
+import { DATE_EXAMPLES, parsePeriod, type Period } from '../model/periods.ts';
+import { hideHomeFolders } from '../redact/home.ts';
+import type { Archive, Session } from './archive.ts';
+
+/** As they were typed. */
+export interface Filters {
+  directory?: string | undefined;
+  author?: string | undefined;
+  tag?: string | undefined;
+  since?: string | undefined;
+  until?: string | undefined;
+}
+
+function periodOf(typed: string | undefined): Period | undefined {
+  if (typed === undefined) return undefined;
+  const period = parsePeriod(typed);
+  if (period) return period;
+  throw new StemmaError(`"${typed}" is not a date that Stemma can read.`, {
+    hint: `Write it like ${DATE_EXAMPLES}.`,
+  });
+}
+
+/** A path as the store would have recorded it. A relative one starts from the current folder. */
+function recordedPath(typed: string): string {
+  const isWhole = isWindowsPath(typed) || /^(?:~$|~?\/)/.test(typed);
+  return normalisePath(hideHomeFolders(isWhole ? typed : resolve(typed)));
+}
+
+function isSame(a: string, b: string): boolean {
+  return a.normalize().toLowerCase() === b.normalize().toLowerCase();
+}
+
+export class Selection {
+  private readonly directory: string | undefined;
+  private readonly period: Period | undefined;
+
+  constructor(private readonly filters: Filters) {
+    const { directory, since, until } = filters;
+    this.directory = directory === undefined ? undefined : recordedPath(directory);
+    if (since === undefined && until === undefined) return;
+    this.period = {
+      start: periodOf(since)?.start ?? -Infinity,
+      end: periodOf(until)?.end ?? Infinity,
+    };
+    if (this.period.start >= this.period.end) {
+      throw new StemmaError(`No time is both since "${since ?? ''}" and until "${until ?? ''}".`, {
+        hint: 'Swap the two dates.',
+      });
+    }
+  }
+
+  /** Newest first. */
+  sessionsOf(archive: Archive): Session[] {
+    const { author, tag } = this.filters;
+    return [...archive.sessions.values()].filter(
+      (session) =>
+        this.holdsDirectory(session.directory) &&
+        this.overlaps(session.startedAt, session.endedAt) &&
+        (author === undefined || isSame(session.author, author)) &&
+        (tag === undefined || session.tags.some((own) => isSame(own, tag))),
+    );
+  }
+
+  /** Whether a time, or any part of the span between two, is within the dates. */
+  overlaps(start: string | null | undefined, end = start): boolean {
+    const { period } = this;
+    if (!period) return true;
+    return Date.parse(start ?? '') < period.end && Date.parse(end ?? '') >= period.start;
+  }
+
+  private holdsDirectory(path: string | null): boolean {
+    const { directory } = this;
+    if (directory === undefined || path === null) return directory === undefined;
+    return isWindowsPath(directory)
+      ? isAtOrBelow(directory.toLowerCase(), path.toLowerCase())
+      : isAtOrBelow(directory, path);
+  }
+}

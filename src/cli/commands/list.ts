@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import type { Session } from '../../archive/archive.ts';
+import { groupBy } from '../../model/collections.ts';
+import { plural } from '../../model/format.ts';
+import { cleanText, shorten } from '../../model/text.ts';
+import { jsonOption, withFilterOptions, type FilterFlags } from '../filters.ts';
+import { addCommand, withArchive } from '../options.ts';
+import { print } from '../terminal.ts';
+
+const SHORT_ID = 8;
+
+/** Each id as a prefix that other commands take, unless another session shares that. */
+function shortIds(ids: string[]): Map<string, string> {
+  const groups = groupBy(ids, (id) => id.slice(0, SHORT_ID).toLowerCase());
+  return new Map(
+    [...groups.values()].flatMap((group) =>
+      group.map((id) => [id, group.length > 1 ? id : id.slice(0, SHORT_ID)]),
+    ),
+  );
+}
+
+function printTable(sessions: Session[], ids: Map<string, string>): void {
+  const rows = sessions.map(({ id, startedAt, author, directory, title }) =>
+    [ids.get(id), startedAt?.slice(0, 10), author, directory, title].map((cell) =>
+      shorten(cleanText(cell ?? '-'), 100),
+    ),
+  );
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach(({ length }, at) => (widths[at] = Math.min(40, Math.max(widths[at] ?? 0, length))));
+  for (const row of rows)
+    print(
+      row
+        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    );
+}
+
+export function addList(program: Command): void {
+  const command = addCommand(
+    program,
+    'list',
+    'list sessions, the newest first',
+    'stemma list --directory . --since "2 weeks ago"',
+  );
+  withFilterOptions(command)
+    .addOption(jsonOption())
+    .action((flags: FilterFlags) =>
+      withArchive(flags, async (archive, { workspace }) => {
+        const { Selection } = await import('../../archive/selection.ts');
+        const sessions = new Selection(flags).sessionsOf(archive);
+        if (flags.json) {
+          const { catalogueOf } = await import('../../emit/catalogue.ts');
+          const { addressOf } = await import('../../pipeline/prepare.ts');
+          const chosen = { ...archive, sessions: new Map(sessions.map((one) => [one.id, one])) };
+          return print(JSON.stringify(catalogueOf(chosen, addressOf(workspace, {}).base), null, 2));
+        }
+        printTable(sessions, shortIds([...archive.sessions.keys()]));
+        if (sessions.length === 0)
+          console.error(
+            `No session passes these filters. The archive has ${plural(archive.sessions.size, 'session')}.`,
+          );
+      }),
+    );
+}

@@ -1,0 +1,82 @@
+import { styleText } from 'node:util';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Excerpt } from '../../emit/search/excerpt.ts';
+import { bySubject, ORDERS, type Hit, type Order } from '../../emit/search/hits.ts';
+import { parseQuery, QUERY_ADVICE } from '../../emit/search/match.ts';
+import { formatDate, formatNumber, plural } from '../../model/format.ts';
+import { withBase } from '../../model/routes.ts';
+import { shorten } from '../../model/text.ts';
+import { jsonOption, withFilterOptions, type FilterFlags } from '../filters.ts';
+import { addCommand, withArchive } from '../options.ts';
+import { print } from '../terminal.ts';
+
+interface SearchFlags extends FilterFlags {
+  order: Order;
+  limit: number;
+}
+
+function parseLimit(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number above 0.');
+}
+
+function bold(text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText('bold', text) : text;
+}
+
+function lineOf(excerpt: Excerpt, mark = (text: string) => text): string {
+  return excerpt.map(({ text, isMarked }) => (isMarked ? mark(text) : text)).join('');
+}
+
+function printHits(hits: Hit[], link: (route: string) => string): void {
+  for (const [{ title, author, directory }, own] of bySubject(hits)) {
+    print(bold(shorten(title, 100)));
+    print([author, directory].filter(Boolean).join(' · '));
+    for (const { label, time, excerpt, href } of own)
+      print(`\n  ${label}, ${formatDate(time)}: ${lineOf(excerpt, bold)}\n  ${link(href)}`);
+    print('');
+  }
+}
+
+export function addSearch(program: Command): void {
+  const command = addCommand(
+    program,
+    'search <words...>',
+    'find messages, and print excerpts with their addresses',
+    `stemma search '"still night"' threshold --directory . --since "2 weeks ago"`,
+  );
+  withFilterOptions(command)
+    .addOption(
+      new Option('--order <order>', 'which come first').choices(ORDERS).default('relevance'),
+    )
+    .option('--limit <number>', 'how many messages to print', parseLimit, 20)
+    .addOption(jsonOption())
+    .action((typed: string[], flags: SearchFlags) => {
+      const words = typed.join(' ');
+      if (parseQuery(words).length === 0) command.error(`error: ${QUERY_ADVICE}`);
+      return withArchive(flags, async (archive, run) => {
+        const { searchStore } = await import('../../pipeline/search-store.ts');
+        const { addressOf } = await import('../../pipeline/prepare.ts');
+        const { origin = '', base } = addressOf(run.workspace, {});
+        const link = (route: string) => origin + withBase(base, route);
+        const { hits, total } = await searchStore(run, archive, { ...flags, words });
+        run.reporter.clear();
+        if (flags.json) {
+          const listed = hits.map(({ session, subject, label, time, excerpt, href }) => ({
+            session,
+            title: subject.title,
+            author: subject.author,
+            directory: subject.directory,
+            label,
+            time: time ?? null,
+            excerpt: lineOf(excerpt),
+            url: link(href),
+          }));
+          return print(JSON.stringify({ total, hits: listed }, null, 2));
+        }
+        printHits(hits, link);
+        const rest = `; the first ${formatNumber(hits.length)} are shown. Raise --limit for more`;
+        console.error(`${plural(total, 'match', 'matches')}${total > hits.length ? rest : ''}.`);
+      });
+    });
+}
