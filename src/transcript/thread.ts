@@ -78,7 +78,11 @@ class ItemReader {
     const message = this.record.message;
     const text = unixLines(asString(block.text ?? block.thinking) ?? '');
     // A reply's lines sometimes repeat its earlier blocks.
-    const identity = `${message?.id ?? this.line}/${asString(block.id) ?? text}`;
+    const identity = [
+      message?.id ?? this.line,
+      asString(block.type),
+      asString(block.id) ?? text,
+    ].join('/');
     if (block.id ?? text) {
       if (this.blocksSeen.has(identity)) return [];
       this.blocksSeen.add(identity);

@@ -387,3 +387,11 @@ test('a run is summed up by what it did', () => {
   expect(describeTrouble([...run, view('Bash', {}, refusal)])).toBe('1 failed, 1 refused');
   expect(describeTrouble([edit])).toBeUndefined();
 });
+
+test('a plan turned down without a reason may have been accepted with the context cleared', () => {
+  const bare = { text: "The user doesn't want to proceed with this tool use.", isError: true };
+  const plan = { plan: '# Carts' };
+  expect(view('ExitPlanMode', plan, bare)).toMatchObject({ status: 'ok', outcome: 'not run here' });
+  expect(view('ExitPlanMode', plan, refusal).status).toBe('refused');
+  expect(view('Bash', {}, bare).status).toBe('refused');
+});

@@ -1,5 +1,6 @@
-import { asString } from '../../model/json.ts';
+import { asString, type Json } from '../../model/json.ts';
 import { normalisePath } from '../../model/paths.ts';
+import { unixLines } from '../../model/text.ts';
 import { commitsOf, pullRequestsOf, statusOf } from '../../transcript/outcomes.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import { assemble } from './assemble.ts';
@@ -27,10 +28,16 @@ function outcomeOf(call: ToolCall): string | undefined {
 
 function outputBlocks(call: ToolCall): Block[] {
   if (statusOf(call) === 'refused') return plainResult(call);
+  const { text = '', twin = {} } = call.result ?? {};
+  // A stream that outgrew the preview is stored, and only repeats the spilled output once that is found.
+  const stream = (label: string, value: Json | undefined) => {
+    const output = unixLines(asString(value) ?? '');
+    return text.includes(output.trim()) ? [] : textBlocks(label, output);
+  };
   return [
-    ...textBlocks('Output', call.result?.text),
-    ...textBlocks('Standard output', asString(call.result?.twin.stdout)),
-    ...textBlocks('Standard error', asString(call.result?.twin.stderr)),
+    ...textBlocks('Output', text),
+    ...stream('Standard output', twin.stdout),
+    ...stream('Standard error', twin.stderr),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { planOf, statusOf } from '../../transcript/outcomes.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
-import { proseBlocks, resultBlocks, textBlocks } from './result.ts';
+import { isBareRejection, proseBlocks, resultBlocks, textBlocks } from './result.ts';
 import type { Block, Presenter } from './view.ts';
 
 function titleOf(plan: string): string {
@@ -21,7 +21,7 @@ export const presentPlan: Presenter = (call) => {
   const proposed = inputs.take('plan');
   const document: Block[] = plan ? [{ type: 'prose', markdown: plan }] : [];
   const isApproved = statusOf(call) === 'ok' && /^User has approved/.test(call.result?.text ?? '');
-  return assemble(call, {
+  const view = assemble(call, {
     name: 'Plan',
     subject: titleOf(plan),
     outcome: isApproved ? 'approved' : undefined,
@@ -34,4 +34,6 @@ export const presentPlan: Presenter = (call) => {
       ...resultBlocks(call, (body) => textBlocks('Result', withoutEcho(body, plan))),
     ],
   });
+  // Accepting a plan and clearing the context is recorded in the same words as turning it down.
+  return isBareRejection(call) ? { ...view, status: 'ok', outcome: 'not run here' } : view;
 };

@@ -32,6 +32,12 @@ export function splitReminders(text: string): { body: string; reminders: Block[]
   return { body, reminders: reminders.reverse() };
 }
 
+/** The user turned the call down, and typed no reason. */
+export function isBareRejection(call: ToolCall): boolean {
+  const text = statusOf(call) === 'refused' ? (call.result?.text ?? '') : '';
+  return text.startsWith("The user doesn't want to") && !REFUSAL_WITH_REASON.test(text);
+}
+
 /** The result as the model saw it, which every view falls back to. */
 export function plainResult(call: ToolCall, label = 'Result'): Block[] {
   const text = call.result?.text ?? '';
