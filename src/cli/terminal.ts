@@ -36,11 +36,14 @@ export class TerminalReporter implements Reporter {
 
   warn = (message: string): void => {
     this.warnings += 1;
-    if (this.warnings > WARNINGS_SHOWN && !process.argv.includes('--debug')) return;
+    const excess = process.argv.includes('--debug') ? 0 : this.warnings - WARNINGS_SHOWN;
+    if (excess > 1) return;
     this.clear();
-    process.stderr.write(`Warning: ${cleanText(message)}\n`);
-    if (this.warnings === WARNINGS_SHOWN)
-      process.stderr.write('Further warnings are shown with --debug.\n');
+    process.stderr.write(
+      excess === 1
+        ? 'Further warnings are shown with --debug.\n'
+        : `Warning: ${cleanText(message)}\n`,
+    );
   };
 
   clear(): void {

@@ -31,6 +31,8 @@ const SYSTEM_FAULTS: Record<string, { cause: string; hint: string } | undefined>
   EEXIST: NOT_A_FOLDER,
   EISDIR: { cause: 'it is a folder', hint: 'Give the path of a file.' },
   ENOENT: { cause: 'it does not exist', hint: 'Check the path, and run the command again.' },
+  ELOOP: { cause: 'it is a link that leads back to itself', hint: 'Mend or remove the link.' },
+  ENAMETOOLONG: { cause: 'the name is too long', hint: 'Choose a shorter path.' },
   EBUSY: { cause: 'it is in use or a mount point', hint: 'Choose a folder inside it instead.' },
 };
 
@@ -48,6 +50,6 @@ export function explain(error: unknown): StemmaError | undefined {
   const fault = SYSTEM_FAULTS[errorCode(error) ?? ''];
   if (!fault) return undefined;
   const path = (error as NodeJS.ErrnoException).path;
-  const subject = path === undefined ? 'write a file' : `use ${path}`;
+  const subject = path === undefined ? 'read or write a file' : `use ${path}`;
   return new StemmaError(`Cannot ${subject}: ${fault.cause}.`, { hint: fault.hint, cause: error });
 }

@@ -13,7 +13,7 @@ import {
 import { isStored } from '../store/layout.ts';
 import { withLock } from '../store/lock.ts';
 import { readOutputs, readSession } from '../store/read.ts';
-import { saveSession, type Outcome } from '../store/write.ts';
+import { saveMeta, saveSession, type Outcome } from '../store/write.ts';
 import { holdsConversation } from '../transcript/classify.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -23,6 +23,7 @@ export interface GroupContents {
   skippedFiles: number;
   unknownTypes: [string, number][];
   strayTitles: StoredRecord[];
+  warnings: string[];
 }
 
 export interface StoreChange {
@@ -93,12 +94,13 @@ export async function ingestGroup(
     skippedFiles: report.skippedFiles,
     unknownTypes: [...report.unknownTypes],
     strayTitles: (await uncounted.session(strays)).main,
+    warnings: await uncounted.texts(warnings),
   };
   return {
     contents: reading.failed ? undefined : contents,
     outcomes,
     redactions: redactor.counts,
-    warnings: await uncounted.texts(warnings),
+    warnings: contents.warnings,
   };
 }
 
@@ -112,7 +114,10 @@ function amend(
     const { meta, ...records } = readSession(store, id);
     const empty = emptySession(id, meta.source);
     const content = await redactor.session({ ...empty, ...changesTo({ ...empty, ...records }) });
-    return { outcomes: [[id, saveSession(store, id, meta, content)]], redactions: redactor.counts };
+    const outcome = saveSession(store, id, meta, content);
+    const [author = meta.author] = await redactor.texts([meta.author]);
+    const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
+    return { outcomes: [[id, isRenamed ? 'updated' : outcome]], redactions: redactor.counts };
   });
 }
 

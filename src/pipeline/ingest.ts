@@ -1,5 +1,5 @@
-import { dirname, join } from 'node:path';
-import { count, groupBy, type Counts } from '../model/collections.ts';
+import { join } from 'node:path';
+import { count, type Counts } from '../model/collections.ts';
 import { stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import type { SourceGroup } from '../sources/source.ts';
@@ -10,6 +10,7 @@ import { Cache } from './cache.ts';
 import type { GroupContents, StoreChange } from './ingest-jobs.ts';
 import { inStage, type Run } from './run.ts';
 import { findSources, nothingReadable, type FoundSources } from './sources.ts';
+import { offerTitles } from './stray-titles.ts';
 import { prepareScratch } from './workspace.ts';
 
 export interface IngestOptions {
@@ -60,6 +61,9 @@ class Ingestion {
     prepareScratch(run.workspace);
     const unscanned = [...report.stamps.keys()].filter((id) => !this.isScanned(id));
     const groups = [...sources.groups].map(([name, group]) => this.lookUp(name, group));
+    // A file that need not be read again is as damaged as it was.
+    for (const { contents } of groups)
+      for (const warning of contents?.warnings ?? []) run.reporter.warn(warning);
 
     await inStage(run, 'Checking stored sessions', unscanned, async (id) => {
       this.note(await run.workers.run('rescanSession', run.workspace, id));
@@ -119,26 +123,15 @@ class Ingestion {
     });
   }
 
-  /** Old versions wrote a session's title into any file of the same project folder. */
   private async routeTitles(groups: Ledgered[]): Promise<void> {
+    if (groups.length === 0) return;
     const { workspace, workers } = this.run;
-    const folders = groupBy(groups, ({ group }) =>
-      dirname(group.files.find((file) => file.endsWith(`${group.name}.jsonl`)) ?? ''),
+    const offers = offerTitles(workspace, groups, this.report.stamps.keys(), this.touched);
+    const changes = await Promise.all(
+      [...offers.byId].map(([id, titles]) => workers.run('adoptTitles', workspace, id, titles)),
     );
-    const adoptions = [...folders.values()].flatMap((neighbours) => {
-      const titles = neighbours.flatMap(({ contents }) => contents?.strayTitles ?? []);
-      const hasNewTitles = neighbours.some(
-        ({ stamp, contents }) => contents?.strayTitles.length && !this.ledger.entries.has(stamp),
-      );
-      const ids =
-        titles.length > 0 ? neighbours.flatMap(({ contents }) => contents?.sessions ?? []) : [];
-      return ids.filter((id) => hasNewTitles || this.touched.has(id)).map((id) => ({ id, titles }));
-    });
-    for (const change of await Promise.all(
-      adoptions.map(({ id, titles }) => workers.run('adoptTitles', workspace, id, titles)),
-    )) {
-      this.note(change);
-    }
+    for (const change of changes) this.note(change);
+    offers.remember();
   }
 
   private finish(groups: Ledgered[]): void {

@@ -1,5 +1,6 @@
 // A site is put together beside its folder and then swapped in, so a failure leaves the last one.
 import {
+  appendFileSync,
   copyFileSync,
   cpSync,
   existsSync,
@@ -14,6 +15,7 @@ import { entriesOf, isWithin, readText, remove, writeFile } from '../model/files
 import type { Workspace } from './workspace.ts';
 
 const MARKER = '.stemma-site';
+const AS_IT_IS = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 
 /** Links the file where the disk allows it, and otherwise copies it. */
 export function placeFile(from: string, to: string): void {
@@ -29,9 +31,16 @@ function isSite(folder: string): boolean {
   return existsSync(join(folder, MARKER));
 }
 
+function marked(folder: string, field: 'Base' | 'Made'): string[] {
+  const lines = isSite(folder) ? readText(join(folder, MARKER)).split(/\r?\n/) : [];
+  return lines.flatMap((line) =>
+    line.startsWith(`${field}: `) ? line.slice(field.length + 2) : [],
+  );
+}
+
 /** The base path that a site was built for. Undefined when the folder holds none. */
 export function baseOfSite(folder: string): string | undefined {
-  return isSite(folder) ? /^Base: (.+)$/m.exec(readText(join(folder, MARKER)))?.[1] : undefined;
+  return marked(folder, 'Base')[0];
 }
 
 export class OutputFolder {
@@ -66,14 +75,18 @@ export class OutputFolder {
     this.clear(this.next);
     writeFile(
       join(this.next, MARKER),
-      `Stemma replaces this whole folder at each build.\nBase: ${base}\n`,
+      `Stemma replaces what it made in this folder at each build.\nBase: ${base}\n`,
     );
   }
 
   commit(): void {
-    // People deploy by making the folder a checkout of a branch.
-    const git = join(this.path, '.git');
-    if (existsSync(git)) cpSync(git, join(this.next, '.git'), { recursive: true });
+    const made = entriesOf(this.next).map(({ name }) => name);
+    appendFileSync(join(this.next, MARKER), made.map((name) => `Made: ${name}\n`).join(''));
+    // People add a CNAME, make the folder a checkout, or copy a site in among their own files.
+    const ours = new Set([...made, ...marked(this.path, 'Made')]);
+    for (const { name } of entriesOf(this.path).filter((entry) => !ours.has(entry.name))) {
+      cpSync(join(this.path, name), join(this.next, name), AS_IT_IS);
+    }
     if (existsSync(this.path)) renameSync(this.path, this.previous);
     renameSync(this.next, this.path);
     this.clear(this.previous);

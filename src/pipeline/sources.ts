@@ -30,6 +30,8 @@ function fromFolder(folder: string, path: string): string {
 
 export function findSources({ workspace, reporter }: Run, given: string[]): FoundSources {
   const { root, config } = workspace;
+  // An unset shell variable would otherwise publish whatever lies below the current folder.
+  if (given.includes('')) throw new StemmaError('--source is empty.', { hint: SOURCE_HINT });
   const chosen =
     given.length > 0
       ? given.map((path) => fromFolder('.', path))

@@ -15,8 +15,12 @@ export function pick(source: unknown, fields: Fields, into: JsonObject = {}): Js
   return into;
 }
 
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+
+/** `Date` alone finds a date in "step 5", and reads a time without a zone as this machine's. */
 export function toIsoTime(value: Json | undefined): string | undefined {
-  const time = new Date(asString(value) ?? asNumber(value) ?? NaN);
+  const [, day, clock = '00:00', zone = 'Z'] = ISO_TIME.exec(asString(value) ?? '') ?? [];
+  const time = new Date(day ? `${day}T${clock}${zone}` : (asNumber(value) ?? NaN));
   const year = time.getUTCFullYear();
   return year >= 1970 && year <= 9999 ? time.toISOString() : undefined;
 }

@@ -1,6 +1,6 @@
 // The files of content/transcripts/. docs/store.md describes them.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { DRAFT_SUFFIX, entriesOf, filesBelow, stampOf } from '../model/files.ts';
 import { hash } from '../model/hash.ts';
 import { isSafeId } from '../model/ids.ts';
@@ -26,8 +26,10 @@ export function sessionFiles(store: string, id: string) {
   };
 }
 
+/** Records without their meta file count too: reading them fails, so they are never overwritten. */
 export function isStored(store: string, id: string): boolean {
-  return existsSync(sessionFiles(store, id).meta);
+  const { meta, main, agents } = sessionFiles(store, id);
+  return existsSync(meta) || existsSync(main) || storedNames(agents).length > 0;
 }
 
 export function storedIds(store: string): string[] {
@@ -39,7 +41,7 @@ export function storedIds(store: string): string[] {
 /** The names of the regular files in one of a session's folders. A link could point anywhere. */
 export function storedNames(folder: string): string[] {
   return entriesOf(folder)
-    .filter((entry) => entry.isFile() && isSafeId(entry.name))
+    .filter((entry) => entry.isFile() && isSafeId(parse(entry.name).name))
     .map((entry) => entry.name);
 }
 

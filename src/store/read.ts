@@ -47,6 +47,11 @@ function readRecords(path: string): StoredRecord[] {
 export function readMeta(store: string, id: string): SessionMeta {
   const path = sessionFiles(store, id).meta;
   const lines = readObjects(path);
+  if (lines.length === 0) {
+    throw new StemmaError(`${path} is missing or empty.`, {
+      hint: `Restore it from git, or write this line in it: {"format":${FORMAT_VERSION},"source":"claude-code","author":"NAME"}`,
+    });
+  }
   const format = Math.max(...lines.map((line) => asNumber(line.format) ?? 0));
   if (format > FORMAT_VERSION) {
     throw new StemmaError(

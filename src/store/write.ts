@@ -19,6 +19,17 @@ function toJsonl(lines: object[]): Uint8Array {
   return Buffer.concat(lines.map((line) => Buffer.from(`${JSON.stringify(line)}\n`)));
 }
 
+/** A stored output that goes on where the source's stops has outlived a trimmed file. */
+function saveOutput(path: string, text: string): boolean {
+  if (existsSync(path) && readFileSync(path, 'utf8').startsWith(text)) return false;
+  return writeIfChanged(path, Buffer.from(text));
+}
+
+export function saveMeta(store: string, id: string, origin: Omit<SessionMeta, 'format'>): boolean {
+  const meta = { format: FORMAT_VERSION, ...origin };
+  return writeIfChanged(sessionFiles(store, id).meta, toJsonl([meta]));
+}
+
 /**
  * Merges a session into the store; the caller holds its lock. Each file is replaced whole, and
  * after the files that it names, so the store is sound wherever this is cut off.
@@ -38,11 +49,9 @@ export function saveSession(
     incoming.length > 0 && writeIfChanged(path, toJsonl(mergeRecords(known ?? [], incoming)));
 
   const changes = [
-    !stored && writeIfChanged(files.meta, toJsonl([{ format: FORMAT_VERSION, ...origin }])),
+    !stored && saveMeta(store, id, origin),
     ...[...content.images].map(([name, bytes]) => writeIfChanged(join(files.images, name), bytes)),
-    ...[...content.outputs].map(([name, text]) =>
-      writeIfChanged(join(files.outputs, name), Buffer.from(text)),
-    ),
+    ...[...content.outputs].map(([name, text]) => saveOutput(join(files.outputs, name), text)),
     ...[...content.agents].map(([agent, records]) =>
       merge(join(files.agents, `${agent}.jsonl`), stored?.agents.get(agent), records),
     ),

@@ -18,6 +18,11 @@ export function addBuild(program: Command): void {
   const example = 'stemma build --source ~/.claude --base /team/';
   withSiteOptions(addCommand(program, 'build', 'ingest sessions, then build the site', example))
     .option('--out <dir>', 'the folder to build into (default: dist, in the archive folder)')
+    .hook('preAction', (command) => {
+      const { ingest, source } = command.opts<BuildFlags>();
+      if (!ingest && source)
+        command.error('error: --no-ingest reads no source. Leave out either it or --source.');
+    })
     .action((flags: BuildFlags) =>
       withRun(flags, async (run) => {
         const { build } = await import('../../pipeline/build.ts');

@@ -42,8 +42,12 @@ function ownerOf(agentFile: string): string | undefined {
   return undefined;
 }
 
+/** A session's own folder. One that also holds sessions is a project's, whatever else is in it. */
 export function isSideFolder(folder: string): boolean {
-  return existsSync(join(folder, 'subagents')) || existsSync(join(folder, 'tool-results'));
+  const names = entriesOf(folder).map(({ name }) => name);
+  return (
+    (names.includes('subagents') || names.includes('tool-results')) && !names.some(isSessionFile)
+  );
 }
 
 function sideFiles(folder: string): string[] {
