@@ -14,12 +14,16 @@ export default defineConfig({
           name: 'node',
           globalSetup,
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/browser/**'],
+          exclude: ['tests/browser/**', 'tests/corpus.test.ts'],
         },
       },
       {
         extends: true,
         test: { name: 'browser', globalSetup, include: ['tests/browser/**/*.test.ts'] },
+      },
+      {
+        extends: true,
+        test: { name: 'corpus', globalSetup, include: ['tests/corpus.test.ts'] },
       },
     ],
   },

@@ -1,0 +1,127 @@
+// Builds the public corpora, which are not part of the project. Their README gives these figures.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { audit } from './support/corpus-audit.ts';
+import { build, checkout, scratch } from './support/stemma.ts';
+
+const corpus = resolve(checkout, process.env.STEMMA_CORPUS ?? '../shared/corpus');
+const isAbsent = !existsSync(join(corpus, 'real-sessions.tar.xz'));
+if (isAbsent) {
+  process.stderr.write(
+    `Skipped: there is no corpus in ${corpus}. STEMMA_CORPUS names another folder.\n`,
+  );
+}
+
+async function buildCorpus(name) {
+  const source = scratch();
+  execFileSync('tar', ['-xJf', join(corpus, `${name}.tar.xz`), '-C', source]);
+  return { source, ...(await build(['--source', source])) };
+}
+
+const short = (id) => id.slice(0, 8);
+const edgesOf = ({ sessions }) =>
+  sessions
+    .filter(({ parent }) => parent)
+    .map(({ id, parent }) => `${short(id)} ${short(parent.id)} ${parent.kind} ${parent.evidence}`)
+    .sort();
+
+describe.skipIf(isAbsent)('the real sessions', () => {
+  let site;
+  beforeAll(async () => {
+    site = await buildCorpus('real-sessions');
+  }, 600_000);
+
+  test('164 are listed, and two more have a page for their subagents alone', () => {
+    const pages = readdirSync(join(site.dist, 'sessions')).filter((name) =>
+      /^[\da-f-]{36}$/.test(name),
+    );
+    expect(site.catalogue.sessions).toHaveLength(164);
+    expect(pages).toHaveLength(166);
+    expect(site.stdout).toMatch(/Warnings +0\n/);
+    expect(site.stdout).not.toContain('Unknown');
+  });
+
+  test('each reply is counted once', () => {
+    expect(site.catalogue.usage).toEqual({
+      input: 262_229,
+      output: 2_723_097,
+      cacheRead: 760_323_008,
+      cacheWrite: 24_945_357,
+    });
+  });
+
+  test('there are three rewinds', () => {
+    const rewound = site.catalogue.sessions.filter(({ rewinds }) => rewinds > 0);
+    expect(rewound.map(({ id, rewinds }) => `${short(id)} ${rewinds}`).sort()).toEqual([
+      '03eb5929 1',
+      'b3edadab 2',
+    ]);
+  });
+
+  test('there are four resubmits', () => {
+    const resubmits = site.catalogue.sessions.flatMap(
+      ({ id }) =>
+        site
+          .read(`/sessions/${id}.md`)
+          .match(/^\*\*Abandoned branch.* cancelled and sent again/gm)
+          ?.map(() => short(id)) ?? [],
+    );
+    expect(resubmits.sort()).toEqual(['84be825e', 'a88641f6', 'f3d53121', 'fe3ed705']);
+  });
+
+  test('there are six edges', () => {
+    expect(edgesOf(site.catalogue)).toEqual([
+      '2c74184e 1bf1ead3 continuation recorded',
+      '4931d45a 2a8af1a8 handoff recorded',
+      '789e105f 93a9705e continuation recorded',
+      '9e2434f3 1284c080 handoff recorded',
+      'e0cf01c8 b6b20c21 handoff recorded',
+      'f3d53121 84be825e continuation inferred',
+    ]);
+  });
+
+  test('every prompt, reply, thought and command output is on its page and in its Markdown', () => {
+    const { checked, missing } = audit(site.source, site.dist);
+    expect(missing).toEqual([]);
+    expect(checked).toEqual({ prompt: 753, reply: 3534, thought: 1452, output: 3085 });
+  });
+});
+
+describe.skipIf(isAbsent)('the fork family', () => {
+  let site;
+  beforeAll(async () => {
+    site = await buildCorpus('fork-family');
+  });
+
+  test('has six sessions and five recorded forks', () => {
+    expect(site.catalogue.sessions).toHaveLength(6);
+    expect(edgesOf(site.catalogue)).toEqual([
+      '147264c5 92a08e9a fork recorded',
+      '80dee3e2 8268fa67 fork recorded',
+      '92a08e9a 8268fa67 fork recorded',
+      'b0e8bec0 8268fa67 fork recorded',
+      'd7350190 8268fa67 fork recorded',
+    ]);
+  });
+
+  test('is all there, and the check notices one line missing from the spilled output', () => {
+    const { checked, missing } = audit(site.source, site.dist);
+    expect(missing).toEqual([]);
+    expect(checked.output).toBeGreaterThan(0);
+
+    const { id } = site.catalogue.sessions.find(({ parent }) => !parent);
+    const files = join(site.dist, 'sessions', id, 'files');
+    const texts = readdirSync(files).filter((name) => name.endsWith('.txt'));
+    for (const path of [
+      ...texts.map((name) => join(files, name)),
+      join(site.dist, 'sessions', `${id}.md`),
+    ])
+      writeFileSync(path, readFileSync(path, 'utf8').replace('\n12345\n', '\n'));
+    expect(audit(site.source, site.dist).missing).toEqual([
+      expect.stringMatching(/^page: output/),
+      expect.stringMatching(/^Markdown: output/),
+    ]);
+  });
+});
