@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { familiesOf, sectionsOf } from '../src/archive/lineage/families.ts';
 import { remove, writeFile } from '../src/model/files.ts';
+import { tree } from './archive/lineage-relatives.ts';
 import { kilnFamily } from './support/family.ts';
 import { Session, writeSource } from './support/sessions.ts';
 import { build, scratch, succeed } from './support/stemma.ts';
@@ -146,6 +148,11 @@ test('the index lists the most recently active family first, and any member lead
   const links = site.read('/lineage/').match(/(?<=class="title" href="\/team\/lineage\/)[^/]+/g);
   expect(links).toEqual([root.id, old.id]);
   expect(site.read(`/lineage/${sdk.id}/`)).toContain(`url=/team/lineage/${root.id}/`);
+});
+
+test('small branches of a wide family are not each given a part of their own', () => {
+  const wide = tree(500, (at) => (at < 120 ? 0 : at >> 2));
+  expect(familiesOf(wide).flatMap(sectionsOf).length).toBeLessThan(20);
 });
 
 test.for(['svg', 'mmd', 'dot'])('the .%s download links every session', (format) => {

@@ -1,10 +1,12 @@
 // How a conversation went on from some point in it: what forks are compared by.
 import { compare, groupBy, sum } from '../model/collections.ts';
+import { normalisePath } from '../model/paths.ts';
 import type { MessageAddress } from '../model/routes.ts';
+import { fileChangeOf } from '../transcript/outcomes.ts';
 import { everyThread, itemsOf } from '../transcript/transcript.ts';
 import type { Item, Transcript } from '../transcript/types.ts';
 import type { Mention } from './summary.ts';
-import { workOf, type ChangedFile } from './work.ts';
+import type { ChangedFile } from './work.ts';
 
 export interface Sequel {
   /** The line of the main conversation that it follows. */
@@ -26,8 +28,12 @@ function changesOf(transcript: Transcript, addresses: Map<Item, MessageAddress>)
   }
   return everyThread(transcript).flatMap((thread) =>
     itemsOf(thread).flatMap((item) => {
+      const change = item.kind === 'call' && fileChangeOf(item);
+      const address = addresses.get(item);
+      if (!change || !address) return [];
       const line = thread.agent === undefined ? item.line : (starts.get(thread.agent) ?? -1);
-      return workOf([item], addresses, []).files.map((file) => ({ line, file }));
+      const { path, added, removed } = change;
+      return { line, file: { path: normalisePath(path), added, removed, address } };
     }),
   );
 }

@@ -68,7 +68,9 @@ function excerptOf(item: Item): string {
   if (item.kind === 'notice') return item.label;
   if (item.kind === 'prompt') return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
   const unmarked = item.text.slice(0, 4000).replace(/^ *(?:#+ |```.*|[-:| ]{3,}$)|\*\*|`/gm, '');
-  return shorten(unmarked, EXCERPT_LENGTH);
+  // A table cannot be read in one line, so it is left out unless it is all there is.
+  const prose = unmarked.replace(/^(?:\|.*\n*)+/gm, '… ');
+  return shorten(prose.trim() === '…' ? unmarked : prose, EXCERPT_LENGTH);
 }
 
 function settingOf(records: StoredRecord[]) {

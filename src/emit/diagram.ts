@@ -37,7 +37,7 @@ export const DIAGRAM_LIMITS = {
 /** In pixels, either way. */
 const LARGEST_UNTRUSTED = 20_000;
 /** Text is unreadable below this, so a wider diagram scrolls instead. */
-const SMALLEST_SCALE = 0.75;
+const SMALLEST_SCALE = { usual: 0.75, small: 0.9 };
 
 const COMPACT: InitializeConfig = {
   flowchart: { nodeSpacing: 16, rankSpacing: 36, padding: 10, wrappingWidth: 180 },
@@ -71,7 +71,12 @@ function hasOwnColours(svg: string): boolean {
   return / fill="(?!none"|transparent"|currentColor"|var\(|url\()/.test(svg);
 }
 
-function finish(drawing: RenderResult, id: string, trusted: boolean, followsPage: boolean): string {
+function finish(
+  drawing: RenderResult,
+  id: string,
+  { trusted, small }: DiagramOptions,
+  followsPage: boolean,
+): string {
   const { svg, diagramType } = drawing;
   const rootEnd = svg.indexOf('>') + 1;
   const root = readAttributes(svg.slice(0, rootEnd));
@@ -95,7 +100,13 @@ function finish(drawing: RenderResult, id: string, trusted: boolean, followsPage
     // An image's text and links would be hidden from assistive technology.
     ['role', 'group'],
     ['aria-label', trusted ? 'Diagram' : `Diagram: ${diagramType.replace(/\W+/g, ' ')}`],
-    ['style', [`min-width:${Math.round(width * SMALLEST_SCALE)}px`, ...style].join(';')],
+    [
+      'style',
+      [
+        `min-width:${Math.round(width * SMALLEST_SCALE[small ? 'small' : 'usual'])}px`,
+        ...style,
+      ].join(';'),
+    ],
   ]);
   return `<svg${own}${inherited}>${content}</svg>`;
 }
@@ -124,8 +135,8 @@ export async function drawDiagram(
     if (!trusted && !(Math.max(drawing.width, drawing.height) <= LARGEST_UNTRUSTED))
       return undefined;
     if (standalone || !hasOwnColours(drawing.svg))
-      return finish(drawing, scope, trusted, !standalone);
-    return finish(await draw(false), scope, trusted, false);
+      return finish(drawing, scope, options, !standalone);
+    return finish(await draw(false), scope, options, false);
   } catch (error) {
     if (error instanceof MermaidError || !trusted) return undefined;
     throw error;

@@ -46,6 +46,13 @@ test('a fork leads to its family, and a box there to its session', async () => {
   await page.waitForURL(`**/team/sessions/${gas.id}/`);
 });
 
+test('on a phone, the neighbourhood opens on the session itself', async () => {
+  const page = await site.open(`sessions/${sdk.id}/`, { viewport: PHONE });
+  const { x, width } = await page.locator('.descent [aria-current]').boundingBox();
+  expect(x).toBeGreaterThan(0);
+  expect(x + width).toBeLessThan(PHONE.width);
+});
+
 test('buttons and keys zoom and pan within a frame that keeps its size', async () => {
   const { page, fitted, zoomed } = await zoomedIn();
   expect(zoomed.width).toBeGreaterThan(fitted.width * 2);

@@ -1,5 +1,5 @@
 import type { Parent } from '../../model/catalogue.ts';
-import { append, compare, distinct, groupBy } from '../../model/collections.ts';
+import { append, compare, count, distinct, groupBy, type Counts } from '../../model/collections.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 
 export interface Relative {
@@ -23,6 +23,8 @@ export interface Family {
 
 const SECTION_SIZE = 40;
 const SECTION_DEPTH = 12;
+/** A branch of up to this many sessions is kept in one section, not given a tiny one of its own. */
+const SMALL_BRANCH = 10;
 const TOP_SIZE = 6;
 const TOP_DEPTH = 4;
 const NEAR_SIBLINGS = 2;
@@ -69,6 +71,20 @@ export function familiesOf(sessions: Relative[]): Family[] {
     });
 }
 
+/** How many places a member needs in a section: a small branch takes all of its at its top. */
+function placesNeeded({ members }: Family): (member: Member) => number {
+  const sizes: Counts = new Map();
+  for (const { id, parent } of members.toReversed()) {
+    count(sizes, id);
+    if (parent) count(sizes, parent.id, sizes.get(id));
+  }
+  return ({ id, parent }) => {
+    const size = sizes.get(id) ?? 1;
+    if ((sizes.get(parent?.id ?? '') ?? 0) <= SMALL_BRANCH) return 0;
+    return size <= SMALL_BRANCH ? size : 1;
+  };
+}
+
 /**
  * A family in pieces small enough to draw. Each is connected, and each but the first opens with a
  * session that an earlier one also shows. Members that are left out start further pieces.
@@ -76,18 +92,23 @@ export function familiesOf(sessions: Relative[]): Family[] {
 export function sectionsOf(family: Family): Relative[][] {
   const children = groupBy(family.members, ({ parent }) => parent?.id);
   const order = new Map(family.members.map(({ id }, at) => [id, at]));
+  const needs = placesNeeded(family);
   const sections: Relative[][] = [];
   const starts = family.members.slice(0, 1).map((top) => ({ top, below: children.get(top.id) }));
 
   for (const { top, below = [] } of starts) {
     const section = [top];
+    let taken = 1;
     const leftOut = new Map<Member, Member[]>();
     // Breadth first, so that siblings stay together.
     for (const member of section) {
       for (const child of member === top ? below : (children.get(member.id) ?? [])) {
-        const fits = section.length < SECTION_SIZE && child.depth - top.depth < SECTION_DEPTH;
-        if (fits) section.push(child);
-        else append(leftOut, member, child);
+        const fits =
+          taken + needs(child) <= SECTION_SIZE && child.depth - top.depth < SECTION_DEPTH;
+        if (fits) {
+          taken += needs(child);
+          section.push(child);
+        } else append(leftOut, member, child);
       }
     }
     sections.push(section.sort((a, b) => (order.get(a.id) ?? 0) - (order.get(b.id) ?? 0)));

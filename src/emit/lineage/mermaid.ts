@@ -48,9 +48,11 @@ export function toMermaid(nodes: Relative[], { link, current, small }: MermaidOp
     const role = node.id === current ? ':::current' : node.state === 'present' ? '' : ':::stub';
     return `n${at}("${label}")${role}`;
   });
-  const edges = edgesOf(nodes).map(
-    ({ from, to, parent }) => `n${from} ${arrowOf(parent)}|${edgeLabel(parent)}| n${to}`,
-  );
+  const edges = edgesOf(nodes).map(({ from, to, parent }) => {
+    // A small drawing has no legend, and its lines are too short to show their dashes.
+    const doubt = small && parent.evidence === 'inferred' ? '<br>inferred' : '';
+    return `n${from} ${arrowOf(parent)}|${edgeLabel(parent)}${doubt}| n${to}`;
+  });
   const links = nodes.flatMap(({ id, state }, at) =>
     state === 'present' ? [`click n${at} href "${escapeAddress(link(id))}"`] : [],
   );
