@@ -6,6 +6,9 @@ import { entriesOf, readText, remove } from '../model/files.ts';
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
 const MOST_FRAGMENTS = 4000;
 
+/** Each word of a query costs one piece of the index. At Pagefind's own size, that is 30 kB. */
+const PIECE_SIZE = 6000;
+
 /** Pagefind's own interfaces and its worker, which the search page does not use. */
 const UNUSED = /^pagefind-(?!entry)/;
 
@@ -16,6 +19,8 @@ function checked<T extends { errors: string[] }>(response: T): T {
 
 /** Each file holds one unit's records. */
 export async function writeSearchIndex(recordFiles: string[], outputPath: string): Promise<void> {
+  // Only the environment can set this. Were it ignored, searches would only download more.
+  process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(PIECE_SIZE);
   try {
     const { index } = checked(await createIndex({ maxFragments: MOST_FRAGMENTS }));
     if (!index || recordFiles.length === 0) return;

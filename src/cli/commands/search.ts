@@ -75,7 +75,7 @@ export function addSearch(program: Command): void {
           return print(JSON.stringify({ total, hits: listed }, null, 2));
         }
         printHits(hits, link);
-        const rest = `; the first ${formatNumber(hits.length)} are shown. Raise --limit for more`;
+        const rest = `; the first ${formatNumber(hits.length)} shown. Raise --limit for more`;
         console.error(`${plural(total, 'match', 'matches')}${total > hits.length ? rest : ''}.`);
       });
     });

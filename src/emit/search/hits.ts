@@ -10,15 +10,16 @@ export type Order = (typeof ORDERS)[number];
 export interface Hit extends Omit<Passage, 'text'> {
   subject: Subject;
   excerpt: Excerpt;
+  isPhrase: boolean;
   score: number;
 }
 
 export function hitsIn({ subject, passages }: Entry, query: Query): Hit[] {
   return passages.flatMap(({ text, ...passage }) => {
     const match = matchText(query, text);
-    return match
-      ? { ...passage, subject, excerpt: excerptOf(text, match), score: match.score }
-      : [];
+    if (!match) return [];
+    const { isPhrase, score } = match;
+    return { ...passage, subject, excerpt: excerptOf(text, match), isPhrase, score };
   });
 }
 

@@ -1,19 +1,17 @@
 // The search page. Its whole state is the address, which the form mirrors.
 import { filterKey, FILTERS, type Facets } from '../../../emit/search/entry.ts';
-import { ORDERS } from '../../../emit/search/hits.ts';
+import { ORDERS, type Hit } from '../../../emit/search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../../emit/search/match.ts';
-import { sum } from '../../../model/collections.ts';
 import { plural } from '../../../model/format.ts';
 import { routes, withBase } from '../../../model/routes.ts';
-import { HitList } from './hit-list.ts';
+import { base } from './base.ts';
+import { drawHits } from './hit-list.ts';
 import { SearchIndex } from './index-client.ts';
 import { SearchRun } from './search-run.ts';
 
 const TYPING_PAUSE = 150;
-const HITS_PER_STEP = 10;
 const SORTS = { relevance: undefined, newest: { date: 'desc' }, oldest: { date: 'asc' } } as const;
 
-const base = document.documentElement.dataset.base ?? '/';
 const index = new SearchIndex(withBase(base, routes.searchIndex));
 
 function filtersIn(address: URLSearchParams): Facets {
@@ -103,18 +101,20 @@ class ArchiveSearch extends HTMLElement {
       const candidates = await index.candidates(query, { filters, ...(sort && { sort }) });
       if (turn !== this.latest) return '';
       const run = new SearchRun(candidates, query, order);
-      const hits = new HitList(this.list, base, typed);
+      let hits: Hit[] = [];
       const step = async () => {
-        for await (const found of run.step(HITS_PER_STEP)) {
+        const earlier = hits;
+        for await (const found of run.step()) {
           if (turn !== this.latest) return '';
-          hits.add(found);
+          hits = [...earlier, ...found];
+          drawHits(this.list, hits, typed);
         }
         if (turn !== this.latest) return '';
+        if (hits.length === 0) this.list.replaceChildren();
         this.more.hidden = run.isDone;
-        return summary(hits.sizes, run.isDone, Object.keys(filters).length > 0);
+        return summary(hits.length, run.isDone, Object.keys(filters).length > 0);
       };
       this.more.onclick = () => this.attempt(turn, step, true);
-      this.list.replaceChildren();
       return step();
     });
   }
@@ -150,8 +150,7 @@ class ArchiveSearch extends HTMLElement {
   }
 }
 
-function summary(sizes: number[], isDone: boolean, isFiltered: boolean): string {
-  const total = sum(sizes, (size) => size);
+function summary(total: number, isDone: boolean, isFiltered: boolean): string {
   if (total > 0) return `${plural(total, 'match', 'matches')}${isDone ? '' : ' so far'}`;
   if (!isDone) return 'No match so far. Look further, or add a rarer word.';
   return `Nothing found. Try fewer or shorter words${isFiltered ? ', or fewer filters' : ''}.`;

@@ -2,13 +2,13 @@
 import { MARK_PARAMETER } from '../../../emit/search/entry.ts';
 import { routes, withBase } from '../../../model/routes.ts';
 import { onKey } from '../keys.ts';
+import { base } from './base.ts';
 
 function openSearch(): void {
   const field = document.querySelector<HTMLInputElement>('archive-search input');
   field?.focus();
   field?.select();
-  if (!field)
-    location.assign(withBase(document.documentElement.dataset.base ?? '/', routes.search));
+  if (!field) location.assign(withBase(base, routes.search));
 }
 
 onKey('/', openSearch);

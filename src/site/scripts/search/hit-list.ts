@@ -3,6 +3,7 @@ import { markedHref, type Subject } from '../../../emit/search/entry.ts';
 import { bySubject, type Hit } from '../../../emit/search/hits.ts';
 import { formatDate, plural } from '../../../model/format.ts';
 import { withBase } from '../../../model/routes.ts';
+import { base } from './base.ts';
 
 /** A session's further hits are folded, so that one session cannot fill the page. */
 const SHOWN_PER_GROUP = 3;
@@ -22,56 +23,36 @@ function facts(...values: (string | null | undefined)[]): HTMLElement {
   return element('p', { className: 'facts' }, ...spans);
 }
 
-export class HitList {
-  private readonly groups = new Map<string, { item: HTMLElement; size: number }>();
+function heading({ href, title, author, directory }: Subject): HTMLElement[] {
+  const link = element('a', { className: 'title', href: withBase(base, href) }, title);
+  return [element('h2', {}, link), facts(author, directory)];
+}
 
-  constructor(
-    private readonly list: HTMLElement,
-    private readonly base: string,
-    private readonly typed: string,
-  ) {}
+function hitLink({ href, label, time, excerpt }: Hit, typed: string): HTMLElement {
+  const pieces = excerpt.map(({ text, isMarked }) => (isMarked ? element('mark', {}, text) : text));
+  return element(
+    'a',
+    { className: 'hit', href: markedHref(withBase(base, href), typed) },
+    facts(label, time && formatDate(time)),
+    element('p', {}, ...pieces),
+  );
+}
 
-  get sizes(): number[] {
-    return [...this.groups.values()].map(({ size }) => size);
-  }
-
-  /** What is already drawn stays where it is. */
-  add(hits: Hit[]): void {
-    for (const [subject, own] of bySubject(hits)) {
-      const group = this.groups.get(subject.href) ?? { item: this.heading(subject), size: 0 };
-      this.groups.set(subject.href, group);
-      for (const hit of own) {
-        group.size += 1;
-        const folded = group.size - SHOWN_PER_GROUP;
-        (folded > 0 ? this.fold(group.item, folded) : group.item).append(this.link(hit));
-      }
-    }
-  }
-
-  private heading({ href, title, author, directory }: Subject): HTMLElement {
-    const link = element('a', { className: 'title', href: withBase(this.base, href) }, title);
-    return this.list.appendChild(
-      element('li', {}, element('h2', {}, link), facts(author, directory)),
-    );
-  }
-
-  private fold(item: HTMLElement, size: number): HTMLElement {
-    const fold =
-      item.querySelector('details') ??
-      item.appendChild(element('details', {}, element('summary', {})));
-    fold.firstElementChild?.replaceChildren(plural(size, 'more match', 'more matches'));
-    return fold;
-  }
-
-  private link({ href, label, time, excerpt }: Hit): HTMLElement {
-    const pieces = excerpt.map(({ text, isMarked }) =>
-      isMarked ? element('mark', {}, text) : text,
-    );
-    return element(
-      'a',
-      { className: 'hit', href: markedHref(withBase(this.base, href), this.typed) },
-      facts(label, time && formatDate(time)),
-      element('p', {}, ...pieces),
-    );
-  }
+/** Draws the list afresh, keeping open what the reader opened, and their focus. */
+export function drawHits(list: HTMLElement, hits: Hit[], typed: string): void {
+  const opened = new Set(
+    [...list.querySelectorAll('details')].flatMap(({ open, id }) => (open ? id : [])),
+  );
+  const focused = list.querySelector('a:focus')?.getAttribute('href');
+  const groups = bySubject(hits).map(([subject, own]) => {
+    const links = own.map((hit) => hitLink(hit, typed));
+    const folded = links.splice(SHOWN_PER_GROUP);
+    const id = `more-${subject.href}`;
+    const summary = element('summary', {}, plural(folded.length, 'more match', 'more matches'));
+    if (folded.length > 0)
+      links.push(element('details', { id, open: opened.has(id) }, summary, ...folded));
+    return element('li', {}, ...heading(subject), ...links);
+  });
+  list.replaceChildren(...groups);
+  if (focused) list.querySelector<HTMLElement>(`a[href="${CSS.escape(focused)}"]`)?.focus();
 }

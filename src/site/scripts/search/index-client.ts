@@ -8,6 +8,12 @@ export interface Candidate {
   data: () => Promise<{ raw_url: string; content: string }>;
 }
 
+export interface Candidates {
+  records: Candidate[];
+  /** How many of the first may hold the whole query as a phrase. */
+  promising: number;
+}
+
 interface Options {
   filters: Facets;
   sort?: { date: 'asc' | 'desc' };
@@ -24,7 +30,7 @@ export class SearchIndex {
 
   constructor(private readonly folder: string) {}
 
-  load(): Promise<Pagefind> {
+  private load(): Promise<Pagefind> {
     return (this.pagefind ??= import(/* @vite-ignore */ `${this.folder}pagefind.js`).then(
       async (pagefind: Pagefind) => {
         // A worker is a second copy of the code to download and start before the first answer.
@@ -35,7 +41,7 @@ export class SearchIndex {
   }
 
   /** The records that may hold a match. By relevance, those with the very phrase come first. */
-  async candidates(query: Query, options: Options): Promise<Candidate[]> {
+  async candidates(query: Query, options: Options): Promise<Candidates> {
     const pagefind = await this.load();
     const holdersOf = async (words: string[]) => {
       const { results } = await pagefind.search(`"${words.join(' ')}"`, options);
@@ -50,9 +56,12 @@ export class SearchIndex {
       const holders = await holdersOf(whole);
       results = results.filter(({ id }) => holders.has(id));
     }
-    if (options.sort || keys.length === 0) return results;
+    // A hit for a single term is as good as a phrase.
+    if (options.sort || keys.length === 0 || query.length === 1)
+      return { records: results, promising: 0 };
     const exact = await holdersOf(keys);
-    return results.toSorted((a, b) => Number(exact.has(b.id)) - Number(exact.has(a.id)));
+    const records = results.toSorted((a, b) => Number(exact.has(b.id)) - Number(exact.has(a.id)));
+    return { records, promising: exact.size };
   }
 }
 

@@ -1,0 +1,2 @@
+/** The path that the site is served under. */
+export const base = document.documentElement.dataset.base ?? '/';

@@ -1,0 +1,177 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { api, deep, ingestFixture, later, long, report, said, shop } from '../search/fixture.ts';
+import {
+  axeViolations,
+  browse,
+  launchChromium,
+  PHONE,
+  scrollsSideways,
+} from '../support/browser.ts';
+import { build } from '../support/stemma.ts';
+
+let site, dist;
+beforeAll(async () => {
+  const built = await build(['--no-ingest', '--base', '/team/'], await ingestFixture());
+  dist = built.dist;
+  site = await browse(built.root);
+});
+afterAll(() => site.close());
+
+const addressOf = (parameters) => `search/?${new URLSearchParams(parameters)}`;
+
+async function hitsOn(page) {
+  await page.waitForSelector('archive-search[aria-busy=false]');
+  return page.$$eval('.hit', (links) => links.map(({ hash }) => hash.slice(3)));
+}
+
+test('finds each kind of text once, and nothing that was not said', async () => {
+  const page = await site.open('search/');
+  const cases = {
+    flush_ledger: [said.prompt],
+    useEffect: [said.prompt],
+    'src/app.ts': [said.prompt],
+    東京: [said.cjk],
+    京東: [],
+    cafe: [said.cjk],
+    CAFÉ: [said.cjk],
+    debounce: [said.command],
+    'lib/basket.ts': [said.path],
+    quarant: [said.plan],
+    burrows: [report],
+    'copper kettle': [said.phrase, said.apart],
+    '"copper kettle sits"': [said.phrase],
+    '"kettle is copper"': [said.apart],
+    '"so be it"': [said.markup],
+    'copper debounce': [],
+    orchid: [],
+    lanternfish: [],
+    'lantern orchid': [],
+    pelican: [],
+    walrus: [],
+    'Download Markdown': [],
+  };
+  const found = {};
+  for (const q of Object.keys(cases)) {
+    await page.goto(addressOf({ q }));
+    found[q] = await hitsOn(page);
+    if (found[q].length === 0)
+      expect(await page.textContent('output'), q).toMatch(/^Nothing found/);
+  }
+  expect(found).toEqual(cases);
+  expect(await page.textContent('#coverage')).toContain('but not thinking or tool output');
+});
+
+test('a hit says who, when and where, and markup stays text', async () => {
+  const page = await site.open(addressOf({ q: 'onerror' }));
+  await hitsOn(page);
+  expect(await page.locator('.rows :is(h2, span)').allTextContents()).toEqual([
+    'Mend <b>checkout</b> totals',
+    'Ana',
+    '~/shop',
+    'Claude',
+    '1 Mar 2026',
+  ]);
+  expect(await page.innerHTML('.hit > p:last-child')).toContain(
+    '&lt;img src=x <mark>onerror</mark>=',
+  );
+  await page.goto(addressOf({ q: 'checkout' }));
+  await page.click('.hit');
+  await page.waitForURL(`**/team/sessions/${shop.id}/?mark=checkout`);
+});
+
+test('each filter and order works from the address', async () => {
+  const page = await site.open('search/');
+  const anas = [said.apart, said.phrase];
+  for (const [filters, expected] of [
+    [{ directory: '~/shop' }, [later, ...anas]],
+    [{ directory: '~/shop/api' }, [later]],
+    [{ directory: '~/shopping' }, []],
+    [{ author: 'Ana' }, anas],
+    [{ author: 'Nobody' }, []],
+    [{ model: 'claude-other' }, [later]],
+    [{ branch: 'retry' }, [later]],
+    [{ tag: 'billing' }, anas],
+    [{ month: '2026-04' }, [later]],
+    [{ month: '2026-04', author: 'Ana' }, []],
+    [{ kind: 'subagent' }, []],
+    [{ kind: 'subagent', q: 'burrows' }, [report]],
+    [{ order: 'oldest' }, [said.phrase, said.apart, later]],
+  ]) {
+    await page.goto(addressOf({ q: 'kettle', order: 'newest', ...filters }));
+    expect(await hitsOn(page), JSON.stringify(filters)).toEqual(expected);
+    for (const [name, value] of Object.entries(filters))
+      expect(await page.inputValue(`[name=${name}]`)).toBe(value);
+  }
+});
+
+test('the form writes the address, and Back undoes it', async () => {
+  const page = await site.open('search/');
+  await page.fill('[name=q]', 'kettle');
+  await page.waitForURL('**/team/search/?q=kettle');
+  await page.click('form summary');
+  await page.selectOption('[name=author]', 'Ben');
+  await page.waitForURL('**/team/search/?q=kettle&author=Ben');
+  expect(await hitsOn(page)).toEqual([later]);
+  await page.goBack();
+  await expect.poll(() => hitsOn(page)).toHaveLength(3);
+  expect(await page.inputValue('[name=author]')).toBe('');
+});
+
+test('looking further reaches every match', async () => {
+  const page = await site.open(addressOf({ q: 'lantern', order: 'oldest' }));
+  expect((await hitsOn(page)).length).toBeLessThan(30);
+  while (await page.isVisible('.further')) {
+    await page.click('.further');
+    await hitsOn(page);
+  }
+  const prompts = long.records.filter(({ type }) => type === 'user').slice(0, 30);
+  expect(await hitsOn(page)).toEqual(prompts.map(({ uuid }) => uuid));
+  expect(await page.textContent('output')).toBe('30 matches');
+});
+
+test.for(['/', 'Control+k', 'Meta+k'])('%s leads by keyboard to the marked words', async (key) => {
+  const page = await site.open(`sessions/${api.id}/`);
+  const loaded = await page.evaluate(() => performance.getEntries().map(({ name }) => name));
+  expect(loaded.join()).not.toContain('pagefind');
+  await page.keyboard.press(key);
+  await page.waitForURL('**/team/search/');
+  await page.waitForSelector('[name=q]:focus');
+  await page.keyboard.type('lone zeppelin\n');
+  expect(await hitsOn(page)).toEqual([deep]);
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(`**/team/sessions/${long.id}/2/?mark=lone+zeppelin#m-${deep}`);
+  const marks = () =>
+    [...(CSS.highlights.get('found') ?? [])].map((range) => {
+      const { top, bottom } = range.getBoundingClientRect();
+      return { text: String(range), isInView: top >= 0 && bottom <= innerHeight };
+    });
+  await expect
+    .poll(() => page.evaluate(marks), { timeout: 10_000 })
+    .toEqual([{ text: 'lone zeppelin', isInView: true }]);
+});
+
+test.for(['light', 'dark'])('is accessible and fits a phone, in %s', async (colorScheme) => {
+  const page = await site.open(addressOf({ q: 'lantern', author: 'Ben' }), {
+    colorScheme,
+    viewport: PHONE,
+  });
+  expect(await hitsOn(page)).not.toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
+  expect(await scrollsSideways(page)).toBe(false);
+  expect(await page.isVisible('.unserved')).toBe(false);
+});
+
+test('says what to do when opened as a file, or when the index is out of reach', async () => {
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(join(dist, 'search/index.html')).href);
+  expect(await page.innerText('main')).toContain('Run stemma preview');
+  await page.route('**/pagefind/fragment/*', (route) => route.abort());
+  await page.goto(site.address + addressOf({ q: 'kettle' }));
+  await hitsOn(page);
+  expect(await page.textContent('output')).toContain('could not be loaded');
+});
