@@ -1,14 +1,21 @@
+import type { Config } from '../config/schema.ts';
 import { compare, groupBy } from '../model/collections.ts';
 import { addUsage, type Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
 import type { SessionFacts } from './facts.ts';
 import { familiesOf, type Family, type Relative } from './lineage/families.ts';
 import { resolveLineage, type Descent } from './lineage/resolve.ts';
+import { placesOf } from './places.ts';
+import { overruns } from './spending.ts';
 import type { Summary, SummaryRequest } from './summary.ts';
 
 export interface Session extends Summary {
   title: string;
   descent: Descent;
+  /** The directory that it is filed under. */
+  place: string | null;
+  /** The budgets that it went over. */
+  overruns: string[];
   /** Its own and its subagents' replies. Null when the source records none. */
   usage: Usage | null;
   /** The replies that `usage` adds up. */
@@ -71,6 +78,7 @@ function asRelative(session: Session): Relative {
 export async function assembleArchive(
   facts: Map<string, SessionFacts>,
   summarise: Summarise,
+  config: Config,
 ): Promise<Archive> {
   const descents = resolveLineage([...facts.values()].map(({ lineage }) => lineage));
   const ordered = [...descents].flatMap(([id, descent]) => {
@@ -90,17 +98,24 @@ export async function assembleArchive(
   );
 
   const sharingTitle = namesakes(ordered);
+  const places = placesOf(
+    ordered.map(({ summary }) => summary),
+    config.directories,
+  );
   const spent = claimReplies(ordered);
   const sessions = ordered
     .map(({ summary, descent, replies }): Session => {
       const spending = spent.get(summary.id) ?? [];
       const title = titleOf(summary, sharingTitle.has(summary.id));
+      const usage = replies.length > 0 ? addUsage(spending) : null;
       return {
         ...summary,
         title,
         descent,
         spending,
-        usage: replies.length > 0 ? addUsage(spending) : null,
+        usage,
+        place: places.get(summary.id) ?? null,
+        overruns: overruns(usage, summary.work, config.budgets),
       };
     })
     .sort((a, b) => compare(b.startedAt ?? '', a.startedAt ?? '') || compare(a.id, b.id));

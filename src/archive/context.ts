@@ -2,6 +2,7 @@
 import type { Parent } from '../model/catalogue.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import { ancestorsOf, type Archive, type Session } from './archive.ts';
+import { elsewhereOf, type Elsewhere } from './artefacts.ts';
 import { neighboursOf, type Relative } from './lineage/families.ts';
 import type { Mention } from './summary.ts';
 
@@ -19,6 +20,15 @@ export interface Descendant {
   start: MessageAddress | undefined;
 }
 
+/** A note that cites a session, one of its messages or one of its artefacts. */
+export interface Backlink {
+  note: { title: string; route: string };
+  /** A message's uuid. */
+  message?: string | undefined;
+  /** An artefact's route. */
+  artefact?: string | undefined;
+}
+
 export interface SessionContext {
   session: Omit<Session, 'spending' | 'mentions' | 'sequels'>;
   /** The nearest first. */
@@ -27,9 +37,15 @@ export interface SessionContext {
   forkPoint: Mention | null;
   children: Descendant[];
   neighbours: Relative[];
+  elsewhere: Elsewhere;
+  backlinks: Backlink[];
 }
 
-export function contextOf(archive: Archive, whole: Session): SessionContext {
+export function contextOf(
+  archive: Archive,
+  whole: Session,
+  backlinks: Backlink[] = [],
+): SessionContext {
   const { spending, mentions, sequels, ...session } = whole;
   const ancestors = ancestorsOf(archive, whole);
   const family = archive.familyOf.get(session.id);
@@ -43,6 +59,8 @@ export function contextOf(archive: Archive, whole: Session): SessionContext {
     children: (archive.children.get(session.id) ?? []).flatMap(({ id, title, descent, opening }) =>
       descent.parent ? { id, title, parent: descent.parent, start: opening?.address } : [],
     ),
+    elsewhere: elsewhereOf(archive, whole),
+    backlinks,
     neighbours: family ? neighboursOf(family, session.id) : [],
   };
 }

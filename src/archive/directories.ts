@@ -1,57 +1,71 @@
-import { compare, groupBy } from '../model/collections.ts';
-import { slugWithHash } from '../model/ids.ts';
+import { compare } from '../model/collections.ts';
 import type { Session } from './archive.ts';
 
 export interface Directory {
   path: string;
-  slug: string;
   /** The nearest directory above it that has a page. */
-  parent: string | undefined;
+  parent: Directory | undefined;
   children: Directory[];
-  /** Launched here. */
-  own: Session[];
-  /** Launched here or below, newest first. */
+  /** Filed here or below, newest first. */
   sessions: Session[];
+  lastActive: string | null;
 }
 
-/** Windows ignores case, so its paths are one directory however they were typed. */
-function keyOf(path: string): string {
-  return /^[A-Z]:/.test(path) ? path.toLowerCase() : path;
+/** No real path is deeper, and each level costs a copy of the path. */
+const MAX_DEPTH = 40;
+
+const WORKTREE = /(?<=.)\/\.(?:claude\/)?worktrees\/[^/]+/;
+
+/** The repository whose worktree a path is in, or else the path itself. */
+export function projectOf(path: string): string {
+  return path.slice(0, WORKTREE.exec(path)?.index);
 }
 
-export function directorySlug(path: string): string {
-  return slugWithHash(keyOf(path));
+/** A file in a worktree is the same file as in its repository. */
+export function inRepository(path: string): string {
+  return path.replace(WORKTREE, '');
 }
 
 /** A path and each directory above it, the nearest first. */
 export function pathAndAbove(path: string): string[] {
-  const parts = path.split('/');
+  const parts = path.split('/').slice(0, -1).slice(0, MAX_DEPTH);
   const above = parts.map((_, index) => parts.slice(0, parts.length - index).join('/'));
-  return above.filter((candidate) => candidate === path || /[^/]/.test(candidate));
+  return [path, ...above.filter((candidate) => /[^/]/.test(candidate))];
 }
 
-/** Every launch directory and every one above, so that no address depends on another session. */
-export function directoriesOf(sessions: Iterable<Session>): Directory[] {
-  const directories = new Map<string, Directory>();
-  for (const session of sessions) {
-    const paths = session.directory === null ? [] : pathAndAbove(session.directory);
-    paths.forEach((path, height) => {
-      const above = paths[height + 1];
-      const directory = directories.get(keyOf(path)) ?? {
-        path,
-        slug: directorySlug(path),
-        parent: above === undefined ? undefined : keyOf(above),
-        children: [],
-        own: [],
-        sessions: [],
-      };
-      directories.set(keyOf(path), directory);
-      directory.sessions.push(session);
-      if (height === 0) directory.own.push(session);
+/** Where sessions were launched, where such paths part, and worktrees' repositories. A new session only adds to these. */
+function pathsWithPages(places: Set<string>): Set<string> {
+  const paths = new Set([...places].flatMap((place) => [place, projectOf(place)]));
+  const firstChild = new Map<string, string>();
+  for (const line of [...places].map(pathAndAbove)) {
+    line.slice(1).forEach((above, index) => {
+      const child = line[index] ?? '';
+      if (!firstChild.has(above)) firstChild.set(above, child);
+      // The folder that only holds a repository's worktrees is no place of its own.
+      if (firstChild.get(above) !== child && !/\/\.(?:claude\/)?worktrees$/.test(above))
+        paths.add(above);
     });
   }
-  const sorted = [...directories.values()].sort((a, b) => compare(a.path, b.path));
-  const below = groupBy(sorted, (directory) => directory.parent);
-  for (const directory of sorted) directory.children = below.get(keyOf(directory.path)) ?? [];
-  return sorted;
+  return paths;
+}
+
+/** In the order of their paths. `sessions` are newest first. */
+export function directoriesOf(sessions: Session[]): Directory[] {
+  const paths = pathsWithPages(new Set(sessions.flatMap(({ place }) => place ?? [])));
+  const directories = new Map<string, Directory>();
+  for (const path of [...paths].sort(compare)) {
+    const parent = pathAndAbove(path).flatMap((above) => directories.get(above) ?? [])[0];
+    const directory = { path, parent, children: [], sessions: [], lastActive: null };
+    parent?.children.push(directory);
+    directories.set(path, directory);
+  }
+  for (const session of sessions) {
+    const start = session.place === null ? undefined : directories.get(session.place);
+    for (let directory = start; directory; directory = directory.parent) {
+      directory.sessions.push(session);
+      if ((session.endedAt ?? '') > (directory.lastActive ?? ''))
+        directory.lastActive = session.endedAt;
+    }
+  }
+  return [...directories.values()];
 }

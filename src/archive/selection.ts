@@ -58,7 +58,7 @@ export class Selection {
     const { author, tag } = this.filters;
     return [...archive.sessions.values()].filter(
       (session) =>
-        this.holdsDirectory(session.directory) &&
+        this.holdsDirectory(session) &&
         this.overlaps(session.startedAt, session.endedAt) &&
         (author === undefined || isSame(session.author, author)) &&
         (tag === undefined || session.tags.some((own) => isSame(own, tag))),
@@ -72,11 +72,13 @@ export class Selection {
     return Date.parse(start ?? '') < period.end && Date.parse(end ?? '') >= period.start;
   }
 
-  private holdsDirectory(path: string | null): boolean {
-    const { directory } = this;
-    if (directory === undefined || path === null) return directory === undefined;
-    return isWindowsPath(directory)
-      ? isAtOrBelow(directory.toLowerCase(), path.toLowerCase())
-      : isAtOrBelow(directory, path);
+  /** By its path, or by the name or the repository that it is filed under. */
+  private holdsDirectory({ directory: launched, place, isWindows }: Session): boolean {
+    const { directory, filters } = this;
+    if (directory === undefined) return true;
+    const folded = (path: string) => (isWindows ? path.toLowerCase() : path);
+    return [directory, filters.directory ?? directory].some((wanted) =>
+      [launched, place].some((path) => path !== null && isAtOrBelow(folded(wanted), folded(path))),
+    );
   }
 }

@@ -1,15 +1,16 @@
 // All that is held of a session while the whole archive is worked on.
 import { compare, distinct } from '../model/collections.ts';
-import { normalisePath } from '../model/paths.ts';
+import { isWindowsPath, normalisePath } from '../model/paths.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import { shorten } from '../model/text.ts';
 import type { StoredSession } from '../store/read.ts';
 import { isReply } from '../transcript/classify.ts';
+import { excerptOf } from '../transcript/excerpt.ts';
 import { layOut } from '../transcript/pages.ts';
-import { givenTitle, promptText, promptTitle, tagsOf } from '../transcript/title.ts';
+import { givenTitle, promptTitle, tagsOf } from '../transcript/title.ts';
 import { everyThread, itemsOf, readTranscript } from '../transcript/transcript.ts';
 import type { Item } from '../transcript/types.ts';
+import type { ArtefactSummary } from './artefacts.ts';
 import { NO_INHERITANCE, ownershipOf, type Inheritance } from './inheritance.ts';
 import { sequelFinder, type Sequel } from './sequel.ts';
 import { workOf, type Work } from './work.ts';
@@ -33,6 +34,7 @@ export interface Summary {
   opening: Mention | null;
   closing: Mention | null;
   directory: string | null;
+  isWindows: boolean;
   /** The checkout that a worktree belongs to, where that is recorded. */
   repository: string | null;
   branches: string[];
@@ -48,6 +50,7 @@ export interface Summary {
   pages: number;
   agents: { id: string; title: string }[];
   work: Work;
+  artefacts: ArtefactSummary[];
   /** What follows the history that it inherited. */
   ownPart: Sequel;
   /** What follows each of `mentions`. */
@@ -61,24 +64,13 @@ export interface SummaryRequest extends Inheritance {
   mentioned: string[];
 }
 
-const EXCERPT_LENGTH = 280;
-
-function excerptOf(item: Item): string {
-  if (item.kind === 'call') return item.name;
-  if (item.kind === 'notice') return item.label;
-  if (item.kind === 'prompt') return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
-  const unmarked = item.text.slice(0, 4000).replace(/^ *(?:#+ |```.*|[-:| ]{3,}$)|\*\*|`/gm, '');
-  // A table cannot be read in one line, so it is left out unless it is all there is.
-  const prose = unmarked.replace(/^(?:\|.*\n*)+/gm, '… ');
-  return shorten(prose.trim() === '…' ? unmarked : prose, EXCERPT_LENGTH);
-}
-
 function settingOf(records: StoredRecord[]) {
   const spoken = records.filter((record) => record.message && !record.isMeta);
   const times = distinct(spoken.map((record) => record.timestamp)).sort(compare);
   const cwd = (spoken.find((record) => record.cwd) ?? records.find((record) => record.cwd))?.cwd;
   return {
     directory: cwd ? normalisePath(cwd) : null,
+    isWindows: isWindowsPath(cwd ?? ''),
     branches: distinct(spoken.map((record) => record.gitBranch)).filter(Boolean),
     versions: distinct(spoken.map((record) => record.version)),
     startedAt: times[0] ?? null,
@@ -109,6 +101,7 @@ export function summarise(
   const everyRecord = [session.main, ...session.agents.values()].flat();
   const records =
     [ownRecords, everyRecord].find((some) => some.some(({ message }) => message)) ?? [];
+  const setting = settingOf(records);
   const original = session.main.findLast((record) => record.worktreeSession)?.worktreeSession;
   const wanted = new Set(request.mentioned);
   const mentioned = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
@@ -123,7 +116,7 @@ export function summarise(
     promptTitle: opening ? promptTitle(opening) : (mention(command)?.excerpt ?? null),
     opening: mention(opening),
     closing: mention(own.findLast((item) => item.kind === 'reply')),
-    ...settingOf(records),
+    ...setting,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
     models: distinct(records.filter(isReply).map((record) => record.message?.model)),
     tags: tagsOf(session.main),
@@ -139,7 +132,9 @@ export function summarise(
       ),
       addresses,
       ownRecords,
+      setting.directory,
     ),
+    artefacts: [],
     ownPart: sequelTo(lastInheritedLine),
     sequels: Object.fromEntries(mentioned.map(({ uuid, line }) => [uuid, sequelTo(line)])),
     mentions: Object.fromEntries(mentioned.map((item) => [item.uuid, mention(item) ?? undefined])),

@@ -1,10 +1,32 @@
 // What came of a session, as its calls record it.
-import { compare } from '../model/collections.ts';
+import { posix } from 'node:path';
+import { compare, groupBy } from '../model/collections.ts';
 import { normalisePath } from '../model/paths.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import { commitsOf, fileChangeOf, pullRequestsOf } from '../transcript/outcomes.ts';
-import type { Item } from '../transcript/types.ts';
+import {
+  commitsOf,
+  fileChangeOf,
+  filePathOf,
+  pullRequestsOf,
+  statusOf,
+} from '../transcript/outcomes.ts';
+import type { Item, ToolCall } from '../transcript/types.ts';
+
+/** A call that read or changed a file. */
+export interface Touch {
+  tool: string;
+  address: MessageAddress;
+  /** Undefined for a read. */
+  change: { added: number; removed: number } | undefined;
+}
+
+export interface Work {
+  files: { path: string; touches: Touch[] }[];
+  commits: { hash: string; subject: string; address: MessageAddress }[];
+  pullRequests: { number: number; url: string }[];
+  tools: { name: string; calls: number; failures: number }[];
+}
 
 export interface ChangedFile {
   path: string;
@@ -14,41 +36,68 @@ export interface ChangedFile {
   address: MessageAddress;
 }
 
-export interface Work {
-  files: ChangedFile[];
-  commits: { hash: string; subject: string; address: MessageAddress }[];
-  pullRequests: { number: number; url: string }[];
+interface Placed {
+  call: ToolCall;
+  address: MessageAddress;
+}
+
+/** A path as it is known across sessions: whole, and with forward slashes. */
+export function wholePath(directory: string | null, recorded: string): string {
+  const path = normalisePath(recorded);
+  return directory === null || /^(?:[/~]|[A-Z]:)/.test(path) ? path : posix.join(directory, path);
+}
+
+function filesOf(calls: Placed[], directory: string | null): Work['files'] {
+  const touched = calls.flatMap(({ call, address }) => {
+    const path = statusOf(call) === 'ok' ? filePathOf(call) : undefined;
+    if (path === undefined) return [];
+    const lines = fileChangeOf(call);
+    const change = lines && { added: lines.added, removed: lines.removed };
+    return { path: wholePath(directory, path), touch: { tool: call.name, address, change } };
+  });
+  return [...groupBy(touched, ({ path }) => path)]
+    .map(([path, own]) => ({ path, touches: own.map(({ touch }) => touch) }))
+    .sort((a, b) => compare(a.path, b.path));
 }
 
 export function workOf(
   items: Item[],
   addresses: Map<Item, MessageAddress>,
   records: StoredRecord[],
+  directory: string | null,
 ): Work {
-  const files = new Map<string, ChangedFile>();
-  const work: Work = { files: [], commits: [], pullRequests: [] };
-  for (const call of items) {
+  const calls = items.flatMap((call) => {
     const address = addresses.get(call);
-    if (call.kind !== 'call' || !address) continue;
-    const change = fileChangeOf(call);
-    if (change) {
-      const path = normalisePath(change.path);
-      const file = files.get(path) ?? { path, added: 0, removed: 0, address };
-      files.set(path, {
-        ...file,
-        added: file.added + change.added,
-        removed: file.removed + change.removed,
-      });
-    }
-    work.commits.push(...commitsOf(call).map((commit) => ({ ...commit, address })));
-    work.pullRequests.push(...pullRequestsOf(call));
-  }
-  for (const { prNumber: number, prUrl: url } of records) {
-    if (number !== undefined && url !== undefined) work.pullRequests.push({ number, url });
-  }
+    return call.kind === 'call' && address ? { call, address } : [];
+  });
+  const pullRequests = [
+    ...calls.flatMap(({ call }) => pullRequestsOf(call)),
+    ...records.flatMap(({ prNumber: number, prUrl: url }) =>
+      number !== undefined && url ? { number, url } : [],
+    ),
+  ];
+  const named = calls.filter(({ call }) => call.name !== '');
   return {
-    files: [...files.values()].sort((a, b) => compare(a.path, b.path)),
-    commits: work.commits,
-    pullRequests: [...new Map(work.pullRequests.map((pull) => [pull.url, pull])).values()],
+    files: filesOf(calls, directory),
+    commits: calls.flatMap(({ call, address }) =>
+      commitsOf(call).map((commit) => ({ ...commit, address })),
+    ),
+    pullRequests: [...new Map(pullRequests.map((pull) => [pull.url, pull])).values()],
+    tools: [...groupBy(named, ({ call }) => call.name)].map(([name, own]) => {
+      return {
+        name,
+        calls: own.length,
+        failures: own.filter(({ call }) => statusOf(call) === 'failed').length,
+      };
+    }),
   };
+}
+
+export function changedFiles({ files }: Work): ChangedFile[] {
+  return files.flatMap(({ path, touches }) => {
+    const address = touches.find(({ change }) => change)?.address;
+    const lines = (kind: 'added' | 'removed') =>
+      touches.reduce((total, { change }) => total + (change?.[kind] ?? 0), 0);
+    return address ? { path, added: lines('added'), removed: lines('removed'), address } : [];
+  });
 }

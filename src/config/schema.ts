@@ -8,7 +8,7 @@ function compiles(pattern: string): boolean {
   }
 }
 
-const words = z.array(z.string().min(1)).default([]);
+const words = z.array(z.string().trim().min(1)).default([]);
 
 const redact = z.strictObject({
   emails: z.boolean().default(true).describe('Redact e-mail addresses.'),
@@ -25,6 +25,22 @@ const search = z.strictObject({
   toolOutput: z.boolean().default(false).describe('Index what tools read, wrote and printed.'),
 });
 
+const rate = z.number().nonnegative();
+const price = z.strictObject({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate });
+
+const budgets = z.strictObject({
+  tokens: z.number().positive().optional().describe('Tokens of all kinds, in one session.'),
+  toolCalls: z.number().positive().optional().describe('Tool calls in one session.'),
+});
+
+const artefacts = z.strictObject({
+  extensions: z
+    .array(z.string().trim().min(1))
+    .default(['md', 'mdx', 'markdown', 'txt', 'mmd', 'mermaid'])
+    .describe('The kinds of file that get a page, by extension. "*" means all.'),
+  memory: z.boolean().default(false).describe("Store and publish each project's memory files."),
+});
+
 /** `stemma.config.json`. docs/configuration.md describes each key. */
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -39,6 +55,21 @@ export const configSchema = z.strictObject({
     .describe("The site's public address."),
   redact: redact.prefault({}),
   search: search.prefault({}),
+  directories: z
+    .record(z.string().trim().min(1), words)
+    .default({})
+    .describe('Names for directories, each with the paths that it stands for.'),
+  prices: z
+    .record(z.string(), price)
+    .default({})
+    .describe("Prices for a million tokens, by the start of a model's name."),
+  currency: z
+    .string()
+    .regex(/^[A-Z]{3}$/, 'is not a code such as USD or EUR')
+    .default('USD')
+    .describe("The prices' currency."),
+  budgets: budgets.prefault({}),
+  artefacts: artefacts.prefault({}),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -11,10 +11,20 @@ export interface MessageAddress extends ThreadId {
   anchor: string;
 }
 
+/** No id or slug starts with `~`, so a list's further pages can lie beside what it lists. */
+function pagesOf(first: string) {
+  return (page = 1) => (page === 1 ? first : `${first}~${page}/`);
+}
+
+function filtered(route: string) {
+  return (filters: Record<string, string>) => `${route}?${new URLSearchParams(filters).toString()}`;
+}
+
 export const routes = {
   home: '/',
   catalogue: '/sessions.json',
-  sessions: (page = 1) => (page === 1 ? '/sessions/' : `/sessions/~${page}/`),
+  sessions: pagesOf('/sessions/'),
+  sessionsWith: filtered('/sessions/'),
   session: (id: string) => `/sessions/${id}/`,
   thread: ({ session, agent }: ThreadId, page = 1) =>
     `/sessions/${session}/${agent ? `agents/${agent}/` : ''}${page === 1 ? '' : `${page}/`}`,
@@ -24,11 +34,16 @@ export const routes = {
   anchors: (id: string) => `/sessions/${id}/anchors.json`,
   sessionFile: (id: string, name: string) => `/sessions/${id}/files/${name}`,
   directories: '/directories/',
-  directory: (slug: string, page = 1) => `/directories/${slug}/${page === 1 ? '' : `${page}/`}`,
-  lineage: (page = 1) => (page === 1 ? '/lineage/' : `/lineage/~${page}/`),
+  files: pagesOf('/files/'),
+  commits: pagesOf('/commits/'),
+  usage: '/usage/',
+  artefacts: pagesOf('/artefacts/'),
+  notes: pagesOf('/notes/'),
+  lineage: pagesOf('/lineage/'),
   family: (id: string) => `/lineage/${id}/`,
   familyFile: (id: string, extension: string) => `/lineage/${id}/family.${extension}`,
   search: '/search/',
+  searchWith: filtered('/search/'),
   searchIndex: '/pagefind/',
   notFound: '/404.html',
 };

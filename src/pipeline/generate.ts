@@ -45,7 +45,7 @@ export async function generate(
     units.add(key, await run.workers.run('generateSession', places, context));
   });
 
-  for (const output of indexOutputs(archive, settings)) {
+  for (const output of indexOutputs(archive, settings, run.workspace.config)) {
     const key = hashValue([
       output.pages,
       output.search,

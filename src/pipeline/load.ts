@@ -34,6 +34,7 @@ export async function loadArchive(run: Run, stamps: Map<string, string>): Promis
       summaries.set(key, summary);
       return summary;
     },
+    workspace.config,
   );
   summaryCache.save(summaries);
   return archive;

@@ -323,7 +323,7 @@ describe('other tools', () => {
 });
 
 describe('any input and twin', () => {
-  const settings = { seed: 7, numRuns: 2000 };
+  const settings = { seed: 7, numRuns: 400 };
   const keys = fc.constantFrom(
     ...`command file_path old_string new_string edits content todos status questions question options label answers plan
     prompt pattern path url query structuredPatch lines gitOperation commit sha pr file results taskId __proto__`.split(

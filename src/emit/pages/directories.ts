@@ -1,54 +1,146 @@
 import type { Archive } from '../../archive/archive.ts';
-import { directoriesOf, type Directory } from '../../archive/directories.ts';
+import { inRepository, type Directory } from '../../archive/directories.ts';
+import { changedFiles } from '../../archive/work.ts';
 import { directoryFrontmatter } from '../../model/catalogue.ts';
+import { compare, distinct, groupBy, sum } from '../../model/collections.ts';
+import { directoryRoute, fileHistory } from '../../model/path-routes.ts';
+import { pathFrom } from '../../model/paths.ts';
 import { routes } from '../../model/routes.ts';
 import { frontmatter } from '../frontmatter.ts';
 import { element } from '../mdx/element.ts';
-import { paged, rowOf } from './rows.ts';
+import { paged } from './lists.ts';
+import { rowOf } from './rows.ts';
 import type { Output, PageBase, Paging } from './types.ts';
+
+export interface DirectoryLink {
+  name: string;
+  href: string;
+  sessions: number;
+  lastActive: string | null;
+  children?: DirectoryLink[];
+}
 
 export interface DirectoriesPage extends PageBase {
   kind: 'directories';
-  directories: { path: string; href: string; sessions: number; startedAt: string | null }[];
+  tree: DirectoryLink[];
 }
 
 export interface DirectoryPage extends PageBase, Paging {
   kind: 'directory';
   mdx: string;
-  sessions: number;
+  self: DirectoryLink;
+  parent: DirectoryLink | undefined;
+  families: { href: string; title: string; sessions: number }[];
+  files: { href: string; name: string; sessions: number; added: number; removed: number }[];
 }
 
-function directoryOutputs({ path, slug, sessions }: Directory): Output[] {
-  return paged(sessions, (page) => routes.directory(slug, page)).map(({ values, ...paging }) => {
-    const { page } = paging;
-    const mdx = `directories/${slug}${page > 1 ? `~${page}` : ''}.mdx`;
-    const fields = directoryFrontmatter.parse({ directory: path, sessions: sessions.length, page });
-    const list = element(
-      'Sessions',
-      {},
-      values.map((session) => element('Session', rowOf(session))).join('\n'),
+const MOST_LISTED = 8;
+
+export function directoryLink(
+  { path, sessions, lastActive }: Directory,
+  from: string | null = null,
+): DirectoryLink {
+  return {
+    name: pathFrom(from, path),
+    href: directoryRoute(path),
+    sessions: sessions.length,
+    lastActive,
+  };
+}
+
+function treeOf(directory: Directory): DirectoryLink {
+  return {
+    ...directoryLink(directory, directory.parent?.path),
+    children: directory.children.map(treeOf),
+  };
+}
+
+function mostChanged({ path, sessions }: Directory): DirectoryPage['files'] {
+  const changes = groupBy(
+    sessions.flatMap(({ work }) => changedFiles(work)),
+    (file) => inRepository(file.path),
+  );
+  return [...changes]
+    .map(([file, own]) => ({
+      file,
+      sessions: own.length,
+      added: sum(own, ({ added }) => added),
+      removed: sum(own, ({ removed }) => removed),
+    }))
+    .sort(
+      (a, b) =>
+        b.sessions - a.sessions ||
+        b.added + b.removed - a.added - a.removed ||
+        compare(a.file, b.file),
+    )
+    .slice(0, MOST_LISTED)
+    .map(({ file, ...counts }) => ({
+      href: fileHistory(file).route,
+      name: pathFrom(inRepository(path), file),
+      ...counts,
+    }));
+}
+
+function familiesIn({ sessions }: Directory, archive: Archive): DirectoryPage['families'] {
+  return distinct(sessions.map(({ id }) => archive.familyOf.get(id)))
+    .slice(0, MOST_LISTED)
+    .map(({ root, members }) => {
+      const present = members.filter(({ state }) => state === 'present');
+      return {
+        href: routes.family(root),
+        title: present[0]?.title ?? root,
+        sessions: present.length,
+      };
+    });
+}
+
+function directoryOutputs(directory: Directory, archive: Archive): Output[] {
+  const { path, sessions, parent, children } = directory;
+  return paged(sessions, (page) => directoryRoute(path, page)).map(({ values, ...paging }) => {
+    const isFirst = paging.page === 1;
+    const mdx = `${paging.route.slice(1, -1).replace(/\/(?=\d+$)/, '~')}.mdx`;
+    const fields = directoryFrontmatter.parse({
+      directory: path,
+      sessions: sessions.length,
+      page: paging.page,
+    });
+    const entries = values.map(rowOf).map(({ marks, facts, ...row }) =>
+      element('Session', {
+        href: row.href,
+        title: row.title,
+        excerpt: row.excerpt,
+        marks: marks?.join(' · '),
+        facts: facts.join(' · '),
+      }),
     );
-    return {
-      pages: [{ kind: 'directory', title: path, mdx, sessions: sessions.length, ...paging }],
-      content: new Map([[mdx, `${frontmatter(fields)}\n\n${list}\n`]]),
+    const page: DirectoryPage = {
+      kind: 'directory',
+      title: path,
+      mdx,
+      ...paging,
+      self: {
+        ...directoryLink(directory),
+        children: isFirst ? children.map((child) => directoryLink(child, path)) : [],
+      },
+      parent: parent && directoryLink(parent),
+      families: isFirst ? familiesIn(directory, archive) : [],
+      files: isFirst ? mostChanged(directory) : [],
     };
+    const text = `${frontmatter(fields)}\n\n${element('Sessions', {}, entries.join('\n'))}\n`;
+    return { pages: [page], content: new Map([[mdx, text]]) };
   });
 }
 
-export function directoriesOutputs(archive: Archive): Output[] {
-  const launched = directoriesOf(archive.sessions.values()).filter(({ own }) => own.length > 0);
+export function directoriesOutputs(archive: Archive, directories: Directory[]): Output[] {
+  const tree = directories.filter(({ parent }) => !parent).map(treeOf);
   const index: DirectoriesPage = {
     kind: 'directories',
     route: routes.directories,
     title: 'Directories',
-    directories: launched.map(({ path, slug, sessions }) => {
-      return {
-        path,
-        href: routes.directory(slug),
-        sessions: sessions.length,
-        startedAt: sessions[0]?.startedAt ?? null,
-      };
-    }),
+    tree,
   };
-  return [{ pages: [index] }, ...launched.flatMap(directoryOutputs)];
+  return [
+    { pages: [index] },
+    ...directories.flatMap((directory) => directoryOutputs(directory, archive)),
+  ];
 }

@@ -1,32 +1,69 @@
 import type { Archive } from '../../archive/archive.ts';
+import { pathAndAbove, projectOf, type Directory } from '../../archive/directories.ts';
+import { compare, count, distinct, sum, type Counts } from '../../model/collections.ts';
 import { routes } from '../../model/routes.ts';
-import { paged, rowOf, type SessionRow } from './rows.ts';
-import type { Output, PageBase, Paging } from './types.ts';
+import type { Row } from '../../model/rows.ts';
+import { directoryLink, type DirectoryLink } from './directories.ts';
+import { listOutputs } from './lists.ts';
+import { facetsOf, rowOf } from './rows.ts';
+import type { Output, PageBase } from './types.ts';
 
 export interface HomePage extends PageBase {
   kind: 'home';
-  sessions: number;
-  recent: SessionRow[];
+  totals: { sessions: number; prompts: number; authors: number };
+  recent: Row[];
+  directories: DirectoryLink[];
+  /** How many sessions started on each day that had any. */
+  days: [day: string, sessions: number][];
 }
 
-export interface SessionsPage extends PageBase, Paging {
-  kind: 'sessions';
-  rows: SessionRow[];
-}
+const RECENT_SESSIONS = 8;
+const ACTIVE_DIRECTORIES = 8;
 
-const RECENT_SESSIONS = 10;
-
-export function homeOutputs(archive: Archive): Output[] {
+export function homeOutput(archive: Archive, directories: Directory[]): Output {
   const sessions = [...archive.sessions.values()];
+  const days: Counts = new Map();
+  for (const { startedAt } of sessions) if (startedAt) count(days, startedAt.slice(0, 10));
+  // A project's own subfolders and worktrees would crowd out the other projects.
+  const places = new Set(sessions.map(({ place }) => place && projectOf(place)));
+  const isProject = (path: string) => places.has(path) && path !== '~';
+  const projects = directories.filter(
+    ({ path }) => places.has(path) && !pathAndAbove(path).slice(1).some(isProject),
+  );
   const home: HomePage = {
     kind: 'home',
     route: routes.home,
     title: 'Home',
-    sessions: sessions.filter((session) => !session.lacksMain).length,
+    totals: {
+      sessions: sessions.length,
+      prompts: sum(sessions, ({ prompts }) => prompts),
+      authors: distinct(sessions.map(({ author }) => author)).length,
+    },
     recent: sessions.slice(0, RECENT_SESSIONS).map(rowOf),
+    directories: projects
+      .sort((a, b) => compare(b.lastActive ?? '', a.lastActive ?? ''))
+      .slice(0, ACTIVE_DIRECTORIES)
+      .map((directory) => directoryLink(directory)),
+    days: [...days],
   };
-  const lists = paged(sessions, routes.sessions).map(({ values, ...paging }): SessionsPage => {
-    return { kind: 'sessions', title: 'Sessions', ...paging, rows: values.map(rowOf) };
+  return { pages: [home] };
+}
+
+export const NO_SESSIONS = 'There are no sessions yet. Run “stemma ingest”, and build again.';
+
+export function sessionListOutputs(archive: Archive, directories: Directory[]): Output[] {
+  const rows = [...archive.sessions.values()].map((session) => ({
+    ...rowOf(session),
+    ...facetsOf(session),
+  }));
+  return listOutputs(rows, {
+    title: 'Sessions',
+    noun: 'session',
+    routeOf: routes.sessions,
+    section: routes.sessions(),
+    emptyState: NO_SESSIONS,
+    wordsLabel: 'Title or first prompt',
+    facets: ['directory', 'author', 'model', 'branch', 'tag'],
+    directories: directories.map(({ path }) => path),
   });
-  return [home, ...lists].map((page) => ({ pages: [page] }));
 }

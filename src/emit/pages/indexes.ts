@@ -1,17 +1,29 @@
 import type { Archive } from '../../archive/archive.ts';
+import { directoriesOf } from '../../archive/directories.ts';
+import type { Config } from '../../config/schema.ts';
 import { routes } from '../../model/routes.ts';
 import { catalogueOf } from '../catalogue.ts';
 import { directoriesOutputs } from './directories.ts';
-import { homeOutputs } from './home.ts';
+import { fileOutputs } from './files.ts';
+import { homeOutput, sessionListOutputs } from './home.ts';
 import { lineageOutputs } from './lineage.ts';
 import { searchOutput } from './search.ts';
 import type { Output, SiteSettings } from './types.ts';
+import { usageOutput } from './usage.ts';
 
 /** Everything that is made from summaries alone. */
-export function indexOutputs(archive: Archive, { base, search }: SiteSettings): Output[] {
+export function indexOutputs(
+  archive: Archive,
+  { base, search }: SiteSettings,
+  config: Config,
+): Output[] {
+  const directories = directoriesOf([...archive.sessions.values()]);
   return [
-    ...homeOutputs(archive),
-    ...directoriesOutputs(archive),
+    homeOutput(archive, directories),
+    ...sessionListOutputs(archive, directories),
+    ...directoriesOutputs(archive, directories),
+    ...fileOutputs(archive),
+    usageOutput(archive, config),
     ...lineageOutputs(archive, base),
     searchOutput(archive, search),
     { pages: [], files: new Map([[routes.catalogue, JSON.stringify(catalogueOf(archive, base))]]) },

@@ -5,7 +5,7 @@ import { compare, distinct } from '../../model/collections.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
 import { toMermaid } from '../lineage/mermaid.ts';
 import { partingsOf, type Parting } from '../lineage/partings.ts';
-import { paged } from './rows.ts';
+import { paged } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 export interface FamilyFacts {

@@ -1,44 +1,42 @@
 import type { Session } from '../../archive/archive.ts';
-import { chunks } from '../../model/collections.ts';
+import { formatCompact, formatDate, plural } from '../../model/format.ts';
 import { routes } from '../../model/routes.ts';
+import type { Row } from '../../model/rows.ts';
 import { shorten } from '../../model/text.ts';
-import type { Paging } from './types.ts';
+import { totalTokens } from '../../model/usage.ts';
+import { sessionFacets } from '../search/records.ts';
 
-/** A session in a list. Its fields are strings, as MDX attributes are. */
-export type SessionRow = Partial<
-  Record<
-    'href' | 'title' | 'opening' | 'startedAt' | 'directory' | 'author' | 'prompts' | 'descent',
-    string
-  >
->;
+const DESCENTS = { fork: 'Fork', continuation: 'Continuation', handoff: 'Hand-off' };
 
-const ROWS_PER_PAGE = 100;
-
-export function rowOf(session: Session): SessionRow {
-  const opening = shorten(session.opening?.excerpt ?? '', 180);
+export function rowOf(session: Session): Row {
+  const {
+    title,
+    usage,
+    descent: { parent },
+  } = session;
+  const opening = session.opening?.excerpt ?? '';
   return {
     href: routes.session(session.id),
-    title: session.title,
-    opening: opening === session.title ? undefined : opening,
-    startedAt: session.startedAt ?? undefined,
-    directory: session.directory ?? undefined,
-    author: session.author,
-    prompts: String(session.prompts),
-    descent: session.descent.parent?.kind,
+    title,
+    excerpt: title.endsWith(opening) ? undefined : shorten(opening, 180),
+    marks: [
+      parent && (parent.directionKnown ? DESCENTS[parent.kind] : 'Shares history'),
+      session.overruns.length > 0 && 'Over budget',
+    ].filter((mark) => typeof mark === 'string'),
+    facts: [
+      formatDate(session.startedAt),
+      session.author,
+      plural(session.prompts, 'prompt'),
+      usage && `${formatCompact(totalTokens(usage))} tokens`,
+      session.directory,
+    ].filter((fact) => fact !== null),
   };
 }
 
-/** A list as pages. An empty list still has one. */
-export function paged<T>(
-  values: T[],
-  routeOf: (page: number) => string,
-): (Paging & { route: string; values: T[] })[] {
-  const groups = values.length > 0 ? chunks(values, ROWS_PER_PAGE) : [[]];
-  const pageRoutes = groups.map((_, index) => routeOf(index + 1));
-  return groups.map((group, index) => ({
-    page: index + 1,
-    routes: pageRoutes,
-    route: routeOf(index + 1),
-    values: group,
-  }));
+/** What a session, and anything that came from it, can be filtered by. */
+export function facetsOf(session: Session): Pick<Row, 'facets' | 'day'> {
+  return {
+    day: session.startedAt?.slice(0, 10),
+    facets: sessionFacets(session),
+  };
 }

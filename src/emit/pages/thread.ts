@@ -80,7 +80,7 @@ function anchorIndex(open: OpenSession): string {
 
 /** Everything that is published below one session's address. */
 export function sessionOutput(open: OpenSession, search: SearchOptions): Required<Output> {
-  const { session, ancestors, forkPoint, children, neighbours } = open;
+  const { session, ancestors, forkPoint, children, neighbours, backlinks } = open;
   const views = new Views(session.directory);
   const passages = passagesOf(open, search, (call) => views.tool(call));
   const output: Required<Output> = {
@@ -131,7 +131,15 @@ export function sessionOutput(open: OpenSession, search: SearchOptions): Require
           isBrief || at === index ? entries : entries.slice(0, 1),
         ),
         context: isFirst
-          ? { session, ancestors: ancestors.slice(0, 1), forkPoint, children, neighbours }
+          ? {
+              session,
+              ancestors: ancestors.slice(0, 1),
+              forkPoint,
+              children,
+              neighbours,
+              backlinks,
+              elsewhere: {},
+            }
           : undefined,
         agent: agent && agentDetails(open, agent),
       });

@@ -1,10 +1,13 @@
 import type { SearchOptions } from '../../config/schema.ts';
 import type { SearchRecord } from '../search/records.ts';
 import type { DirectoriesPage, DirectoryPage } from './directories.ts';
-import type { HomePage, SessionsPage } from './home.ts';
+import type { FileHistoriesPage } from './files.ts';
+import type { HomePage } from './home.ts';
 import type { FamilyPage, LineagePage, RedirectPage } from './lineage.ts';
+import type { ListPage } from './lists.ts';
 import type { SearchPage } from './search.ts';
 import type { ThreadPage } from './thread.ts';
+import type { UsagePage } from './usage.ts';
 
 export interface PageBase {
   route: string;
@@ -14,7 +17,9 @@ export interface PageBase {
 /** All that a page is rendered from. It passes to Astro as JSON. */
 export type Page =
   | HomePage
-  | SessionsPage
+  | ListPage
+  | FileHistoriesPage
+  | UsagePage
   | ThreadPage
   | DirectoriesPage
   | DirectoryPage

@@ -63,7 +63,7 @@ export function searchRecords({ subject, passages }: Entry, facets: Facets): Sea
 /** For a session's own records, and for those of pages that belong to it. */
 export function sessionFacets(session: Described): Facets {
   return {
-    directory: session.directory === null ? [] : pathAndAbove(session.directory),
+    directory: session.place === null ? [] : pathAndAbove(session.place),
     author: [session.author],
     model: session.models,
     branch: session.branches,

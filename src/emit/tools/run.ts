@@ -1,7 +1,10 @@
 // The line that sums up a run of calls.
+import { groupBy } from '../../model/collections.ts';
 import { formatNumber, plural } from '../../model/format.ts';
 import { capitalise } from '../../model/text.ts';
 import type { Activity, ToolView } from './view.ts';
+
+const MOST_NAMED = 3;
 
 const TROUBLES = ['failed', 'refused', 'interrupted', 'unanswered'] as const;
 
@@ -32,7 +35,10 @@ export function describeRun(views: ToolView[]): string {
   add(calls('web'), (n) => `made ${plural(n, 'web request')}`);
   add(calls('agent'), (n) => `started ${plural(n, 'subagent')}`);
   add(calls('todo'), () => 'updated the to-dos');
-  add(calls('other'), (n) => `made ${plural(n, `${another()}tool call`)}`);
+  const others = [...groupBy(doing('other'), (view) => view.name)];
+  if (others.length > MOST_NAMED)
+    parts.push(`made ${plural(calls('other'), `${another()}tool call`)}`);
+  else for (const [name, own] of others) parts.push(`used ${name} ${times(own.length)}`);
   add(calls('attempt'), (n) => `tried ${plural(n, `${another()}call`)}`);
   return capitalise(parts.join(', '));
 }

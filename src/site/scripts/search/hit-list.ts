@@ -3,38 +3,29 @@ import { markedHref, type Subject } from '../../../emit/search/entry.ts';
 import { bySubject, type Hit } from '../../../emit/search/hits.ts';
 import { formatDate, plural } from '../../../model/format.ts';
 import { withBase } from '../../../model/routes.ts';
+import { make } from '../make.ts';
 import { base } from './base.ts';
 
 /** A session's further hits are folded, so that one session cannot fill the page. */
 const SHOWN_PER_GROUP = 3;
 
-function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 function facts(...values: (string | null | undefined)[]): HTMLElement {
-  const spans = values.flatMap((value) => (value ? element('span', {}, value) : []));
-  return element('p', { className: 'facts' }, ...spans);
+  const spans = values.flatMap((value) => (value ? make('span', {}, value) : []));
+  return make('p', { className: 'facts' }, ...spans);
 }
 
 function heading({ href, title, author, directory }: Subject): HTMLElement[] {
-  const link = element('a', { className: 'title', href: withBase(base, href) }, title);
-  return [element('h2', {}, link), facts(author, directory)];
+  const link = make('a', { className: 'title', href: withBase(base, href) }, title);
+  return [make('h2', {}, link), facts(author, directory)];
 }
 
 function hitLink({ href, label, time, excerpt }: Hit, typed: string): HTMLElement {
-  const pieces = excerpt.map(({ text, isMarked }) => (isMarked ? element('mark', {}, text) : text));
-  return element(
+  const pieces = excerpt.map(({ text, isMarked }) => (isMarked ? make('mark', {}, text) : text));
+  return make(
     'a',
     { className: 'hit', href: markedHref(withBase(base, href), typed) },
     facts(label, time && formatDate(time)),
-    element('p', {}, ...pieces),
+    make('p', {}, ...pieces),
   );
 }
 
@@ -48,10 +39,10 @@ export function drawHits(list: HTMLElement, hits: Hit[], typed: string): void {
     const links = own.map((hit) => hitLink(hit, typed));
     const folded = links.splice(SHOWN_PER_GROUP);
     const id = `more-${subject.href}`;
-    const summary = element('summary', {}, plural(folded.length, 'more match', 'more matches'));
+    const summary = make('summary', {}, plural(folded.length, 'more match', 'more matches'));
     if (folded.length > 0)
-      links.push(element('details', { id, open: opened.has(id) }, summary, ...folded));
-    return element('li', {}, ...heading(subject), ...links);
+      links.push(make('details', { id, open: opened.has(id) }, summary, ...folded));
+    return make('li', {}, ...heading(subject), ...links);
   });
   list.replaceChildren(...groups);
   if (focused) list.querySelector<HTMLElement>(`a[href="${CSS.escape(focused)}"]`)?.focus();

@@ -1,0 +1,114 @@
+// From a path or a commit to the calls behind it.
+import type { Archive, Session } from '../../archive/archive.ts';
+import { inRepository } from '../../archive/directories.ts';
+import type { Touch } from '../../archive/work.ts';
+import { compare, groupBy, sum } from '../../model/collections.ts';
+import { formatDate, plural } from '../../model/format.ts';
+import { fileHistory } from '../../model/path-routes.ts';
+import { routes } from '../../model/routes.ts';
+import type { Row } from '../../model/rows.ts';
+import { listOutputs } from './lists.ts';
+import type { Output, PageBase } from './types.ts';
+
+interface Visit {
+  session: Pick<Session, 'id' | 'title' | 'startedAt' | 'author'> & { asked: string | undefined };
+  touches: Touch[];
+}
+
+export interface FileHistory {
+  path: string;
+  /** Newest first. */
+  visits: Visit[];
+}
+
+/** Files share pages, since hosts limit how many a site may have. A link shows its own file alone. */
+export interface FileHistoriesPage extends PageBase {
+  kind: 'file-histories';
+  files: FileHistory[];
+}
+
+const RELATED = [
+  { title: 'Files', route: routes.files() },
+  { title: 'Commits', route: routes.commits() },
+];
+
+function historiesOf(sessions: Session[]): FileHistory[] {
+  const visits = sessions.flatMap(({ id, title, startedAt, author, opening, work }) => {
+    const session = { id, title, startedAt, author, asked: opening?.excerpt };
+    return work.files.map(({ path, touches }) => ({
+      path: inRepository(path),
+      visit: { session, touches },
+    }));
+  });
+  return [...groupBy(visits, ({ path }) => path)].map(([path, own]) => ({
+    path,
+    visits: own.map(({ visit }) => visit),
+  }));
+}
+
+function changesIn({ visits }: FileHistory): number {
+  return sum(visits, ({ touches }) => touches.filter(({ change }) => change).length);
+}
+
+function fileRow(history: FileHistory): Row {
+  const { path, visits } = history;
+  const changes = changesIn(history);
+  const facts = [
+    formatDate(visits[0]?.session.startedAt),
+    plural(visits.length, 'session'),
+    changes > 0 ? plural(changes, 'change') : 'only read',
+  ];
+  return { href: fileHistory(path).route, title: path, facts };
+}
+
+function commitRows(sessions: Session[]): Row[] {
+  return sessions.flatMap(({ title, startedAt, author, work }) =>
+    work.commits.toReversed().map(({ hash, subject, address }) => ({
+      href: routes.message(address),
+      title: `${hash.slice(0, 8)} ${subject}`.trimEnd(),
+      abbreviation: hash.slice(0, 7),
+      excerpt: `In “${title}”`,
+      facts: [formatDate(startedAt), author],
+    })),
+  );
+}
+
+export function fileOutputs(archive: Archive): Output[] {
+  const sessions = [...archive.sessions.values()];
+  const histories = historiesOf(sessions);
+  const shared = { section: routes.files(), related: RELATED, facets: [] };
+  const changedFirst = histories.toSorted(
+    (a, b) => Math.sign(changesIn(b)) - Math.sign(changesIn(a)),
+  );
+  const pages = [...groupBy(histories, ({ path }) => fileHistory(path).page)].map(
+    ([route, files]): FileHistoriesPage => ({
+      kind: 'file-histories',
+      route,
+      title: 'File history',
+      files: files.sort((a, b) => compare(a.path, b.path)),
+    }),
+  );
+  return [
+    ...listOutputs(changedFirst.map(fileRow), {
+      ...shared,
+      title: 'Files',
+      noun: 'file',
+      routeOf: routes.files,
+      introduction:
+        'Every file that a session read or edited with a file tool. What a shell command did to a file is not recorded.',
+      emptyState: 'No session has read or edited a file yet.',
+      wordsLabel: 'Path, or part of one',
+    }),
+    ...listOutputs(commitRows(sessions), {
+      ...shared,
+      title: 'Commits',
+      noun: 'commit',
+      routeOf: routes.commits,
+      introduction:
+        'Every commit that Claude made, under the hash that it had then. A rebase or a squash changes the hash, but seldom the subject.',
+      emptyState: 'No session has made a commit yet.',
+      wordsLabel: 'Hash or subject',
+    }),
+    ...pages.map((page) => ({ pages: [page] })),
+  ];
+}

@@ -1,0 +1,95 @@
+import type { Archive, Session } from '../../archive/archive.ts';
+import { costOf } from '../../archive/spending.ts';
+import type { Config } from '../../config/schema.ts';
+import { compare, distinct, groupBy, sum } from '../../model/collections.ts';
+import { directoryRoute } from '../../model/path-routes.ts';
+import { routes } from '../../model/routes.ts';
+import type { Row } from '../../model/rows.ts';
+import { addUsage, totalTokens, type Usage } from '../../model/usage.ts';
+import type { ReplyUsage } from '../../transcript/usage.ts';
+import { rowOf } from './rows.ts';
+import type { Output, PageBase } from './types.ts';
+
+export interface Spent extends Usage {
+  name: string;
+  href?: string | undefined;
+  cost: number | undefined;
+}
+
+export interface UsagePage extends PageBase {
+  kind: 'usage';
+  total: Spent;
+  currency: string;
+  /** Models that a cost leaves out, when others have a price. */
+  unpriced: string[];
+  days: Spent[];
+  models: Spent[];
+  directories: Spent[];
+  authors: Spent[];
+  tools: { name: string; calls: number; failures: number }[];
+  overBudget: Row[];
+}
+
+const UNKNOWN = 'Unknown';
+const MOST_OVER_BUDGET = 100;
+
+export function usageOutput(archive: Archive, { prices, currency }: Config): Output {
+  const sessions = [...archive.sessions.values()];
+  const replies = sessions.flatMap((session) =>
+    session.spending.map((reply) => ({ session, reply })),
+  );
+  const spent = (name: string, own: { reply: ReplyUsage }[]): Spent => {
+    const usages = own.map(({ reply }) => reply);
+    return { name, ...addUsage(usages), cost: costOf(usages, prices) };
+  };
+  const by = (
+    keyOf: (reply: ReplyUsage, session: Session) => string | null,
+    linkTo?: (name: string) => string,
+  ) =>
+    [...groupBy(replies, ({ reply, session }) => keyOf(reply, session))]
+      .map(([name, own]) => ({
+        ...spent(name ?? UNKNOWN, own),
+        href: name === null ? undefined : linkTo?.(name),
+      }))
+      .sort((a, b) => totalTokens(b) - totalTokens(a) || compare(a.name, b.name));
+
+  const total = spent('All', replies);
+  const models = by(
+    ({ model }) => model,
+    (model) => routes.sessionsWith({ model }),
+  );
+  const tools = groupBy(
+    sessions.flatMap(({ work }) => work.tools),
+    ({ name }) => name,
+  );
+  const page: UsagePage = {
+    kind: 'usage',
+    route: routes.usage,
+    title: 'Usage',
+    total,
+    currency,
+    unpriced:
+      total.cost === undefined
+        ? []
+        : distinct(models.map(({ name, cost }) => (cost === undefined ? name : null))),
+    days: by(({ day }) => day).sort((a, b) => compare(b.name, a.name)),
+    models,
+    directories: by((_, { place }) => place, directoryRoute),
+    authors: by(
+      (_, { author }) => author,
+      (author) => routes.sessionsWith({ author }),
+    ),
+    tools: [...tools]
+      .map(([name, own]) => ({
+        name,
+        calls: sum(own, ({ calls }) => calls),
+        failures: sum(own, ({ failures }) => failures),
+      }))
+      .sort((a, b) => b.calls - a.calls || compare(a.name, b.name)),
+    overBudget: sessions
+      .filter(({ overruns }) => overruns.length > 0)
+      .slice(0, MOST_OVER_BUDGET)
+      .map((session) => ({ ...rowOf(session), marks: session.overruns })),
+  };
+  return { pages: [page] };
+}

@@ -1,0 +1,13 @@
+// Addresses that are made from a path. They need a hash, so unlike routes.ts this is not for browsers.
+import { hash } from './hash.ts';
+import { slugWithHash } from './ids.ts';
+
+export function directoryRoute(path: string, page = 1): string {
+  return `/directories/${slugWithHash(path)}/${page === 1 ? '' : `${page}/`}`;
+}
+
+/** A file's history: a section of one of 256 pages. */
+export function fileHistory(path: string): { page: string; anchor: string; route: string } {
+  const [page, anchor] = [`/files/${hash(path, 2)}/`, `f-${hash(path, 12)}`];
+  return { page, anchor, route: `${page}#${anchor}` };
+}

@@ -1,0 +1,29 @@
+import { shorten } from '../model/text.ts';
+import { promptText, promptTitle } from './title.ts';
+import type { Item } from './types.ts';
+
+const EXCERPT_LENGTH = 280;
+
+/** The start of some Markdown as one line of plain words. */
+export function proseExcerpt(markdown: string): string {
+  const unmarked = markdown
+    .slice(0, 4000)
+    .replace(/^ *(?:```.*|[-:| ]{3,}$|> )|\*\*|`/gm, '')
+    .replace(/\[([^[\]\n]+)\]\([^\s()]+\)/g, '$1')
+    // Headings and list items would run into what follows them.
+    .replace(/^ *(?:#+|[-*]|\d+\.) +(?:\[.\] )?(.*)/gm, (_, line: string) =>
+      /[.:!?…]\s*$/.test(line) ? line : `${line} ·`,
+    );
+  // A table cannot be read in one line, so it is left out unless it is all there is.
+  const prose = unmarked.replace(/^(?:\|.*\n*)+/gm, '… ');
+  return shorten((prose.trim() === '…' ? unmarked : prose).replace(/·\s*$/, ''), EXCERPT_LENGTH);
+}
+
+export function excerptOf(item: Item): string {
+  if (item.kind === 'call') return item.name;
+  if (item.kind === 'notice') return item.label;
+  // A plan that was handed over is Claude's Markdown, though it arrives as a prompt.
+  if (item.kind !== 'prompt' || item.text.startsWith('Implement the following plan:'))
+    return proseExcerpt(item.text);
+  return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
+}
