@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { SiteSettings } from '../emit/pages/types.ts';
-import { remove } from '../model/files.ts';
+import { remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { withLock } from '../store/lock.ts';
 import type { IngestReport } from './ingest.ts';
@@ -32,7 +32,7 @@ async function buildSite(
 ): Promise<number> {
   const { workspace, reporter } = run;
   const units = new Units(workspace, output.path, [settings, workspace.config]);
-  const state = hashValue([...stamps]);
+  const state = hashValue([[...stamps], stampOf(workspace.curation)]);
   if (units.isUpToDate(state)) return 0;
 
   const [{ generate, indexForSearch }, { renderPages }] = await Promise.all([

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { writeFile } from '../model/files.ts';
+import { examplesFolder } from '../model/package.ts';
 
 /** An archive folder: its config, and where things are in it. */
 export interface Workspace {
@@ -10,10 +11,16 @@ export interface Workspace {
   config: Config;
   content: string;
   store: string;
+  notes: string;
+  curation: string;
   /** Never tracked, and safe to delete. */
   scratch: string;
   cache: string;
   locks: string;
+}
+
+function ownWriting(folder: string): Pick<Workspace, 'notes' | 'curation'> {
+  return { notes: join(folder, 'notes'), curation: join(folder, 'curation.yaml') };
 }
 
 export async function openWorkspace(folder: string): Promise<Workspace> {
@@ -24,6 +31,7 @@ export async function openWorkspace(folder: string): Promise<Workspace> {
     config: await loadConfig(root),
     content: join(root, 'content'),
     store: join(root, 'content', 'transcripts'),
+    ...ownWriting(join(root, 'content')),
     scratch,
     cache: join(scratch, 'cache'),
     locks: join(scratch, 'locks'),
@@ -35,6 +43,7 @@ export function exampleWorkspace(workspace: Workspace): Workspace {
   const { scratch } = workspace;
   return {
     ...workspace,
+    ...ownWriting(examplesFolder),
     store: join(scratch, 'examples'),
     cache: join(scratch, 'cache', 'examples'),
   };

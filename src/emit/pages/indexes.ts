@@ -3,10 +3,12 @@ import { directoriesOf } from '../../archive/directories.ts';
 import type { Config } from '../../config/schema.ts';
 import { routes } from '../../model/routes.ts';
 import { catalogueOf } from '../catalogue.ts';
+import { artefactListOutputs } from './artefact-list.ts';
 import { directoriesOutputs } from './directories.ts';
 import { fileOutputs } from './files.ts';
 import { homeOutput, sessionListOutputs } from './home.ts';
 import { lineageOutputs } from './lineage.ts';
+import type { ListedNote } from './note.ts';
 import { searchOutput } from './search.ts';
 import type { Output, SiteSettings } from './types.ts';
 import { usageOutput } from './usage.ts';
@@ -16,16 +18,22 @@ export function indexOutputs(
   archive: Archive,
   { base, search }: SiteSettings,
   config: Config,
+  notes: ListedNote[] = [],
 ): Output[] {
   const directories = directoriesOf([...archive.sessions.values()]);
   return [
     homeOutput(archive, directories),
     ...sessionListOutputs(archive, directories),
     ...directoriesOutputs(archive, directories),
+    ...artefactListOutputs(archive, directories),
     ...fileOutputs(archive),
     usageOutput(archive, config),
     ...lineageOutputs(archive, base),
-    searchOutput(archive, search),
+    searchOutput(
+      archive,
+      search,
+      notes.map(({ facets }) => facets),
+    ),
     { pages: [], files: new Map([[routes.catalogue, JSON.stringify(catalogueOf(archive, base))]]) },
   ];
 }

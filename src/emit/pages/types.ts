@@ -1,10 +1,12 @@
 import type { SearchOptions } from '../../config/schema.ts';
 import type { SearchRecord } from '../search/records.ts';
+import type { ArtefactPage } from './artefact.ts';
 import type { DirectoriesPage, DirectoryPage } from './directories.ts';
 import type { FileHistoriesPage } from './files.ts';
 import type { HomePage } from './home.ts';
 import type { FamilyPage, LineagePage, RedirectPage } from './lineage.ts';
 import type { ListPage } from './lists.ts';
+import type { NotePage } from './note.ts';
 import type { SearchPage } from './search.ts';
 import type { ThreadPage } from './thread.ts';
 import type { UsagePage } from './usage.ts';
@@ -18,6 +20,8 @@ export interface PageBase {
 export type Page =
   | HomePage
   | ListPage
+  | NotePage
+  | ArtefactPage
   | FileHistoriesPage
   | UsagePage
   | ThreadPage
