@@ -45,18 +45,24 @@ async function coldSearch(browser: Browser, url: string) {
       observer.disconnect();
     }).observe(document, { childList: true, subtree: true });`,
   });
+  // A new browser window is busy starting, which is no part of loading a page.
+  await page.waitForTimeout(500);
   await page.goto(url);
   await page.waitForSelector('archive-search[aria-busy=false]');
   const figures = await page.evaluate(async () => {
     await document.fonts.ready;
-    const entries = performance.getEntries();
+    const ms = performance.getEntriesByName('hit')[0]?.startTime ?? Infinity;
+    const requests = performance
+      .getEntries()
+      .filter((entry) => entry instanceof PerformanceResourceTiming);
+    const sizes = requests.map(({ startTime, transferSize }) => ({
+      startTime,
+      kB: transferSize / 1000,
+    }));
     return {
-      ms: performance.getEntriesByName('hit')[0]?.startTime ?? Infinity,
-      kB:
-        entries.reduce(
-          (all, entry) => all + ('transferSize' in entry ? Number(entry.transferSize) : 0),
-          0,
-        ) / 1000,
+      ms,
+      kB: sizes.reduce((all, { startTime, kB }) => all + (startTime < ms ? kB : 0), 0),
+      'kB in all': sizes.reduce((all, { kB }) => all + kB, 0),
     };
   });
   await page.close();
@@ -64,9 +70,9 @@ async function coldSearch(browser: Browser, url: string) {
 }
 
 async function reportCold(browser: Browser, name: string, urls: string[]): Promise<void> {
-  const runs: { ms: number; kB: number }[] = [];
+  const runs: Awaited<ReturnType<typeof coldSearch>>[] = [];
   for (const url of urls) runs.push(await coldSearch(browser, url));
-  const spread = (['ms', 'kB'] as const).map((unit) => {
+  const spread = (['ms', 'kB', 'kB in all'] as const).map((unit) => {
     const sorted = runs.map((run) => Math.round(run[unit])).sort((a, b) => a - b);
     return `median ${sorted[sorted.length >> 1] ?? 0} ${unit}, worst ${sorted.at(-1) ?? 0} ${unit}`;
   });

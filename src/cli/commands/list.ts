@@ -54,7 +54,8 @@ export function addList(program: Command): void {
           const { catalogueOf } = await import('../../emit/catalogue.ts');
           const { addressOf } = await import('../../pipeline/prepare.ts');
           const chosen = { ...archive, sessions: new Map(sessions.map((one) => [one.id, one])) };
-          return print(JSON.stringify(catalogueOf(chosen, addressOf(workspace, {}).base), null, 2));
+          print(JSON.stringify(catalogueOf(chosen, addressOf(workspace, {}).base), null, 2));
+          return;
         }
         printTable(sessions, shortIds([...archive.sessions.keys()]));
         if (sessions.length === 0)

@@ -72,7 +72,8 @@ export function addSearch(program: Command): void {
             excerpt: lineOf(excerpt),
             url: link(href),
           }));
-          return print(JSON.stringify({ total, hits: listed }, null, 2));
+          print(JSON.stringify({ total, hits: listed }, null, 2));
+          return;
         }
         printHits(hits, link);
         const rest = `; the first ${formatNumber(hits.length)} shown. Raise --limit for more`;
