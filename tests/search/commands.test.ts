@@ -39,7 +39,8 @@ test('search and list take the same filters', async () => {
 
 test('a relative directory starts from here, and a Windows one ignores case', () => {
   const chosen = (directory, ...paths) => {
-    const sessions = new Map(paths.map((path) => [path, { directory: path }]));
+    const filed = (path) => ({ directory: path, place: path, isWindows: /^[A-Z]:/.test(path) });
+    const sessions = new Map(paths.map((path) => [path, filed(path)]));
     return new Selection({ directory }).sessionsOf({ sessions }).map((one) => one.directory);
   };
   const here = process.cwd().replace(/^\/(?:(?:home|Users)\/[^/]+|root)/, '~');
