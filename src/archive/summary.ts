@@ -10,7 +10,8 @@ import { layOut } from '../transcript/pages.ts';
 import { givenTitle, promptTitle, tagsOf } from '../transcript/title.ts';
 import { everyThread, itemsOf, readTranscript } from '../transcript/transcript.ts';
 import type { Item } from '../transcript/types.ts';
-import type { ArtefactSummary } from './artefacts.ts';
+import { summariseArtefacts, type ArtefactSummary } from './artefacts.ts';
+import { changesOf } from './artefacts/changes.ts';
 import { NO_INHERITANCE, ownershipOf, type Inheritance } from './inheritance.ts';
 import { sequelFinder, type Sequel } from './sequel.ts';
 import { workOf, type Work } from './work.ts';
@@ -51,6 +52,8 @@ export interface Summary {
   agents: { id: string; title: string }[];
   work: Work;
   artefacts: ArtefactSummary[];
+  /** Where their paths start. Unlike `directory`, it is the same whatever proves to be inherited. */
+  artefactRoot: string | null;
   /** What follows the history that it inherited. */
   ownPart: Sequel;
   /** What follows each of `mentions`. */
@@ -102,6 +105,7 @@ export function summarise(
   const records =
     [ownRecords, everyRecord].find((some) => some.some(({ message }) => message)) ?? [];
   const setting = settingOf(records);
+  const artefactRoot = settingOf(everyRecord).directory;
   const original = session.main.findLast((record) => record.worktreeSession)?.worktreeSession;
   const wanted = new Set(request.mentioned);
   const mentioned = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
@@ -134,7 +138,12 @@ export function summarise(
       ownRecords,
       setting.directory,
     ),
-    artefacts: [],
+    artefacts: summariseArtefacts(
+      session.id,
+      changesOf(transcript, addresses, isBorrowed),
+      artefactRoot,
+    ),
+    artefactRoot,
     ownPart: sequelTo(lastInheritedLine),
     sequels: Object.fromEntries(mentioned.map(({ uuid, line }) => [uuid, sequelTo(line)])),
     mentions: Object.fromEntries(mentioned.map((item) => [item.uuid, mention(item) ?? undefined])),

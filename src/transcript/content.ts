@@ -46,6 +46,7 @@ export function resultOf(block: JsonObject, record: StoredRecord, find: FindOutp
   const file = asString(block.file);
   return {
     uuid: record.uuid ?? '',
+    time: record.timestamp,
     text: unixLines((file === undefined ? undefined : find(file)) ?? textOf(block.content)),
     images: imagesOf(block.content),
     otherBlocks: toBlocks(block.content).filter(({ type }) => type !== 'text' && type !== 'image'),

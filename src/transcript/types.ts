@@ -11,6 +11,7 @@ export interface Image {
 export interface ToolResult {
   /** The uuid of the record that holds it. */
   uuid: string;
+  time?: string | undefined;
   /** What the model saw, with `\n` line ends. A spilled output is here in whole. */
   text: string;
   images: Image[];

@@ -1,4 +1,5 @@
 import type { Archive, Session } from '../../archive/archive.ts';
+import { ownArtefacts } from '../../archive/artefacts.ts';
 import type { SearchOptions } from '../../config/schema.ts';
 import { compare, distinct } from '../../model/collections.ts';
 import { routes } from '../../model/routes.ts';
@@ -19,7 +20,11 @@ function facetsOf(session: Session): Facets {
   return {
     ...sessionFacets(session),
     month: days.filter(Boolean).map((day) => day.slice(0, 7)),
-    kind: agents.length > 0 ? ['session', 'subagent'] : ['session'],
+    kind: [
+      'session',
+      ...(agents.length > 0 ? ['subagent'] : []),
+      ...(ownArtefacts(session).length > 0 ? ['artefact'] : []),
+    ],
   };
 }
 

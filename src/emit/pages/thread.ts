@@ -12,6 +12,7 @@ import { ThreadWriter } from '../mdx/thread.ts';
 import { passagesOf } from '../search/passages.ts';
 import { sessionRecords } from '../search/records.ts';
 import { Views } from '../views.ts';
+import { addArtefacts } from './artefact.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 export interface OutlineEntry {
@@ -78,7 +79,7 @@ function anchorIndex(open: OpenSession): string {
   return JSON.stringify(byPage);
 }
 
-/** Everything that is published below one session's address. */
+/** Everything that is published for one session. */
 export function sessionOutput(open: OpenSession, search: SearchOptions): Required<Output> {
   const { session, ancestors, forkPoint, children, neighbours, backlinks } = open;
   const views = new Views(session.directory);
@@ -150,6 +151,7 @@ export function sessionOutput(open: OpenSession, search: SearchOptions): Require
     output.files.set(routes.sessionFile(session.id, name), withByteOrderMark(text));
   output.files.set(routes.markdown(session.id), sessionMarkdown(open, undefined, views));
   if (output.pages.length > 1) output.files.set(routes.anchors(session.id), anchorIndex(open));
+  addArtefacts(open, output);
   return output;
 }
 

@@ -1,0 +1,59 @@
+import { layOut } from '../../transcript/pages.ts';
+import type { ToolCall, Transcript } from '../../transcript/types.ts';
+import type { ArtefactSummary } from '../artefacts.ts';
+import { wholeConversation } from '../conversation.ts';
+import { homeOfAgent, type OpenSession } from '../open.ts';
+import { filePathOf } from '../../transcript/outcomes.ts';
+import { byDocument, changesOf, inOrder, type Change } from './changes.ts';
+import { replay, type Version } from './replay.ts';
+
+/** An agent, or the one above it that the main conversation started. */
+function topAgents({ agents }: Transcript): Map<string | undefined, string> {
+  const tops = new Map<string | undefined, string>();
+  for (const { agent, startedBy } of agents) tops.set(agent, tops.get(startedBy?.agent) ?? agent);
+  return tops;
+}
+
+/** Inherited edits that a fork's own files lack: those before a compaction, and its parent's subagents'. */
+function leftBehind(open: OpenSession, own: Change[]): Change[] {
+  if (open.session.descent.inheritedThrough === null) return [];
+  const said = wholeConversation(open);
+  const items = new Set(said.map(({ item }) => item));
+  const agents = new Set([...items].flatMap((item) => (item.kind === 'call' ? item.agents : [])));
+  const homes = new Set([
+    ...said.map(({ session }) => session),
+    ...[...agents].map((agent) => homeOfAgent(open, agent)?.session),
+  ]);
+  const identity = (call: ToolCall) => call.id ?? call.uuid;
+  const seen = new Set(own.map(({ call }) => identity(call)));
+
+  return open.ancestors
+    .flatMap(({ id }) => {
+      if (!homes.has(id)) return [];
+      const transcript = open.transcriptOf(id);
+      const tops = topAgents(transcript);
+      const changes = changesOf(transcript, layOut(id, transcript).addresses, () => true).filter(
+        ({ call, address }) =>
+          (items.has(call) || agents.has(tops.get(address.agent) ?? '')) &&
+          filePathOf(call) !== undefined &&
+          !seen.has(identity(call)),
+      );
+      for (const { call } of changes) seen.add(identity(call));
+      return changes.toReversed();
+    })
+    .reverse();
+}
+
+const documents = new WeakMap<OpenSession, Map<string, Change[]>>();
+
+function documentsOf(open: OpenSession): Map<string, Change[]> {
+  const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
+  return byDocument(inOrder([...leftBehind(open, own), ...own]), open.session.artefactRoot);
+}
+
+/** Every version of one of a session's artefacts, the oldest first, through all that it inherited. */
+export function versionsOf(open: OpenSession, { file }: ArtefactSummary): Version[] {
+  const known = documents.get(open) ?? documentsOf(open);
+  documents.set(open, known);
+  return replay(known.get(file) ?? []);
+}
