@@ -1,10 +1,12 @@
+import type { Curated } from '../config/curation.ts';
 import type { Config } from '../config/schema.ts';
-import { compare, groupBy } from '../model/collections.ts';
+import { compare, distinct, groupBy } from '../model/collections.ts';
 import { addUsage, type Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
 import type { SessionFacts } from './facts.ts';
 import { familiesOf, type Family, type Relative } from './lineage/families.ts';
 import { resolveLineage, type Descent } from './lineage/resolve.ts';
+import { linksOf } from './links.ts';
 import { placesOf } from './places.ts';
 import { overruns } from './spending.ts';
 import type { Summary, SummaryRequest } from './summary.ts';
@@ -16,6 +18,10 @@ export interface Session extends Summary {
   place: string | null;
   /** The budgets that it went over. */
   overruns: string[];
+  curated: Curated | undefined;
+  /** Its curated summary, or else its first prompt. */
+  description: string | undefined;
+  links: Config['links'];
   /** Its own and its subagents' replies. Null when the source records none. */
   usage: Usage | null;
   /** The replies that `usage` adds up. */
@@ -79,6 +85,7 @@ export async function assembleArchive(
   facts: Map<string, SessionFacts>,
   summarise: Summarise,
   config: Config,
+  curation: Map<string, Curated>,
 ): Promise<Archive> {
   const descents = resolveLineage([...facts.values()].map(({ lineage }) => lineage));
   const ordered = [...descents].flatMap(([id, descent]) => {
@@ -97,6 +104,17 @@ export async function assembleArchive(
     }),
   );
 
+  for (const entry of ordered) {
+    const { id, givenTitle, tags } = entry.summary;
+    const curated = curation.get(id);
+    if (!curated) continue;
+    entry.summary = {
+      ...entry.summary,
+      givenTitle: curated.title ?? givenTitle,
+      tags: distinct([...tags, ...curated.tags]),
+    };
+  }
+
   const sharingTitle = namesakes(ordered);
   const places = placesOf(
     ordered.map(({ summary }) => summary),
@@ -106,7 +124,8 @@ export async function assembleArchive(
   const sessions = ordered
     .map(({ summary, descent, replies }): Session => {
       const spending = spent.get(summary.id) ?? [];
-      const title = titleOf(summary, sharingTitle.has(summary.id));
+      const curated = curation.get(summary.id);
+      const title = curated?.title ?? titleOf(summary, sharingTitle.has(summary.id));
       const usage = replies.length > 0 ? addUsage(spending) : null;
       return {
         ...summary,
@@ -114,6 +133,9 @@ export async function assembleArchive(
         descent,
         spending,
         usage,
+        curated,
+        description: curated?.summary ?? summary.opening?.excerpt,
+        links: linksOf(summary, config.links),
         place: places.get(summary.id) ?? null,
         overruns: overruns(usage, summary.work, config.budgets),
       };

@@ -41,6 +41,20 @@ const artefacts = z.strictObject({
   memory: z.boolean().default(false).describe("Store and publish each project's memory files."),
 });
 
+export const LINK_VALUES = ['id', 'author', 'directory', 'branch', 'startedAt', 'endedAt'] as const;
+
+const link = z.strictObject({
+  label: z.string().trim().min(1),
+  url: z
+    .string()
+    .regex(/^https?:\/\/[^\s/{}]+\/\S*$/, 'is not an address such as https://example.org/{id}')
+    .refine(
+      (url) =>
+        !/[{}]/.test(LINK_VALUES.reduce((rest, name) => rest.replaceAll(`{${name}}`, ''), url)),
+      `may hold only ${LINK_VALUES.map((name) => `{${name}}`).join(', ')} in braces`,
+    ),
+});
+
 /** `stemma.config.json`. docs/configuration.md describes each key. */
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -53,6 +67,7 @@ export const configSchema = z.strictObject({
     .url({ protocol: /^https?$/ })
     .optional()
     .describe("The site's public address."),
+  noindex: z.boolean().default(true).describe('Ask search engines to leave the pages out.'),
   redact: redact.prefault({}),
   search: search.prefault({}),
   directories: z
@@ -69,6 +84,7 @@ export const configSchema = z.strictObject({
     .default('USD')
     .describe("The prices' currency."),
   budgets: budgets.prefault({}),
+  links: z.array(link).default([]).describe('Links from each session to other systems.'),
   artefacts: artefacts.prefault({}),
 });
 

@@ -23,6 +23,9 @@ function filtered(route: string) {
 export const routes = {
   home: '/',
   catalogue: '/sessions.json',
+  feed: '/feed.xml',
+  sitemap: '/sitemap.xml',
+  guideForModels: '/llms.txt',
   sessions: pagesOf('/sessions/'),
   sessionsWith: filtered('/sessions/'),
   session: (id: string) => `/sessions/${id}/`,

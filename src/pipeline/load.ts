@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { assembleArchive, type Archive } from '../archive/archive.ts';
 import type { SessionFacts } from '../archive/facts.ts';
@@ -35,6 +36,9 @@ export async function loadArchive(run: Run, stamps: Map<string, string>): Promis
       return summary;
     },
     workspace.config,
+    existsSync(workspace.curation)
+      ? await (await import('./curation.ts')).loadCuration(run, [...stamps.keys()])
+      : new Map(),
   );
   summaryCache.save(summaries);
   return archive;

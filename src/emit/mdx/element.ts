@@ -10,6 +10,7 @@ export type ElementName =
   | 'Call'
   | 'Fold'
   | 'Departure'
+  | 'Backlinks'
   | 'Subagent'
   | 'Output'
   | 'Code'

@@ -2,7 +2,7 @@
 import type { Descendant } from '../../archive/context.ts';
 import { groupBy, runsOf } from '../../model/collections.ts';
 import { plural } from '../../model/format.ts';
-import { routes } from '../../model/routes.ts';
+import { anchorOf, routes } from '../../model/routes.ts';
 import { itemsOf } from '../../transcript/transcript.ts';
 import type { Abandoned, Item, Turn } from '../../transcript/types.ts';
 import { describeRun, describeTrouble } from '../tools/run.ts';
@@ -78,7 +78,7 @@ export class ThreadWriter {
     const elements = items.map((item) => {
       const goesOn = this.lastSaid?.kind === 'reply' && this.lastSaid.speaker === item.speaker;
       if (item.kind === 'prompt' || item.kind === 'reply') this.lastSaid = item;
-      return itemElement(item, this.context, !goesOn);
+      return joinBlocks([itemElement(item, this.context, !goesOn), this.backlinksTo(item)]);
     });
     const calls = items.flatMap((item) =>
       item.kind === 'call' ? this.context.views.tool(item) : [],
@@ -89,6 +89,14 @@ export class ThreadWriter {
       { summary: describeRun(calls), trouble: describeTrouble(calls) },
       joinBlocks(elements),
     );
+  }
+
+  private backlinksTo({ anchor }: Item): string | false {
+    const own = this.context.open.backlinks.filter(
+      ({ message }) => message && anchorOf(message) === anchor,
+    );
+    const entries = own.map(({ note }) => element('Entry', { text: note.title, href: note.route }));
+    return entries.length > 0 && element('Backlinks', {}, entries.join('\n'));
   }
 
   private departuresAfter(item: Item | undefined): string[] {

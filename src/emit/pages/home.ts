@@ -5,22 +5,30 @@ import { routes } from '../../model/routes.ts';
 import type { Row } from '../../model/rows.ts';
 import { directoryLink, type DirectoryLink } from './directories.ts';
 import { listOutputs } from './lists.ts';
+import type { ListedNote } from './note.ts';
 import { facetsOf, rowOf } from './rows.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface HomePage extends PageBase {
   kind: 'home';
   totals: { sessions: number; prompts: number; authors: number };
+  featured: Row[];
   recent: Row[];
+  notes: Pick<ListedNote, 'route' | 'title' | 'date'>[];
   directories: DirectoryLink[];
   /** How many sessions started on each day that had any. */
   days: [day: string, sessions: number][];
 }
 
 const RECENT_SESSIONS = 8;
+const RECENT_NOTES = 5;
 const ACTIVE_DIRECTORIES = 8;
 
-export function homeOutput(archive: Archive, directories: Directory[]): Output {
+export function homeOutput(
+  archive: Archive,
+  directories: Directory[],
+  notes: ListedNote[],
+): Output {
   const sessions = [...archive.sessions.values()];
   const days: Counts = new Map();
   for (const { startedAt } of sessions) if (startedAt) count(days, startedAt.slice(0, 10));
@@ -39,6 +47,11 @@ export function homeOutput(archive: Archive, directories: Directory[]): Output {
       prompts: sum(sessions, ({ prompts }) => prompts),
       authors: distinct(sessions.map(({ author }) => author)).length,
     },
+    featured: sessions.filter(({ curated }) => curated?.featured).map(rowOf),
+    notes: notes
+      .toSorted((a, b) => compare(b.date ?? '', a.date ?? ''))
+      .slice(0, RECENT_NOTES)
+      .map(({ route, title, date }) => ({ route, title, date })),
     recent: sessions.slice(0, RECENT_SESSIONS).map(rowOf),
     directories: projects
       .sort((a, b) => compare(b.lastActive ?? '', a.lastActive ?? ''))

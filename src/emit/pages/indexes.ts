@@ -3,6 +3,7 @@ import { directoriesOf } from '../../archive/directories.ts';
 import type { Config } from '../../config/schema.ts';
 import { routes } from '../../model/routes.ts';
 import { catalogueOf } from '../catalogue.ts';
+import { discoveryOutput } from '../discovery.ts';
 import { artefactListOutputs } from './artefact-list.ts';
 import { directoriesOutputs } from './directories.ts';
 import { fileOutputs } from './files.ts';
@@ -16,13 +17,15 @@ import { usageOutput } from './usage.ts';
 /** Everything that is made from summaries alone. */
 export function indexOutputs(
   archive: Archive,
-  { base, search }: SiteSettings,
+  settings: SiteSettings,
   config: Config,
   notes: ListedNote[] = [],
 ): Output[] {
+  const { base, search } = settings;
   const directories = directoriesOf([...archive.sessions.values()]);
   return [
-    homeOutput(archive, directories),
+    homeOutput(archive, directories, notes),
+    discoveryOutput(archive, notes, settings),
     ...sessionListOutputs(archive, directories),
     ...directoriesOutputs(archive, directories),
     ...artefactListOutputs(archive, directories),

@@ -14,7 +14,7 @@ export function rowOf(session: Session): Row {
     usage,
     descent: { parent },
   } = session;
-  const opening = session.opening?.excerpt ?? '';
+  const opening = session.description ?? '';
   return {
     href: routes.session(session.id),
     title,

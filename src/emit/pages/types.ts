@@ -40,6 +40,7 @@ export interface SiteSettings {
   origin: string | undefined;
   /** The archive is the bundled, invented one. */
   isExample: boolean;
+  noindex: boolean;
   search: SearchOptions;
 }
 

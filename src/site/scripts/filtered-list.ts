@@ -36,7 +36,7 @@ customElements.define(
       this.append(this.results);
       this.addEventListener('submit', (event) => event.preventDefault());
       this.addEventListener('input', ({ target }) =>
-        this.change(target instanceof HTMLInputElement),
+        this.change(target instanceof HTMLInputElement && target.type === 'search'),
       );
       this.addEventListener('reset', () => setTimeout(() => this.change(false)));
       // The rows are fetched as the reader reaches for a filter.

@@ -29,14 +29,11 @@ customElements.define(
         reveal(message);
         return;
       }
-      const { session } = this.dataset;
-      if (!session) return;
-      const pages = (await (await fetch(`${session}anchors.json`)).json()) as Record<
-        string,
-        string[]
-      >;
+      const { home } = this.dataset;
+      if (!home) return;
+      const pages = (await (await fetch(`${home}anchors.json`)).json()) as Record<string, string[]>;
       const page = Object.keys(pages).find((route) => pages[route]?.includes(anchor));
-      if (page !== undefined) location.replace(`${session}${page}${location.search}#${anchor}`);
+      if (page !== undefined) location.replace(`${home}${page}${location.search}#${anchor}`);
     }
   },
 );

@@ -1,0 +1,42 @@
+import { LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { StemmaError } from '../model/errors.ts';
+import { readText } from '../model/files.ts';
+import { describeFaults } from './checked.ts';
+
+const line = z.string().trim().min(1);
+
+const entry = z.strictObject({
+  title: line.optional(),
+  summary: line.optional(),
+  tags: z
+    .preprocess(
+      (tags) => (typeof tags === 'string' ? tags.split(',').filter((tag) => tag.trim()) : tags),
+      z.array(line),
+    )
+    .default([]),
+  featured: z.stringbool().default(false),
+});
+
+/** By a session's id, or a prefix of it. */
+const curationSchema = z.record(z.string(), entry);
+
+export type Curated = z.infer<typeof entry>;
+
+export function readCuration(path: string): Record<string, Curated> {
+  const lineCounter = new LineCounter();
+  // Every value is read as text, or an id such as 12e45678 would become a number.
+  const document = parseDocument(readText(path), { schema: 'failsafe', lineCounter });
+  const [fault] = document.errors;
+  if (fault) {
+    const cause = fault.code === 'DUPLICATE_KEY' ? 'repeats a key' : 'is not valid YAML';
+    throw new StemmaError(`${path}:${lineCounter.linePos(fault.pos[0]).line} ${cause}.`, {
+      hint: 'Name each session once, indent with spaces, and put quotes around text that holds ": " or starts with punctuation.',
+    });
+  }
+  const parsed = curationSchema.safeParse(document.toJS() || {});
+  if (parsed.success) return parsed.data;
+  throw new StemmaError(`${path}: ${describeFaults(curationSchema, parsed.error).join(' ')}`, {
+    hint: "Under each session's id, give any of title, summary, tags and featured.",
+  });
+}

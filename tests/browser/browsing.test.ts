@@ -1,0 +1,125 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { examplesFolder } from '../../src/model/package.ts';
+import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { Session, writeSource } from '../support/sessions.ts';
+import { build } from '../support/stemma.ts';
+
+const many = Array.from({ length: 110 }, (_, index) => {
+  const start = new Date(Date.UTC(2026, 0, 1 + index)).toISOString();
+  const session = new Session(`many ${index}`, {
+    cwd: index % 2 ? '/srv/odd' : '/srv/even',
+    start,
+  });
+  session.reply = session.turn(
+    `Errand ${index} <b>`,
+    `Ran *errand* ${index}.\n\n\`\`\`sh\nrun_it\n\`\`\``,
+  );
+  return session;
+});
+
+let site;
+const titles = (page) => page.locator('.rows .title').filter({ visible: true }).allTextContents();
+
+beforeAll(async () => {
+  const { root } = await build([
+    '--source',
+    writeSource(many),
+    '--source',
+    examplesFolder,
+    '--base',
+    '/team/',
+  ]);
+  site = await browse(root);
+});
+afterAll(() => site?.close());
+
+test('filters reach every page of the list, live in the address, and Back undoes one', async () => {
+  const page = await site.open('sessions/');
+  const status = () => page.getByRole('status').textContent();
+  await page.getByLabel('Directory').selectOption('/srv');
+  await expect.poll(status).toBe('110 of 120 sessions');
+  await page.getByRole('button', { name: 'Show more' }).click();
+  expect(await titles(page)).toHaveLength(110);
+
+  await page.getByLabel('Directory').selectOption('/srv/odd');
+  await page.getByLabel('To', { exact: true }).fill('2026-01-04');
+  await expect.poll(() => titles(page)).toEqual(['Errand 3 <b>', 'Errand 1 <b>']);
+  await page.reload();
+  await expect.poll(status).toBe('2 of 120 sessions');
+  await page.goBack();
+  await expect.poll(status).toBe('55 of 120 sessions');
+  await page.getByRole('button', { name: 'Clear' }).click();
+  await expect.poll(status).toBe('120 sessions');
+  expect(page.url()).toBe(`${site.address}sessions/`);
+});
+
+test('without JavaScript the list is paged', async () => {
+  const page = await site.open('sessions/', { javaScriptEnabled: false });
+  expect(await titles(page)).toHaveLength(100);
+  await page.getByRole('link', { name: 'Next' }).click();
+  expect((await titles(page)).at(-1)).toBe('Errand 0 <b>');
+});
+
+test('a day of the calendar lists its sessions', async () => {
+  const page = await site.open('');
+  await page.getByRole('link', { name: '2 Feb 2026: 1 session' }).first().click();
+  await expect.poll(() => titles(page)).toEqual(['Errand 32 <b>']);
+});
+
+test('a path leads to its own history, and on to the call', async () => {
+  const page = await site.open('files/');
+  await page.getByLabel('Path').fill('alarm/rule.py');
+  await expect.poll(() => titles(page)).toEqual(['~/frost-alarm/alarm/rule.py']);
+  await page.getByRole('link', { name: 'rule.py' }).click();
+  expect(await axeViolations(page)).toEqual([]);
+  await page.getByRole('link', { name: 'Edit', exact: true }).first().click();
+  await page.locator(':target .diff').waitFor();
+});
+
+test('"Cite" gives a wikilink, a link and a quotation', async () => {
+  const [{ id, reply }] = many;
+  const page = await site.open(`sessions/${id}/#m-${reply}`);
+  await page.locator(':target').getByRole('button', { name: 'Cite' }).click();
+  const link = `[Errand 0 \\<b>](${site.address}sessions/${id}/#m-${reply})`;
+  const dialog = page.getByRole('dialog', { name: 'Cite' });
+  expect(await dialog.locator('pre').allTextContents()).toEqual([
+    `[[session:${id}#${reply}]]`,
+    link,
+    `> Ran errand 0.\n>\n> run\\_it\n>\n> — Claude, in ${link}`,
+  ]);
+  await dialog.getByRole('button', { name: 'Copy' }).first().click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toBe(`[[session:${id}#${reply}]]`);
+  expect(await axeViolations(page)).toEqual([]);
+});
+
+test('the 404 page offers search', async () => {
+  const page = await site.open('404.html');
+  await page.getByRole('searchbox').fill('dew point');
+  await page.keyboard.press('Enter');
+  await page.locator('mark').first().waitFor();
+});
+
+test.for([
+  ['light', undefined],
+  ['dark', PHONE],
+])('every index passes axe and fits the window, in %s', async ([colorScheme, viewport]) => {
+  const page = await site.open('directories/', { colorScheme, viewport });
+  const directory = await page.getByRole('link', { name: 'frost-study' }).getAttribute('href');
+  for (const path of [
+    '',
+    'sessions/',
+    'sessions/?q=errand',
+    'directories/',
+    directory,
+    'files/',
+    'commits/',
+    'usage/',
+    '404.html',
+  ]) {
+    await page.goto(path, { waitUntil: 'networkidle' });
+    expect(await axeViolations(page), path).toEqual([]);
+    expect(await scrollsSideways(page), path).toBe(false);
+  }
+});
