@@ -47,6 +47,14 @@ worker.assistant('Big', {
 });
 const read = shop[0].tool('Read', { file_path: '/Users/ana/work/shop/src/tax.ts' }, '1→a');
 
+aliased[0].tool('Write', { file_path: '/srv/till/web/x/../app.ts', content: 'a' }, 'File created');
+aliased[1].tool('Write', { file_path: '/opt/till/web/app.ts', content: 'b' }, 'File created');
+const quiet = aliased[0].tool(
+  'Bash',
+  { command: 'git commit -qm "Hush now" && git log --oneline -2' },
+  'abcdef1 Hush now\n0123456 Hush',
+);
+
 const CONFIG = {
   site: 'https://archive.example.org/team/',
   directories: { Till: ['/srv/till', '/opt/till/'] },
@@ -100,6 +108,7 @@ describe('directories', () => {
 
   test('the config gives several paths one name', async () => {
     expect(idsOn(directoryRoute('Till'))).toEqual(idsOf(aliased));
+    expect(textOf(page(directoryRoute('Till')))).toContain('web/app.ts2 sessions');
     expect(site.catalogue.sessions.find(({ id }) => id === aliased[0].id).directory).toBe(
       '/srv/till',
     );
@@ -136,13 +145,22 @@ test.for(['1a2b', '1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d', 'add TAX'])(
   },
 );
 
+test('a quiet commit is known by the log line that repeats its subject', () => {
+  expect(filterRows(rowsOf('/commits/'), [['q', 'hush']])).toMatchObject([
+    { title: 'abcdef1 Hush now', href: `/sessions/${aliased[0].id}/#m-${quiet}` },
+  ]);
+});
+
 test('usage prices what it can, and flags a session over budget', () => {
   const rows = withTag(page('/usage/'), 'tr').map(({ children }) => children.map(textOf));
   expect(rows).toContainEqual(['claude-large-2', '2.1M', '2M', '100K', '0', '0', '$7.50']);
   expect(rows.find(([name]) => name === 'claude-test').at(-1)).toBe('No price');
-  expect(rows).toContainEqual(['Bash', '2', '1']);
+  expect(rows).toContainEqual(['Bash', '3', '1']);
   expect(idsOn('/usage/')).toEqual([worker.id]);
-  expect(withClass(page('/usage/'), 'tag').map(textOf)).toEqual(['2.1M tokens', '3 tool calls']);
+  expect(withClass(page('/usage/'), 'tag').map(textOf)).toEqual([
+    'Over budget: 2.1M tokens',
+    'Over budget: 3 tool calls',
+  ]);
 });
 
 describe('curation', () => {

@@ -2,8 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { filesBelow } from '../src/model/files.ts';
 import { audit } from './support/corpus-audit.ts';
+import { checkLinks } from './support/links.ts';
 import { build, checkout, scratch } from './support/stemma.ts';
 
 const corpus = resolve(checkout, process.env.STEMMA_CORPUS ?? '../shared/corpus');
@@ -50,6 +53,31 @@ describe.skipIf(isAbsent)('the real sessions', () => {
       cacheRead: 760_323_008,
       cacheWrite: 24_945_357,
     });
+  });
+
+  test('pages are light', () => {
+    const weightOf = (file) => gzipSync(readFileSync(join(site.dist, file))).length;
+    const total = (files) => files.reduce((bytes, file) => bytes + weightOf(file), 0);
+    const files = filesBelow(site.dist);
+    const weights = {
+      sample: total(files.filter((file) => /^sessions\/7acd37a8[^/]*\/(\d+\/)?index/.test(file))),
+      heaviest: Math.max(...files.filter((file) => file.endsWith('.html')).map(weightOf)),
+      scripts: total(files.filter((file) => /^_astro\/.*\.js$/.test(file))),
+    };
+    console.info('Gzipped bytes:', weights);
+    expect(weights.sample).toBeGreaterThan(10_000);
+    expect(weights.sample).toBeLessThan(60_000);
+    expect(weights.heaviest).toBeLessThan(250_000);
+    expect(weights.scripts).toBeLessThan(20_000);
+  });
+
+  test('no link or anchor is broken, with or without a base path', async () => {
+    const based = await build(
+      ['--no-ingest', '--base', '/team/', '--out', join(site.root, 'based')],
+      site.root,
+    );
+    expect(checkLinks(site.dist).broken).toEqual([]);
+    expect(checkLinks(join(based.root, 'based'), '/team/').broken).toEqual([]);
   });
 
   test('there are three rewinds', () => {

@@ -32,7 +32,7 @@ test('addresses and anchors survive a session growing, a new title and new sessi
     'File created',
   );
   const work = () => {
-    for (let step = 0; step < 12; step += 1)
+    for (let step = 0; step < 14; step += 1)
       session.tool('Bash', { command: `step ${step}` }, 'a line\n'.repeat(6000));
   };
   work();
@@ -72,5 +72,5 @@ test('addresses and anchors survive a session growing, a new title and new sessi
   );
   expect(filesBelow(after.dist)).toEqual(expect.arrayContaining(pages));
   expect(said(after)).toEqual(expect.arrayContaining(earlier));
-  expect(earlier).toHaveLength(16);
+  expect(earlier).toHaveLength(18);
 });

@@ -108,6 +108,13 @@ named.note({ type: 'tag', tag: NAME });
 const huge = new Session('huge');
 const hugeReplies = Object.entries(HUGE).map(([name, text]) => [name, text, huge.turn(name, text)]);
 
+const LONG = 'A line of a long result.\n'.repeat(3000);
+const longResults = [
+  huge.tool('WebFetch', { url: 'https://example.org/' }, LONG),
+  huge.tool('Task', { prompt: 'Look' }, LONG),
+  huge.user(`<bash-stdout>${LONG}</bash-stdout>`),
+];
+
 let site;
 let messages;
 
@@ -160,7 +167,8 @@ describe('on the page', () => {
     expect(inside.map(({ tagName }) => tagName).filter((name) => !allowed.test(name))).toEqual([]);
     expect(
       inside.filter(
-        ({ properties: { src, href = '#' } }) => src || !/^(#|https?:|mailto:)/.test(href),
+        ({ properties: { src, href = '#' } }) =>
+          src || !/^(#|https?:|mailto:|\/sessions\/.*\.txt$)/.test(href),
       ),
     ).toEqual([]);
     expect(messages.has('forged')).toBe(false);
@@ -177,6 +185,13 @@ describe('on the page', () => {
       site.read(withTag(withTag(page, 'main')[0], 'a')[0].properties.href),
     );
     expect(withClass(directory, 'title').map(textOf)).toContain(NAME);
+  });
+
+  test('any kind of result over 50 kB is whole in a file of its own', () => {
+    for (const uuid of longResults) {
+      const [link] = withTag(withClass(messages.get(uuid), 'omitted')[0], 'a');
+      expect(site.read(link.properties.href).trim()).toBe(LONG.trim());
+    }
   });
 
   test.for(hugeReplies)('a reply too large to format (%s) is shown plainly', ([, text, uuid]) => {

@@ -1,4 +1,5 @@
 import { compare } from '../model/collections.ts';
+import { isAtOrBelow } from '../model/paths.ts';
 import type { Session } from './archive.ts';
 
 export interface Directory {
@@ -24,6 +25,14 @@ export function projectOf(path: string): string {
 /** A file in a worktree is the same file as in its repository. */
 export function inRepository(path: string): string {
   return path.replace(WORKTREE, '');
+}
+
+/** One name for a file, whichever checkout or spelling of its directory a session used. */
+export function filedPath({ directory, place, isWindows }: Session, path: string): string {
+  const folded = (text: string) => (isWindows ? text.toLowerCase() : text);
+  const isInside =
+    directory !== null && directory !== '/' && isAtOrBelow(folded(directory), folded(path));
+  return inRepository(isInside && place !== null ? place + path.slice(directory.length) : path);
 }
 
 /** A path and each directory above it, the nearest first. */

@@ -44,7 +44,9 @@ interface Placed {
 /** A path as it is known across sessions: whole, and with forward slashes. */
 export function wholePath(directory: string | null, recorded: string): string {
   const path = normalisePath(recorded);
-  return directory === null || /^(?:[/~]|[A-Z]:)/.test(path) ? path : posix.join(directory, path);
+  return directory === null || /^(?:[/~]|[A-Z]:)/.test(path)
+    ? posix.normalize(path)
+    : posix.join(directory, path);
 }
 
 function filesOf(calls: Placed[], directory: string | null): Work['files'] {

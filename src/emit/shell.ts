@@ -1,4 +1,5 @@
 import type { Summary } from '../archive/summary.ts';
+import { UUID_PATTERN } from '../model/ids.ts';
 import { CLAUDE_CODE } from '../sources/claude-code/layout.ts';
 
 /** One word to a POSIX shell. A leading `~/` stays outside the quotes, where it still expands. */
@@ -13,7 +14,12 @@ export function resumeCommands(
   session: Pick<Summary, 'id' | 'directory' | 'source' | 'lacksMain'>,
 ): { resume: string; fork: string } | undefined {
   if (session.source !== CLAUDE_CODE || session.lacksMain) return undefined;
-  const enter = session.directory === null ? '' : `cd ${quotePath(session.directory)} && `;
+  // Any other id is a stand-in for a file that was renamed.
+  if (!new RegExp(`^${UUID_PATTERN}$`).test(session.id)) return undefined;
+  const enter =
+    session.directory === null
+      ? ''
+      : `cd ${quotePath(session.directory.replace(/^[A-Z]:$/, '$&/'))} && `;
   const resume = `${enter}claude --resume ${session.id}`;
   return { resume, fork: `${resume} --fork-session` };
 }

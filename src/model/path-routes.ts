@@ -1,9 +1,11 @@
 // Addresses that are made from a path. They need a hash, so unlike routes.ts this is not for browsers.
 import { hash } from './hash.ts';
 import { slugWithHash } from './ids.ts';
+import { isWindowsPath } from './paths.ts';
 
 export function directoryRoute(path: string, page = 1): string {
-  return `/directories/${slugWithHash(path)}/${page === 1 ? '' : `${page}/`}`;
+  const caseBlind = isWindowsPath(path) ? path.toLowerCase() : path;
+  return `/directories/${slugWithHash(caseBlind)}/${page === 1 ? '' : `${page}/`}`;
 }
 
 /** A file's history: a section of one of 256 pages. */

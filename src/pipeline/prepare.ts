@@ -53,8 +53,8 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
   const address = addressOf(run.workspace, options);
   const ingested = await (options.ingest ? ingest(run, options) : checkStore(run));
   const isExample = options.ingest && ingested.stamps.size === 0;
-  const { title, search } = run.workspace.config;
-  const settings = { title, ...address, isExample, search };
+  const { title, search, noindex } = run.workspace.config;
+  const settings = { title, ...address, isExample, search, noindex };
   if (!isExample) return { run, ingested, stamps: ingested.stamps, settings };
 
   const exampleRun = { ...run, workspace: exampleWorkspace(run.workspace) };

@@ -133,6 +133,13 @@ export function fileChangeOf(call: ToolCall): FileChange | undefined {
 const COMMITS =
   /(?:^|[;&|(\n]|\b(?:then|do|env|rtk|exec|time) )[ \t]*(?:\w+=(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|]*) +){0,8}(?:[\w./-]*\/)?git(?: +(?:-[cC] +(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+|--[\w-]+(?:=\S+)?)){0,8} +(?:commit|cherry-pick|revert|(?:merge|rebase) +--continue)(?![\w-])/;
 const COMMIT_LINE = /^\[(?:detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,40})\] (.*)$/gm;
+const LOG_LINE = /^([0-9a-f]{7,40}) (?:\(HEAD[^)\n]*\) )?(.+)$/gm;
+
+/** Whether a command gives this as a whole line of a message, in quotes or in a here-document. */
+function givesSubject(command: string, subject: string): boolean {
+  const around = ['""', "''", '"\n', "'\n", '\n\n'];
+  return around.some((marks) => command.includes(marks.charAt(0) + subject + marks.charAt(1)));
+}
 
 /** Without its here-documents, which may be scripts or notes that only mention a command. */
 function commandOf(call: ToolCall): string {
@@ -162,6 +169,14 @@ export function commitsOf(call: ToolCall): Commit[] {
   const subjects = new Map<string, string>();
   for (const [, hash = '', subject = ''] of outputOf(call).matchAll(COMMIT_LINE))
     subjects.set(hash, subject.trim());
+  // A quiet commit prints nothing, but a `git log` after it shows the subject that it was given.
+  for (const [, hash = '', subject = ''] of subjects.size > 0
+    ? []
+    : outputOf(call).matchAll(LOG_LINE)) {
+    const isNew = ![...subjects.values()].includes(subject);
+    if (isNew && givesSubject(asString(call.input.command) ?? '', subject))
+      subjects.set(hash, subject);
+  }
   const isPrinted = [...subjects.keys()].some((hash) => sha.startsWith(hash));
   if (isRecorded && !isPrinted) subjects.set(sha, '');
   return [...subjects].map(([hash, subject]) => ({ hash, subject }));

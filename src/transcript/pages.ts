@@ -1,5 +1,4 @@
 // A thread's pages depend on its own records alone, so a message stays on its page as it grows.
-import { sum } from '../model/collections.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import { everyThread } from './transcript.ts';
 import type { Item, Thread, Transcript, Turn } from './types.ts';
@@ -7,41 +6,43 @@ import type { Item, Thread, Transcript, Turn } from './types.ts';
 /** A longer result leaves the page for a file of its own. */
 export const MAX_RESULT_BYTES = 50_000;
 
-const PAGE_CHARACTERS = 400_000;
+/** A page this full takes no further turn, and one twice as full no further part of a turn. */
+const FULL_PAGE = 250_000;
 const MARKUP_PER_ITEM = 300;
 const EXCERPT_CHARACTERS = 6_000;
 
-function weightOf(item: Item): number {
-  if (item.kind !== 'call') return MARKUP_PER_ITEM + item.text.length;
-  // A spilled output may or may not be at hand, so its true length must not matter.
-  const length = item.result?.spilled ? MAX_RESULT_BYTES / 2 : (item.result?.text.length ?? 0);
-  const result = length > MAX_RESULT_BYTES ? EXCERPT_CHARACTERS : length;
-  return MARKUP_PER_ITEM + JSON.stringify(item.input).length + result;
+function resultText(item: Item): string {
+  if (item.kind === 'call') return item.result?.text ?? '';
+  return item.kind === 'notice' && item.notice === 'output' ? item.text : '';
 }
 
-/** Splits between turns, and inside one only when it would not fit on a page by itself. */
+export function hasLongResult(item: Item): boolean {
+  return Buffer.byteLength(resultText(item)) > MAX_RESULT_BYTES;
+}
+
+function weightOf(item: Item): number {
+  const input = item.kind === 'call' ? JSON.stringify(item.input).length : 0;
+  // A spilled output may or may not be at hand, so its true length must not matter.
+  if (item.kind === 'call' && item.result?.spilled) return input + MAX_RESULT_BYTES / 2;
+  const text = item.kind === 'call' ? resultText(item) : item.text;
+  return MARKUP_PER_ITEM + input + (hasLongResult(item) ? EXCERPT_CHARACTERS : text.length);
+}
+
+/** An item's page follows from what came before it alone. */
 export function paginate(thread: Thread): Turn[][] {
   let page: Turn[] = [];
   const pages = [page];
-  let room = PAGE_CHARACTERS;
-  const turnPage = () => {
-    pages.push((page = []));
-    room = PAGE_CHARACTERS;
-  };
-
+  let weight = 0;
   for (const turn of thread.turns) {
-    const weighed = turn.items.map((item) => ({ item, weight: weightOf(item) }));
-    const whole = sum(weighed, ({ weight }) => weight);
-    if (whole > room && whole <= PAGE_CHARACTERS) turnPage();
     let part: Turn | undefined;
-    for (const { item, weight } of weighed) {
-      if (weight > room && room < PAGE_CHARACTERS) {
-        turnPage();
-        part = undefined;
+    for (const item of turn.items) {
+      if (weight >= (part ? 2 * FULL_PAGE : FULL_PAGE)) {
+        pages.push((page = []));
+        [weight, part] = [0, undefined];
       }
       if (!part) page.push((part = { ...turn, items: [] }));
       part.items.push(item);
-      room -= weight;
+      weight += weightOf(item);
     }
   }
   return pages;

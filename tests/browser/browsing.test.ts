@@ -48,6 +48,10 @@ test('filters reach every page of the list, live in the address, and Back undoes
   await expect.poll(status).toBe('2 of 120 sessions');
   await page.goBack();
   await expect.poll(status).toBe('55 of 120 sessions');
+  await page.getByLabel('Title').pressSequentially('10');
+  await expect.poll(status).toBe('5 of 120 sessions');
+  await page.goBack();
+  await expect.poll(status).toBe('55 of 120 sessions');
   await page.getByRole('button', { name: 'Clear' }).click();
   await expect.poll(status).toBe('120 sessions');
   expect(page.url()).toBe(`${site.address}sessions/`);

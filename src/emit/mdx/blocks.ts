@@ -2,6 +2,7 @@ import { formatBytes } from '../../model/format.ts';
 import { hash } from '../../model/hash.ts';
 import { routes } from '../../model/routes.ts';
 import { countLines, unixLines } from '../../model/text.ts';
+import { MAX_RESULT_BYTES } from '../../transcript/pages.ts';
 import type { Image } from '../../transcript/types.ts';
 import { linkList } from '../markdown/blocks.ts';
 import { fence } from '../prose/literal.ts';
@@ -66,10 +67,16 @@ export function blockElement(block: Block, context: BlockContext): string {
   }
 }
 
+function asText(block: Block): Block {
+  const { label } = block;
+  if (block.type === 'list') return { label, type: 'text', text: block.items.join('\n') };
+  const isLong = block.type === 'prose' && Buffer.byteLength(block.markdown) > MAX_RESULT_BYTES;
+  return isLong ? { label, type: 'text', text: block.markdown } : block;
+}
+
 /** A long block as its start and its end, cut at line ends where there are any, around a link. */
 export function excerptElements(whole: Block, context: BlockContext): string {
-  const block: Block =
-    whole.type === 'list' ? { ...whole, type: 'text', text: whole.items.join('\n') } : whole;
+  const block = asText(whole);
   if ((block.type !== 'text' && block.type !== 'code') || block.text.length < EDGE_CHARACTERS * 4) {
     return blockElement(whole, context);
   }

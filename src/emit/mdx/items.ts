@@ -1,6 +1,6 @@
 import { homeOfAgent, type OpenSession } from '../../archive/open.ts';
 import { routes } from '../../model/routes.ts';
-import { MAX_RESULT_BYTES } from '../../transcript/pages.ts';
+import { hasLongResult } from '../../transcript/pages.ts';
 import type { Item, Thread, ToolCall } from '../../transcript/types.ts';
 import { fence } from '../prose/literal.ts';
 import { speakerOf } from '../views.ts';
@@ -14,7 +14,7 @@ export interface ItemContext extends BlockContext {
 
 function callElement(call: ToolCall, context: ItemContext): string {
   const { name, subject, outcome, status, prominent, activity, blocks } = context.views.tool(call);
-  const isLong = Buffer.byteLength(call.result?.text ?? '') > MAX_RESULT_BYTES;
+  const isLong = hasLongResult(call);
   const agents = call.agents.flatMap((agent) => homeOfAgent(context.open, agent) ?? []);
   return element(
     'Call',
@@ -58,6 +58,7 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
   const body = item.isProse
     ? { type: 'prose' as const, markdown: text }
     : { type: 'text' as const, text };
-  const shown = text.trim() && blockElement(body, context);
+  const shown =
+    text.trim() && (hasLongResult(item) ? excerptElements : blockElement)(body, context);
   return element('Notice', { id, kind: item.notice, label: item.label }, shown, ...images);
 }

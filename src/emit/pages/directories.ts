@@ -1,5 +1,5 @@
 import type { Archive } from '../../archive/archive.ts';
-import { inRepository, type Directory } from '../../archive/directories.ts';
+import { filedPath, inRepository, type Directory } from '../../archive/directories.ts';
 import { changedFiles } from '../../archive/work.ts';
 import { directoryFrontmatter } from '../../model/catalogue.ts';
 import { compare, distinct, groupBy, sum } from '../../model/collections.ts';
@@ -57,13 +57,15 @@ function treeOf(directory: Directory): DirectoryLink {
 
 function mostChanged({ path, sessions }: Directory): DirectoryPage['files'] {
   const changes = groupBy(
-    sessions.flatMap(({ work }) => changedFiles(work)),
-    (file) => inRepository(file.path),
+    sessions.flatMap((session) =>
+      changedFiles(session.work).map((file) => ({ ...file, path: filedPath(session, file.path) })),
+    ),
+    (file) => file.path,
   );
   return [...changes]
     .map(([file, own]) => ({
       file,
-      sessions: own.length,
+      sessions: distinct(own.map(({ address }) => address.session)).length,
       added: sum(own, ({ added }) => added),
       removed: sum(own, ({ removed }) => removed),
     }))

@@ -1,6 +1,6 @@
 // From a path or a commit to the calls behind it.
 import type { Archive, Session } from '../../archive/archive.ts';
-import { inRepository } from '../../archive/directories.ts';
+import { filedPath } from '../../archive/directories.ts';
 import type { Touch } from '../../archive/work.ts';
 import { compare, groupBy, sum } from '../../model/collections.ts';
 import { formatDate, plural } from '../../model/format.ts';
@@ -33,12 +33,12 @@ const RELATED = [
 ];
 
 function historiesOf(sessions: Session[]): FileHistory[] {
-  const visits = sessions.flatMap(({ id, title, startedAt, author, opening, work }) => {
-    const session = { id, title, startedAt, author, asked: opening?.excerpt };
-    return work.files.map(({ path, touches }) => ({
-      path: inRepository(path),
-      visit: { session, touches },
-    }));
+  const visits = sessions.flatMap((whole) => {
+    const { id, title, startedAt, author, description, work } = whole;
+    const session = { id, title, startedAt, author, asked: description };
+    return [...groupBy(work.files, ({ path }) => filedPath(whole, path))].map(([path, same]) => {
+      return { path, visit: { session, touches: same.flatMap(({ touches }) => touches) } };
+    });
   });
   return [...groupBy(visits, ({ path }) => path)].map(([path, own]) => ({
     path,
@@ -105,7 +105,7 @@ export function fileOutputs(archive: Archive): Output[] {
       noun: 'commit',
       routeOf: routes.commits,
       introduction:
-        'Every commit that Claude made, under the hash that it had then. A rebase or a squash changes the hash, but seldom the subject.',
+        'The commits that Claude made, where git printed their hash. A rebase or a squash changes the hash, but seldom the subject.',
       emptyState: 'No session has made a commit yet.',
       wordsLabel: 'Hash or subject',
     }),

@@ -2,6 +2,7 @@ import type { Archive, Session } from '../../archive/archive.ts';
 import { costOf } from '../../archive/spending.ts';
 import type { Config } from '../../config/schema.ts';
 import { compare, distinct, groupBy, sum } from '../../model/collections.ts';
+import { formatDate } from '../../model/format.ts';
 import { directoryRoute } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../model/rows.ts';
@@ -89,7 +90,11 @@ export function usageOutput(archive: Archive, { prices, currency }: Config): Out
     overBudget: sessions
       .filter(({ overruns }) => overruns.length > 0)
       .slice(0, MOST_OVER_BUDGET)
-      .map((session) => ({ ...rowOf(session), marks: session.overruns })),
+      .map((session) => ({
+        ...rowOf(session),
+        marks: session.overruns.map((overrun) => `Over budget: ${overrun}`),
+        facts: [formatDate(session.startedAt), session.author],
+      })),
   };
   return { pages: [page] };
 }

@@ -26,8 +26,12 @@ function questionOf(entry: Json, call: ToolCall): Question[] {
   const { question, header, options, multiSelect } = asObject(entry);
   if (typeof question !== 'string') return [];
   const answer = answerTo(question, call);
+  const isOneLabel = asArray(options).some(
+    (option) => (asObject(option).label ?? option) === answer,
+  );
   const isChosen = (label: string) =>
-    answer === label || (multiSelect === true && `, ${answer ?? ''}, `.includes(`, ${label}, `));
+    answer === label ||
+    (multiSelect === true && !isOneLabel && `, ${answer ?? ''}, `.includes(`, ${label}, `));
   const choices = asArray(options).flatMap((option): Choice[] => {
     const label = asString(option) ?? asString(asObject(option).label);
     const description = asString(asObject(option).description);

@@ -29,6 +29,7 @@ customElements.define(
       ...this.querySelectorAll<HTMLInputElement | HTMLSelectElement>('[name]'),
     ];
     private readonly results = make('div', {});
+    private isTyping = false;
     private rows: Promise<Row[]> | undefined;
 
     connectedCallback(): void {
@@ -59,6 +60,7 @@ customElements.define(
     }
 
     private restore(): void {
+      this.isTyping = false;
       for (const field of this.fields) {
         const value = new URLSearchParams(location.search).get(field.name) ?? '';
         field.value = value;
@@ -72,11 +74,12 @@ customElements.define(
     /** Typing refines one step of the history; any other choice is a step of its own. */
     private change(isTyped: boolean): void {
       const query = new URLSearchParams(this.filters()).toString();
-      history[isTyped && location.search ? 'replaceState' : 'pushState'](
+      history[isTyped && this.isTyping ? 'replaceState' : 'pushState'](
         null,
         '',
         query ? `?${query}` : location.pathname,
       );
+      this.isTyping = isTyped;
       void this.show();
     }
 
@@ -105,14 +108,18 @@ customElements.define(
       }
       const list = make('ul', { className: 'rows' });
       const more = make('button', {}, 'Show more');
-      const extend = () => {
+      const extend = (length: number) => {
         const shown = list.children.length;
-        list.append(...rows.slice(shown, shown + ROWS_AT_ONCE).map(rowElement));
+        list.append(...rows.slice(shown, length).map(rowElement));
         more.hidden = list.children.length === rows.length;
         if (shown > 0) list.children[shown]?.querySelector('a')?.focus();
       };
-      more.addEventListener('click', extend);
-      extend();
+      more.addEventListener('click', () => {
+        extend(list.children.length + ROWS_AT_ONCE);
+        // So that Back returns to as long a list.
+        history.replaceState(list.children.length, '');
+      });
+      extend(Number(history.state) || ROWS_AT_ONCE);
       this.results.append(list, more);
     }
   },

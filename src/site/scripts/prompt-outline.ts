@@ -40,7 +40,10 @@ customElements.define(
       );
       // Above this page's first prompt, the reader is still in the previous page's last turn.
       const before = this.here[0] && this.links[this.links.indexOf(this.here[0].link) - 1];
-      this.mark((jumpedTo ?? passed)?.link ?? before);
+      const opensWithPrompt = before && this.here[0]?.prompt.matches('session-text > h2 + *');
+      this.mark(
+        (jumpedTo ?? passed ?? (opensWithPrompt ? this.here[0] : undefined))?.link ?? before,
+      );
     }
 
     private mark(link: HTMLAnchorElement | undefined): void {
