@@ -11,7 +11,7 @@ export default defineConfig({
   publicDir: inPackage('public'),
   // The defaults lie in node_modules, which is shared and may be read-only.
   cacheDir: '.astro/cache',
-  integrations: [mdx()],
+  integrations: [mdx({ smartypants: false })],
   markdown: { syntaxHighlight: false },
   devToolbar: { enabled: false },
   // The content security policy allows no inline script or style sheet.

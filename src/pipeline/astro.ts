@@ -1,7 +1,7 @@
 // Astro resolves packages from its root and writes into the current folder. Installed globally, or
 // with --root elsewhere, neither would do, so it gets a working folder that is both. The source is
 // copied there, because Astro loses track of a component that lies outside its root.
-import { cpSync, existsSync, symlinkSync, watch } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, symlinkSync, watch } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
@@ -9,11 +9,14 @@ import type { AstroInlineConfig } from 'astro';
 import type { SiteSettings } from '../emit/pages/types.ts';
 import { filesBelow, remove, writeFile } from '../model/files.ts';
 import { packageRoot } from '../model/package.ts';
-import { WORK_VARIABLE } from '../site/manifest.ts';
+import { NOTES_FOLDER, WORK_VARIABLE } from '../site/manifest.ts';
 import { placeFile } from './output-folder.ts';
 import type { Places } from './units.ts';
 
 const source = join(packageRoot, 'src');
+
+/** Loading a content collection takes time even when it is empty. */
+const COLLECTION_FILES = ['site/content.config.ts', 'site/notes/Compiled.astro'];
 
 function enter(work: string, settings: SiteSettings): AstroInlineConfig {
   const astro = dirname(createRequire(import.meta.url).resolve('astro/package.json'));
@@ -39,6 +42,9 @@ export async function renderPages(
   const start = process.cwd();
   try {
     const config = enter(work, settings);
+    if (!existsSync(join(work, NOTES_FOLDER))) {
+      for (const file of COLLECTION_FILES) remove(join(work, 'src', file));
+    }
     const { build } = await import('astro');
     await build({ ...config, logLevel: 'silent' });
   } finally {
@@ -60,20 +66,45 @@ function mirror(from: string, to: string): void {
   }
 }
 
+export interface LiveServer {
+  port: number;
+  /** Makes the server read the manifest again, and browsers their page. */
+  reload: () => void;
+  /** Shows a message over the page, until the next reload. */
+  showFault: (message: string) => void;
+}
+
 /** Serves the manifest's routes, with the site's other files as Astro's public folder. */
 export async function serveLive(
   { work, site }: Places,
   settings: SiteSettings,
   port: number,
-): Promise<number> {
+): Promise<LiveServer> {
   const config = enter(work, settings);
   mirror(source, join(work, 'src'));
+  mkdirSync(join(work, NOTES_FOLDER), { recursive: true });
+  let send: ((fault: string) => void) | undefined;
   const { dev } = await import('astro');
   const server = await dev({
     ...config,
     publicDir: site,
     logLevel: 'warn',
     server: { host: '127.0.0.1', port },
+    integrations: [
+      {
+        name: 'stemma-faults',
+        hooks: {
+          'astro:server:setup': ({ server: { ws } }) => {
+            send = (message) => ws.send({ type: 'error', err: { message, stack: '' } });
+          },
+        },
+      },
+    ],
   });
-  return server.address.port;
+  return {
+    port: server.address.port,
+    // Every page depends on the module that reads the manifest.
+    reload: () => cpSync(join(source, 'site/data.ts'), join(work, 'src/site/data.ts')),
+    showFault: (message) => send?.(message),
+  };
 }

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import type { SiteSettings } from '../emit/pages/types.ts';
 import { remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
+import { stampOfNotes } from '../sources/notes/files.ts';
 import { withLock } from '../store/lock.ts';
 import type { IngestReport } from './ingest.ts';
 import { OutputFolder } from './output-folder.ts';
@@ -32,7 +33,11 @@ async function buildSite(
 ): Promise<number> {
   const { workspace, reporter } = run;
   const units = new Units(workspace, output.path, [settings, workspace.config]);
-  const state = hashValue([[...stamps], stampOf(workspace.curation)]);
+  const state = hashValue([
+    [...stamps],
+    stampOf(workspace.curation),
+    stampOfNotes(workspace.notes),
+  ]);
   if (units.isUpToDate(state)) return 0;
 
   const [{ generate, indexForSearch }, { renderPages }] = await Promise.all([

@@ -1,7 +1,10 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { errorMessage, explain } from '../model/errors.ts';
 import { remove } from '../model/files.ts';
 import { packageRoot } from '../model/package.ts';
+import { stampOfNotes } from '../sources/notes/files.ts';
 import { withLock } from '../store/lock.ts';
 import { serveLive } from './astro.ts';
 import { generate, indexForSearch } from './generate.ts';
@@ -9,27 +12,54 @@ import { prepare, type SiteOptions } from './prepare.ts';
 import type { Run } from './run.ts';
 import { Units } from './units.ts';
 
+/** Asking, unlike watching, also sees a folder that is made later and a file that is replaced. */
+const POLL_MILLISECONDS = 250;
+
+export interface DevOptions extends SiteOptions {
+  port: number;
+  /** Hears how each regeneration ended. */
+  onChange: (fault: string | undefined) => void;
+}
+
 /** Serves the site from Astro's development server, and gives its address. */
-export async function develop(
-  start: Run,
-  options: SiteOptions & { port: number },
-): Promise<string> {
+export async function develop(start: Run, options: DevOptions): Promise<string> {
   const { run, stamps, settings } = await prepare(start, options);
   const { workspace } = run;
   const work = join(workspace.scratch, 'dev');
   const places = { workspace, work, site: join(work, 'public') };
   remove(work);
   cpSync(join(packageRoot, 'public'), places.site, { recursive: true });
-  await withLock(workspace.locks, '.build', async () => {
-    // No build was made from these inputs, so nothing is reused.
-    const generation = {
-      places,
-      settings,
-      stamps,
-      units: new Units(workspace, places.site, 'dev'),
-    };
-    await generate(run, generation);
-    await indexForSearch(run, generation);
-  });
-  return `http://127.0.0.1:${await serveLive(places, settings, options.port)}${settings.base}`;
+  // No build was made from these inputs, so none of a build's units is reused.
+  const units = new Units(workspace, places.site, 'dev');
+  const generation = { places, settings, stamps, units };
+  const regenerate = (whenWritten?: () => void) =>
+    withLock(workspace.locks, '.build', async () => {
+      await generate(run, generation);
+      whenWritten?.();
+      await indexForSearch(run, generation);
+      units.startAgain();
+    });
+
+  let seen = stampOfNotes(workspace.notes);
+  await regenerate();
+  const server = await serveLive(places, settings, options.port);
+
+  const followNotes = async () => {
+    for (;;) {
+      await setTimeout(POLL_MILLISECONDS);
+      try {
+        const stamp = stampOfNotes(workspace.notes);
+        if (stamp === seen) continue;
+        seen = stamp;
+        await regenerate(server.reload);
+        options.onChange(undefined);
+      } catch (error) {
+        const fault = errorMessage(explain(error) ?? error);
+        server.showFault(fault);
+        options.onChange(fault);
+      }
+    }
+  };
+  void followNotes();
+  return `http://127.0.0.1:${server.port}${settings.base}`;
 }

@@ -1,13 +1,17 @@
 import { join } from 'node:path';
+import type { Archive } from '../archive/archive.ts';
 import { contextOf } from '../archive/context.ts';
 import { withDownloads } from '../emit/lineage/downloads.ts';
 import { indexOutputs } from '../emit/pages/indexes.ts';
+import { noteListOutputs } from '../emit/pages/note.ts';
 import type { SiteSettings } from '../emit/pages/types.ts';
-import { filesBelow, remove, writeFile } from '../model/files.ts';
+import { filesBelow, writeFile } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
-import { routes } from '../model/routes.ts';
+import { fileOf, routes } from '../model/routes.ts';
 import type { Manifest } from '../site/manifest.ts';
+import { filesOfNotes } from '../sources/notes/files.ts';
 import { loadArchive } from './load.ts';
+import type { PublishedNotes } from './notes.ts';
 import { inStage, type Run } from './run.ts';
 import {
   claimGeneratedFolders,
@@ -24,17 +28,23 @@ export interface Generation {
   stamps: Map<string, string>;
 }
 
+async function loadNotes(run: Run, archive: Archive): Promise<PublishedNotes> {
+  const names = filesOfNotes(run.workspace.notes);
+  if (names.length > 0) return (await import('./notes.ts')).publishNotes(run, archive, names);
+  return { listed: [], outputs: [], pictures: new Map(), backlinks: new Map() };
+}
+
 /** Writes all that Astro renders from, and the site's files that need no rendering. */
 export async function generate(
   run: Run,
   { places, units, settings, stamps }: Generation,
 ): Promise<void> {
   claimGeneratedFolders(run.workspace);
-  remove(join(places.work, 'pages'));
   const archive = await loadArchive(run, stamps);
+  const notes = await loadNotes(run, archive);
 
   const stale = [...archive.sessions.values()].flatMap((session) => {
-    const context = contextOf(archive, session);
+    const context = contextOf(archive, session, notes.backlinks.get(session.id));
     const key = hashValue([
       context,
       [session, ...context.ancestors].map(({ id }) => stamps.get(id)),
@@ -45,7 +55,17 @@ export async function generate(
     units.add(key, await run.workers.run('generateSession', places, context));
   });
 
-  for (const output of indexOutputs(archive, settings, run.workspace.config)) {
+  for (const [route, bytes] of notes.pictures) {
+    // A picture's route is made from its bytes.
+    if (units.reuse(route, places.site)) continue;
+    writeFile(join(places.site, fileOf(route)), bytes);
+    units.add(route, { routes: [], files: [fileOf(route)], local: [] });
+  }
+  for (const output of [
+    ...indexOutputs(archive, settings, run.workspace.config, notes.listed),
+    ...noteListOutputs(notes.listed),
+    ...notes.outputs,
+  ]) {
     const key = hashValue([
       output.pages,
       output.search,

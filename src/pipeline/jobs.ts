@@ -7,6 +7,7 @@ const jobs = {
   adoptTitles: async () => (await import('./ingest-jobs.ts')).adoptTitles,
   readFacts: async () => (await import('./load-jobs.ts')).readFacts,
   readSummary: async () => (await import('./load-jobs.ts')).readSummary,
+  readQuotes: async () => (await import('./note-jobs.ts')).readQuotes,
   generateSession: async () => (await import('./generate-session.ts')).generateSession,
   writeSearchIndex: async () => (await import('./search-index.ts')).writeSearchIndex,
 };

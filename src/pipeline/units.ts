@@ -6,6 +6,7 @@ import { StemmaError } from '../model/errors.ts';
 import { entriesOf, filesBelow, remove, stampOf, writeFile } from '../model/files.ts';
 import { hash } from '../model/hash.ts';
 import { fileOf } from '../model/routes.ts';
+import { NOTES_FOLDER } from '../site/manifest.ts';
 import { Cache } from './cache.ts';
 import { placeFile } from './output-folder.ts';
 import { IGNORE_ALL, type Workspace } from './workspace.ts';
@@ -47,6 +48,13 @@ export function writeOutput({ workspace, site, work }: Places, output: Output): 
   };
   for (const page of output.pages) {
     writeFile(join(work, 'pages', `${hash(page.route)}.json`), JSON.stringify(page));
+    if (page.kind === 'note' && 'mdx' in page.body) {
+      // After a comment, a rule at the top is not taken for frontmatter.
+      writeFile(
+        join(work, NOTES_FOLDER, `${hash(page.route)}.mdx`),
+        `{/* A copy. */}\n\n${page.body.mdx}`,
+      );
+    }
     written.routes.push(page.route);
     written.files.push(fileOf(page.route));
   }
@@ -80,7 +88,8 @@ export function claimGeneratedFolders({ content }: Workspace): void {
 
 export class Units {
   private readonly cache: Cache<StampedUnit>;
-  private readonly current = new Map<string, Written>();
+  private current = new Map<string, Written>();
+  private inPlace = new Map<string, Written>();
 
   /** `inputs` are what every unit rests on. */
   constructor(
@@ -99,6 +108,11 @@ export class Units {
 
   /** Carries a unit over into the next site, if it can be. */
   reuse(key: string, site: string): boolean {
+    const written = this.inPlace.get(key);
+    if (written) {
+      this.add(key, written);
+      return true;
+    }
     const unit = this.cache.entries.get(key);
     if (!unit || !this.isIntact(unit)) return false;
     for (const [file] of unit.files) placeFile(join(this.out, file), join(site, file));
@@ -113,6 +127,12 @@ export class Units {
 
   all(kind: keyof Written): string[] {
     return [...this.current.values()].flatMap((written) => written[kind]);
+  }
+
+  /** For a site that is written again where it stands: what is there now can stay. */
+  startAgain(): void {
+    this.inPlace = this.current;
+    this.current = new Map();
   }
 
   /** Deletes generated files that no unit has any more. */

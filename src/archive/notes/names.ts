@@ -1,0 +1,55 @@
+// How notes, and the files beside them, are named in addresses and by one another.
+import { posix } from 'node:path';
+import { groupBy } from '../../model/collections.ts';
+import { hash } from '../../model/hash.ts';
+import { nearest } from '../../model/nearest.ts';
+import { NOTE_EXTENSION } from '../../sources/notes/files.ts';
+
+/** In characters, each of which may take four of a file name's 255 bytes. */
+const LONGEST_PART = 60;
+
+function slugPart(name: string): string {
+  const words = name
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/(?<=[a-z])\p{M}+|['’]/gu, '')
+    .normalize('NFC')
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu);
+  const letters = Array.from(words?.join('-') ?? hash(name, 8));
+  if (letters.length <= LONGEST_PART) return letters.join('');
+  return `${letters.slice(0, LONGEST_PART - 9).join('')}-${hash(name, 8)}`;
+}
+
+/** A note's slug, from its path alone. */
+export function slugOf(path: string): string {
+  return path.replace(NOTE_EXTENSION, '').split('/').map(slugPart).join('/');
+}
+
+function keyOf(path: string): string {
+  return path.normalize('NFC').toLowerCase().replace(NOTE_EXTENSION, '');
+}
+
+/** Finds files as Obsidian does: beside the note, from the top, or by the end of their path. */
+export class Names<File extends { path: string }> {
+  private readonly byName: Map<string, File[]>;
+
+  constructor(private readonly files: File[]) {
+    this.byName = groupBy(files, ({ path }) => posix.basename(keyOf(path)));
+  }
+
+  /** More than one means that the name is ambiguous. */
+  find(typed: string, from: string): File[] {
+    const name = keyOf(typed.replaceAll('\\', '/'));
+    const namesakes = this.byName.get(posix.basename(name)) ?? [];
+    const exact = [posix.join(posix.dirname(keyOf(from)), name), name]
+      .map((wanted) => namesakes.find(({ path }) => keyOf(path) === wanted))
+      .find((file) => file !== undefined);
+    return exact ? [exact] : namesakes.filter(({ path }) => keyOf(path).endsWith(`/${name}`));
+  }
+
+  near(typed: string): string[] {
+    const names = this.files.map(({ path }) => path.replace(NOTE_EXTENSION, ''));
+    const shown = typed.includes('/') ? names : names.map((name) => posix.basename(name));
+    return nearest(typed, [...new Set(shown)]);
+  }
+}

@@ -1,0 +1,93 @@
+// Finds what a citation names in the archive.
+import { nearest } from '../../model/nearest.ts';
+import { shorten } from '../../model/text.ts';
+import { excerptOf } from '../../transcript/excerpt.ts';
+import { everyThread } from '../../transcript/transcript.ts';
+import type { Item, Transcript } from '../../transcript/types.ts';
+import type { Archive, Session } from '../archive.ts';
+import type { ArtefactSummary } from '../artefacts.ts';
+import { matchId } from '../find.ts';
+import type { MessageRange, Miss } from './citation.ts';
+
+function pick<T>(
+  noun: string,
+  typed: string,
+  known: Map<string, T>,
+  describe: (value: T) => string,
+): T | Miss {
+  const match = matchId(typed, [...known.keys()]);
+  if ('id' in match) return known.get(match.id) as T;
+  return {
+    fault: match.ambiguous ? `More than one ${noun} starts with "${typed}".` : `No such ${noun}.`,
+    near: match.near.map((id) => `${id}  ${shorten(describe(known.get(id) as T), 60)}`),
+  };
+}
+
+export function citedSession({ sessions }: Archive, typed: string): Session | Miss {
+  return pick('session', typed, sessions, ({ title }) => title);
+}
+
+export function citedArtefact({ artefacts }: Session, typed: string): ArtefactSummary | Miss {
+  const wanted = typed.replaceAll('\\', '/').normalize('NFC');
+  const found = artefacts.find(({ path }) => path.normalize('NFC') === wanted);
+  if (found) return found;
+  const paths = artefacts.map(({ path }) => path);
+  const near = nearest(wanted, paths);
+  return {
+    fault: 'That session has no such artefact.',
+    near: near.length > 0 ? near : paths.slice(0, 3),
+  };
+}
+
+export interface Spoken {
+  item: Item;
+  agent: string | undefined;
+  /** The abandoned branch that it is on. */
+  branch: string | undefined;
+}
+
+export interface Stretch {
+  /** Its two ends, and the prompts and replies between them. */
+  messages: Spoken[];
+  /** How many tool calls lie between them too. */
+  calls: number;
+}
+
+/** Gives the function that finds a session's messages, in any of its threads. */
+export function messageFinder(transcript: Transcript): (range: MessageRange) => Stretch | Miss {
+  const all = everyThread(transcript).flatMap(({ agent, turns }) =>
+    turns.flatMap(({ items, abandoned }) =>
+      items.map((item): Spoken => ({ item, agent, branch: abandoned?.branch })),
+    ),
+  );
+  // Reversed, so that the first of several with one key is the one that stays.
+  const keyed = (keyOf: (item: Item) => string) =>
+    new Map(all.toReversed().map((spoken) => [keyOf(spoken.item), spoken]));
+  const [byUuid, byAnchor] = [keyed(({ uuid }) => uuid), keyed(({ anchor }) => anchor)];
+  const find = (typed: string) => {
+    const uuid = typed.replace(/^#?(?:m-)?/, '');
+    const exact = byAnchor.get(`m-${uuid}`);
+    return exact ?? pick('message', uuid, byUuid, ({ item }) => excerptOf(item));
+  };
+
+  return ({ from, to }) => {
+    const [first, last] = [find(from), find(to)];
+    if ('fault' in first) return first;
+    if ('fault' in last) return last;
+    if (first.agent !== last.agent) {
+      return { fault: 'The two ends of the range are in different threads.', near: [] };
+    }
+    const between = all
+      .slice(all.indexOf(first), all.indexOf(last) + 1)
+      .filter(({ branch }) => [undefined, first.branch, last.branch].includes(branch));
+    if (between.length === 0) {
+      return { fault: 'The range ends before it starts.', near: [`${to}..${from}`] };
+    }
+    const isShown = (spoken: Spoken) =>
+      spoken === first || spoken === last || ['prompt', 'reply'].includes(spoken.item.kind);
+    return {
+      messages: between.filter(isShown),
+      calls: between.filter((spoken) => !isShown(spoken) && spoken.item.kind === 'call').length,
+    };
+  };
+}

@@ -1,0 +1,84 @@
+import { LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { distinct } from '../../model/collections.ts';
+import { MARKERS } from '../../redact/marker.ts';
+import type { Fault } from './fault.ts';
+
+/** Without a key on its first line, what follows `---` is a rule and some prose. */
+const FRONTMATTER =
+  /^\s*---[ \t]*\n(?:---|(?=(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:)([^]*?)\n(?:---|\.\.\.))[ \t]*$/mu;
+
+/** A redaction's brackets would be a list to YAML, so these stand in for them while it reads. */
+const [OPEN, CLOSE] = ['\u{f0000}', '\u{f0001}'];
+
+function isoTime(typed: string): string | undefined {
+  const numeric = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\d.*)?$/.exec(typed);
+  if (numeric) {
+    const [year = 0, month = 0, day = 0] = numeric.slice(1).map(Number);
+    const time = new Date(Date.UTC(year, month - 1, day));
+    return time.getUTCMonth() === month - 1 ? time.toISOString() : undefined;
+  }
+  // With its month in words, a date cannot be read two ways.
+  const worded = typed.replace(/(?<=\d)(?:st|nd|rd|th)/, '');
+  if (!/^(?:\d\d?[ -][a-z]{3,9}\.?|[a-z]{3,9}\.? \d\d?),?[ -]\d{4}$/i.test(worded))
+    return undefined;
+  const time = new Date(`${worded} UTC`);
+  return time.getUTCDate() === Number(/\d+/.exec(worded)?.[0]) ? time.toISOString() : undefined;
+}
+
+const text = z
+  .string('must be text; put it in quotes')
+  .transform((value) => value.replaceAll(OPEN, '[').replaceAll(CLOSE, ']').trim());
+const texts = z.union([text, z.array(text)], 'must be text, or a list of texts');
+
+const fields = z
+  .object({
+    title: text,
+    description: text,
+    author: texts.transform((names) => [names].flat().join(', ')),
+    tags: texts.transform((value) => {
+      const tags = Array.isArray(value) ? value : value.split(/[,;]/.test(value) ? /[,;]/ : /\s+/);
+      return distinct(tags.map((tag) => tag.trim().replace(/^#/, ''))).filter(Boolean);
+    }),
+    date: text.transform(isoTime).pipe(z.string('must be a day, written like 2026-09-14')),
+    draft: text.pipe(z.stringbool('must be true or false')),
+  })
+  .partial();
+
+export type NoteFields = z.infer<typeof fields>;
+
+/** The body keeps its place, below blank lines, so that its line numbers are the file's. */
+export function readFrontmatter(source: string): {
+  fields: NoteFields;
+  body: string;
+  faults: Fault[];
+} {
+  const match = FRONTMATTER.exec(source);
+  if (match?.index !== 0) return { fields: {}, body: source, faults: [] };
+  const body = match[0].replace(/[^\n]/g, '') + source.slice(match[0].length);
+  const yaml = match[0]
+    .replace(/\n.*$/, '')
+    .replace(MARKERS, `${OPEN}redacted:$1${CLOSE}`)
+    // To YAML, tags as Obsidian shows them are a comment.
+    .replace(/^(tags: *)(#\S[^'\n]*)$/im, "$1'$2'");
+
+  const lineCounter = new LineCounter();
+  const document = parseDocument(yaml, { schema: 'failsafe', prettyErrors: false, lineCounter });
+  const failed = (faults: Fault[]) => ({ fields: {}, body, faults });
+  const [error] = document.errors;
+  if (error) {
+    const message = `The frontmatter is not YAML: ${error.message}. A value with a colon needs quotes.`;
+    return failed([{ line: lineCounter.linePos(error.pos[0]).line, message }]);
+  }
+  const entries = Object.entries((document.toJS() ?? {}) as object)
+    .filter(([, value]) => !['', 'null', '~', null].includes(value as string))
+    .map(([key, value]): [string, unknown] => [key.toLowerCase(), value]);
+  const result = fields.safeParse(Object.fromEntries(entries));
+  if (result.success) return { fields: result.data, body, faults: [] };
+  return failed(
+    result.error.issues.map(({ path: [key], message }) => ({
+      line: lineCounter.linePos(yaml.search(new RegExp(`^\\W?${String(key)}\\b`, 'im')) + 1).line,
+      message: `"${String(key)}" ${message}.`,
+    })),
+  );
+}

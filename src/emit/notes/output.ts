@@ -1,0 +1,71 @@
+import type { Nodes } from 'hast';
+import { hastToHtml } from 'satteri';
+import type { Backlink } from '../../archive/context.ts';
+import { shorten } from '../../model/text.ts';
+import type { ListedNote, NotePage } from '../pages/note.ts';
+import type { Output } from '../pages/types.ts';
+import type { Passage } from '../search/entry.ts';
+import { searchRecords } from '../search/records.ts';
+import type { LinkedNote } from './link.ts';
+import { SLOT } from './slots.ts';
+import { textOf } from './tree.ts';
+
+/** What a part of a note says itself. What it quotes is found in its session. */
+function wordsOf({ fillings }: LinkedNote, node: Nodes): string {
+  const words = textOf(node).replace(SLOT, (_, index: string) => {
+    const filling = fillings[Number(index)];
+    return filling?.kind === 'words' ? filling.text : '';
+  });
+  return words.replace(/\s+/g, ' ').trim();
+}
+
+export function listed(linked: LinkedNote): ListedNote {
+  const { route, title, description, date, author, tags = [], tree } = linked.note;
+  const opening = tree.children.find(
+    (child) => child.type === 'element' && child.tagName === 'p' && wordsOf(linked, child) !== '',
+  );
+  return {
+    route,
+    title,
+    description: description ?? (opening && shorten(wordsOf(linked, opening), 200)),
+    date,
+    author,
+    facets: { kind: ['note'], tag: tags, author: author ? [author] : [] },
+  };
+}
+
+/** One for the title, and one for each section. */
+function passagesOf(linked: LinkedNote): Passage[] {
+  const { route, title, description = '', date: time, tree } = linked.note;
+  let section = { href: route, label: 'Note', time, text: description };
+  const passages = [{ href: route, label: 'Title', time, text: title }, section];
+  for (const child of tree.children) {
+    if (child.type === 'element' && /^h\d$/.test(child.tagName)) {
+      section = { ...section, href: `${route}#${String(child.properties.id)}`, text: '' };
+      passages.push(section);
+    }
+    const words = wordsOf(linked, child);
+    if (words) section.text += section.text ? `\n${words}` : words;
+  }
+  return passages.filter(({ text }) => text !== '');
+}
+
+export function noteOutput(linked: LinkedNote, citedBy: Backlink['note'][]): Output {
+  const { note, fillings, pictures, routes } = linked;
+  const page: NotePage = {
+    kind: 'note',
+    ...listed(linked),
+    hasOwnDescription: note.description !== undefined,
+    titleId: note.titleId,
+    body: note.isMdx ? { mdx: note.source } : { html: hastToHtml(note.tree) },
+    fillings,
+    pictures: [...pictures],
+    links: [...routes],
+    citedBy,
+  };
+  const subject = { href: note.route, title: note.title, author: note.author };
+  return {
+    pages: [page],
+    search: searchRecords({ subject, passages: passagesOf(linked) }, page.facets),
+  };
+}

@@ -1,0 +1,131 @@
+// Fills a note's slots, points its addresses at the site, and dresses its code and tables.
+import type { Element, ElementContent, Properties } from 'hast';
+import { hastToHtml } from 'satteri';
+import { ABSOLUTE, decoded } from '../../emit/notes/address.ts';
+import type { Filling, Picture } from '../../emit/notes/resolve.ts';
+import { SLOT, slot } from '../../emit/notes/slots.ts';
+import { arrangeHeadings, elementsOf, harmlessTree, textOf } from '../../emit/notes/tree.ts';
+import type { NotePage } from '../../emit/pages/note.ts';
+import { runsOf } from '../../model/collections.ts';
+import { href } from '../data.ts';
+import { proseHtml } from '../mdx/prose.ts';
+
+export type Figure = Extract<Filling, { kind: 'quote' | 'document' | 'lineage' }>;
+
+/** The elements that a figure may stand in. Anywhere else it becomes a link. */
+const HOLDS_FIGURES = new Set('p li blockquote div section details dd figure'.split(' '));
+
+const text = (value: string): ElementContent => ({ type: 'text', value });
+const isFigure = (node: ElementContent) => node.type === 'comment';
+
+function element(tagName: string, properties: Properties, ...children: ElementContent[]): Element {
+  return { type: 'element', tagName, properties, children };
+}
+
+function image({ route, width, height }: Picture, alt: string): Element {
+  return element('img', { src: href(route), alt, width, height, loading: 'lazy' });
+}
+
+class Body {
+  private readonly pictures: Map<string, Picture>;
+  private readonly links: Map<string, string>;
+  readonly fences: { pre: Element; node: { value: string } }[] = [];
+
+  constructor(
+    private readonly page: NotePage,
+    private readonly ids: Set<unknown>,
+  ) {
+    this.pictures = new Map(page.pictures);
+    this.links = new Map(page.links);
+  }
+
+  dress(node: ElementContent, above: string[]): ElementContent[] {
+    if (node.type === 'text') {
+      const parts = node.value.split(SLOT);
+      return parts.map((part, at) => (at % 2 === 0 ? text(part) : this.fill(Number(part), above)));
+    }
+    if (node.type !== 'element') return [];
+    const { tagName, properties } = node;
+    if (tagName === 'pre') return [this.fence(node)];
+    if (tagName === 'img') return [this.image(properties, above.includes('a'))];
+    const children = node.children.flatMap((child) => this.dress(child, [...above, tagName]));
+    if (tagName === 'a') return this.link(properties, children);
+    if (tagName === 'p' && children.some(isFigure)) {
+      return runsOf(children, isFigure).flatMap((run) => {
+        const isBlank = run.every((child) => child.type === 'text' && child.value.trim() === '');
+        return isFigure(run[0]) || isBlank ? run : element('p', {}, ...run);
+      });
+    }
+    if (tagName === 'th' && children.length === 0) return [element('td', properties)];
+    // A wide table scrolls, and so has to be reachable by keyboard.
+    if (tagName === 'table') properties.tabIndex = 0;
+    if (tagName === 'input') properties.ariaLabel = properties.checked ? 'Done' : 'Not done';
+    return [{ ...node, children }];
+  }
+
+  private fill(index: number, above: string[]): ElementContent {
+    const filling = this.page.fillings[index];
+    if (!filling) return text('');
+    if (filling.kind === 'picture') return image(filling.picture, filling.text);
+    if (
+      filling.kind !== 'words' &&
+      above.every((name) => HOLDS_FIGURES.has(name) || /^[ou]l$/.test(name))
+    )
+      return { type: 'comment', value: slot(index) };
+    if (!filling.route) return text(filling.text);
+    return element('a', { href: href(filling.route), title: filling.hint }, text(filling.text));
+  }
+
+  private fence(pre: Element): ElementContent {
+    const code = elementsOf(pre).find(({ tagName }) => tagName === 'code');
+    const node = { type: 'raw' as const, value: '' };
+    const plain = element('code', code?.properties ?? {}, text(textOf(pre)));
+    this.fences.push({ pre: element('pre', {}, plain), node });
+    return node;
+  }
+
+  private image({ src, alt, width }: Properties, isInLink: boolean): ElementContent {
+    const [address, words] = [String(src ?? ''), String(alt ?? '')];
+    const picture = this.pictures.get(address);
+    if (picture) {
+      return image(
+        width ? { ...picture, width: Number(width), height: undefined } : picture,
+        words,
+      );
+    }
+    const isRemote = /^(?:https?:)?\/\//i.test(address);
+    const name = /^data:/i.test(address)
+      ? 'not shown'
+      : address.replace(/\?.*/, '').split('/').at(-1);
+    const label = text(`Image: ${words || (name ?? '')}`);
+    return isRemote && !isInLink ? element('a', { href: address }, label) : label;
+  }
+
+  /** A link that would lead nowhere leaves its words. */
+  private link(properties: Properties, children: ElementContent[]): ElementContent[] {
+    const address = String(properties.href ?? '');
+    const isHere = address.startsWith('#') && this.ids.has(decoded(address.slice(1)));
+    const route = address.startsWith('/') ? address : this.links.get(address);
+    const target = isHere || ABSOLUTE.test(address) ? address : route && href(route);
+    if (target) return [element('a', { ...properties, href: target }, ...children)];
+    return properties.id ? [element('span', { id: properties.id }, ...children)] : children;
+  }
+}
+
+/** A note's HTML, in pieces, with the figures that stand between them. */
+export async function bodyOf(page: NotePage, html: string): Promise<(string | Figure)[]> {
+  const tree = harmlessTree(html);
+  if ('mdx' in page.body) arrangeHeadings(tree, page.titleId !== undefined);
+  const ids = elementsOf(tree).map(({ properties }) => properties.id);
+  const body = new Body(
+    page,
+    new Set([page.titleId, ...ids, ...ids.map((id) => decoded(String(id)))]),
+  );
+  const nodes = tree.children.flatMap((child) => body.dress(child as ElementContent, []));
+  for (const [at, { pre, node }] of body.fences.entries()) {
+    node.value = await proseHtml([pre], `note/${at}`);
+  }
+  return hastToHtml(nodes)
+    .split(new RegExp(`<!--${SLOT.source}-->`))
+    .map((part, at) => (at % 2 === 0 ? part : (page.fillings[Number(part)] as Figure)));
+}
