@@ -1,5 +1,6 @@
 // All that is held of a session while the whole archive is worked on.
 import { compare, distinct } from '../model/collections.ts';
+import { MEMORY_SOURCE } from '../model/memory.ts';
 import { isWindowsPath, normalisePath } from '../model/paths.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
@@ -106,6 +107,7 @@ export function summarise(
     [ownRecords, everyRecord].find((some) => some.some(({ message }) => message)) ?? [];
   const setting = settingOf(records);
   const artefactRoot = settingOf(everyRecord).directory;
+  const isMemory = session.meta.source === MEMORY_SOURCE;
   const original = session.main.findLast((record) => record.worktreeSession)?.worktreeSession;
   const wanted = new Set(request.mentioned);
   const mentioned = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
@@ -116,7 +118,9 @@ export function summarise(
     author: session.meta.author,
     source: session.meta.source,
     lacksMain: main.length === 0,
-    givenTitle: givenTitle(session.main) ?? null,
+    givenTitle: isMemory
+      ? `Memory of ${setting.directory ?? 'a project'}`
+      : (givenTitle(session.main) ?? null),
     promptTitle: opening ? promptTitle(opening) : (mention(command)?.excerpt ?? null),
     opening: mention(opening),
     closing: mention(own.findLast((item) => item.kind === 'reply')),
@@ -132,7 +136,7 @@ export function summarise(
     agents: transcript.agents.map(({ agent, title }) => ({ id: agent, title })),
     work: workOf(
       everyThread(transcript).flatMap((thread) =>
-        itemsOf(thread).filter((item) => !isBorrowed(item, thread)),
+        itemsOf(thread).filter((item) => !isMemory && !isBorrowed(item, thread)),
       ),
       addresses,
       ownRecords,

@@ -1,6 +1,7 @@
 import type { Counts } from '../model/collections.ts';
 import { explain } from '../model/errors.ts';
 import { derivedUuid, UUID_PATTERN } from '../model/ids.ts';
+import { MEMORY_SOURCE, memoryId } from '../model/memory.ts';
 import { keyOf, type SessionContent, type StoredRecord } from '../model/records.ts';
 import { Redactor } from '../redact/redactor.ts';
 import { readGroup } from '../sources/formats.ts';
@@ -77,7 +78,10 @@ export async function ingestGroup(
 
   for (const session of readable(group, report, () => (reading.failed = true))) {
     strays.main.push(...session.strayTitles);
-    const id = await publishableId(session.id, redactor);
+    const id =
+      session.format === MEMORY_SOURCE
+        ? memoryId(author, session.id)
+        : await publishableId(session.id, redactor);
     if (!holdsConversation(session.main) && session.agents.size === 0 && !isStored(store, id)) {
       report.skippedFiles += 1;
       continue;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { count, type Counts } from '../model/collections.ts';
 import { stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
+import { isMemoryId } from '../model/memory.ts';
 import type { SourceGroup } from '../sources/source.ts';
 import { sessionStamp, storeStamps } from '../store/layout.ts';
 import type { Outcome } from '../store/write.ts';
@@ -24,7 +25,7 @@ export interface IngestReport {
   skippedFiles: number;
   unknownTypes: Counts;
   redactions: Counts;
-  /** Every stored session's stamp, afterwards. */
+  /** Every stored session's stamp, afterwards. Stored memory is here only if the config asks. */
   stamps: Map<string, string>;
 }
 
@@ -140,6 +141,8 @@ class Ingestion {
       report.stamps.set(id, sessionStamp(this.run.workspace.store, id));
     report.stamps = new Map([...report.stamps].sort());
     this.scanned.save(report.stamps);
+    if (!this.run.workspace.config.artefacts.memory)
+      report.stamps = new Map([...report.stamps].filter(([id]) => !isMemoryId(id)));
 
     const read = groups.flatMap(({ stamp, contents }) =>
       contents ? [[stamp, contents] as const] : [],

@@ -41,7 +41,7 @@ export function findSources({ workspace, reporter }: Run, given: string[]): Foun
   for (const source of chosen.length > 0
     ? chosen
     : defaultSources().filter((path) => existsSync(path))) {
-    const names = findGroups(source, reporter.warn).map((group) => {
+    const names = findGroups(source, reporter.warn, config.artefacts.memory).map((group) => {
       const name = `${group.format}/${group.name}`;
       const files = new Set([...(found.groups.get(name)?.files ?? []), ...group.files]);
       found.groups.set(name, { ...group, files: [...files].sort() });

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { explain, StemmaError } from '../model/errors.ts';
 import { entriesOf } from '../model/files.ts';
 import { isSessionFile, isSideFolder, SessionFinder } from './claude-code/layout.ts';
+import { memoryGroups } from './claude-code/memory.ts';
 import type { Warn } from './jsonl.ts';
 import type { SourceGroup } from './source.ts';
 
@@ -15,11 +16,20 @@ function isClaudeFolder(folder: string): boolean {
   return basename(folder) === '.claude' || signs.some((sign) => existsSync(join(folder, sign)));
 }
 
-function walk(folder: string, finder: SessionFinder, seen: Set<string>, warn: Warn): void {
+interface Search {
+  finder: SessionFinder;
+  seen: Set<string>;
+  warn: Warn;
+  /** Undefined when memory is not wanted. */
+  memories: SourceGroup[] | undefined;
+}
+
+function walk(folder: string, search: Search): void {
+  const { finder, seen, warn, memories } = search;
   if (!existsSync(folder) || seen.has(realpathSync(folder))) return;
   seen.add(realpathSync(folder));
   if (isClaudeFolder(folder)) {
-    walk(join(folder, 'projects'), finder, seen, warn);
+    walk(join(folder, 'projects'), search);
     return;
   }
   if (isSideFolder(folder)) {
@@ -28,11 +38,12 @@ function walk(folder: string, finder: SessionFinder, seen: Set<string>, warn: Wa
   }
 
   for (const { name } of entriesOf(folder)) {
-    if (name === 'node_modules' || name === 'memory' || /^\.(?!claude$)/.test(name)) continue;
+    if (name === 'node_modules' || /^\.(?!claude$)/.test(name)) continue;
     const path = join(folder, name);
     try {
       const stats = statSync(path);
-      if (stats.isDirectory()) walk(path, finder, seen, warn);
+      if (stats.isDirectory() && name === 'memory') memories?.push(...memoryGroups(folder));
+      else if (stats.isDirectory()) walk(path, search);
       else if (stats.isFile() && isSessionFile(path)) finder.addFile(path);
     } catch (error) {
       const fault = explain(error);
@@ -43,12 +54,13 @@ function walk(folder: string, finder: SessionFinder, seen: Set<string>, warn: Wa
 }
 
 /** The groups of files in one source, found without reading more than a line of any. */
-export function findGroups(source: string, warn: Warn): SourceGroup[] {
+export function findGroups(source: string, warn: Warn, withMemory = false): SourceGroup[] {
   if (!existsSync(source)) {
     throw new StemmaError(`The source ${source} does not exist.`, { hint: SOURCE_HINT });
   }
   const finder = new SessionFinder();
-  if (statSync(source).isDirectory()) walk(source, finder, new Set(), warn);
+  const memories = withMemory ? [] : undefined;
+  if (statSync(source).isDirectory()) walk(source, { finder, seen: new Set(), warn, memories });
   else if (isSessionFile(source)) finder.addSessionAt(source);
-  return finder.groups();
+  return [...finder.groups(), ...(memories ?? [])];
 }

@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DRAFT_SUFFIX, filesBelow, remove, writeAtomically } from '../model/files.ts';
+import { MEMORY_SOURCE } from '../model/memory.ts';
 import { mergeRecords } from '../model/merge.ts';
 import type { SessionContent, StoredRecord } from '../model/records.ts';
 import type { Redacted } from '../redact/redactor.ts';
 import { FORMAT_VERSION, isStored, sessionFiles, type SessionMeta } from './layout.ts';
+import { newVersions } from './memory.ts';
 import { readSession } from './read.ts';
 
 export type Outcome = 'added' | 'updated' | 'unchanged';
@@ -48,6 +50,9 @@ export function saveSession(
   const merge = (path: string, known: StoredRecord[] | undefined, incoming: StoredRecord[]) =>
     incoming.length > 0 && writeIfChanged(path, toJsonl(mergeRecords(known ?? [], incoming)));
 
+  const main =
+    origin.source === MEMORY_SOURCE ? newVersions(stored?.main ?? [], content.main) : content.main;
+
   const changes = [
     !stored && saveMeta(store, id, origin),
     ...[...content.images].map(([name, bytes]) => writeIfChanged(join(files.images, name), bytes)),
@@ -55,7 +60,7 @@ export function saveSession(
     ...[...content.agents].map(([agent, records]) =>
       merge(join(files.agents, `${agent}.jsonl`), stored?.agents.get(agent), records),
     ),
-    merge(files.main, stored?.main, content.main),
+    merge(files.main, stored?.main, main),
   ];
   if (!stored) return 'added';
   return changes.includes(true) ? 'updated' : 'unchanged';

@@ -1,0 +1,13 @@
+// A project's memory is stored in the form of a session, whose only calls write its files.
+import { hashValue } from './hash.ts';
+
+export const MEMORY_SOURCE = 'claude-memory';
+
+/** Each person's is their own, so that no stored file is shared between teammates. */
+export function memoryId(author: string, project: string): string {
+  return `memory-${hashValue([author, project]).slice(0, 16)}`;
+}
+
+export function isMemoryId(id: string): boolean {
+  return /^memory-[0-9a-f]{16}$/.test(id);
+}
