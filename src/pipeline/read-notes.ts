@@ -20,7 +20,6 @@ export interface NotesFolder {
   published: Map<string, Buffer>;
 }
 
-/** Why a file cannot be a note, if it cannot. */
 function readNote(path: string): { text: string; refusal?: string } {
   if (statSync(path).size > MOST_MEGABYTES * 1e6) {
     return { text: '', refusal: `A note can be ${MOST_MEGABYTES} MB at most. Split this one.` };

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { writeFile } from '../../src/model/files.ts';
 import { launchChromium } from '../support/browser.ts';
-import { checkout, scratch } from '../support/stemma.ts';
+import { Session, writeSource } from '../support/sessions.ts';
+import { checkout, scratch, serve } from '../support/stemma.ts';
 
 test("dev reloads as the site's code changes", async () => {
   const copy = scratch();
@@ -43,4 +45,33 @@ test("dev reloads as the site's code changes", async () => {
   expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe(
     'Where the battery goes',
   );
+});
+
+test('dev reloads as a note is added, edited, broken and mended', async () => {
+  const session = new Session('followed');
+  const reply = session.turn('Is it cold?', 'Bitterly.');
+  const root = scratch();
+  const write = (name, text) => writeFile(join(root, 'content/notes', name), text);
+  const server = await serve(root, ['dev', '--source', writeSource([session])]);
+  const browser = await launchChromium();
+  onTestFinished(() => server.stop() && browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${server.address}notes/`);
+
+  for (const name of ['plain.md', 'rich.mdx']) {
+    write(name, `# About ${name}\n\nFirst words.`);
+    await page.getByRole('link', { name: `About ${name}` }).click();
+    await page.locator('.note').getByText('First words.').waitFor();
+
+    write(name, `Second words.\n\n![[session:${session.id}#${reply}]]`);
+    await page.getByText('Bitterly.').waitFor();
+
+    write(name, '\n[[session:nothing]]');
+    await page.getByText(`content/notes/${name}:2`).waitFor();
+
+    write(name, 'Mended words.');
+    await page.getByText('Mended words.').waitFor();
+    expect(await page.locator('vite-error-overlay').count()).toBe(0);
+    await page.goto(`${server.address}notes/`);
+  }
 });

@@ -6,7 +6,7 @@ import type { Fault } from './fault.ts';
 
 /** Without a key on its first line, what follows `---` is a rule and some prose. */
 const FRONTMATTER =
-  /^\s*---[ \t]*\n(?:---|(?=(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:)([^]*?)\n(?:---|\.\.\.))[ \t]*$/mu;
+  /(?<![^])\s*---[ \t]*\n(?:---|(?=(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:)([^]*?)\n(?:---|\.\.\.))[ \t]*$/mu;
 
 /** A redaction's brackets would be a list to YAML, so these stand in for them while it reads. */
 const [OPEN, CLOSE] = ['\u{f0000}', '\u{f0001}'];
@@ -54,7 +54,7 @@ export function readFrontmatter(source: string): {
   faults: Fault[];
 } {
   const match = FRONTMATTER.exec(source);
-  if (match?.index !== 0) return { fields: {}, body: source, faults: [] };
+  if (!match) return { fields: {}, body: source, faults: [] };
   const body = match[0].replace(/[^\n]/g, '') + source.slice(match[0].length);
   const yaml = match[0]
     .replace(/\n.*$/, '')

@@ -11,6 +11,7 @@ import type { Fault } from './fault.ts';
 import type { Note } from './parse.ts';
 import type { Quote } from './quotes.ts';
 import { resolveTarget, type Filling, type Picture, type Resolved } from './resolve.ts';
+import { SLOT } from './slots.ts';
 import { elementsOf, headingsOf, textOf } from './tree.ts';
 
 export interface Surroundings {
@@ -97,7 +98,8 @@ export class LinkedNote {
     const headings = headingsOf(note.tree);
     const found = headings.find((one) => one.properties.id === id || slug(textOf(one)) === id);
     if (!found) return { fault: 'No such heading.', near: nearest(id, headings.map(textOf)) };
-    const text = note === this.note ? textOf(found) : `${note.title}: ${textOf(found)}`;
+    const words = textOf(found).replace(SLOT, '…');
+    const text = note === this.note ? words : `${note.title}: ${words}`;
     return { kind: 'words', text, route: `${note.route}#${String(found.properties.id)}` };
   }
 

@@ -91,7 +91,7 @@ export async function readyMdx(
     if (node.type === 'image' || node.type === 'imageReference') {
       // As a plain tag, an image is not imported or fetched by Astro.
       const src = node.type === 'image' ? node.url : addresses.get(node.identifier);
-      const properties = { src, alt: node.alt };
+      const properties = { src, alt: node.alt ?? '' };
       const html = hastToHtml({ type: 'element', tagName: 'img', properties, children: [] });
       return html.replace(/>$/, ' />');
     }

@@ -22,7 +22,13 @@ const schema: Schema = {
 };
 
 export function harmlessTree(html: string): Root {
-  return sanitize(htmlToHast(html, { fragment: true }) as Root, schema) as Root;
+  const tree = htmlToHast(html, { fragment: true }) as Root;
+  // Markdown aligns a table's columns by style, and styles are about to go.
+  for (const { tagName, properties } of elementsOf(tree)) {
+    if (tagName !== 'td' && tagName !== 'th') continue;
+    properties.align ??= /text-align: ?(\w+)/.exec(String(properties.style))?.[1];
+  }
+  return sanitize(tree, schema) as Root;
 }
 
 export function elementsOf(node: Nodes): Element[] {

@@ -1,9 +1,10 @@
 // Fills a note's slots, points its addresses at the site, and dresses its code and tables.
+import { randomUUID } from 'node:crypto';
 import type { Element, ElementContent, Properties } from 'hast';
 import { hastToHtml } from 'satteri';
 import { ABSOLUTE, decoded } from '../../emit/notes/address.ts';
 import type { Filling, Picture } from '../../emit/notes/resolve.ts';
-import { SLOT, slot } from '../../emit/notes/slots.ts';
+import { SLOT } from '../../emit/notes/slots.ts';
 import { arrangeHeadings, elementsOf, harmlessTree, textOf } from '../../emit/notes/tree.ts';
 import type { NotePage } from '../../emit/pages/note.ts';
 import { runsOf } from '../../model/collections.ts';
@@ -14,6 +15,9 @@ export type Figure = Extract<Filling, { kind: 'quote' | 'document' | 'lineage' }
 
 /** The elements that a figure may stand in. Anywhere else it becomes a link. */
 const HOLDS_FIGURES = new Set('p li blockquote div section details dd figure'.split(' '));
+
+/** Marks a figure's place in the HTML. No note can hold it. */
+const FIGURE = `${randomUUID()}:`;
 
 const text = (value: string): ElementContent => ({ type: 'text', value });
 const isFigure = (node: ElementContent) => node.type === 'comment';
@@ -71,7 +75,7 @@ class Body {
       filling.kind !== 'words' &&
       above.every((name) => HOLDS_FIGURES.has(name) || /^[ou]l$/.test(name))
     )
-      return { type: 'comment', value: slot(index) };
+      return { type: 'comment', value: `${FIGURE}${index}` };
     if (!filling.route) return text(filling.text);
     return element('a', { href: href(filling.route), title: filling.hint }, text(filling.text));
   }
@@ -126,6 +130,6 @@ export async function bodyOf(page: NotePage, html: string): Promise<(string | Fi
     node.value = await proseHtml([pre], `note/${at}`);
   }
   return hastToHtml(nodes)
-    .split(new RegExp(`<!--${SLOT.source}-->`))
+    .split(new RegExp(`<!--${FIGURE}(\\d+)-->`))
     .map((part, at) => (at % 2 === 0 ? part : (page.fillings[Number(part)] as Figure)));
 }
