@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { edit, write } from '../support/artefacts.ts';
+import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { writeFiles } from '../support/ingest.ts';
+import { Session, writeSource } from '../support/sessions.ts';
+import { build } from '../support/stemma.ts';
+
+const DRAFT = '# Glaze trials\n\nCeladon crazed.\n\n## Flow\n\n```mermaid\ngraph LR\n  Mix --> Fire\n```\n';
+const PAGE = '<script>document.title = "live"</script>';
+
+const session = new Session('glazes');
+session.user('Write up the trials.');
+const first = write(session, '.docs/café (1)+@.md', DRAFT);
+const second = edit(session, '.docs/café (1)+@.md', 'crazed', 'shivered', { originalFile: DRAFT });
+write(session, 'index.html', PAGE);
+const DOCUMENT = `artefacts/${session.id}/~.docs/café (1)+@.md/`;
+
+let site;
+beforeAll(async () => {
+  const root = writeFiles({ 'stemma.config.json': '{"artefacts":{"extensions":["md","html"]}}' });
+  await build(['--source', writeSource([session]), '--base', '/team/'], root);
+  site = await browse(root);
+});
+afterAll(() => site.close());
+
+test("a version's address opens its diff, and it leads to its download and its call", async () => {
+  const page = await site.open(`${DOCUMENT}#v-${second}`);
+  await page.locator(`#v-${second} ins mark`, { hasText: 'shivered' }).waitFor();
+  const saving = page.waitForEvent('download');
+  await page.locator(`#v-${first}`).getByRole('link', { name: 'Download' }).click();
+  expect(readFileSync(await (await saving).path(), 'utf8')).toBe(DRAFT);
+  await page.locator(`#v-${second}`).getByRole('link', { name: 'The call' }).click();
+  await page.locator(`#m-${second}`).waitFor();
+});
+
+test('HTML is source on its page, and plain text at its download', async () => {
+  const page = await site.open('artefacts/?kind=html');
+  await page.getByRole('link', { name: 'Glaze trials' }).waitFor({ state: 'hidden' });
+  await page.getByRole('link', { name: 'index.html' }).click();
+  expect(await page.locator('.artefact-text code').textContent()).toBe(PAGE);
+  const response = await page.request.get(await page.locator('[download]').first().getAttribute('href'));
+  expect(response.headers()['content-type']).toMatch(/^text\/plain/);
+  expect(await response.text()).toBe(PAGE);
+});
+
+test('search finds the last version', async () => {
+  const page = await site.open('search/?q=shivered&kind=artefact');
+  await page.getByRole('link', { name: 'Glaze trials' }).first().click();
+  await page.locator('.artefact-text .diagram svg').waitFor();
+});
+
+test.for(['light', 'dark'])('it is accessible on a phone, in the %s', async (colorScheme) => {
+  const page = await site.open(`${DOCUMENT}#v-${second}`, { viewport: PHONE, colorScheme });
+  expect(await axeViolations(page)).toEqual([]);
+  expect(await scrollsSideways(page)).toBe(false);
+});
