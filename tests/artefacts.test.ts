@@ -126,6 +126,16 @@ describe('replay', () => {
     ]);
   });
 
+  test('a result whose call is missing is replayed from its patch', async () => {
+    const history = await historyAfter((session) => {
+      const toolUseResult = { filePath: 'a.md', originalFile: 'top\na\n', structuredPatch: moved };
+      session.user([{ type: 'tool_result', tool_use_id: 'lost', content: 'Edited.' }], {
+        toolUseResult,
+      });
+    });
+    expect(history.at(-1)).toEqual(['call', 'top\nb\n']);
+  });
+
   test('a plan is revised until it is approved', async () => {
     const session = begun('plans');
     session.tool('ExitPlanMode', { plan: '# Draft' }, 'User rejected it.', { isError: true });

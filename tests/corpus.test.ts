@@ -7,6 +7,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { filesBelow } from '../src/model/files.ts';
 import { audit } from './support/corpus-audit.ts';
 import { checkLinks } from './support/links.ts';
+import { auditOriginals } from './support/corpus-originals.ts';
 import { build, checkout, scratch } from './support/stemma.ts';
 
 const corpus = resolve(checkout, process.env.STEMMA_CORPUS ?? '../shared/corpus');
@@ -80,6 +81,12 @@ describe.skipIf(isAbsent)('the real sessions', () => {
     expect(checkLinks(join(based.root, 'based'), '/team/').broken).toEqual([]);
   });
 
+  test("the version before each document edit is that edit's originalFile", () => {
+    const { exact, redacted, memory, wrong } = auditOriginals(site.source, site.dist);
+    expect(wrong).toEqual([]);
+    expect({ equal: exact + redacted, memory }).toEqual({ equal: 174, memory: 0 });
+  });
+
   test('there are three rewinds', () => {
     const rewound = site.catalogue.sessions.filter(({ rewinds }) => rewinds > 0);
     expect(rewound.map(({ id, rewinds }) => `${short(id)} ${rewinds}`).sort()).toEqual([
@@ -132,6 +139,26 @@ describe.skipIf(isAbsent)('the fork family', () => {
       'b0e8bec0 8268fa67 fork recorded',
       'd7350190 8268fa67 fork recorded',
     ]);
+  });
+
+  test('findings.md has two versions, and the last holds the edit', () => {
+    const { id } = site.catalogue.sessions.find(({ parent }) => !parent);
+    const page = site.read(`/artefacts/${id}/findings.md/`);
+    const versions = page.split('<li id="v-').slice(1);
+    const [last, first] = versions.map((entry) => site.read(/href="([^"]+\.txt)"/.exec(entry)[1]));
+    const file = readdirSync(site.source, { recursive: true }).find((name) =>
+      name.endsWith(`${id}.jsonl`),
+    );
+    const inputs = readFileSync(join(site.source, file), 'utf8')
+      .trim()
+      .split('\n')
+      .flatMap((line) => JSON.parse(line).message?.content ?? [])
+      .filter(({ name }) => name === 'Write' || name === 'Edit')
+      .map(({ input }) => input);
+    expect(versions).toHaveLength(2);
+    expect(first).toBe(inputs[0].content);
+    expect(last).toBe(first.replace(inputs[1].old_string, inputs[1].new_string));
+    expect(last).not.toBe(first);
   });
 
   test('is all there, and the check notices one line missing from the spilled output', () => {

@@ -6,7 +6,8 @@ import { writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
 
-const DRAFT = '# Glaze trials\n\nCeladon crazed.\n\n## Flow\n\n```mermaid\ngraph LR\n  Mix --> Fire\n```\n';
+const DRAFT =
+  '# Glaze trials\n\nCeladon crazed.\n\n## Flow\n\n```mermaid\ngraph LR\n  Mix --> Fire\n```\n';
 const PAGE = '<script>document.title = "live"</script>';
 
 const session = new Session('glazes');
@@ -39,7 +40,9 @@ test('HTML is source on its page, and plain text at its download', async () => {
   await page.getByRole('link', { name: 'Glaze trials' }).waitFor({ state: 'hidden' });
   await page.getByRole('link', { name: 'index.html' }).click();
   expect(await page.locator('.artefact-text code').textContent()).toBe(PAGE);
-  const response = await page.request.get(await page.locator('[download]').first().getAttribute('href'));
+  const response = await page.request.get(
+    await page.locator('[download]').first().getAttribute('href'),
+  );
   expect(response.headers()['content-type']).toMatch(/^text\/plain/);
   expect(await response.text()).toBe(PAGE);
 });

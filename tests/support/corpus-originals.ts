@@ -17,12 +17,19 @@ function* recordedOriginals(file) {
   for (const line of lines.filter((text) => /"tool_(?:use|result)"/.test(text))) {
     const outer = JSON.parse(line);
     const { uuid, message, toolUseResult: twin } = outer.data?.message ?? outer;
-    const session = basename(file).startsWith('agent-') ? outer.sessionId : basename(file, '.jsonl');
+    const session = basename(file).startsWith('agent-')
+      ? outer.sessionId
+      : basename(file, '.jsonl');
     for (const block of Array.isArray(message?.content) ? message.content : []) {
       if (block.type === 'tool_use') calls.set(block.id, uuid);
       const original = twin?.originalFile ?? twin?.originalFileContents;
       if (block.type === 'tool_result' && original && DOCUMENT.test(twin.filePath))
-        yield { session, call: calls.get(block.tool_use_id), path: twin.filePath, original };
+        yield {
+          session,
+          call: calls.get(block.tool_use_id) ?? uuid,
+          path: twin.filePath,
+          original,
+        };
     }
   }
 }
@@ -35,7 +42,11 @@ function downloadsBefore(dist) {
     const entries = readFileSync(page, 'utf8').split('<li id="v-').slice(1);
     entries.forEach((entry, index) => {
       const download = /href="([^"]+\.txt)" download/.exec(entries[index + 1] ?? '')?.[1];
-      if (download) before.set(`${session}/${entry.slice(0, entry.indexOf('"'))}`, decodeURIComponent(download));
+      if (download)
+        before.set(
+          `${session}/${entry.slice(0, entry.indexOf('"'))}`,
+          decodeURIComponent(download),
+        );
     });
   }
   return before;
@@ -51,7 +62,9 @@ function equalsRedacted(shown, original) {
       .replaceAll('~', '(?:~|\\S*(?:Users|home|root)\\S*)');
   return (
     ours.length === theirs.length &&
-    ours.every((line, at) => line === theirs[at] || new RegExp(`^${patternOf(line)}$`).test(theirs[at]))
+    ours.every(
+      (line, at) => line === theirs[at] || new RegExp(`^${patternOf(line)}$`).test(theirs[at]),
+    )
   );
 }
 

@@ -27,8 +27,9 @@ function replaced(text: string, input: JsonObject): string | undefined {
 }
 
 function patched(text: string, hunks: Hunk[] | undefined): string | undefined {
-  // A recorded patch spells tabs as spaces, so it cannot restore them.
-  if (!hunks || text.includes('\t')) return undefined;
+  // A recorded patch spells a leading tab as spaces, so an indented line could be either.
+  if (!hunks || hunks.some(({ lines }) => lines.some((line) => line.startsWith('+  '))))
+    return undefined;
   try {
     const result = applyPatch(
       text,

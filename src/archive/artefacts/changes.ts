@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { append, compare } from '../../model/collections.ts';
 import { EDITING_TOOLS } from '../../model/edits.ts';
 import { hash } from '../../model/hash.ts';
+import { asString } from '../../model/json.ts';
 import type { MessageAddress } from '../../model/routes.ts';
 import { filePathOf, planOf, statusOf } from '../../transcript/outcomes.ts';
 import { everyThread } from '../../transcript/transcript.ts';
@@ -26,8 +27,12 @@ export function isPlanFile(file: string): boolean {
   return file.startsWith(`${PLANS}/`) || /(?:^|\/)\.claude\/plans\/[^/]+$/.test(file);
 }
 
-function changesDocument(call: ToolCall): boolean {
-  return EDITING_TOOLS.has(call.name) ? statusOf(call) === 'ok' : planOf(call) !== undefined;
+/** The file that a call changed. Where the call's own record is missing, its result still tells. */
+export function editedPath(call: ToolCall): string | undefined {
+  if (statusOf(call) !== 'ok') return undefined;
+  if (EDITING_TOOLS.has(call.name)) return filePathOf(call);
+  const { filePath, structuredPatch } = call.result?.twin ?? {};
+  return call.name === '' && structuredPatch ? asString(filePath) : undefined;
 }
 
 export function inOrder(changes: Change[]): Change[] {
@@ -49,7 +54,7 @@ export function changesOf(
         if (call.kind !== 'call') continue;
         for (const agent of call.agents) branchOfAgent.set(agent, branch);
         const address = addresses.get(call);
-        if (!address || !changesDocument(call)) continue;
+        if (!address || (editedPath(call) ?? planOf(call)) === undefined) continue;
         const time = call.result?.time ?? call.time ?? '';
         if (time > clock) clock = time;
         changes.push({ call, address, clock, branch, isInherited: isInherited(call, thread) });
@@ -74,12 +79,12 @@ export function byDocument(changes: Change[], directory: string | null): Map<str
   const openPlans = new Map<string | undefined, string>();
   for (const change of changes) {
     const { call, address } = change;
-    const recorded = filePathOf(call);
+    const recorded = editedPath(call);
     if (recorded !== undefined) {
       const file = fileNamed(directory, recorded);
       append(documents, file, change);
       if (isPlanFile(file)) openPlans.set(address.agent, file);
-    } else if (!EDITING_TOOLS.has(call.name)) {
+    } else {
       const file = openPlans.get(address.agent) ?? `${PLANS}/${hash(call.id ?? call.uuid, 8)}.md`;
       append(documents, file, change);
       if (statusOf(call) === 'ok') openPlans.delete(address.agent);

@@ -18,8 +18,12 @@ export function splitHeading(markdown: string): { front: string; heading?: strin
   return { front, heading, rest: text.slice(front.length + line.length) };
 }
 
-export function describe(path: string, text = ''): { title: string; excerpt: string } {
+export function describe(
+  path: string,
+  text: string | undefined,
+): { title: string; excerpt: string } {
   const name = isPlanFile(path) ? 'Plan' : shorten(baseName(path), 120) || path;
+  if (text === undefined) return { title: name, excerpt: 'Only its edits are known.' };
   if (!isMarkdown(path)) return { title: name, excerpt: shorten(text, 180) };
   const { heading = '', rest } = splitHeading(text.slice(0, 10_000));
   const title = heading.replace(/\*\*|`| #+ *$/g, '').replace(/\[([^[\]]+)\]\([^\s()]+\)/g, '$1');

@@ -3,8 +3,7 @@ import type { ToolCall, Transcript } from '../../transcript/types.ts';
 import type { ArtefactSummary } from '../artefacts.ts';
 import { wholeConversation } from '../conversation.ts';
 import { homeOfAgent, type OpenSession } from '../open.ts';
-import { filePathOf } from '../../transcript/outcomes.ts';
-import { byDocument, changesOf, inOrder, type Change } from './changes.ts';
+import { byDocument, changesOf, editedPath, inOrder, type Change } from './changes.ts';
 import { replay, type Version } from './replay.ts';
 
 /** An agent, or the one above it that the main conversation started. */
@@ -35,7 +34,7 @@ function leftBehind(open: OpenSession, own: Change[]): Change[] {
       const changes = changesOf(transcript, layOut(id, transcript).addresses, () => true).filter(
         ({ call, address }) =>
           (items.has(call) || agents.has(tops.get(address.agent) ?? '')) &&
-          filePathOf(call) !== undefined &&
+          editedPath(call) !== undefined &&
           !seen.has(identity(call)),
       );
       for (const { call } of changes) seen.add(identity(call));
