@@ -1,11 +1,11 @@
 // Astro resolves packages from its root and writes into the current folder. Installed globally, or
 // with --root elsewhere, neither would do, so it gets a working folder that is both. The source is
 // copied there, because Astro loses track of a component that lies outside its root.
-import { cpSync, existsSync, mkdirSync, symlinkSync, watch } from 'node:fs';
+import { cpSync, existsSync, symlinkSync, watch } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
-import type { AstroInlineConfig } from 'astro';
+import type { AstroInlineConfig, AstroIntegration } from 'astro';
 import type { SiteSettings } from '../emit/pages/types.ts';
 import { filesBelow, remove, writeFile } from '../model/files.ts';
 import { packageRoot } from '../model/package.ts';
@@ -66,45 +66,24 @@ function mirror(from: string, to: string): void {
   }
 }
 
-export interface LiveServer {
-  port: number;
-  /** Makes the server read the manifest again, and browsers their page. */
-  reload: () => void;
-  /** Shows a message over the page, until the next reload. */
-  showFault: (message: string) => void;
-}
-
 /** Serves the manifest's routes, with the site's other files as Astro's public folder. */
 export async function serveLive(
   { work, site }: Places,
   settings: SiteSettings,
   port: number,
-): Promise<LiveServer> {
+  integration: AstroIntegration,
+): Promise<number> {
   const config = enter(work, settings);
   mirror(source, join(work, 'src'));
-  mkdirSync(join(work, NOTES_FOLDER), { recursive: true });
-  let send: ((fault: string) => void) | undefined;
+  // Astro warns of a collection that is empty.
+  writeFile(join(work, NOTES_FOLDER, 'seed.mdx'), 'Never shown.');
   const { dev } = await import('astro');
   const server = await dev({
     ...config,
     publicDir: site,
     logLevel: 'warn',
     server: { host: '127.0.0.1', port },
-    integrations: [
-      {
-        name: 'stemma-faults',
-        hooks: {
-          'astro:server:setup': ({ server: { ws } }) => {
-            send = (message) => ws.send({ type: 'error', err: { message, stack: '' } });
-          },
-        },
-      },
-    ],
+    integrations: [integration],
   });
-  return {
-    port: server.address.port,
-    // Every page depends on the module that reads the manifest.
-    reload: () => cpSync(join(source, 'site/data.ts'), join(work, 'src/site/data.ts')),
-    showFault: (message) => send?.(message),
-  };
+  return server.address.port;
 }

@@ -8,6 +8,7 @@ import { stampOfNotes } from '../sources/notes/files.ts';
 import { withLock } from '../store/lock.ts';
 import { serveLive } from './astro.ts';
 import { generate, indexForSearch } from './generate.ts';
+import { LivePages } from './live-pages.ts';
 import { prepare, type SiteOptions } from './prepare.ts';
 import type { Run } from './run.ts';
 import { Units } from './units.ts';
@@ -32,17 +33,17 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
   // No build was made from these inputs, so none of a build's units is reused.
   const units = new Units(workspace, places.site, 'dev');
   const generation = { places, settings, stamps, units };
-  const regenerate = (whenWritten?: () => void) =>
+  const regenerate = (through = (write: () => Promise<void>) => write()) =>
     withLock(workspace.locks, '.build', async () => {
-      await generate(run, generation);
-      whenWritten?.();
+      await through(() => generate(run, generation));
       await indexForSearch(run, generation);
       units.startAgain();
     });
 
   let seen = stampOfNotes(workspace.notes);
   await regenerate();
-  const server = await serveLive(places, settings, options.port);
+  const pages = new LivePages(work);
+  const port = await serveLive(places, settings, options.port, pages.integration);
 
   const followNotes = async () => {
     for (;;) {
@@ -51,15 +52,15 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
         const stamp = stampOfNotes(workspace.notes);
         if (stamp === seen) continue;
         seen = stamp;
-        await regenerate(server.reload);
+        await regenerate((write) => pages.update(write));
         options.onChange(undefined);
       } catch (error) {
         const fault = errorMessage(explain(error) ?? error);
-        server.showFault(fault);
+        pages.showFault(fault);
         options.onChange(fault);
       }
     }
   };
   void followNotes();
-  return `http://127.0.0.1:${server.port}${settings.base}`;
+  return `http://127.0.0.1:${port}${settings.base}`;
 }

@@ -55,10 +55,10 @@ test('dev reloads as a note is added, edited, broken and mended', async () => {
   const server = await serve(root, ['dev', '--source', writeSource([session])]);
   const browser = await launchChromium();
   onTestFinished(() => server.stop() && browser.close());
-  const page = await browser.newPage();
-  await page.goto(`${server.address}notes/`);
 
   for (const name of ['plain.md', 'rich.mdx']) {
+    const page = await browser.newPage();
+    await page.goto(`${server.address}notes/`);
     write(name, `# About ${name}\n\nFirst words.`);
     await page.getByRole('link', { name: `About ${name}` }).click();
     await page.locator('.note').getByText('First words.').waitFor();
@@ -72,6 +72,6 @@ test('dev reloads as a note is added, edited, broken and mended', async () => {
     write(name, 'Mended words.');
     await page.getByText('Mended words.').waitFor();
     expect(await page.locator('vite-error-overlay').count()).toBe(0);
-    await page.goto(`${server.address}notes/`);
+    await page.close();
   }
 });
