@@ -89,7 +89,7 @@ class Body {
   }
 
   private image({ src, alt, width }: Properties, isInLink: boolean): ElementContent {
-    const [address, words] = [String(src ?? ''), String(alt ?? '')];
+    const [address, words] = [src ?? '', alt ?? ''];
     const picture = this.pictures.get(address);
     if (picture) {
       return image(
@@ -107,7 +107,7 @@ class Body {
 
   /** A link that would lead nowhere leaves its words. */
   private link(properties: Properties, children: ElementContent[]): ElementContent[] {
-    const address = String(properties.href ?? '');
+    const address = properties.href ?? '';
     const isHere = address.startsWith('#') && this.ids.has(decoded(address.slice(1)));
     const route = address.startsWith('/') ? address : this.links.get(address);
     const target = isHere || ABSOLUTE.test(address) ? address : route && href(route);
