@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { errorMessage, explain } from '../model/errors.ts';
 import { packageRoot } from '../model/package.ts';
+import { addAudit } from './commands/audit.ts';
 import { addBuild } from './commands/build.ts';
 import { addDev } from './commands/dev.ts';
 import { addExport } from './commands/export.ts';
+import { addHook } from './commands/hook.ts';
 import { addIngest } from './commands/ingest.ts';
+import { addInit } from './commands/init.ts';
 import { addLineage } from './commands/lineage.ts';
 import { addList } from './commands/list.ts';
 import { addPreview } from './commands/preview.ts';
@@ -31,6 +34,9 @@ const commands = [
   addIngest,
   addPreview,
   addDev,
+  addInit,
+  addHook,
+  addAudit,
   addList,
   addSearch,
   addLineage,
@@ -38,8 +44,14 @@ const commands = [
 ];
 for (const add of commands) add(program);
 
+/** Claude Code takes a hook's exit code of 2 as an order, even when the flags were misplaced. */
+function wrongUsageCode(): number {
+  const names = program.commands.map((command) => command.name());
+  return process.argv.slice(2).find((word) => names.includes(word)) === 'hook' ? 1 : 2;
+}
+
 function exitCodeOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : wrongUsageCode();
   const expected = explain(error);
   printError(
     expected?.message ?? `Stemma failed unexpectedly: ${errorMessage(error)}`,

@@ -34,10 +34,14 @@ export function withSourceOptions(command: Command): Command {
       "a .claude folder, its projects folder, one project folder or one file; may be repeated (default: Claude Code's own folder)",
       (path: string, earlier: string[] | undefined) => [...(earlier ?? []), path],
     )
-    .option(
-      '--author <name>',
-      "whose new sessions these are (default: the config's, then git's user name)",
-    );
+    .addOption(authorOption());
+}
+
+export function authorOption(): Option {
+  return new Option(
+    '--author <name>',
+    "whose new sessions these are (default: the config's, then git's user name)",
+  );
 }
 
 export function withSiteOptions(command: Command): Command {

@@ -8,7 +8,7 @@ import { print } from './terminal.ts';
 
 export type Row = [label: string, value: string | false];
 
-function counted(counts: Counts): string {
+export function counted(counts: Counts): string {
   const kinds = [...counts]
     .sort(([, a], [, b]) => b - a)
     .map(([kind, amount]) => `${kind} ${formatNumber(amount)}`);
@@ -43,7 +43,16 @@ export function shownPath(path: string): string {
   return isWithin('.', path) ? relative('.', path) || '.' : path;
 }
 
-/** A command as this user would type it: through npm in the checkout, and directly elsewhere. */
+/** The commands that are npm scripts, both in the checkout and in an archive made by `init`. */
+const SCRIPTS = new Set(['build', 'ingest', 'preview', 'dev']);
+
+/** How any other command starts, by the package whose script is running. */
+const LAUNCHERS = new Map([
+  ['stemma', 'node scripts/stemma.mjs'],
+  ['team-archive', 'npm run stemma --'],
+]);
+
+/** A command as this user would type it: through npm if they came that way, and else directly. */
 export function commandLine(
   name: string,
   paths: { root: string; out?: string | undefined },
@@ -54,6 +63,7 @@ export function commandLine(
     ...(paths.out === undefined ? [] : ['--out', quotePath(paths.out)]),
     ...flags,
   ];
-  if (process.env.npm_package_name !== 'stemma') return ['stemma', name, ...words].join(' ');
+  const launcher = LAUNCHERS.get(process.env.npm_package_name ?? '');
+  if (!launcher || !SCRIPTS.has(name)) return [launcher ?? 'stemma', name, ...words].join(' ');
   return ['npm run', name, ...(words.length > 0 ? ['--', ...words] : [])].join(' ');
 }

@@ -10,6 +10,7 @@ const jobs = {
   readQuotes: async () => (await import('./note-jobs.ts')).readQuotes,
   generateSession: async () => (await import('./generate-session.ts')).generateSession,
   writeSearchIndex: async () => (await import('./search-index.ts')).writeSearchIndex,
+  scanFiles: async () => (await import('./audit/scan.ts')).scanFiles,
 };
 
 export type JobName = keyof typeof jobs;

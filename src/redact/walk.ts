@@ -114,6 +114,13 @@ const record: Visit = fields({
   }),
 });
 
+export function rewriteRecord(stored: JsonObject, rewrite: Rewrite): void {
+  record(stored, rewrite);
+}
+
+/** For JSON of any shape. */
+export const rewriteData: (value: Json, rewrite: Rewrite) => Json = data;
+
 /** Rewrites in place. */
 export function rewriteSession(session: SessionContent, rewrite: Rewrite): void {
   for (const thread of threadsOf(session)) record(thread as unknown as Json, rewrite);

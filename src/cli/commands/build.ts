@@ -48,7 +48,7 @@ export function addBuild(program: Command): void {
             '\nGit ignores the store here, and it outlives the sessions that Claude Code deletes.',
           );
           print(
-            'To keep and share it, run `git init` in a new folder and build with --root set to that folder.',
+            `To start an archive that tracks it: ${commandLine('init', { root: '../team-archive' })}`,
           );
         }
         print(`\nNext: ${commandLine('preview', flags)}`);

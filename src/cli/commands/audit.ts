@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { count, type Counts } from '../../model/collections.ts';
+import { StemmaError } from '../../model/errors.ts';
+import { formatNumber, plural } from '../../model/format.ts';
+import type { AuditReport } from '../../pipeline/audit.ts';
+import { addCommand, withRun, type RootFlags } from '../options.ts';
+import { commandLine, counted, printSummary, shownPath } from '../summary.ts';
+import { print, TerminalReporter } from '../terminal.ts';
+
+interface AuditFlags extends RootFlags {
+  out?: string;
+  debug?: boolean;
+}
+
+const FINDINGS_SHOWN = 200;
+
+function printList(heading: string, lines: string[]): void {
+  if (lines.length > 0) print(`${heading}\n${lines.map((line) => `  ${line}\n`).join('')}`);
+}
+
+function findingLines({ store, site }: AuditReport): string[] {
+  return [store, site].flatMap(({ folder, findings }) =>
+    findings.map(({ file, line, kind }) => {
+      const path = shownPath(join(folder, file));
+      return line === 0 ? `${path}  ${kind}, in its name` : `${path}:${line}  ${kind}`;
+    }),
+  );
+}
+
+function printReport(report: AuditReport, flags: AuditFlags): void {
+  const { store, site, redactions } = report;
+  const kinds: Counts = new Map();
+  for (const counts of redactions.values())
+    for (const [kind, amount] of counts) count(kinds, kind, amount);
+  const findings = findingLines(report);
+  const shown = flags.debug ? findings : findings.slice(0, FINDINGS_SHOWN);
+  if (shown.length < findings.length) shown.push('The rest are shown with --debug.');
+
+  printList(
+    'Redacted, by session',
+    [...redactions].map(([id, counts]) => `${id}  ${counted(counts)}`),
+  );
+  printList('Still suspicious', shown);
+  printSummary([
+    ['Files', `${formatNumber(store.files)} in the store, ${formatNumber(site.files)} in the site`],
+    [
+      'Images',
+      `${formatNumber(store.images)} in the store and ${formatNumber(site.images)} in the site could not be scanned`,
+    ],
+    ['Redactions', counted(kinds)],
+    ['Findings', formatNumber(findings.length)],
+  ]);
+  if (findings.length === 0) return;
+  throw new StemmaError(`The audit has ${plural(findings.length, 'finding')}. Do not publish.`, {
+    hint: `\`${commandLine('build', flags, '--no-ingest')}\` applies today's rules. If a finding stays, add its text to redact.words in the config, or to redact.allow if it is harmless.`,
+  });
+}
+
+export function addAudit(program: Command): void {
+  const summary = 'scan the store and the built site for secrets; exit 1 on a finding';
+  addCommand(program, 'audit', summary, 'stemma build --no-ingest && stemma audit')
+    .option('--out <dir>', 'the folder that the site was built into')
+    .action((flags: AuditFlags) =>
+      withRun(
+        flags,
+        async (run) => {
+          const { outputPath } = await import('../../pipeline/build.ts');
+          const { audit } = await import('../../pipeline/audit.ts');
+          const report = await audit(run, outputPath(run.workspace, flags.out));
+          run.reporter.clear();
+          printReport(report, flags);
+        },
+        new TerminalReporter(true),
+      ),
+    );
+}

@@ -1,0 +1,52 @@
+import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { quotePath } from '../../emit/shell.ts';
+import { StemmaError } from '../../model/errors.ts';
+import { packageRoot } from '../../model/package.ts';
+import { addCommand, authorOption, withRun, type RootFlags } from '../options.ts';
+import { print } from '../terminal.ts';
+
+interface HookFlags extends RootFlags {
+  author?: string;
+  print?: boolean;
+}
+
+/** Without one, all of a session's last hooks share a second and a half. This is the most allowed. */
+const TIMEOUT_SECONDS = 60;
+
+/** A hook runs in the session's directory, and with a PATH that may hold neither Node nor Stemma. */
+function settingsFor({ root, author }: HookFlags): object {
+  const script = join(packageRoot, 'scripts', 'stemma.mjs');
+  const command = [
+    ...[process.execPath, script].map(quotePath),
+    `hook --root ${quotePath(resolve(root))}`,
+    ...(author === undefined ? [] : [`--author '${author.replaceAll("'", "'\\''")}'`]),
+  ].join(' ');
+  return {
+    hooks: { SessionEnd: [{ hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] }] },
+  };
+}
+
+export function addHook(program: Command): void {
+  const summary = "store a session as it ends, from Claude Code's SessionEnd hook";
+  addCommand(program, 'hook', summary, 'stemma hook --print --root ~/team-archive')
+    .option('--print', 'print the settings that make Claude Code run this')
+    .addOption(authorOption())
+    .action((flags: HookFlags) =>
+      withRun(flags, async (run) => {
+        if (flags.print) {
+          print(JSON.stringify(settingsFor(flags), null, 2));
+          process.stderr.write(
+            "\nMerge this into a project's .claude/settings.local.json to keep that project's sessions,\nor into ~/.claude/settings.json to keep every session.\n",
+          );
+          return;
+        }
+        const { HOOK_HINT, storeEndedSession } = await import('../../pipeline/hook.ts');
+        if (process.stdin.isTTY) throw new StemmaError('There is no input.', { hint: HOOK_HINT });
+        const outcomes = await storeEndedSession(run, await text(process.stdin), flags.author);
+        for (const [id, outcome] of outcomes) print(`Session ${id}: ${outcome}.`);
+        if (outcomes.length === 0) print('Nothing was stored: the session is empty or left out.');
+      }),
+    );
+}

@@ -1,0 +1,101 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RedactionOptions } from '../../config/schema.ts';
+import type { Counts } from '../../model/collections.ts';
+import { Inspector, type Sighting } from '../../redact/inspector.ts';
+import { countMarkers } from '../../redact/marker.ts';
+import type { PlacedPiece } from './markup.ts';
+import { piecesIn, unpacked } from './pieces.ts';
+
+export interface Suspicion {
+  /** 0 stands for the file's name. */
+  line: number;
+  kind: string;
+}
+
+export interface FileScan {
+  file: string;
+  isImage: boolean;
+  /** The markers that it holds, by kind. */
+  redactions: Counts;
+  suspicions: Suspicion[];
+}
+
+export interface Scope {
+  folder: string;
+  rules: RedactionOptions;
+  /** Matches the site's own address, which the team chose and no rule applies to. */
+  ownAddress?: RegExp | undefined;
+}
+
+const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|ico)$/i;
+const WITHOUT_TEXT = /^_astro\/[^/]+\.woff2$|^pagefind\/wasm\.\w+\.pagefind$/;
+
+/** Stemma's and Pagefind's own files, where a team's word or pattern matches only by chance. */
+const MACHINERY =
+  /^_astro\/[^/]+\.(?:js|css|woff2)$|^pagefind\/[^/]+$|^favicon\.svg$|^\.stemma-site$/;
+const LINK_TO_MACHINERY = /^\/(?:_astro|pagefind)\/[\w.-]+$/;
+const NAMED_BY_HASH = /^(?:_astro|pagefind)\/|\/(?:images|outputs|files)\/[\da-f]+\.\w+$/;
+
+/** The index holds the words of an allowed text one by one. */
+function isAllowedWord(file: string, secret: string, { allow }: RedactionOptions): boolean {
+  return file.startsWith('pagefind/') && allow.some((text) => text.toLowerCase().includes(secret));
+}
+
+function lineOf(
+  { piece, secret, linesBefore }: Sighting<PlacedPiece>,
+  file: string,
+  bytes: Buffer,
+) {
+  if (piece.line !== undefined) return piece.line + (file.endsWith('.jsonl') ? 0 : linesBefore);
+  if (!file.endsWith('.json')) return 1;
+  // JSON's parser gives no positions, and escapes may respell all but letters and digits.
+  const at = bytes.indexOf(
+    secret.split(/[^A-Za-z\d]/).reduce((a, b) => (b.length > a.length ? b : a)),
+  );
+  return bytes.toString('latin1', 0, Math.max(at, 0)).split('\n').length;
+}
+
+async function scanFile({ folder, rules, ownAddress }: Scope, file: string): Promise<FileScan> {
+  const inspector = (isOurs: boolean) =>
+    new Inspector(isOurs ? { ...rules, words: [], patterns: [] } : rules);
+  const inName = await inspector(MACHINERY.test(file) || NAMED_BY_HASH.test(file)).inspect([
+    { text: file },
+  ]);
+  const scan: FileScan = {
+    file,
+    isImage: IMAGE.test(file),
+    redactions: new Map(),
+    suspicions: inName.map(({ kind }) => ({ line: 0, kind })),
+  };
+  if (scan.isImage || WITHOUT_TEXT.test(file)) return scan;
+
+  let bytes: Buffer = readFileSync(join(folder, file));
+  try {
+    bytes = unpacked(bytes);
+  } catch {
+    scan.suspicions.push({ line: 1, kind: 'unreadable' });
+    return scan;
+  }
+  const pieces = piecesIn(file, bytes);
+  for (const piece of pieces) {
+    countMarkers(piece.text, scan.redactions);
+    if (ownAddress) piece.text = piece.text.replace(ownAddress, '/');
+  }
+  const found = new Map<string, Suspicion>();
+  for (const sighting of await inspector(MACHINERY.test(file)).inspect(pieces)) {
+    const isTeamRule = sighting.kind === 'word' || sighting.kind === 'pattern';
+    if (isTeamRule && LINK_TO_MACHINERY.test(sighting.piece.text)) continue;
+    if (isAllowedWord(file, sighting.secret, rules)) continue;
+    const [line, { kind }] = [lineOf(sighting, file, bytes), sighting];
+    found.set(`${line} ${kind}`, { line, kind });
+  }
+  scan.suspicions = [...scan.suspicions, ...found.values()].sort((a, b) => a.line - b.line);
+  return scan;
+}
+
+export async function scanFiles(scope: Scope, files: string[]): Promise<FileScan[]> {
+  const scans: FileScan[] = [];
+  for (const file of files) scans.push(await scanFile(scope, file));
+  return scans;
+}
