@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { chunks, count, type Counts } from '../model/collections.ts';
 import { StemmaError } from '../model/errors.ts';
-import { entriesOf, filesBelow, readText } from '../model/files.ts';
+import { DRAFT_SUFFIX, entriesOf, filesBelow, readText } from '../model/files.ts';
 import { Redactor } from '../redact/redactor.ts';
 import { anyOf } from '../redact/spans.ts';
 import { withLock } from '../store/lock.ts';
@@ -41,8 +41,10 @@ function ownAddressOf(out: string, base: string): RegExp | undefined {
 }
 
 async function scanFolder(run: Run, stage: string, scope: Scope): Promise<FileScan[]> {
-  // The site's folder may be a checkout, whose history is not served.
-  const files = filesBelow(scope.folder).filter((file) => !file.startsWith('.git/'));
+  // The site's folder may be a checkout, whose history is not served. A hook's draft may vanish.
+  const files = filesBelow(scope.folder).filter(
+    (file) => !file.startsWith('.git/') && !file.endsWith(DRAFT_SUFFIX),
+  );
   const jobs = await inStage(run, stage, chunks(files, FILES_IN_A_JOB), (some) =>
     run.workers.run('scanFiles', scope, some),
   );
