@@ -1,4 +1,5 @@
 // The awkward places for a secret, each as a session that holds it there and nowhere else.
+import { configSchema } from '../../src/config/schema.ts';
 import type { JsonObject } from '../../src/model/json.ts';
 import type { SessionContent, StoredRecord } from '../../src/model/records.ts';
 import { Redactor } from '../../src/redact/redactor.ts';
@@ -46,7 +47,7 @@ export const PLACES: Record<string, (text: string) => SessionContent> = {
 
 /** Plants every kind in every place, and names the pairs that redaction missed. */
 export async function findSurvivors(seed: string): Promise<string[]> {
-  const redactor = new Redactor({ emails: true, words: [], patterns: [], allow: [] });
+  const redactor = new Redactor(configSchema.parse({}).redact);
   const survivors: string[] = [];
   for (const [place, hide] of Object.entries(PLACES)) {
     for (const secret of plantedSecrets(`${seed}/${place}`)) {

@@ -3,6 +3,8 @@ import type { Config } from '../config/schema.ts';
 import { compare, distinct, groupBy } from '../model/collections.ts';
 import { addUsage, type Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
+import { publishedArtefacts } from './artefacts.ts';
+import { isExcluded } from './exclusion.ts';
 import type { SessionFacts } from './facts.ts';
 import { familiesOf, type Family, type Relative } from './lineage/families.ts';
 import { resolveLineage, type Descent } from './lineage/resolve.ts';
@@ -31,6 +33,8 @@ export interface Session extends Summary {
 export interface Archive {
   /** Newest first. */
   sessions: Map<string, Session>;
+  /** These are in no list, but keep their addresses and their place in a family. */
+  withdrawn: Map<string, Session>;
   /** Each session's family, for those that have one. Absent parents are keys too. */
   familyOf: Map<string, Family>;
   families: Family[];
@@ -69,7 +73,11 @@ function namesakes(parentsFirst: { summary: Summary; descent: Descent }[]): Set<
 }
 
 /** A fork inherits its parent's title, so its first own prompt tells the two apart. */
-function titleOf({ givenTitle, promptTitle, lacksMain, id }: Summary, isShared: boolean): string {
+function titleOf(
+  { givenTitle, promptTitle, lacksMain, isWithdrawn, id }: Summary,
+  isShared: boolean,
+): string {
+  if (isWithdrawn) return 'A withdrawn session';
   if (lacksMain) return `Subagents of session ${id.slice(0, 8)}`;
   if (givenTitle && promptTitle && isShared) return `${givenTitle}: ${promptTitle}`;
   return givenTitle ?? promptTitle ?? `Session ${id.slice(0, 8)}`;
@@ -78,7 +86,8 @@ function titleOf({ givenTitle, promptTitle, lacksMain, id }: Summary, isShared: 
 function asRelative(session: Session): Relative {
   const { id, title, givenTitle, promptTitle, startedAt, prompts, descent } = session;
   const shortTitle = givenTitle && promptTitle && title !== givenTitle ? promptTitle : undefined;
-  return { id, title, shortTitle, startedAt, prompts, state: 'present', parent: descent.parent };
+  const state = session.isWithdrawn ? 'withdrawn' : 'present';
+  return { id, title, shortTitle, startedAt, prompts, state, parent: descent.parent };
 }
 
 export async function assembleArchive(
@@ -87,7 +96,11 @@ export async function assembleArchive(
   config: Config,
   curation: Map<string, Curated>,
 ): Promise<Archive> {
-  const descents = resolveLineage([...facts.values()].map(({ lineage }) => lineage));
+  const included = [...facts.values()].filter(({ candidate, summary }) => {
+    const tags = [...candidate.tags, ...(curation.get(candidate.id)?.tags ?? [])];
+    return summary.isWithdrawn || !isExcluded({ ...candidate, tags }, config);
+  });
+  const descents = resolveLineage(included.map(({ lineage }) => lineage));
   const ordered = [...descents].flatMap(([id, descent]) => {
     const known = facts.get(id);
     return known ? { ...known, descent } : [];
@@ -106,6 +119,7 @@ export async function assembleArchive(
 
   for (const entry of ordered) {
     const { id, givenTitle, tags } = entry.summary;
+    if (entry.summary.isWithdrawn) curation.delete(id);
     const curated = curation.get(id);
     if (!curated) continue;
     entry.summary = {
@@ -134,6 +148,7 @@ export async function assembleArchive(
         spending,
         usage,
         curated,
+        artefacts: publishedArtefacts(summary.artefacts, config.artefacts),
         description: curated?.summary ?? summary.opening?.excerpt,
         links: linksOf(summary, config.links),
         place: places.get(summary.id) ?? null,
@@ -142,19 +157,28 @@ export async function assembleArchive(
     })
     .sort((a, b) => compare(b.startedAt ?? '', a.startedAt ?? '') || compare(a.id, b.id));
 
+  const byId = (some: Session[]) => new Map(some.map((session) => [session.id, session]));
   const families = familiesOf(sessions.map(asRelative));
   return {
-    sessions: new Map(sessions.map((session) => [session.id, session])),
+    sessions: byId(sessions.filter(({ isWithdrawn }) => !isWithdrawn)),
+    withdrawn: byId(sessions.filter(({ isWithdrawn }) => isWithdrawn)),
     families,
     familyOf: new Map(families.flatMap((family) => family.members.map(({ id }) => [id, family]))),
     children: groupBy(sessions.toReversed(), ({ descent }) => descent.parent?.id),
   };
 }
 
+/** Every session that has an address, withdrawn or not. */
+export function addressedSessions({ sessions, withdrawn }: Archive): Map<string, Session> {
+  return withdrawn.size === 0 ? sessions : new Map([...sessions, ...withdrawn]);
+}
+
 /** The sessions that one descends from and that are in the archive, the nearest first. */
 export function ancestorsOf(archive: Archive, session: Session): Session[] {
   const ancestors: Session[] = [];
-  const parentOf = ({ descent }: Session) => archive.sessions.get(descent.parent?.id ?? '');
+  const parentOf = ({ descent }: Session) =>
+    archive.sessions.get(descent.parent?.id ?? '') ??
+    archive.withdrawn.get(descent.parent?.id ?? '');
   for (let next = parentOf(session); next; next = parentOf(next)) ancestors.push(next);
   return ancestors;
 }

@@ -1,6 +1,6 @@
 import { StemmaError } from '../model/errors.ts';
 import { nearest } from '../model/nearest.ts';
-import type { Archive, Session } from './archive.ts';
+import { addressedSessions, type Archive, type Session } from './archive.ts';
 
 const MOST_NAMED = 5;
 
@@ -24,7 +24,8 @@ export function matchId(
   };
 }
 
-export function findSession({ sessions }: Archive, typed: string): Session {
+export function findSession(archive: Archive, typed: string): Session {
+  const sessions = addressedSessions(archive);
   const match = matchId(typed, [...sessions.keys()]);
   const session = 'id' in match ? sessions.get(match.id) : undefined;
   if (session) return session;

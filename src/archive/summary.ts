@@ -30,6 +30,9 @@ export interface Summary {
   source: string;
   /** Only its subagents' files were found. */
   lacksMain: boolean;
+  isWithdrawn: boolean;
+  /** Some of its messages are withdrawn, or all. */
+  hasWithdrawals: boolean;
   givenTitle: string | null;
   /** Its first prompt of its own, as a title. */
   promptTitle: string | null;
@@ -118,6 +121,8 @@ export function summarise(
     author: session.meta.author,
     source: session.meta.source,
     lacksMain: main.length === 0,
+    isWithdrawn: session.isWithdrawn,
+    hasWithdrawals: everyRecord.some(({ withdrawn }) => withdrawn),
     givenTitle: isMemory
       ? `Memory of ${setting.directory ?? 'a project'}`
       : (givenTitle(session.main) ?? null),

@@ -13,6 +13,7 @@ import { addInit } from './commands/init.ts';
 import { addLineage } from './commands/lineage.ts';
 import { addList } from './commands/list.ts';
 import { addPreview } from './commands/preview.ts';
+import { addRemove } from './commands/remove.ts';
 import { addSearch } from './commands/search.ts';
 import { printError } from './terminal.ts';
 
@@ -39,6 +40,7 @@ const commands = [
   addAudit,
   addList,
   addSearch,
+  addRemove,
   addLineage,
   addExport,
 ];

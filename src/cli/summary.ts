@@ -23,6 +23,7 @@ export function ingestRows(report: IngestReport, warnings: number): Row[] {
   );
   return [
     ['Sessions', `${tally.join(', ')}; ${formatNumber(report.stamps.size)} in the store`],
+    ['Excluded', report.excluded > 0 && `${plural(report.excluded, 'session')}, by the config`],
     ['Skipped', `${plural(report.skippedFiles, 'file')} with no conversation`],
     [
       'Unknown',

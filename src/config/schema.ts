@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parsePeriod } from '../model/periods.ts';
 
 function compiles(pattern: string): boolean {
   try {
@@ -18,6 +19,12 @@ const redact = z.strictObject({
     .default([])
     .describe('Regular expressions to redact.'),
   allow: words.describe('Exact text that is never redacted.'),
+  thinking: z.boolean().default(false).describe("Leave Claude's thinking out of the store."),
+  toolOutput: z.boolean().default(false).describe('Leave what tools returned out of the store.'),
+  images: z
+    .boolean()
+    .default(false)
+    .describe('Leave images, which cannot be scanned, out of the store.'),
 });
 
 const search = z.strictObject({
@@ -55,6 +62,32 @@ const link = z.strictObject({
     ),
 });
 
+const period = z
+  .string()
+  .refine(
+    (text) => /^\d{4}/.test(text) && parsePeriod(text),
+    'is not a date such as 2026-03-01 or 2026-03',
+  );
+
+const sessionRules = z.strictObject({
+  directories: z
+    .array(
+      z
+        .string()
+        .trim()
+        .regex(
+          /^(?:~|\/|[A-Za-z]:|\\\\)[^*]*$/,
+          'is not a whole path such as ~/work/shop. It covers all below it, and takes no *',
+        ),
+    )
+    .default([])
+    .describe('Launch directories, with all below them.'),
+  ids: words.describe('Session ids, or their starts.'),
+  tags: words.describe('Tags.'),
+  since: period.optional().describe('Sessions that started on or after this date.'),
+  until: period.optional().describe('Sessions that started on or before this date.'),
+});
+
 /** `stemma.config.json`. docs/configuration.md describes each key. */
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -68,6 +101,10 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("The site's public address."),
   noindex: z.boolean().default(true).describe('Ask search engines to leave the pages out.'),
+  include: sessionRules
+    .prefault({})
+    .describe('Store only sessions that meet every rule given here.'),
+  exclude: sessionRules.prefault({}).describe('Store no session that meets any rule given here.'),
   redact: redact.prefault({}),
   search: search.prefault({}),
   directories: z
@@ -89,5 +126,6 @@ export const configSchema = z.strictObject({
 });
 
 export type Config = z.infer<typeof configSchema>;
+export type SessionRules = Config['include'];
 export type SearchOptions = Config['search'];
 export type RedactionOptions = Config['redact'];

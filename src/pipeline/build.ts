@@ -47,7 +47,7 @@ async function buildSite(
   const places = { workspace, site: output.next, work: join(workspace.scratch, 'work') };
   const generation = { places, units, settings, stamps };
   remove(places.work);
-  output.begin(settings.base);
+  output.begin(settings);
   await generate(run, generation);
 
   const routes = units.all('routes');

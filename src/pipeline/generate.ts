@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Archive } from '../archive/archive.ts';
+import { addressedSessions, type Archive } from '../archive/archive.ts';
 import { contextOf } from '../archive/context.ts';
 import { withDownloads } from '../emit/lineage/downloads.ts';
 import { indexOutputs } from '../emit/pages/indexes.ts';
@@ -43,7 +43,7 @@ export async function generate(
   const archive = await loadArchive(run, stamps);
   const notes = await loadNotes(run, archive);
 
-  const stale = [...archive.sessions.values()].flatMap((session) => {
+  const stale = [...addressedSessions(archive).values()].flatMap((session) => {
     const context = contextOf(archive, session, notes.backlinks.get(session.id));
     const key = hashValue([
       context,

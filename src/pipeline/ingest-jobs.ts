@@ -1,26 +1,20 @@
+import { candidateOf, isExcluded } from '../archive/exclusion.ts';
 import type { Counts } from '../model/collections.ts';
-import { explain } from '../model/errors.ts';
-import { derivedUuid, UUID_PATTERN } from '../model/ids.ts';
-import { MEMORY_SOURCE, memoryId } from '../model/memory.ts';
 import { keyOf, type SessionContent, type StoredRecord } from '../model/records.ts';
-import { Redactor } from '../redact/redactor.ts';
-import { readGroup } from '../sources/formats.ts';
-import {
-  emptySession,
-  type ReadReport,
-  type SourceGroup,
-  type SourceSession,
-} from '../sources/source.ts';
-import { isStored } from '../store/layout.ts';
+import { omit } from '../redact/omit.ts';
+import { Redactor, type Redacted } from '../redact/redactor.ts';
+import { emptySession, type SourceGroup } from '../sources/source.ts';
 import { withLock } from '../store/lock.ts';
 import { readOutputs, readSession } from '../store/read.ts';
+import { findWithdrawals, sharedMarks, type Withdrawals } from '../store/withdrawals.ts';
 import { saveMeta, saveSession, type Outcome } from '../store/write.ts';
-import { holdsConversation } from '../transcript/classify.ts';
+import { conversationsIn, newReport } from './read-group.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What a group of files held. It is remembered, so that unchanged files need not be read. */
 export interface GroupContents {
   sessions: string[];
+  excluded: number;
   skippedFiles: number;
   unknownTypes: [string, number][];
   strayTitles: StoredRecord[];
@@ -38,108 +32,121 @@ export interface GroupResult extends StoreChange {
   warnings: string[];
 }
 
-/** A session's id is its file's name, which could be anything. */
-async function publishableId(id: string, redactor: Redactor): Promise<string> {
-  if (new RegExp(`^${UUID_PATTERN}$`).test(id)) return id;
-  return (await redactor.texts([id]))[0] === id ? id : derivedUuid(id);
+function redact(
+  { config }: Workspace,
+  redactor: Redactor,
+  content: SessionContent,
+): Promise<Redacted<SessionContent>> {
+  omit(content, config.redact);
+  return redactor.session(content);
 }
 
-function* readable(
-  group: SourceGroup,
-  report: ReadReport,
-  failed: () => void,
-): Generator<SourceSession> {
-  try {
-    yield* readGroup(group, report);
-  } catch (error) {
-    const fault = explain(error);
-    if (!fault) throw error;
-    report.warn(`${fault.message} It was skipped. ${fault.hint}`);
-    failed();
-  }
+/** A title may repeat any message, so none is kept of a session that anything was withdrawn from. */
+function withoutWithdrawn(
+  titles: StoredRecord[],
+  store: string,
+  { sessions }: Withdrawals,
+): StoredRecord[] {
+  const affected = titles.length > 0 ? sessions : [];
+  const uuids = new Set(affected.flatMap((id) => readSession(store, id).main.map(keyOf)));
+  return titles.filter(({ leafUuid = '' }) => !uuids.has(leafUuid));
 }
 
 export async function ingestGroup(
   workspace: Workspace,
   group: SourceGroup,
   author: string,
+  withdrawals = findWithdrawals(workspace.store),
 ): Promise<GroupResult> {
   const { store, locks, config } = workspace;
   const redactor = new Redactor(config.redact);
-  const warnings: string[] = [];
-  const report: ReadReport = {
-    warn: (text) => warnings.push(text),
-    unknownTypes: new Map(),
-    skippedFiles: 0,
-  };
+  const report = newReport();
   const outcomes: StoreChange['outcomes'] = [];
-  const strays = emptySession('', '');
-  const reading = { failed: false };
+  let excluded = 0;
 
-  for (const session of readable(group, report, () => (reading.failed = true))) {
-    strays.main.push(...session.strayTitles);
-    const id =
-      session.format === MEMORY_SOURCE
-        ? memoryId(author, session.id)
-        : await publishableId(session.id, redactor);
-    if (!holdsConversation(session.main) && session.agents.size === 0 && !isStored(store, id)) {
-      report.skippedFiles += 1;
+  for await (const session of conversationsIn(workspace, group, author, report)) {
+    const { id, format: source } = session;
+    if (isExcluded(candidateOf(id, session), config)) {
+      excluded += 1;
       continue;
     }
-    const content = await redactor.session(session);
-    const origin = { source: session.format, author };
-    outcomes.push([id, await withLock(locks, id, () => saveSession(store, id, origin, content))]);
+    const content = await redact(workspace, redactor, session);
+    const save = () =>
+      saveSession(store, id, { source, author }, content, sharedMarks(store, withdrawals));
+    outcomes.push([id, await withLock(locks, id, save)]);
   }
 
   // What is only reported, or may never be stored, does not count as redacted.
   const uncounted = new Redactor(config.redact);
+  const titles = withoutWithdrawn(excluded > 0 ? [] : report.strayTitles, store, withdrawals);
   const contents = {
     sessions: outcomes.map(([id]) => id),
+    excluded,
     skippedFiles: report.skippedFiles,
     unknownTypes: [...report.unknownTypes],
-    strayTitles: (await uncounted.session(strays)).main,
-    warnings: await uncounted.texts(warnings),
+    strayTitles: (await uncounted.session({ ...emptySession('', ''), main: titles })).main,
+    warnings: await uncounted.texts(report.warnings),
   };
+  const { warnings } = contents;
   return {
-    contents: reading.failed ? undefined : contents,
+    contents: report.isUnreadable ? undefined : contents,
     outcomes,
     redactions: redactor.counts,
-    warnings: contents.warnings,
+    warnings,
   };
 }
 
 function amend(
-  { store, locks, config }: Workspace,
+  workspace: Workspace,
   id: string,
+  withdrawals: Withdrawals,
   changesTo: (stored: SessionContent) => Partial<SessionContent>,
 ): Promise<StoreChange> {
+  const { store, locks, config } = workspace;
   return withLock(locks, id, async () => {
     const redactor = new Redactor(config.redact);
     const { meta, ...records } = readSession(store, id);
     const empty = emptySession(id, meta.source);
-    const content = await redactor.session({ ...empty, ...changesTo({ ...empty, ...records }) });
-    const outcome = saveSession(store, id, meta, content);
+    const content = await redact(workspace, redactor, {
+      ...empty,
+      ...changesTo({ ...empty, ...records }),
+    });
     const [author = meta.author] = await redactor.texts([meta.author]);
     const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
+    const outcome = saveSession(store, id, meta, content, sharedMarks(store, withdrawals));
     return { outcomes: [[id, isRenamed ? 'updated' : outcome]], redactions: redactor.counts };
   });
 }
 
 /** Applies today's rules to a stored session, whose source may be gone. */
-export function rescanSession(workspace: Workspace, id: string): Promise<StoreChange> {
-  return amend(workspace, id, (stored) => ({
+export function rescanSession(
+  workspace: Workspace,
+  id: string,
+  withdrawals: Withdrawals,
+): Promise<StoreChange> {
+  return amend(workspace, id, withdrawals, (stored) => ({
     ...stored,
     outputs: readOutputs(workspace.store, id),
   }));
+}
+
+/** Adds nothing, and so only takes out what has been withdrawn. */
+export function applyWithdrawals(
+  workspace: Workspace,
+  id: string,
+  withdrawals: Withdrawals,
+): Promise<StoreChange> {
+  return amend(workspace, id, withdrawals, () => ({}));
 }
 
 /** Stores those of the titles that were written about this session. */
 export function adoptTitles(
   workspace: Workspace,
   id: string,
+  withdrawals: Withdrawals,
   titles: StoredRecord[],
 ): Promise<StoreChange> {
-  return amend(workspace, id, ({ main }) => {
+  return amend(workspace, id, withdrawals, ({ main }) => {
     const keys = new Set(main.map(keyOf));
     const own = titles.filter((title) => keys.has(title.leafUuid ?? '') && !keys.has(keyOf(title)));
     return { main: [...new Map(own.map((title) => [keyOf(title), title])).values()] };

@@ -1,13 +1,15 @@
 import { join } from 'node:path';
 import { count, type Counts } from '../model/collections.ts';
-import { stampOf } from '../model/files.ts';
+import { remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { isMemoryId } from '../model/memory.ts';
 import type { SourceGroup } from '../sources/source.ts';
-import { sessionStamp, storeStamps } from '../store/layout.ts';
+import { sessionStamp, storedIds, storeStamps } from '../store/layout.ts';
+import { findWithdrawals, type Withdrawals } from '../store/withdrawals.ts';
 import type { Outcome } from '../store/write.ts';
 import { authorOf } from './author.ts';
 import { Cache } from './cache.ts';
+import type { Foreseen } from './foresee.ts';
 import type { GroupContents, StoreChange } from './ingest-jobs.ts';
 import { inStage, type Run } from './run.ts';
 import { findSources, nothingReadable, type FoundSources } from './sources.ts';
@@ -22,6 +24,7 @@ export interface IngestOptions {
 
 export interface IngestReport {
   outcomes: Map<string, Outcome>;
+  excluded: number;
   skippedFiles: number;
   unknownTypes: Counts;
   redactions: Counts;
@@ -42,14 +45,18 @@ class Ingestion {
   /** The stamp that each session had when it was last known to meet the redaction rules. */
   private readonly scanned: Cache<string>;
   private readonly ledger: Cache<GroupContents>;
+  private withdrawals: Withdrawals;
   private readonly touched = new Set<string>();
 
   constructor(private readonly run: Run) {
     const { cache, config, store } = run.workspace;
     this.scanned = new Cache(join(cache, 'scanned'), config.redact);
-    this.ledger = new Cache(join(cache, 'sources'), config.redact);
+    this.withdrawals = findWithdrawals(store);
+    const { redact, include, exclude } = config;
+    this.ledger = new Cache(join(cache, 'sources'), [redact, include, exclude]);
     this.report = {
       outcomes: new Map(),
+      excluded: 0,
       skippedFiles: 0,
       unknownTypes: new Map(),
       redactions: new Map(),
@@ -67,17 +74,21 @@ class Ingestion {
       for (const warning of contents?.warnings ?? []) run.reporter.warn(warning);
 
     await inStage(run, 'Checking stored sessions', unscanned, async (id) => {
-      this.note(await run.workers.run('rescanSession', run.workspace, id));
+      this.note(await run.workers.run('rescanSession', run.workspace, id, this.withdrawals));
     });
+    // What these hold may be what a new rule has just taken out of the store.
+    if (report.outcomes.size > 0) remove(join(run.workspace.cache, 'passages'));
     await this.read(
       groups.filter(({ contents }) => !contents),
       author,
     );
     await this.routeTitles(groups);
-    this.finish(groups);
+    this.finish(groups, await this.settleWithdrawals());
 
     const fruitful = new Set(
-      groups.filter(({ contents }) => contents?.sessions.length).map(({ name }) => name),
+      groups
+        .filter(({ contents }) => contents && contents.sessions.length + contents.excluded > 0)
+        .map(({ name }) => name),
     );
     for (const [source, names] of sources.named) {
       if (!names.some((name) => fruitful.has(name))) throw nothingReadable(source);
@@ -117,7 +128,13 @@ class Ingestion {
     workers.expect(changed.length);
     const author = await authorOf(workspace, givenAuthor);
     await inStage(this.run, 'Reading sessions', changed, async (entry) => {
-      const result = await workers.run('ingestGroup', workspace, entry.group, author);
+      const result = await workers.run(
+        'ingestGroup',
+        workspace,
+        entry.group,
+        author,
+        this.withdrawals,
+      );
       entry.contents = result.contents;
       this.note(result);
       for (const warning of result.warnings) reporter.warn(warning);
@@ -129,13 +146,37 @@ class Ingestion {
     const { workspace, workers } = this.run;
     const offers = offerTitles(workspace, groups, this.report.stamps.keys(), this.touched);
     const changes = await Promise.all(
-      [...offers.byId].map(([id, titles]) => workers.run('adoptTitles', workspace, id, titles)),
+      [...offers.byId].map(([id, titles]) =>
+        workers.run('adoptTitles', workspace, id, this.withdrawals, titles),
+      ),
     );
     for (const change of changes) this.note(change);
     offers.remember();
   }
 
-  private finish(groups: Ledgered[]): void {
+  /** A withdrawal reaches other sessions, where it can lead to further ones. Says whether any was new. */
+  private async settleWithdrawals(): Promise<boolean> {
+    const { workspace, workers } = this.run;
+    const settled = new Cache<true>(join(workspace.cache, 'withdrawals'));
+    if (this.withdrawals.sessions.length === 0) return false;
+    this.withdrawals = findWithdrawals(workspace.store);
+    if (settled.entries.has(this.withdrawals.stamp)) return false;
+    for (
+      let applied;
+      applied !== this.withdrawals.stamp;
+      this.withdrawals = findWithdrawals(workspace.store)
+    ) {
+      applied = this.withdrawals.stamp;
+      await inStage(this.run, 'Applying withdrawals', storedIds(workspace.store), async (id) => {
+        this.note(await workers.run('applyWithdrawals', workspace, id, this.withdrawals));
+      });
+    }
+    for (const name of ['passages', 'titles', 'sources']) remove(join(workspace.cache, name));
+    settled.save(new Map([[this.withdrawals.stamp, true]]));
+    return true;
+  }
+
+  private finish(groups: Ledgered[], isLedgerVoid: boolean): void {
     const { report } = this;
     for (const id of this.touched)
       report.stamps.set(id, sessionStamp(this.run.workspace.store, id));
@@ -147,11 +188,12 @@ class Ingestion {
     const read = groups.flatMap(({ stamp, contents }) =>
       contents ? [[stamp, contents] as const] : [],
     );
-    if (read.length > 0) this.ledger.save(new Map(read));
-    for (const [, { sessions, skippedFiles, unknownTypes }] of read) {
+    if (read.length > 0 && !isLedgerVoid) this.ledger.save(new Map(read));
+    for (const [, { sessions, excluded, skippedFiles, unknownTypes }] of read) {
       for (const id of sessions) if (!report.outcomes.has(id)) report.outcomes.set(id, 'unchanged');
       for (const [type, amount] of unknownTypes) count(report.unknownTypes, type, amount);
       report.skippedFiles += skippedFiles;
+      report.excluded += excluded;
     }
   }
 }
@@ -164,4 +206,15 @@ export function ingest(run: Run, { sources, author }: IngestOptions): Promise<In
 /** Reads no source, but brings what is stored up to today's redaction rules. */
 export function checkStore(run: Run): Promise<IngestReport> {
   return new Ingestion(run).perform({ groups: new Map(), named: new Map() }, undefined);
+}
+
+export async function foresee(run: Run, { sources, author }: IngestOptions): Promise<Foreseen[]> {
+  const { workspace, workers, reporter } = run;
+  const groups = [...findSources(run, sources).groups.values()];
+  const name = await authorOf(workspace, author);
+  const found = await inStage(run, 'Reading sessions', groups, (group) =>
+    workers.run('foreseeGroup', workspace, group, name),
+  );
+  for (const warning of found.flatMap(({ warnings }) => warnings)) reporter.warn(warning);
+  return found.flatMap(({ sessions }) => sessions);
 }

@@ -4,6 +4,8 @@ import { explain } from '../model/errors.ts';
 const jobs = {
   ingestGroup: async () => (await import('./ingest-jobs.ts')).ingestGroup,
   rescanSession: async () => (await import('./ingest-jobs.ts')).rescanSession,
+  applyWithdrawals: async () => (await import('./ingest-jobs.ts')).applyWithdrawals,
+  foreseeGroup: async () => (await import('./foresee.ts')).foreseeGroup,
   adoptTitles: async () => (await import('./ingest-jobs.ts')).adoptTitles,
   readFacts: async () => (await import('./load-jobs.ts')).readFacts,
   readSummary: async () => (await import('./load-jobs.ts')).readSummary,

@@ -10,6 +10,7 @@ import {
   renameSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { SiteSettings } from '../emit/pages/types.ts';
 import { StemmaError } from '../model/errors.ts';
 import { entriesOf, isWithin, readText, remove, writeFile } from '../model/files.ts';
 import type { Workspace } from './workspace.ts';
@@ -31,7 +32,7 @@ function isSite(folder: string): boolean {
   return existsSync(join(folder, MARKER));
 }
 
-function marked(folder: string, field: 'Base' | 'Made'): string[] {
+function marked(folder: string, field: 'Base' | 'Site' | 'Made'): string[] {
   const lines = isSite(folder) ? readText(join(folder, MARKER)).split(/\r?\n/) : [];
   return lines.flatMap((line) =>
     line.startsWith(`${field}: `) ? line.slice(field.length + 2) : [],
@@ -41,6 +42,17 @@ function marked(folder: string, field: 'Base' | 'Made'): string[] {
 /** The base path that a site was built for. Undefined when the folder holds none. */
 export function baseOfSite(folder: string): string | undefined {
   return marked(folder, 'Base')[0];
+}
+
+export function originOfSite(folder: string): string | undefined {
+  return marked(folder, 'Site')[0];
+}
+
+/** Deletes what Stemma made there, but for the marker. */
+export function emptySite(folder: string): void {
+  const made = new Set(marked(folder, 'Made'));
+  for (const { name } of entriesOf(folder))
+    if (made.has(name) && name !== MARKER) remove(join(folder, name));
 }
 
 export class OutputFolder {
@@ -69,13 +81,13 @@ export class OutputFolder {
   }
 
   /** Clears what an interrupted run left, and starts the next site. */
-  begin(base: string): void {
+  begin({ base, origin }: SiteSettings): void {
     if (!existsSync(this.path) && existsSync(this.previous)) renameSync(this.previous, this.path);
     this.clear(this.previous);
     this.clear(this.next);
     writeFile(
       join(this.next, MARKER),
-      `Stemma replaces what it made in this folder at each build.\nBase: ${base}\n`,
+      `Stemma replaces what it made in this folder at each build.\nBase: ${base}\n${origin ? `Site: ${origin}\n` : ''}`,
     );
   }
 

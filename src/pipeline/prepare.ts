@@ -52,7 +52,7 @@ export function addressOf(
 export async function prepare(run: Run, options: SiteOptions): Promise<Prepared> {
   const address = addressOf(run.workspace, options);
   const ingested = await (options.ingest ? ingest(run, options) : checkStore(run));
-  const isExample = options.ingest && ingested.stamps.size === 0;
+  const isExample = options.ingest && ingested.stamps.size + ingested.excluded === 0;
   const { title, search, noindex } = run.workspace.config;
   const settings = { title, ...address, isExample, search, noindex };
   if (!isExample) return { run, ingested, stamps: ingested.stamps, settings };

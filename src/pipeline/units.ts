@@ -34,7 +34,7 @@ interface StampedUnit {
   local: [string, string][];
 }
 
-const GENERATED_FOLDERS = ['sessions', 'directories', 'lineage'];
+export const GENERATED_FOLDERS = ['sessions', 'directories', 'lineage'];
 
 export function searchFolder(workspace: Workspace): string {
   return join(workspace.scratch, 'cache', 'search');

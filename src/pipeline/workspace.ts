@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../config/load.ts';
-import type { Config } from '../config/schema.ts';
+import { configSchema, type Config } from '../config/schema.ts';
 import { writeFile } from '../model/files.ts';
 import { examplesFolder } from '../model/package.ts';
 
@@ -41,9 +41,11 @@ export async function openWorkspace(folder: string): Promise<Workspace> {
 /** The examples get a store of their own, so they never enter the user's. */
 export function exampleWorkspace(workspace: Workspace): Workspace {
   const { scratch } = workspace;
+  const { include, exclude } = configSchema.parse({});
   return {
     ...workspace,
     ...ownWriting(examplesFolder),
+    config: { ...workspace.config, include, exclude },
     store: join(scratch, 'examples'),
     cache: join(scratch, 'cache', 'examples'),
   };

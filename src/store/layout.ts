@@ -14,12 +14,27 @@ export interface SessionMeta {
   author: string;
 }
 
+/** One line of a session's `withdrawn.jsonl`. */
+export interface Mark {
+  /** The whole session. Its own part is what follows the record `after`. */
+  session?: true;
+  after?: string | undefined;
+  agent?: string;
+  /** One record. */
+  key?: string;
+  /** Its copies in other sessions go too. A copy keeps the time or the message id. */
+  copies?: true | undefined;
+  timestamp?: string | undefined;
+  messageId?: string | undefined;
+}
+
 export function sessionFiles(store: string, id: string) {
   const folder = join(store, id);
   return {
     folder,
     meta: join(folder, 'meta.jsonl'),
     main: join(folder, 'main.jsonl'),
+    withdrawn: join(folder, 'withdrawn.jsonl'),
     agents: join(folder, 'agents'),
     images: join(folder, 'images'),
     outputs: join(folder, 'outputs'),

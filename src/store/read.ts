@@ -5,11 +5,18 @@ import { readText } from '../model/files.ts';
 import { asNumber, asString, isObject, parseJson, type JsonObject } from '../model/json.ts';
 import { keyOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
 import { readLines } from '../sources/lines.ts';
-import { FORMAT_VERSION, sessionFiles, storedNames, type SessionMeta } from './layout.ts';
+import {
+  FORMAT_VERSION,
+  sessionFiles,
+  storedNames,
+  type Mark,
+  type SessionMeta,
+} from './layout.ts';
 
 export interface StoredSession extends SessionRecords {
   id: string;
   meta: SessionMeta;
+  isWithdrawn: boolean;
 }
 
 function damage(path: string, line: number, text = ''): StemmaError {
@@ -24,7 +31,7 @@ function damage(path: string, line: number, text = ''): StemmaError {
 }
 
 /** Unlike a source, the store is the only copy, so a line that cannot be read is never skipped. */
-export function readObjects(path: string): JsonObject[] {
+function readObjects(path: string): JsonObject[] {
   const objects: JsonObject[] = [];
   if (!existsSync(path)) return objects;
   for (const { number, text } of readLines(path, Infinity)) {
@@ -64,13 +71,18 @@ export function readMeta(store: string, id: string): SessionMeta {
   return { format, source, author };
 }
 
+export function readMarks(store: string, id: string): Mark[] {
+  return readObjects(sessionFiles(store, id).withdrawn);
+}
+
 export function readSession(store: string, id: string): StoredSession {
   const files = sessionFiles(store, id);
   const meta = readMeta(store, id);
   const agents = storedNames(files.agents)
     .filter((name) => name.endsWith('.jsonl'))
     .map((name) => [basename(name, '.jsonl'), readRecords(join(files.agents, name))] as const);
-  return { id, meta, main: readRecords(files.main), agents: new Map(agents) };
+  const isWithdrawn = readMarks(store, id).some((mark) => mark.session);
+  return { id, meta, isWithdrawn, main: readRecords(files.main), agents: new Map(agents) };
 }
 
 export function readOutputs(store: string, id: string): Map<string, string> {

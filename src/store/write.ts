@@ -3,13 +3,28 @@ import { join } from 'node:path';
 import { DRAFT_SUFFIX, filesBelow, remove, writeAtomically } from '../model/files.ts';
 import { MEMORY_SOURCE } from '../model/memory.ts';
 import { mergeRecords } from '../model/merge.ts';
-import type { SessionContent, StoredRecord } from '../model/records.ts';
+import {
+  everyBlockOf,
+  threadsOf,
+  type SessionContent,
+  type SessionRecords,
+} from '../model/records.ts';
 import type { Redacted } from '../redact/redactor.ts';
-import { FORMAT_VERSION, isStored, sessionFiles, type SessionMeta } from './layout.ts';
+import {
+  FORMAT_VERSION,
+  isStored,
+  sessionFiles,
+  storedNames,
+  type Mark,
+  type SessionMeta,
+} from './layout.ts';
 import { newVersions } from './memory.ts';
-import { readSession } from './read.ts';
+import { readMarks, readSession } from './read.ts';
+import { withdraw } from './withdraw.ts';
+import type { SharedMarks } from './withdrawals.ts';
 
 export type Outcome = 'added' | 'updated' | 'unchanged';
+type Origin = Omit<SessionMeta, 'format'>;
 
 function writeIfChanged(path: string, bytes: Uint8Array): boolean {
   if (existsSync(path) && readFileSync(path).equals(bytes)) return false;
@@ -27,41 +42,78 @@ function saveOutput(path: string, text: string): boolean {
   return writeIfChanged(path, Buffer.from(text));
 }
 
-export function saveMeta(store: string, id: string, origin: Omit<SessionMeta, 'format'>): boolean {
+export function saveMeta(store: string, id: string, origin: Origin): boolean {
   const meta = { format: FORMAT_VERSION, ...origin };
   return writeIfChanged(sessionFiles(store, id).meta, toJsonl([meta]));
 }
 
+/** The caller holds the session's lock. */
+export function addMarks(store: string, id: string, marks: Mark[]): boolean {
+  if (marks.length === 0) return false;
+  const distinct = new Map(
+    [...readMarks(store, id), ...marks].map((mark) => [JSON.stringify(mark), mark]),
+  );
+  return writeIfChanged(sessionFiles(store, id).withdrawn, toJsonl([...distinct.values()]));
+}
+
+function merged(
+  stored: SessionRecords | undefined,
+  incoming: SessionRecords,
+  source: string,
+): SessionRecords {
+  const known = stored?.main ?? [];
+  const agents = new Map(stored?.agents);
+  for (const [agent, records] of incoming.agents)
+    agents.set(agent, mergeRecords(agents.get(agent) ?? [], records));
+  return {
+    main: mergeRecords(
+      known,
+      source === MEMORY_SOURCE ? newVersions(known, incoming.main) : incoming.main,
+    ),
+    agents,
+  };
+}
+
 /**
- * Merges a session into the store; the caller holds its lock. Each file is replaced whole, and
- * after the files that it names, so the store is sound wherever this is cut off.
+ * Merges a session into the store, less what is withdrawn; the caller holds its lock. Each file is
+ * replaced whole, and after the files that it names, so the store is sound wherever this is cut off.
  */
 export function saveSession(
   store: string,
   id: string,
-  origin: Omit<SessionMeta, 'format'>,
+  origin: Origin,
   content: Redacted<SessionContent>,
+  shared: SharedMarks,
 ): Outcome {
   const files = sessionFiles(store, id);
   const stored = isStored(store, id) ? readSession(store, id) : undefined;
   for (const file of filesBelow(files.folder)) {
     if (file.endsWith(DRAFT_SUFFIX)) remove(join(files.folder, file));
   }
-  const merge = (path: string, known: StoredRecord[] | undefined, incoming: StoredRecord[]) =>
-    incoming.length > 0 && writeIfChanged(path, toJsonl(mergeRecords(known ?? [], incoming)));
-
-  const main =
-    origin.source === MEMORY_SOURCE ? newVersions(stored?.main ?? [], content.main) : content.main;
+  const session = merged(stored, content, origin.source);
+  const { marks } = withdraw(session, readMarks(store, id), shared, threadsOf(content).flat());
+  const named = new Set(
+    threadsOf(session).flatMap((records) => records.flatMap(everyBlockOf).map(({ file }) => file)),
+  );
 
   const changes = [
     !stored && saveMeta(store, id, origin),
-    ...[...content.images].map(([name, bytes]) => writeIfChanged(join(files.images, name), bytes)),
-    ...[...content.outputs].map(([name, text]) => saveOutput(join(files.outputs, name), text)),
-    ...[...content.agents].map(([agent, records]) =>
-      merge(join(files.agents, `${agent}.jsonl`), stored?.agents.get(agent), records),
+    stored?.isWithdrawn && saveMeta(store, id, { source: stored.meta.source, author: '' }),
+    addMarks(store, id, marks),
+    ...[...content.images].map(
+      ([name, bytes]) => named.has(name) && writeIfChanged(join(files.images, name), bytes),
     ),
-    merge(files.main, stored?.main, main),
+    ...[...content.outputs].map(
+      ([name, text]) => named.has(name) && saveOutput(join(files.outputs, name), text),
+    ),
+    ...[...session.agents].map(([agent, records]) =>
+      writeIfChanged(join(files.agents, `${agent}.jsonl`), toJsonl(records)),
+    ),
+    session.main.length > 0 && writeIfChanged(files.main, toJsonl(session.main)),
   ];
+  for (const folder of [files.images, files.outputs]) {
+    for (const name of storedNames(folder)) if (!named.has(name)) remove(join(folder, name));
+  }
   if (!stored) return 'added';
   return changes.includes(true) ? 'updated' : 'unchanged';
 }

@@ -5,6 +5,8 @@ import { textOf, type StoredRecord } from '../model/records.ts';
 import { partsOfText, type InjectedPart } from './classify.ts';
 import type { NoticeKind } from './types.ts';
 
+const WITH_A_PLACE = new Set(['user', 'assistant', 'system', 'attachment', 'queue-operation']);
+
 const SYSTEM_LABELS = new Map([
   ['away_summary', 'Recap'],
   ['scheduled_task_fire', 'Scheduled task'],
@@ -39,7 +41,10 @@ function injected(text: string): InjectedPart {
 /** The notice that a whole record amounts to, if it is one. */
 export function noticeOf(record: StoredRecord): InjectedPart | undefined {
   const text = () => textOf(record.message?.content ?? record.content);
-  if (record.withdrawn) return notice('withdrawn', 'This message was withdrawn');
+  if (record.withdrawn)
+    return WITH_A_PLACE.has(record.type)
+      ? notice('withdrawn', 'This message was withdrawn')
+      : undefined;
   if (record.subtype === 'compact_boundary') return compaction(record);
   if (record.isCompactSummary) return notice('summary', 'Summary that Claude kept', text(), true);
   if (record.isApiErrorMessage) return notice('error', 'API error', text());

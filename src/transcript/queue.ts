@@ -1,7 +1,9 @@
 import { append } from '../model/collections.ts';
-import { textOf, type StoredRecord } from '../model/records.ts';
+import { keyOf, textOf, type StoredRecord } from '../model/records.ts';
 
 function queuedText(record: StoredRecord): string {
+  // Nothing can echo a withdrawn message, which still has to hold its place.
+  if (record.withdrawn && record.operation === 'enqueue') return keyOf(record);
   return textOf(record.attachment?.prompt ?? record.message?.content ?? record.content).trim();
 }
 

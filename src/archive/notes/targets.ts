@@ -1,10 +1,11 @@
 // Finds what a citation names in the archive.
 import { nearest } from '../../model/nearest.ts';
+import { routes } from '../../model/routes.ts';
 import { shorten } from '../../model/text.ts';
 import { excerptOf } from '../../transcript/excerpt.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import type { Item, Transcript } from '../../transcript/types.ts';
-import type { Archive, Session } from '../archive.ts';
+import { addressedSessions, type Archive, type Session } from '../archive.ts';
 import type { ArtefactSummary } from '../artefacts.ts';
 import { matchId } from '../find.ts';
 import type { MessageRange, Miss } from './citation.ts';
@@ -23,14 +24,20 @@ function pick<T>(
   };
 }
 
-export function citedSession({ sessions }: Archive, typed: string): Session | Miss {
-  return pick('session', typed, sessions, ({ title }) => title);
+export function citedSession(archive: Archive, typed: string): Session | Miss {
+  return pick('session', typed, addressedSessions(archive), ({ title }) => title);
 }
 
-export function citedArtefact({ artefacts }: Session, typed: string): ArtefactSummary | Miss {
+export function citedArtefact(
+  { id, artefacts, hasWithdrawals }: Session,
+  typed: string,
+): Pick<ArtefactSummary, 'route' | 'path' | 'title' | 'excerpt'> | Miss {
   const wanted = typed.replaceAll('\\', '/').normalize('NFC');
   const found = artefacts.find(({ path }) => path.normalize('NFC') === wanted);
   if (found) return found;
+  // Its path went with it, so a document that was withdrawn cannot be told from a mistyped one.
+  const name = 'A withdrawn document';
+  if (hasWithdrawals) return { route: routes.session(id), path: name, title: name, excerpt: '' };
   const paths = artefacts.map(({ path }) => path);
   const near = nearest(wanted, paths);
   return {

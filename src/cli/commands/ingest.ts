@@ -1,23 +1,52 @@
 import type { Command } from 'commander';
+import { compare } from '../../model/collections.ts';
+import type { Foreseen } from '../../pipeline/foresee.ts';
 import { addCommand, withRun, withSourceOptions, type SourceFlags } from '../options.ts';
 import { commandLine, ingestRows, printSummary } from '../summary.ts';
 import { print } from '../terminal.ts';
 
+const FATES: Record<Foreseen['fate'], string> = {
+  add: 'Would add',
+  update: 'Would update',
+  exclude: 'Excluded by the config',
+  withdrawn: 'Withdrawn',
+  keep: 'Stored already',
+};
+
+function printForeseen(sessions: Foreseen[]): void {
+  for (const [fate, heading] of Object.entries(FATES)) {
+    const own = sessions.filter((session) => session.fate === fate);
+    if (own.length > 0 || fate === 'add') print(`${heading}: ${own.length}`);
+    if (fate === 'keep') continue;
+    for (const { id, directory, title } of own.sort((a, b) =>
+      compare(a.directory ?? '', b.directory ?? ''),
+    )) {
+      print(`  ${[id, directory, title].filter(Boolean).join('  ')}`);
+    }
+  }
+  print('\nNothing was written.');
+}
+
 export function addIngest(program: Command): void {
-  const example = 'stemma ingest --source ~/.claude --author "Ana"';
-  withSourceOptions(
-    addCommand(program, 'ingest', 'update the store, and build nothing', example),
-  ).action((flags: SourceFlags) =>
-    withRun(flags, async (run) => {
-      const { ingest } = await import('../../pipeline/ingest.ts');
-      const report = await ingest(run, { ...flags, sources: flags.source ?? [] });
-      run.reporter.clear();
-      printSummary(ingestRows(report, run.reporter.warnings));
-      if (report.stamps.size > 0) print(`\nNext: ${commandLine('build', flags, '--no-ingest')}`);
-      else
-        print(
-          `\nNo sessions were found. Next: ${commandLine('ingest', flags, '--source', 'PATH')}`,
-        );
-    }),
-  );
+  const example = 'stemma ingest --source ~/.claude --author "Ana" --dry-run';
+  withSourceOptions(addCommand(program, 'ingest', 'update the store, and build nothing', example))
+    .option('--dry-run', 'list what would be stored, and write nothing')
+    .action((flags: SourceFlags & { dryRun?: boolean }) =>
+      withRun(flags, async (run) => {
+        const { foresee, ingest } = await import('../../pipeline/ingest.ts');
+        const options = { ...flags, sources: flags.source ?? [] };
+        const report = await (flags.dryRun ? foresee : ingest)(run, options);
+        run.reporter.clear();
+        if (Array.isArray(report)) {
+          printForeseen(report);
+          return;
+        }
+        printSummary(ingestRows(report, run.reporter.warnings));
+        const isEmpty = report.stamps.size + report.excluded === 0;
+        const next = isEmpty
+          ? commandLine('ingest', flags, '--source', 'PATH')
+          : commandLine('build', flags, '--no-ingest');
+        print(`\n${isEmpty ? 'No sessions were found. ' : ''}Next: ${next}`);
+      }),
+    );
 }

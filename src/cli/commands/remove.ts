@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import { plural } from '../../model/format.ts';
+import type { Removal } from '../../pipeline/remove.ts';
+import { addCommand, withRun, type RootFlags } from '../options.ts';
+import { shownPath } from '../summary.ts';
+import { print } from '../terminal.ts';
+
+const BEYOND_REACH = `
+Beyond Stemma's reach, and still holding it:
+  Git history, here and in every clone, if it was ever committed. Only rewriting the history removes it.
+  Old deployments, which some hosts keep reachable, and any export or download.
+  Claude Code's own file, which is never changed. It will not be ingested again.
+If it held a secret, replace the secret. Then commit the store, and deploy again.`;
+
+function report({ id, message, records, quoting }: Removal, dryRun: boolean): void {
+  const subject = message === undefined ? `session ${id}` : `message ${message} of session ${id}`;
+  print(
+    records.size === 0
+      ? `Already withdrawn: ${subject}.`
+      : `${dryRun ? 'Would withdraw' : 'Withdrew'} ${subject}:`,
+  );
+  for (const [session, amount] of records) print(`  ${session}  ${plural(amount, 'record')}`);
+  if (quoting.length === 0) return;
+  print('\nThese messages repeat its words, and stay unless you withdraw them too:');
+  for (const target of quoting) print(`  ${target}`);
+}
+
+export function addRemove(program: Command): void {
+  const summary = 'withdraw a session, or with ID#UUID one message, for good';
+  addCommand(program, 'remove <id>', summary, "stemma remove '77fb2c0a#3f65e48e' --dry-run")
+    .option('--dry-run', 'show what would go, and change nothing')
+    .action((target: string, { dryRun = false, ...flags }: RootFlags & { dryRun?: boolean }) =>
+      withRun(flags, async (run) => {
+        const { remove } = await import('../../pipeline/remove.ts');
+        const { build } = await import('../../pipeline/build.ts');
+        const removal = await remove(run, target, dryRun);
+        run.reporter.clear();
+        report(removal, dryRun);
+        print(BEYOND_REACH);
+        for (const site of removal.sites) {
+          const { out } = await build(run, { ...site, ingest: false, sources: [] });
+          run.reporter.clear();
+          print(`\nBuilt ${shownPath(out)} again, without it.`);
+        }
+      }),
+    );
+}

@@ -1,0 +1,167 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { remove } from '../src/pipeline/remove.ts';
+import { sdkFork } from './support/family.ts';
+import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from './support/ingest.ts';
+import { checkLinks } from './support/links.ts';
+import { Session, writeSource } from './support/sessions.ts';
+import { build, readTree, stemma, succeed } from './support/stemma.ts';
+import { tracesOf } from './support/traces.ts';
+
+const withdrawFrom = async (root, target) => remove((await openRoot(root)).run, target, false);
+const told = (archive, { id }) =>
+  story(archive.transcript(id).main).filter((line) => !line.startsWith('withdrawn'));
+
+/** Everything in the middle session's own part has the word "quince" in it. */
+function threeGenerations() {
+  const caveat = { isMeta: true, uuid: 'shared-caveat', timestamp: '2026-01-01T00:00:00.000Z' };
+  const elder = new Session('elder');
+  elder.turn('Plant the orchard', 'Apples first.');
+  const middle = elder.fork('middle');
+  middle.user('Caveat: local commands follow', caveat);
+  middle.note({
+    type: 'queue-operation',
+    operation: 'enqueue',
+    timestamp: '2026-03-01T09:01:02.000Z',
+    content: 'Now the quince trees',
+  });
+  const prompt = middle.user([{ type: 'text', text: 'Now the quince trees' }, IMAGE]);
+  middle.tool(
+    'Write',
+    { file_path: '/home/ana/shop/quince.md', content: '# Quince' },
+    'File created',
+    { twin: { type: 'create' } },
+  );
+  const call = middle.tool('Agent', { prompt: 'Study quince' }, 'Quince likes sun.', {
+    twin: { agentId: 'a1' },
+  });
+  middle.tool('Bash', { command: 'list quince' }, spilledTo('/x/tool-results/out.txt'));
+  const reply = middle.assistant('Quince by the wall.');
+  middle.note({ type: 'ai-title', aiTitle: 'About quince' });
+  const child = middle.fork('child');
+  child.turn('Add pears', 'Pears by the gate.');
+  const stranger = new Session('stranger');
+  stranger.user('Caveat: local commands follow', caveat);
+  stranger.turn('Mend the fence', 'Mended.');
+  const agent = new Session('agent', { isSidechain: true, sessionId: middle.id });
+  agent.turn('Study quince', 'Quince likes sun.');
+  const source = writeFiles({
+    [`${middle.id}/subagents/agent-a1.jsonl`]: agent.jsonl,
+    [`${middle.id}/tool-results/out.txt`]: 'every quince',
+  });
+  writeSource([elder, middle, child, stranger], source);
+  return { elder, middle, child, stranger, source, prompt, call, reply };
+}
+
+describe('a session', () => {
+  test('leaves no trace under the root, and its address and citations say so', async () => {
+    const { elder, middle, child, stranger, source, reply } = threeGenerations();
+    const short = middle.id.slice(0, 8);
+    const root = writeFiles({
+      'content/notes/n.md': `[[session:${short}]]\n\n![[session:${short}#${reply}]]`,
+    });
+    const site = await build(['--source', source, '--site', 'https://example.org/'], root);
+    await succeed(['search', 'quince', '--root', root]);
+    expect(tracesOf('quince', root)).toEqual(
+      expect.arrayContaining([
+        expect.stringMatching(/pf_fragment$/),
+        expect.stringContaining('passages'),
+      ]),
+    );
+
+    const before = readTree(join(root, 'content'));
+    const rehearsal = await succeed(['remove', short, '--root', root, '--dry-run']);
+    expect(rehearsal.stdout).toContain(`  ${child.id}  `);
+    expect(readTree(join(root, 'content'))).toEqual(before);
+
+    const untouched = [elder, stranger].map(({ id }) =>
+      readTree(join(root, 'content/transcripts', id)),
+    );
+    const { stdout } = await succeed(['remove', short, '--root', root]);
+    expect(stdout).toContain('Git history');
+    expect(tracesOf('quince', root)).toEqual([]);
+    expect(Object.keys(readTree(root)).filter((file) => file.endsWith('.png'))).toEqual([]);
+    expect(
+      [elder, stranger].map(({ id }) => readTree(join(root, 'content/transcripts', id))),
+    ).toEqual(untouched);
+
+    expect(site.read(`/sessions/${middle.id}/`)).toContain('This session was withdrawn');
+    expect(site.read('/notes/n/')).toMatch(/A withdrawn session[^]*This message was withdrawn/);
+    expect(site.read('/feed.xml')).not.toContain(middle.id);
+    const { sessions } = JSON.parse(site.read('/sessions.json'));
+    expect(sessions.map(({ id }) => id).sort()).toEqual([elder.id, child.id, stranger.id].sort());
+    expect(sessions.find(({ id }) => id === child.id).parent.id).toBe(middle.id);
+    expect(checkLinks(site.dist).broken).toEqual([]);
+  });
+
+  test('does not come back as it grows, nor in a fork that arrives later', async () => {
+    const { middle, child, source } = threeGenerations();
+    const { root } = await ingested(source);
+    await withdrawFrom(root, middle.id);
+    middle.turn('More quince', 'More quince it is.');
+    const between = sdkFork(middle, 'between');
+    const late = sdkFork(between, 'late');
+    late.turn('Add plums', 'Plums.');
+    rmSync(join(root, '.stemma'), { recursive: true });
+    const archive = await ingested(writeSource([middle, between, late], source), root);
+
+    expect(tracesOf('quince', root)).toEqual([]);
+    expect(told(archive, child)).toEqual([
+      'prompt: Plant the orchard',
+      'reply: Apples first.',
+      'prompt: Add pears',
+      'reply: Pears by the gate.',
+    ]);
+    expect(told(archive, late)).toEqual([
+      'prompt: Plant the orchard',
+      'reply: Apples first.',
+      'prompt: Add plums',
+      'reply: Plums.',
+    ]);
+    const stored = archive.stored();
+    expect((await ingested(source, root)).stored()).toEqual(stored);
+  });
+});
+
+describe('a message', () => {
+  test('takes its queue lines, titles, images and copies, from whichever copy it is named by', async () => {
+    const { middle, child, source, prompt } = threeGenerations();
+    const sdk = sdkFork(middle, 'sdk');
+    sdk.note({ type: 'custom-title', customTitle: 'Now the quince trees (fork)' });
+    const copy = sdk.records.find(({ forkedFrom }) => forkedFrom?.messageUuid === prompt).uuid;
+    const { root } = await ingested(writeSource([sdk], source));
+    await withdrawFrom(root, `${sdk.id}#m-${copy.slice(0, 8)}`);
+    const archive = await ingested(source, root);
+    expect([
+      ...tracesOf('quince trees', root),
+      ...tracesOf('About quince', root),
+      ...tracesOf('.png', root),
+    ]).toEqual([]);
+    for (const session of [middle, child, sdk])
+      expect(told(archive, session)).toContain('reply: Quince by the wall.');
+  });
+
+  test('that is a call takes its result and its subagent', async () => {
+    const { middle, source, call } = threeGenerations();
+    const { root } = await ingested(source);
+    await withdrawFrom(root, `${middle.id}#${call}`);
+    const archive = await ingested(source, root);
+    expect([...tracesOf('Study quince', root), ...tracesOf('likes sun', root)]).toEqual([]);
+    expect(
+      story(archive.transcript(middle.id).main).filter((line) => line.startsWith('withdrawn')),
+    ).toHaveLength(1);
+  });
+
+  test('leaves a reply that quotes it, and names that reply', async () => {
+    const session = new Session('quoted');
+    const prompt = session.user('The code word is "marmalade"');
+    const reply = session.assistant('You said: The code word is "marmalade".');
+    const { root } = await ingested(writeSource([session]));
+    expect((await withdrawFrom(root, `${session.id}#${prompt}`)).quoting).toEqual([
+      `${session.id}#${reply}`,
+    ]);
+    const { code, stderr } = await stemma(['remove', `${session.id}#zzz`, '--root', root]);
+    expect([code, stderr]).toEqual([1, expect.stringContaining('No message of session')]);
+  });
+});
