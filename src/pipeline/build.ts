@@ -21,6 +21,8 @@ export interface BuildReport {
   out: string;
   /** How many pages were rendered. The others were reused. */
   rendered: number;
+  /** In bytes, by each file's path in the site. */
+  sizes: Map<string, number>;
 }
 
 export function outputPath({ root, config }: Workspace, out: string | undefined): string {
@@ -30,7 +32,7 @@ export function outputPath({ root, config }: Workspace, out: string | undefined)
 async function buildSite(
   { run, stamps, settings }: Prepared,
   output: OutputFolder,
-): Promise<number> {
+): Promise<Pick<BuildReport, 'rendered' | 'sizes'>> {
   const { workspace, reporter } = run;
   const units = new Units(workspace, output.path, [settings, workspace.config]);
   const state = hashValue([
@@ -38,7 +40,7 @@ async function buildSite(
     stampOf(workspace.curation),
     stampOfNotes(workspace.notes),
   ]);
-  if (units.isUpToDate(state)) return 0;
+  if (units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
 
   const [{ generate, indexForSearch }, { renderPages }] = await Promise.all([
     import('./generate.ts'),
@@ -62,7 +64,7 @@ async function buildSite(
 
   output.commit();
   units.save(state);
-  return routes.length;
+  return { rendered: routes.length, sizes: units.sizes() };
 }
 
 export async function build(run: Run, options: BuildOptions): Promise<BuildReport> {
@@ -72,12 +74,12 @@ export async function build(run: Run, options: BuildOptions): Promise<BuildRepor
     const output = new OutputFolder(outputPath(workspace, options.out), workspace);
     const prepared = await prepare(run, options);
     try {
-      const rendered = await buildSite(prepared, output);
+      const site = await buildSite(prepared, output);
       return {
         ingested: prepared.ingested,
         settings: prepared.settings,
         out: output.path,
-        rendered,
+        ...site,
       };
     } finally {
       await run.workers.close();

@@ -88,6 +88,7 @@ export function claimGeneratedFolders({ content }: Workspace): void {
 
 export class Units {
   private readonly cache: Cache<StampedUnit>;
+  private saved: Map<string, StampedUnit>;
   private current = new Map<string, Written>();
   private inPlace = new Map<string, Written>();
 
@@ -98,6 +99,7 @@ export class Units {
     inputs: unknown,
   ) {
     this.cache = new Cache(join(workspace.scratch, 'cache', 'units'), inputs);
+    this.saved = this.cache.entries;
   }
 
   /** Whether the last build was of this very state, and all that it wrote is as it left it. */
@@ -157,7 +159,16 @@ export class Units {
       key,
       { files: stamped(this.out, files), local: stamped(this.workspace.root, local) },
     ]);
-    this.cache.save(new Map([...units, [state, { files: [], local: [] }]]));
+    this.saved = new Map([...units, [state, { files: [], local: [] }]]);
+    this.cache.save(this.saved);
+  }
+
+  /** The bytes of each file of the site, as last saved. A stamp starts with its file's size. */
+  sizes(): Map<string, number> {
+    const sizes = new Map<string, number>();
+    for (const { files } of this.saved.values())
+      for (const [file, stamp] of files) sizes.set(file, parseInt(stamp, 10));
+    return sizes;
   }
 
   private isIntact({ files, local }: StampedUnit): boolean {

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { Command } from 'commander';
-import { plural } from '../../model/format.ts';
+import { formatBytes, plural } from '../../model/format.ts';
 import { addCommand, withRun, withSiteOptions, type SourceFlags } from '../options.ts';
 import { commandLine, ingestRows, printSummary, shownPath } from '../summary.ts';
 import { print } from '../terminal.ts';
@@ -26,18 +26,23 @@ export function addBuild(program: Command): void {
     .action((flags: BuildFlags) =>
       withRun(flags, async (run) => {
         const { build } = await import('../../pipeline/build.ts');
-        const { ingested, settings, out, rendered } = await build(run, {
+        const { hostWarnings, totalBytes } = await import('../../pipeline/host-limits.ts');
+        const { ingested, settings, out, rendered, sizes } = await build(run, {
           ...flags,
           sources: flags.source ?? [],
         });
         run.reporter.clear();
+        const excesses = hostWarnings(sizes);
         printSummary([
-          ...ingestRows(ingested, run.reporter.warnings),
+          ...ingestRows(ingested, run.reporter.warnings + excesses.length),
           [
             'Site',
             `${shownPath(out)} (${rendered > 0 ? `${plural(rendered, 'page')} rendered` : 'already up to date'})`,
           ],
+          ['Size', `${formatBytes(totalBytes(sizes))} in ${plural(sizes.size, 'file')}`],
         ]);
+        // Part of the summary, so that no number of earlier warnings can hide them.
+        for (const excess of excesses) print(`\nWarning: ${excess}`);
         if (settings.isExample) {
           print(
             '\nNo sessions were found, so this site shows the bundled examples, which are invented.',
