@@ -1,4 +1,4 @@
-// Every build loads this. Stemma runs Astro in a working folder, which relative paths start from.
+// Every bundling of the site loads this. Stemma runs Astro in a working folder, which relative paths start from.
 import { fileURLToPath } from 'node:url';
 import mdx from '@astrojs/mdx';
 import { defineConfig } from 'astro/config';
@@ -6,7 +6,28 @@ import { defineConfig } from 'astro/config';
 /** @param {string} path */
 const inPackage = (path) => fileURLToPath(new URL(path, import.meta.url));
 
+/**
+ * Astro bundles the site as a function from a page's data to its HTML, which Stemma calls on every
+ * core and only for pages that changed. What is published is plain files.
+ * @type {import('astro').AstroIntegration}
+ */
+const renderer = {
+  name: 'stemma-renderer',
+  hooks: {
+    'astro:config:done': ({ config, setAdapter }) => {
+      setAdapter({
+        name: 'stemma-renderer',
+        entrypointResolution: 'auto',
+        serverEntrypoint: new URL('renderer.ts', config.srcDir),
+        supportedAstroFeatures: { serverOutput: 'stable', sharpImageService: 'stable' },
+      });
+    },
+  },
+};
+
 export default defineConfig({
+  output: 'server',
+  adapter: renderer,
   srcDir: 'src/site',
   publicDir: inPackage('public'),
   // The defaults lie in node_modules, which is shared and may be read-only.

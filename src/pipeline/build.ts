@@ -1,12 +1,14 @@
+import { cpSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { SiteSettings } from '../emit/pages/types.ts';
-import { remove, stampOf } from '../model/files.ts';
+import { filesBelow, remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { stampOfNotes } from '../sources/notes/files.ts';
 import { withLock } from '../store/lock.ts';
 import type { IngestReport } from './ingest.ts';
 import { OutputFolder } from './output-folder.ts';
 import { prepare, type Prepared, type SiteOptions } from './prepare.ts';
+import { rendererFor } from './renderer.ts';
 import type { Run } from './run.ts';
 import { Units } from './units.ts';
 import { prepareScratch, type Workspace } from './workspace.ts';
@@ -33,7 +35,7 @@ async function buildSite(
   { run, stamps, settings }: Prepared,
   output: OutputFolder,
 ): Promise<Pick<BuildReport, 'rendered' | 'sizes'>> {
-  const { workspace, reporter } = run;
+  const { workspace } = run;
   const units = new Units(workspace, output.path, [settings, workspace.config]);
   const state = hashValue([
     [...stamps],
@@ -42,29 +44,22 @@ async function buildSite(
   ]);
   if (units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
 
-  const [{ generate, indexForSearch }, { renderPages }] = await Promise.all([
-    import('./generate.ts'),
-    import('./astro.ts'),
-  ]);
-  const places = { workspace, site: output.next, work: join(workspace.scratch, 'work') };
-  const generation = { places, units, settings, stamps };
-  remove(places.work);
+  const { generate } = await import('./generate.ts');
+  const work = join(workspace.scratch, 'work');
+  remove(work);
   output.begin(settings);
-  await generate(run, generation);
-
-  const routes = units.all('routes');
-  reporter.stage('Rendering and indexing');
-  const indexing = indexForSearch(run, generation).finally(() => run.workers.close());
-  const rendering = renderPages(places, settings);
-  // Neither may still be writing when the other's failure is cleared up.
-  await Promise.allSettled([indexing, rendering]);
-  const [files] = await Promise.all([rendering, indexing]);
-  const pages = new Set(units.all('files'));
-  units.add('assets', { routes: [], files: files.filter((file) => !pages.has(file)), local: [] });
+  const renderer = await rendererFor(settings.base, work);
+  await generate(run, { workspace, settings, site: output.next, work, renderer }, units, stamps);
+  const assets = filesBelow(join(renderer, 'client'));
+  if (!units.reuse('assets', output.next)) {
+    for (const file of assets) cpSync(join(renderer, 'client', file), join(output.next, file));
+    units.add('assets', { routes: [], files: assets, local: [] });
+  }
+  remove(work);
 
   output.commit();
   units.save(state);
-  return { rendered: routes.length, sizes: units.sizes() };
+  return { rendered: units.all('routes').length, sizes: units.sizes() };
 }
 
 export async function build(run: Run, options: BuildOptions): Promise<BuildReport> {

@@ -7,7 +7,7 @@ import { packageRoot } from '../model/package.ts';
 import { stampOfNotes } from '../sources/notes/files.ts';
 import { withLock } from '../store/lock.ts';
 import { serveLive } from './astro.ts';
-import { generate, indexForSearch } from './generate.ts';
+import { generate } from './generate.ts';
 import { LivePages } from './live-pages.ts';
 import { prepare, type SiteOptions } from './prepare.ts';
 import type { Run } from './run.ts';
@@ -27,23 +27,21 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
   const { run, stamps, settings } = await prepare(start, options);
   const { workspace } = run;
   const work = join(workspace.scratch, 'dev');
-  const places = { workspace, work, site: join(work, 'public') };
+  const target = { workspace, settings, work, site: join(work, 'public'), renderer: undefined };
   remove(work);
-  cpSync(join(packageRoot, 'public'), places.site, { recursive: true });
+  cpSync(join(packageRoot, 'public'), target.site, { recursive: true });
   // No build was made from these inputs, so none of a build's units is reused.
-  const units = new Units(workspace, places.site, 'dev');
-  const generation = { places, settings, stamps, units };
+  const units = new Units(workspace, target.site, 'dev');
   const regenerate = (through = (write: () => Promise<void>) => write()) =>
     withLock(workspace.locks, '.build', async () => {
-      await through(() => generate(run, generation));
-      await indexForSearch(run, generation);
+      await through(() => generate(run, target, units, stamps));
       units.startAgain();
     });
 
   let seen = stampOfNotes(workspace.notes);
   await regenerate();
   const pages = new LivePages(work);
-  const port = await serveLive(places, settings, options.port, pages.integration);
+  const port = await serveLive(target, options.port, pages.integration);
 
   const followNotes = async () => {
     for (;;) {

@@ -5,7 +5,8 @@ import { openSession } from '../archive/open.ts';
 import { sessionOutput } from '../emit/pages/thread.ts';
 import { fileOf, routes } from '../model/routes.ts';
 import { sessionFiles, storedNames } from '../store/layout.ts';
-import { writeOutput, type Places, type Written } from './units.ts';
+import type { Written } from './units.ts';
+import { writeOutput, type Target } from './write-output.ts';
 
 /** Copies a session's images to where its pages and its Markdown look for them. */
 export function copyImages(store: string, id: string, place: (name: string) => string): string[] {
@@ -19,11 +20,14 @@ export function copyImages(store: string, id: string, place: (name: string) => s
   return names;
 }
 
-export function generateSession(places: Places, context: SessionContext): Written {
-  const { store, config } = places.workspace;
+export async function generateSession(target: Target, context: SessionContext): Promise<Written> {
+  const { store, config } = target.workspace;
   const { id } = context.session;
-  const written = writeOutput(places, sessionOutput(openSession(store, context), config.search));
+  const written = await writeOutput(
+    target,
+    sessionOutput(openSession(store, context), config.search),
+  );
   const fileOfImage = (name: string) => fileOf(routes.sessionFile(id, name));
-  const images = copyImages(store, id, (name) => join(places.site, fileOfImage(name)));
+  const images = copyImages(store, id, (name) => join(target.site, fileOfImage(name)));
   return { ...written, files: [...written.files, ...images.map(fileOfImage)] };
 }

@@ -1,102 +1,137 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { addressedSessions, type Archive } from '../archive/archive.ts';
 import { contextOf } from '../archive/context.ts';
-import { withDownloads } from '../emit/lineage/downloads.ts';
 import { indexOutputs } from '../emit/pages/indexes.ts';
 import { noteListOutputs } from '../emit/pages/note.ts';
-import type { SiteSettings } from '../emit/pages/types.ts';
+import type { Output } from '../emit/pages/types.ts';
 import { filesBelow, writeFile } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { fileOf, routes } from '../model/routes.ts';
-import type { Manifest } from '../site/manifest.ts';
 import { filesOfNotes } from '../sources/notes/files.ts';
 import { loadArchive } from './load.ts';
 import type { PublishedNotes } from './notes.ts';
+import { bundleIn } from './renderer.ts';
 import { inStage, type Run } from './run.ts';
-import {
-  claimGeneratedFolders,
-  searchFolder,
-  writeOutput,
-  type Places,
-  type Units,
-} from './units.ts';
+import { writeSearchIndex } from './search-index.ts';
+import { claimGeneratedFolders, searchFolder, type Units } from './units.ts';
+import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
 
-export interface Generation {
-  places: Places;
-  units: Units;
-  settings: SiteSettings;
-  stamps: Map<string, string>;
+/** One pass that brings every unit of a site up to date. */
+class Generation {
+  constructor(
+    private readonly run: Run,
+    private readonly target: Target,
+    private readonly units: Units,
+  ) {}
+
+  async perform(stamps: Map<string, string>): Promise<void> {
+    const { workspace, reporter, workers } = this.run;
+    claimGeneratedFolders(workspace);
+    const archive = await loadArchive(this.run, stamps);
+    const notes = await this.loadNotes(archive);
+    await this.writeSessions(archive, notes, stamps);
+    await this.writeNotes(notes);
+
+    // All that can be searched is written, so Pagefind can work while the lists are rendered.
+    reporter.stage('Indexing');
+    const indexing = this.writeSearchIndex();
+    const listing = (async () => {
+      const outputs = [
+        ...indexOutputs(archive, this.target.settings, workspace.config, notes.listed),
+        ...noteListOutputs(notes.listed),
+      ];
+      await Promise.all(
+        this.stale(outputs).map(async ({ key, output }) =>
+          this.units.add(key, await workers.run('writeOutput', this.target, output)),
+        ),
+      );
+    })();
+    // Neither may still be writing when the other's failure is cleared up.
+    await Promise.allSettled([indexing, listing]);
+    await Promise.all([indexing, listing]);
+    this.units.sweep();
+  }
+
+  private async loadNotes(archive: Archive): Promise<PublishedNotes> {
+    const names = filesOfNotes(this.run.workspace.notes);
+    if (names.length > 0)
+      return (await import('./notes.ts')).publishNotes(this.run, archive, names);
+    return { listed: [], outputs: [], pictures: new Map(), backlinks: new Map() };
+  }
+
+  private stale(outputs: Output[]): { key: string; output: Output }[] {
+    return outputs.flatMap((output) => {
+      const key = hashValue([
+        output.pages,
+        output.search,
+        [...(output.files ?? [])],
+        [...(output.content ?? [])],
+      ]);
+      return this.units.reuse(key, this.target.site) ? [] : { key, output };
+    });
+  }
+
+  private async writeSessions(
+    archive: Archive,
+    notes: PublishedNotes,
+    stamps: Map<string, string>,
+  ): Promise<void> {
+    const { run, target, units } = this;
+    const stale = [...addressedSessions(archive).values()].flatMap((session) => {
+      const context = contextOf(archive, session, notes.backlinks.get(session.id));
+      const key = hashValue([
+        context,
+        [session, ...context.ancestors].map(({ id }) => stamps.get(id)),
+      ]);
+      return units.reuse(key, target.site) ? [] : { key, context };
+    });
+    await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
+      units.add(key, await run.workers.run('generateSession', target, context));
+    });
+  }
+
+  private async writeNotes({ pictures, outputs }: PublishedNotes): Promise<void> {
+    const { units } = this;
+    const { site, work, renderer, settings } = this.target;
+    for (const [route, bytes] of pictures) {
+      // A picture's route is made from its bytes.
+      if (units.reuse(route, site)) continue;
+      writeFile(join(site, fileOf(route)), bytes);
+      units.add(route, { routes: [], files: [fileOf(route)], local: [] });
+    }
+    // An `.mdx` note is code, so those that changed are bundled with the site, for this once.
+    const stale = this.stale(outputs);
+    const folder =
+      renderer === undefined ? work : join(work, hashValue(stale.map(({ key }) => key)));
+    const hasMdx = stale.filter(({ output }) => writeMdxNotes(folder, output)).length > 0;
+    const target = {
+      ...this.target,
+      renderer: renderer && hasMdx ? await bundleIn(folder, settings.base) : renderer,
+    };
+    for (const { key, output } of stale) units.add(key, await writeOutput(target, output));
+  }
+
+  private async writeSearchIndex(): Promise<void> {
+    const { workspace, site } = this.target;
+    // Each file of records is named for its contents.
+    const local = this.units.all('local').map((path) => join(workspace.root, path));
+    const records = [
+      ...new Set(local.filter((path) => dirname(path) === searchFolder(workspace))),
+    ].sort();
+    const key = hashValue(['search', records]);
+    if (this.units.reuse(key, site)) return;
+    const index = routes.searchIndex.slice(1);
+    await writeSearchIndex(records, join(site, index));
+    const files = filesBelow(join(site, index)).map((file) => index + file);
+    this.units.add(key, { routes: [], files, local: [] });
+  }
 }
 
-async function loadNotes(run: Run, archive: Archive): Promise<PublishedNotes> {
-  const names = filesOfNotes(run.workspace.notes);
-  if (names.length > 0) return (await import('./notes.ts')).publishNotes(run, archive, names);
-  return { listed: [], outputs: [], pictures: new Map(), backlinks: new Map() };
-}
-
-/** Writes all that Astro renders from, and the site's files that need no rendering. */
-export async function generate(
+export function generate(
   run: Run,
-  { places, units, settings, stamps }: Generation,
+  target: Target,
+  units: Units,
+  stamps: Map<string, string>,
 ): Promise<void> {
-  claimGeneratedFolders(run.workspace);
-  const archive = await loadArchive(run, stamps);
-  const notes = await loadNotes(run, archive);
-
-  const stale = [...addressedSessions(archive).values()].flatMap((session) => {
-    const context = contextOf(archive, session, notes.backlinks.get(session.id));
-    const key = hashValue([
-      context,
-      [session, ...context.ancestors].map(({ id }) => stamps.get(id)),
-    ]);
-    return units.reuse(key, places.site) ? [] : { key, context };
-  });
-  await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
-    units.add(key, await run.workers.run('generateSession', places, context));
-  });
-
-  for (const [route, bytes] of notes.pictures) {
-    // A picture's route is made from its bytes.
-    if (units.reuse(route, places.site)) continue;
-    writeFile(join(places.site, fileOf(route)), bytes);
-    units.add(route, { routes: [], files: [fileOf(route)], local: [] });
-  }
-  for (const output of [
-    ...indexOutputs(archive, settings, run.workspace.config, notes.listed),
-    ...noteListOutputs(notes.listed),
-    ...notes.outputs,
-  ]) {
-    const key = hashValue([
-      output.pages,
-      output.search,
-      [...(output.files ?? [])],
-      [...(output.content ?? [])],
-    ]);
-    if (units.reuse(key, places.site)) continue;
-    units.add(key, writeOutput(places, await withDownloads(output, settings)));
-  }
-  units.sweep();
-
-  const manifest: Manifest = {
-    settings,
-    content: run.workspace.content,
-    routes: units.all('routes'),
-  };
-  writeFile(join(places.work, 'manifest.json'), JSON.stringify(manifest));
-}
-
-export async function indexForSearch(run: Run, { places, units }: Generation): Promise<void> {
-  const folder = searchFolder(run.workspace);
-  // Each file of records is named for its contents.
-  const names = filesBelow(folder);
-  const key = hashValue(['search', names]);
-  if (units.reuse(key, places.site)) return;
-  const index = routes.searchIndex.slice(1);
-  await run.workers.run(
-    'writeSearchIndex',
-    names.map((name) => join(folder, name)),
-    join(places.site, index),
-  );
-  const files = filesBelow(join(places.site, index)).map((file) => index + file);
-  units.add(key, { routes: [], files, local: [] });
+  return new Generation(run, target, units).perform(stamps);
 }

@@ -30,7 +30,7 @@ export class LivePages {
     this.moduleList = join(work, '.astro', 'content-modules.mjs');
   }
 
-  /** Requests wait while `write` runs. Then the server reads the manifest again, and browsers reload. */
+  /** Requests wait while `write` runs. Then browsers reload. */
   update(write: () => Promise<void>): Promise<void> {
     const updated = write().then(() => this.reload());
     this.settled = updated.catch(() => undefined);
@@ -48,7 +48,6 @@ export class LivePages {
     }
     for (const { moduleGraph, hot } of Object.values(this.server?.environments ?? {})) {
       moduleGraph.onFileChange(this.moduleList);
-      moduleGraph.onFileChange(join(this.work, 'src/site/data.ts'));
       hot.send({ type: 'full-reload' });
     }
   }

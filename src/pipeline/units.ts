@@ -1,27 +1,14 @@
 // A unit is a set of files made from one set of inputs. While its key stands, its files are reused.
 import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import type { Output } from '../emit/pages/types.ts';
+import { join } from 'node:path';
 import { StemmaError } from '../model/errors.ts';
 import { entriesOf, filesBelow, remove, stampOf, writeFile } from '../model/files.ts';
-import { hash } from '../model/hash.ts';
-import { fileOf } from '../model/routes.ts';
-import { NOTES_FOLDER } from '../site/manifest.ts';
 import { Cache } from './cache.ts';
 import { placeFile } from './output-folder.ts';
 import { IGNORE_ALL, type Workspace } from './workspace.ts';
 
-/** Where one build writes. */
-export interface Places {
-  workspace: Workspace;
-  /** The site that is being put together. */
-  site: string;
-  /** Astro's working folder. */
-  work: string;
-}
-
 export interface Written {
-  /** Routes that Astro has yet to render. */
+  /** The pages that this build rendered. */
   routes: string[];
   /** By their path in the site. */
   files: string[];
@@ -38,36 +25,6 @@ export const GENERATED_FOLDERS = ['sessions', 'directories', 'lineage'];
 
 export function searchFolder(workspace: Workspace): string {
   return join(workspace.scratch, 'cache', 'search');
-}
-
-export function writeOutput({ workspace, site, work }: Places, output: Output): Written {
-  const written: Written = { routes: [], files: [], local: [] };
-  const writeLocal = (path: string, text: string) => {
-    writeFile(path, text);
-    written.local.push(relative(workspace.root, path));
-  };
-  for (const page of output.pages) {
-    writeFile(join(work, 'pages', `${hash(page.route)}.json`), JSON.stringify(page));
-    if (page.kind === 'note' && 'mdx' in page.body) {
-      // After a comment, a rule at the top is not taken for frontmatter.
-      writeFile(
-        join(work, NOTES_FOLDER, `${hash(page.route)}.mdx`),
-        `{/* A copy. */}\n\n${page.body.mdx}`,
-      );
-    }
-    written.routes.push(page.route);
-    written.files.push(fileOf(page.route));
-  }
-  for (const [route, text] of output.files ?? []) {
-    writeFile(join(site, fileOf(route)), text);
-    written.files.push(fileOf(route));
-  }
-  for (const [path, text] of output.content ?? []) writeLocal(join(workspace.content, path), text);
-  if (output.search?.length) {
-    const text = JSON.stringify(output.search);
-    writeLocal(join(searchFolder(workspace), `${hash(text)}.json`), text);
-  }
-  return written;
 }
 
 /** Takes over the folders of `content/` that are generated, unless they are somebody's own. */

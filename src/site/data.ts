@@ -1,21 +1,19 @@
+// The site that is being rendered. A thread renders one site at a time.
 import { join } from 'node:path';
-import type { Page } from '../emit/pages/types.ts';
+import type { SiteSettings } from '../emit/pages/types.ts';
 import { readText } from '../model/files.ts';
-import { hash } from '../model/hash.ts';
 import { withBase } from '../model/routes.ts';
-import { WORK_VARIABLE, type Manifest } from './manifest.ts';
+import type { Manifest } from './manifest.ts';
 
-const work = process.env[WORK_VARIABLE] ?? '.';
+export let settings: SiteSettings;
+let content: string;
 
-export const manifest = JSON.parse(readText(join(work, 'manifest.json'))) as Manifest;
-export const { settings } = manifest;
-
-export function readPage(route: string): Page {
-  return JSON.parse(readText(join(work, 'pages', `${hash(route)}.json`))) as Page;
+export function useManifest(manifest: Manifest): void {
+  ({ settings, content } = manifest);
 }
 
 export function readContent(path: string): string {
-  return readText(join(manifest.content, path));
+  return readText(join(content, path));
 }
 
 /** A route as the address that a link needs. */

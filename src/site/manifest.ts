@@ -1,15 +1,19 @@
-import type { SiteSettings } from '../emit/pages/types.ts';
+import type { Page, SiteSettings } from '../emit/pages/types.ts';
 
-/** The environment variable that names Astro's working folder, which holds the manifest. */
+/** Under the development server, this environment variable names Astro's working folder. */
 export const WORK_VARIABLE = 'STEMMA_WORK';
 
 /** Where the copies of `.mdx` notes are, in that folder. Each is named by the hash of its route. */
 export const NOTES_FOLDER = 'notes';
 
-/** What the pipeline asks Astro to render. */
+/** What all the pages of one site are rendered with. */
 export interface Manifest {
   settings: SiteSettings;
   /** The archive's `content/` folder. */
   content: string;
-  routes: string[];
+}
+
+/** What Astro bundles the site into. */
+export interface Renderer {
+  render: (page: Page, manifest: Manifest) => Promise<Uint8Array>;
 }

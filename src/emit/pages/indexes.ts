@@ -31,6 +31,7 @@ export function indexOutputs(
     ...artefactListOutputs(archive, directories),
     ...fileOutputs(archive),
     usageOutput(archive, config),
+    { pages: [{ kind: 'not-found', route: routes.notFound, title: 'Not found' }] },
     ...lineageOutputs(archive, base),
     searchOutput(
       archive,

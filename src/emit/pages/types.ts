@@ -16,7 +16,7 @@ export interface PageBase {
   title: string;
 }
 
-/** All that a page is rendered from. It passes to Astro as JSON. */
+/** All that a page is rendered from. It is plain data, since it passes between threads. */
 export type Page =
   | HomePage
   | ListPage
@@ -30,7 +30,8 @@ export type Page =
   | LineagePage
   | FamilyPage
   | RedirectPage
-  | SearchPage;
+  | SearchPage
+  | (PageBase & { kind: 'not-found' });
 
 /** What is the same on every page. */
 export interface SiteSettings {

@@ -1,6 +1,6 @@
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;' };
+const SPECIAL = /[&<]/;
 
 /** For text between tags. Astro's own also escapes quotes and `>`, which code is full of. */
 export function escapeText(text: string): string {
-  return text.replace(/[&<]/g, (character) => ENTITIES[character] ?? '');
+  return SPECIAL.test(text) ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : text;
 }

@@ -17,12 +17,17 @@ const CLASSES = new Map(
 );
 
 function markUp(stream: Prism.TokenStream, inherited?: string): string {
-  if (Array.isArray(stream)) return stream.map((token) => markUp(token, inherited)).join('');
-  if (typeof stream !== 'string')
-    return markUp(stream.content, CLASSES.get(stream.type) ?? inherited);
-  const html = escapeText(stream);
-  // No tag spans a line end, so the result can be split into lines.
-  return inherited ? html.replace(/[^\n]+/g, `<i class="${inherited}">$&</i>`) : html;
+  if (typeof stream === 'string') {
+    const html = escapeText(stream);
+    if (!inherited) return html;
+    // No tag spans a line end, so the result can be split into lines.
+    const open = `<i class="${inherited}">`;
+    return `${open}${html.includes('\n') ? html.replaceAll('\n', `</i>\n${open}`) : html}</i>`;
+  }
+  if (!Array.isArray(stream)) return markUp(stream.content, CLASSES.get(stream.type) ?? inherited);
+  let html = '';
+  for (const token of stream) html += markUp(token, inherited);
+  return html;
 }
 
 export function highlight(code: string, language: string | undefined): string {

@@ -1,0 +1,5 @@
+declare namespace App {
+  interface Locals {
+    page?: import('../emit/pages/types.ts').Page;
+  }
+}
