@@ -4,6 +4,7 @@ import { contextOf } from '../archive/context.ts';
 import { indexOutputs } from '../emit/pages/indexes.ts';
 import { noteListOutputs } from '../emit/pages/note.ts';
 import type { Output } from '../emit/pages/types.ts';
+import { chunks } from '../model/collections.ts';
 import { filesBelow, writeFile } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { fileOf, routes } from '../model/routes.ts';
@@ -15,6 +16,9 @@ import { inStage, type Run } from './run.ts';
 import { writeSearchIndex } from './search-index.ts';
 import { claimGeneratedFolders, searchFolder, type Units } from './units.ts';
 import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
+
+/** Most lists are small, and a job has a cost of its own. */
+const OUTPUTS_A_JOB = 16;
 
 /** One pass that brings every unit of a site up to date. */
 class Generation {
@@ -41,9 +45,14 @@ class Generation {
         ...noteListOutputs(notes.listed),
       ];
       await Promise.all(
-        this.stale(outputs).map(async ({ key, output }) =>
-          this.units.add(key, await workers.run('writeOutput', this.target, output)),
-        ),
+        chunks(this.stale(outputs), OUTPUTS_A_JOB).map(async (batch) => {
+          const written = await workers.run(
+            'writeOutputs',
+            this.target,
+            batch.map(({ output }) => output),
+          );
+          written.forEach((unit, index) => this.units.add(batch[index]?.key ?? '', unit));
+        }),
       );
     })();
     // Neither may still be writing when the other's failure is cleared up.
@@ -85,6 +94,8 @@ class Generation {
       ]);
       return units.reuse(key, target.site) ? [] : { key, context };
     });
+    // The largest first, so that no thread is left working alone at the end.
+    stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
     await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
       units.add(key, await run.workers.run('generateSession', target, context));
     });

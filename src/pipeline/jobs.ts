@@ -11,7 +11,7 @@ const jobs = {
   readSummary: async () => (await import('./load-jobs.ts')).readSummary,
   readQuotes: async () => (await import('./note-jobs.ts')).readQuotes,
   generateSession: async () => (await import('./generate-session.ts')).generateSession,
-  writeOutput: async () => (await import('./write-output.ts')).writeOutput,
+  writeOutputs: async () => (await import('./write-output.ts')).writeOutputs,
   scanFiles: async () => (await import('./audit/scan.ts')).scanFiles,
 };
 

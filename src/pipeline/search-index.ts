@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { close, createIndex } from 'pagefind';
 import type { SearchRecord } from '../emit/search/records.ts';
+import { chunks } from '../model/collections.ts';
 import { entriesOf, readText, remove } from '../model/files.ts';
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
@@ -11,6 +12,9 @@ const PIECE_SIZE = 6000;
 
 /** Pagefind's own interfaces and its worker, which the search page does not use. */
 const UNUSED = /^pagefind-(?!entry)/;
+
+/** Sent together, so that Pagefind has work while this thread is busy. */
+const FILES_AT_ONCE = 64;
 
 function checked<T extends { errors: string[] }>(response: T): T {
   if (response.errors.length > 0) throw new Error(`Pagefind: ${response.errors.join('; ')}`);
@@ -24,8 +28,8 @@ export async function writeSearchIndex(recordFiles: string[], outputPath: string
   try {
     const { index } = checked(await createIndex({ maxFragments: MOST_FRAGMENTS }));
     if (!index || recordFiles.length === 0) return;
-    for (const file of recordFiles) {
-      const records = JSON.parse(readText(file)) as SearchRecord[];
+    for (const files of chunks(recordFiles, FILES_AT_ONCE)) {
+      const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
       await Promise.all(
         records.map(async (record) => checked(await index.addCustomRecord(record))),
       );

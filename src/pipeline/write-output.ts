@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { withDownloads } from '../emit/lineage/downloads.ts';
@@ -69,4 +70,14 @@ export async function writeOutput(target: Target, bare: Output): Promise<Written
   for (const page of pages) await writePage(target, page);
   const routes = pages.map(({ route }) => route);
   return { routes, files: [...routes, ...files.keys()].map(fileOf), local };
+}
+
+export async function writeOutputs(target: Target, outputs: Output[]): Promise<Written[]> {
+  const written: Written[] = [];
+  for (const output of outputs) {
+    written.push(await writeOutput(target, output));
+    // On the main thread, Pagefind is waiting to be fed.
+    await setImmediate();
+  }
+  return written;
 }

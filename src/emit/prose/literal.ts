@@ -49,6 +49,7 @@ export function escapeInline(text: string): string {
 
 /** A JSX attribute's value, with its quotes, on one line. */
 export function attribute(text: string): string {
+  if (!/[&"\t\n\r\u2028\u2029]/.test(text)) return `"${text}"`;
   const escaped = text
     .replaceAll('&', '&amp;')
     .replaceAll('"', '&quot;')
@@ -105,6 +106,7 @@ function oneLine(text: string): string {
 
 function longestBacktickRun(text: string): number {
   let longest = 0;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  for (const run of text.includes('`') ? (text.match(/`+/g) ?? []) : [])
+    longest = Math.max(longest, run.length);
   return longest;
 }

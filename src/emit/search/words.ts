@@ -58,7 +58,8 @@ export function wordsOf(text: string): Word[] {
 }
 
 export function foldedWords(text: string): string[] {
-  return text.match(patternFor(text))?.map(fold) ?? [];
+  if (!NEEDS_UNICODE.test(text)) return text.toLowerCase().match(ASCII_WORD) ?? [];
+  return text.match(WORD)?.map(fold) ?? [];
 }
 
 /** Nearly every record holds these, so their part of the index would be large and tell nothing. */
@@ -82,8 +83,7 @@ export function indexKeys(words: string[]): string[] {
   return words
     .filter((word) => !COMMON.has(word))
     .map((word) =>
-      word
-        .replace(/[^\p{L}\p{N}]/gu, '')
+      (/\W/.test(word) ? word.replace(/[^\p{L}\p{N}]/gu, '') : word)
         .slice(0, 40)
         .padEnd(SHORTEST_PREFIX, '0'),
     );

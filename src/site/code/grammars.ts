@@ -30,9 +30,32 @@ for (const [language, { title, alias = [] }] of Object.entries(languages)) {
   if (title) for (const name of [language, alias].flat()) ALIASES.set(name, language);
 }
 
+/** These get no colour, and finding them is more than half of the work. */
+const UNCOLOURED = new Set([
+  'punctuation',
+  'operator',
+  'function',
+  'function-variable',
+  'parameter',
+  'class-name',
+  'generic-function',
+  'builtin',
+]);
+
+// Prism's own grammar for Markdown is its slowest, and headings and code are all that we colour.
+const grammars = new Map<string, Prism.Grammar>([
+  ['markdown', { title: /^#{1,6} .*/m, string: /`[^`\n]+`/ }],
+]);
+
+function load(language: string): Prism.Grammar {
+  if (!Object.hasOwn(Prism.languages, language)) loadLanguages(language);
+  const rules = Object.entries(Prism.languages[language] ?? {});
+  return Object.fromEntries(rules.filter(([name]) => !UNCOLOURED.has(name))) as Prism.Grammar;
+}
+
 export function grammarOf(name: string): Prism.Grammar | undefined {
   const language = ALIASES.get(name.toLowerCase());
   if (language === undefined) return undefined;
-  if (!Object.hasOwn(Prism.languages, language)) loadLanguages(language);
-  return Prism.languages[language];
+  if (!grammars.has(language)) grammars.set(language, load(language));
+  return grammars.get(language);
 }
