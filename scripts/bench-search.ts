@@ -8,8 +8,10 @@ import { chromium, type Browser } from 'playwright-core';
 import { filesBelow } from '../src/model/files.ts';
 import { packageRoot } from '../src/model/package.ts';
 import { generateArchive } from './bench/archive.ts';
+import { reportFilters } from './bench/filters.ts';
 import { distinctivePhrases, type Phrase } from './bench/phrases.ts';
 import { Random, wordAt } from './bench/prose.ts';
+import { heaviest } from './bench/weight.ts';
 
 const { root, source, ...options } = parseArgs({
   options: {
@@ -22,7 +24,7 @@ const { root, source, ...options } = parseArgs({
 }).values;
 if (root === undefined || !/^[1-9]\d*$/.test(options.sessions)) {
   console.error(
-    'Usage: tsx scripts/bench-search.ts --root SCRATCH [--sessions N | --source PATH] [--seed TEXT] [--chromium PATH]',
+    'Usage: npm run bench:search -- --root SCRATCH [--sessions N | --source PATH] [--seed TEXT] [--chromium PATH]',
   );
   process.exit(2);
 }
@@ -31,6 +33,8 @@ const PHRASES = 100;
 const COLD_PHRASES = 20;
 /** From the most frequent word that is indexed down to rare ones. */
 const WORD_RANKS = [23, 24, 40, 70, 100, 200, 500, 1000, 3000, 10_000];
+/** Every page but those of one session, artefact or note. Further pages of a list start with ~. */
+const INDEX_PAGE = /^(?!(?:sessions|artefacts|notes)\/[^~/][^/]*\/).*\.html$/;
 
 const pageFor = (address: string, words: string) =>
   `${address}search/?q=${encodeURIComponent(words)}`;
@@ -110,6 +114,8 @@ const command = (...args: string[]) => [
 ];
 execFileSync(process.execPath, command('build', '--source', sessions), { stdio: 'inherit' });
 console.log(`The index has ${filesBelow(join(root, 'dist/pagefind')).length} files`);
+console.log(`The heaviest index page is ${heaviest(join(root, 'dist'), INDEX_PAGE)}`);
+console.log(`The heaviest list of rows is ${heaviest(join(root, 'dist'), /~rows\.json$/)}`);
 
 const phrases = distinctivePhrases(
   join(root, 'content/transcripts'),
@@ -121,6 +127,7 @@ const server = spawn(process.execPath, command('preview', '--port', '0'));
 try {
   const address = /http\S+/.exec(String(await once(server.stdout, 'data')))?.[0] ?? '';
   const pages = (queries: string[]) => queries.map((words) => pageFor(address, words));
+  await reportFilters(browser, `${address}sessions/`);
   await reportRecall(browser, address, phrases);
   await reportCold(
     browser,
