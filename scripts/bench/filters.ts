@@ -9,12 +9,12 @@ const TYPED = new Map([
 
 /** From the input event until the answer has been painted. A menu gets its first choice. */
 async function answerTime(field: Locator): Promise<number> {
-  const typed = TYPED.get((await field.getAttribute('type')) ?? '');
+  const typed = TYPED.get((await field.getAttribute('type')) ?? '') ?? '';
   return field.evaluate(async (element: HTMLInputElement | HTMLSelectElement, text) => {
     const status = document.querySelector('filtered-list [role=status]');
     if (!status) throw new Error('The list has no status line.');
     if (element instanceof HTMLSelectElement) element.selectedIndex = 1;
-    else element.value = text ?? '';
+    else element.value = text;
     const start = performance.now();
     await new Promise((resolve) => {
       new MutationObserver(resolve).observe(status, { childList: true });

@@ -12,7 +12,7 @@ const MOST_BYTES_A_FILE = 25 * 2 ** 20;
 const FILES_NAMED = 5;
 
 /** Plans and memory are published whatever their extension. */
-const CHOSEN_BY_EXTENSION = /^artefacts\/(?!~|memory-|.*(?:~plans|\.claude\/plans)\/).+\//;
+const CHOSEN_BY_EXTENSION = /^artefacts\/(?!~|memory-|.*\/~(?:\.claude\/)?plans\/).+\//;
 
 export function totalBytes(sizes: Sizes): number {
   return sum(sizes.values(), (bytes) => bytes);
