@@ -27,6 +27,11 @@ const SYSTEM_FAULTS: Record<string, { cause: string; hint: string } | undefined>
   EROFS: { cause: 'the disk is read-only', hint: 'Choose another folder with --root or --out.' },
   ENOSPC: DISK_FULL,
   EDQUOT: DISK_FULL,
+  EFBIG: {
+    cause: 'it would be larger than the system allows',
+    hint: 'Raise the limit on file size (ulimit -f). The store and the last site are intact.',
+  },
+  EIO: { cause: 'the disk reported a fault', hint: 'Check the disk, and run the command again.' },
   ENOTDIR: NOT_A_FOLDER,
   EEXIST: NOT_A_FOLDER,
   EISDIR: { cause: 'it is a folder', hint: 'Give the path of a file.' },
@@ -47,7 +52,10 @@ export function errorMessage(error: unknown): string {
 /** The error as one the user can act on, or undefined when it is a bug. */
 export function explain(error: unknown): StemmaError | undefined {
   if (error instanceof StemmaError) return error;
-  const fault = SYSTEM_FAULTS[errorCode(error) ?? ''];
+  // The bundler and the indexer are native programs, whose errors have no code.
+  const fault =
+    SYSTEM_FAULTS[errorCode(error) ?? ''] ??
+    (/No space left on device/i.test(errorMessage(error)) ? DISK_FULL : undefined);
   if (!fault) return undefined;
   const path = (error as NodeJS.ErrnoException).path;
   const subject = path === undefined ? 'read or write a file' : `use ${path}`;

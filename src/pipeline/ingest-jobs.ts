@@ -4,6 +4,7 @@ import { keyOf, type SessionContent, type StoredRecord } from '../model/records.
 import { omit } from '../redact/omit.ts';
 import { Redactor, type Redacted } from '../redact/redactor.ts';
 import { emptySession, type SourceGroup } from '../sources/source.ts';
+import { sessionStamp } from '../store/layout.ts';
 import { withLock } from '../store/lock.ts';
 import { readOutputs, readSession } from '../store/read.ts';
 import { findWithdrawals, sharedMarks, type Withdrawals } from '../store/withdrawals.ts';
@@ -22,7 +23,8 @@ export interface GroupContents {
 }
 
 export interface StoreChange {
-  outcomes: [id: string, outcome: Outcome][];
+  /** The stamp is taken under the session's lock, so it vouches for no other run's writing. */
+  outcomes: [id: string, outcome: Outcome, stamp: string][];
   redactions: Counts;
 }
 
@@ -71,9 +73,11 @@ export async function ingestGroup(
       continue;
     }
     const content = await redact(workspace, redactor, session);
-    const save = () =>
-      saveSession(store, id, { source, author }, content, sharedMarks(store, withdrawals));
-    outcomes.push([id, await withLock(locks, id, save)]);
+    await withLock(locks, id, () => {
+      const shared = sharedMarks(store, withdrawals);
+      const outcome = saveSession(store, id, { source, author }, content, shared);
+      outcomes.push([id, outcome, sessionStamp(store, id)]);
+    });
   }
 
   // What is only reported, or may never be stored, does not count as redacted.
@@ -114,7 +118,10 @@ function amend(
     const [author = meta.author] = await redactor.texts([meta.author]);
     const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
     const outcome = saveSession(store, id, meta, content, sharedMarks(store, withdrawals));
-    return { outcomes: [[id, isRenamed ? 'updated' : outcome]], redactions: redactor.counts };
+    return {
+      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionStamp(store, id)]],
+      redactions: redactor.counts,
+    };
   });
 }
 

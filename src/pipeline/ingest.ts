@@ -4,13 +4,15 @@ import { remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { isMemoryId } from '../model/memory.ts';
 import type { SourceGroup } from '../sources/source.ts';
-import { sessionStamp, storedIds, storeStamps } from '../store/layout.ts';
+import { holdsRecords, storedIds, storeStamps } from '../store/layout.ts';
+import { clearDrafts } from '../store/lock.ts';
 import { findWithdrawals, type Withdrawals } from '../store/withdrawals.ts';
 import type { Outcome } from '../store/write.ts';
 import { authorOf } from './author.ts';
 import { Cache } from './cache.ts';
 import type { Foreseen } from './foresee.ts';
 import type { GroupContents, StoreChange } from './ingest-jobs.ts';
+import { refuseLinkedFolders } from './purge.ts';
 import { inStage, type Run } from './run.ts';
 import { findSources, nothingReadable, type FoundSources } from './sources.ts';
 import { offerTitles } from './stray-titles.ts';
@@ -66,8 +68,10 @@ class Ingestion {
 
   async perform(sources: FoundSources, author: string | undefined): Promise<IngestReport> {
     const { run, report } = this;
+    refuseLinkedFolders(run.workspace);
     prepareScratch(run.workspace);
     const unscanned = [...report.stamps.keys()].filter((id) => !this.isScanned(id));
+    this.forget(unscanned);
     const groups = [...sources.groups].map(([name, group]) => this.lookUp(name, group));
     // A file that need not be read again is as damaged as it was.
     for (const { contents } of groups)
@@ -101,20 +105,27 @@ class Ingestion {
     return stamp !== undefined && this.scanned.entries.get(id) === stamp;
   }
 
+  /** Done first, so that a run that reads no source, or is cut off, leaves nothing out of date. */
+  private forget(changed: string[]): void {
+    const { cache } = this.run.workspace;
+    for (const folder of [cache, join(cache, 'passages')]) clearDrafts(folder);
+    for (const id of changed) remove(join(cache, 'passages', id));
+    // Git may have taken records out of a session, which only its source can put back.
+    const { entries } = this.ledger;
+    for (const [stamp, { sessions }] of entries)
+      if (!sessions.every((id) => this.isScanned(id))) entries.delete(stamp);
+    this.ledger.save();
+  }
+
   private lookUp(name: string, group: SourceGroup): Ledgered {
     const stamp = hashValue(group.files.map((file) => [file, stampOf(file)]));
-    const known = this.ledger.entries.get(stamp);
-    return {
-      name,
-      group,
-      stamp,
-      contents: known?.sessions.every((id) => this.isScanned(id)) ? known : undefined,
-    };
+    return { name, group, stamp, contents: this.ledger.entries.get(stamp) };
   }
 
   private note({ outcomes, redactions }: StoreChange): void {
-    for (const [id, outcome] of outcomes) {
+    for (const [id, outcome, stamp] of outcomes) {
       this.touched.add(id);
+      this.report.stamps.set(id, stamp);
       if (outcome === 'unchanged') continue;
       if (!this.report.outcomes.has(id)) this.report.outcomes.set(id, outcome);
     }
@@ -142,7 +153,6 @@ class Ingestion {
   }
 
   private async routeTitles(groups: Ledgered[]): Promise<void> {
-    if (groups.length === 0) return;
     const { workspace, workers } = this.run;
     const offers = offerTitles(workspace, groups, this.report.stamps.keys(), this.touched);
     const changes = await Promise.all(
@@ -158,9 +168,11 @@ class Ingestion {
   private async settleWithdrawals(): Promise<boolean> {
     const { workspace, workers } = this.run;
     const settled = new Cache<true>(join(workspace.cache, 'withdrawals'));
-    if (this.withdrawals.sessions.length === 0) return false;
-    this.withdrawals = findWithdrawals(workspace.store);
-    if (settled.entries.has(this.withdrawals.stamp)) return false;
+    const used = this.withdrawals.stamp;
+    if (this.touched.size > 0) this.withdrawals = findWithdrawals(workspace.store);
+    const { sessions, stamp } = this.withdrawals;
+    // Another run may have settled one that came too late for what this run wrote.
+    if (sessions.length === 0 || (stamp === used && settled.entries.has(stamp))) return false;
     for (
       let applied;
       applied !== this.withdrawals.stamp;
@@ -178,12 +190,12 @@ class Ingestion {
 
   private finish(groups: Ledgered[], isLedgerVoid: boolean): void {
     const { report } = this;
-    for (const id of this.touched)
-      report.stamps.set(id, sessionStamp(this.run.workspace.store, id));
+    const { store, config } = this.run.workspace;
     report.stamps = new Map([...report.stamps].sort());
     this.scanned.save(report.stamps);
-    if (!this.run.workspace.config.artefacts.memory)
-      report.stamps = new Map([...report.stamps].filter(([id]) => !isMemoryId(id)));
+    const isShown = (id: string) =>
+      (config.artefacts.memory || !isMemoryId(id)) && holdsRecords(store, id);
+    report.stamps = new Map([...report.stamps].filter(([id]) => isShown(id)));
 
     const read = groups.flatMap(({ stamp, contents }) =>
       contents ? [[stamp, contents] as const] : [],

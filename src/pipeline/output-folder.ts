@@ -55,6 +55,15 @@ export function emptySite(folder: string): void {
     if (made.has(name) && name !== MARKER) remove(join(folder, name));
 }
 
+/** Puts back a site that a killed build had just moved aside, and says where the folder is now. */
+export function restoreSite(folder: string): string {
+  const name = /^\.(.+)\.previous$/.exec(basename(folder))?.[1];
+  const path = name === undefined ? folder : join(dirname(folder), name);
+  if (existsSync(path) || !existsSync(folder)) return folder;
+  renameSync(folder, path);
+  return path;
+}
+
 export class OutputFolder {
   readonly path: string;
   readonly next: string;
@@ -82,7 +91,7 @@ export class OutputFolder {
 
   /** Clears what an interrupted run left, and starts the next site. */
   begin({ base, origin }: SiteSettings): void {
-    if (!existsSync(this.path) && existsSync(this.previous)) renameSync(this.previous, this.path);
+    restoreSite(this.previous);
     this.clear(this.previous);
     this.clear(this.next);
     writeFile(

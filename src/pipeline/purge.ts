@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { entriesOf, filesBelow, remove } from '../model/files.ts';
-import { baseOfSite, emptySite, originOfSite } from './output-folder.ts';
+import { refuseLink } from '../store/guards.ts';
+import { baseOfSite, emptySite, originOfSite, restoreSite } from './output-folder.ts';
 import { GENERATED_FOLDERS } from './units.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -20,6 +21,12 @@ function sitesBelow(folder: string, content: string): string[] {
   );
 }
 
+/** Stemma deletes what it finds in these, and a link can come through git. */
+export function refuseLinkedFolders({ scratch, content }: Workspace): void {
+  for (const folder of [scratch, ...GENERATED_FOLDERS.map((name) => join(content, name))])
+    refuseLink(folder);
+}
+
 /** Deletes all that was made from the store: caches, generated content and sites. Names the sites. */
 export function purge(workspace: Workspace, configuredOut: string): BuiltSite[] {
   const { root, scratch, content, locks } = workspace;
@@ -32,7 +39,8 @@ export function purge(workspace: Workspace, configuredOut: string): BuiltSite[] 
     if (!files.includes('.gitignore')) continue;
     for (const file of files) if (file !== '.gitignore') remove(join(folder, file));
   }
-  return [...new Set([configuredOut, ...sitesBelow(root, content)])].flatMap((out) => {
+  const sites = [configuredOut, ...sitesBelow(root, content)].map(restoreSite);
+  return [...new Set(sites)].flatMap((out) => {
     const [base, site] = [baseOfSite(out), originOfSite(out)];
     if (base === undefined) return [];
     // What an interrupted build left beside its site is not built again.

@@ -135,12 +135,13 @@ function unfiltered(run: Run): Run {
 export function remove(run: Run, target: string, dryRun: boolean): Promise<Removal> {
   const { workspace } = run;
   const { store, locks } = workspace;
-  return withLock(locks, '.build', async () => {
+  const work = async () => {
     const { removal, mark } = plan(store, await readArchive(unfiltered(run)), target);
     if (dryRun) return removal;
     // Once this is written, any later run completes the withdrawal.
     await withLock(locks, removal.id, () => addMarks(store, removal.id, [mark]));
     await checkStore(run);
     return { ...removal, sites: purge(workspace, resolve(workspace.root, workspace.config.out)) };
-  });
+  };
+  return withLock(locks, '.build', work, () => run.reporter.stage('Waiting for a build'));
 }

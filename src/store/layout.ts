@@ -47,6 +47,12 @@ export function isStored(store: string, id: string): boolean {
   return existsSync(meta) || existsSync(main) || storedNames(agents).length > 0;
 }
 
+/** False where a run was cut off after it had written a new session's meta file. */
+export function holdsRecords(store: string, id: string): boolean {
+  const { main, withdrawn, agents } = sessionFiles(store, id);
+  return existsSync(main) || existsSync(withdrawn) || storedNames(agents).length > 0;
+}
+
 export function storedIds(store: string): string[] {
   return entriesOf(store)
     .filter((entry) => entry.isDirectory() && isSafeId(entry.name) && isStored(store, entry.name))

@@ -1,9 +1,12 @@
+import { statSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { errorCode, StemmaError } from '../model/errors.ts';
-import { entriesOf, remove, writeFile } from '../model/files.ts';
+import { DRAFT_SUFFIX, entriesOf, remove, writeFile } from '../model/files.ts';
 
 const PATIENCE_MILLISECONDS = 10 * 60_000;
+const CLOCK_SLACK_MILLISECONDS = 10_000;
 
 function isRunning(pid: number): boolean {
   try {
@@ -13,13 +16,29 @@ function isRunning(pid: number): boolean {
   }
 }
 
+/** After a restart, any process may have the id of the one that wrote the file. */
+function isAbandoned(path: string, pid: number): boolean {
+  const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+  return !isRunning(pid) || written < Date.now() - uptime() * 1000 - CLOCK_SLACK_MILLISECONDS;
+}
+
+/** Deletes the files that dead runs were writing in a folder. */
+export function clearDrafts(folder: string): void {
+  for (const { name } of entriesOf(folder)) {
+    const path = join(folder, name);
+    if (name.endsWith(DRAFT_SUFFIX) && isAbandoned(path, Number(name.split('.').at(-2))))
+      remove(path);
+  }
+}
+
 /** Another live process's claim. Those of dead ones are cleared on the way. */
 function rivalClaim(folder: string, name: string): string | undefined {
   for (const entry of entriesOf(folder)) {
     const [claimed, pid] = entry.name.split('@');
     if (claimed !== name || Number(pid) === process.pid) continue;
-    if (isRunning(Number(pid))) return join(folder, entry.name);
-    remove(join(folder, entry.name));
+    const claim = join(folder, entry.name);
+    if (!isAbandoned(claim, Number(pid))) return claim;
+    remove(claim);
   }
   return undefined;
 }

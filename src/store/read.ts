@@ -5,6 +5,7 @@ import { readText } from '../model/files.ts';
 import { asNumber, asString, isObject, parseJson, type JsonObject } from '../model/json.ts';
 import { keyOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
 import { readLines } from '../sources/lines.ts';
+import { makeIdsSafe, refuseLink, refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,
   sessionFiles,
@@ -33,6 +34,7 @@ function damage(path: string, line: number, text = ''): StemmaError {
 /** Unlike a source, the store is the only copy, so a line that cannot be read is never skipped. */
 function readObjects(path: string): JsonObject[] {
   const objects: JsonObject[] = [];
+  refuseLink(path);
   if (!existsSync(path)) return objects;
   for (const { number, text } of readLines(path, Infinity)) {
     const object = parseJson(text ?? '');
@@ -44,8 +46,10 @@ function readObjects(path: string): JsonObject[] {
 
 function readRecords(path: string): StoredRecord[] {
   const records = new Map<string, StoredRecord>();
+  const objects = readObjects(path);
+  objects.forEach(makeIdsSafe);
   // A merge in git can leave two copies of a record.
-  for (const record of readObjects(path) as unknown as StoredRecord[]) {
+  for (const record of objects as unknown as StoredRecord[]) {
     if (!records.has(keyOf(record))) records.set(keyOf(record), record);
   }
   return [...records.values()];
@@ -77,6 +81,7 @@ export function readMarks(store: string, id: string): Mark[] {
 
 export function readSession(store: string, id: string): StoredSession {
   const files = sessionFiles(store, id);
+  refuseLinksIn(files.folder);
   const meta = readMeta(store, id);
   const agents = storedNames(files.agents)
     .filter((name) => name.endsWith('.jsonl'))

@@ -4,7 +4,6 @@ import {
   keyOf,
   textOf,
   threadsOf,
-  unwrap,
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
@@ -61,8 +60,15 @@ export function markOf(record: StoredRecord): Mark {
   };
 }
 
+/** An SDK fork renews the uuid of a record that wraps a subagent's message, but not the message's. */
+function marksOf(record: StoredRecord): Mark[] {
+  const wrapped = record.data?.message;
+  return wrapped?.uuid === undefined ? [markOf(record)] : [markOf(record), markOf(wrapped)];
+}
+
 function isCopy(record: StoredRecord, shared: SharedMarks): boolean {
-  const { uuid = '', timestamp, message, forkedFrom } = unwrap(record);
+  if (record.data?.message && isCopy(record.data.message, shared)) return true;
+  const { uuid = '', timestamp, message, forkedFrom } = record;
   const isSame = (mark: Mark) =>
     mark.timestamp === undefined ||
     mark.timestamp === timestamp ||
@@ -76,7 +82,7 @@ function ownPart(main: StoredRecord[], after: string | undefined): Mark[] {
   const own = after !== undefined && last === -1 ? [] : main.slice(last + 1);
   return own
     .filter(holdsContent)
-    .map(markOf)
+    .flatMap(marksOf)
     .filter(({ copies }) => copies);
 }
 
@@ -120,7 +126,7 @@ export function withdraw(
   );
   const marks = whole ? ownPart(session.main, whole.after) : [];
   for (const record of whole ? [] : [...going].filter(holdsContent)) {
-    if (record.type !== 'agent-meta') marks.push(markOf(record), ...originMarks(record));
+    if (record.type !== 'agent-meta') marks.push(...marksOf(record), ...originMarks(record));
   }
 
   // A subagent goes with the call that started it.

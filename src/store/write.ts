@@ -10,6 +10,7 @@ import {
   type SessionRecords,
 } from '../model/records.ts';
 import type { Redacted } from '../redact/redactor.ts';
+import { refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,
   isStored,
@@ -87,6 +88,7 @@ export function saveSession(
 ): Outcome {
   const files = sessionFiles(store, id);
   const stored = isStored(store, id) ? readSession(store, id) : undefined;
+  if (!stored) refuseLinksIn(files.folder);
   for (const file of filesBelow(files.folder)) {
     if (file.endsWith(DRAFT_SUFFIX)) remove(join(files.folder, file));
   }

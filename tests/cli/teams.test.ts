@@ -7,21 +7,9 @@ import { plantedSecrets, survives } from '../../scripts/bench/secrets.ts';
 import { configSchema } from '../../src/config/schema.ts';
 import { writeFile } from '../../src/model/files.ts';
 import { readSession } from '../../src/store/read.ts';
+import { commit, git } from '../support/git.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, readTree, scratch, stemma, succeed } from '../support/stemma.ts';
-
-const git = (cwd, ...args) =>
-  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.org', ...args], {
-    cwd,
-    encoding: 'utf8',
-    stdio: 'pipe',
-    env: { PATH: process.env.PATH, HOME: scratch() },
-  });
-
-function commit(root) {
-  git(root, 'add', '--all');
-  git(root, 'commit', '--message', 'Add sessions');
-}
 
 const ended = (session, source = writeSource([session])) =>
   JSON.stringify({ session_id: session.id, transcript_path: join(source, `${session.id}.jsonl`) });
