@@ -159,6 +159,24 @@ describe.for(Object.entries(MESSAGES))('a withdrawn message %s', ([, say]) => {
   });
 });
 
+test("a teammate's later summary of a withdrawn message goes at their next ingestion", async () => {
+  const session = new Session('summed');
+  const uuid = session.user(WORDS);
+  session.turn('Add pears', 'Pears by the gate.');
+  const source = writeSource([session]);
+  const ana = clone(origin);
+  await add(ana, source, 'Ana');
+  const ben = clone(ana);
+  await withdrawFrom(ana, `${session.id}#${uuid}`);
+  commit(ana);
+  session.user(`So far: ${WORDS}.`, { isCompactSummary: true });
+  await add(ben, writeSource([session], source), 'Ben');
+  pull(ben, ana);
+  await (await openRoot(ben)).catalogue();
+  await ingested(source, ben);
+  expect(tracesOf('quince', ben)).toEqual([]);
+});
+
 test('records that git took out of the store are ingested again', async () => {
   const root = clone(origin);
   const session = new Session('stashed');

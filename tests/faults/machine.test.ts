@@ -68,12 +68,9 @@ test(
       if (code === 0 && point > 0) {
         // It has to be a whole site, since nothing will build it again.
         const clean = await build(['--source', source]);
-        expect(
-          Object.values(readTree(join(root, 'dist'))).map(({ length }) => length > 0),
-        ).not.toContain(false);
-        expect(Object.keys(readTree(join(root, 'dist')))).toHaveLength(
-          Object.keys(readTree(clean.dist)).length,
-        );
+        const sizes = (dist) =>
+          Object.entries(readTree(dist)).map(([file, { length }]) => `${file} ${length}`);
+        expect(sizes(join(root, 'dist'))).toEqual(sizes(clean.dist));
         break;
       }
       expect([code, stderr], `${free} bytes free`).toEqual([
