@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { StemmaError } from '../model/errors.ts';
 import { entriesOf } from '../model/files.ts';
 import { safeId } from '../model/ids.ts';
-import { isObject, type Json } from '../model/json.ts';
+import { isObject, type Json, type JsonObject } from '../model/json.ts';
 
 function linkError(path: string): StemmaError {
   return new StemmaError(`${path} is a symbolic link, which could lead out of the archive.`, {
@@ -38,4 +38,22 @@ export function makeIdsSafe(record: Json | undefined): void {
     if (typeof id === 'string') record[field] = safeId(id);
   }
   for (const field of NESTING_FIELDS) makeIdsSafe(record[field]);
+}
+
+const TEXT_FIELDS = new Set([
+  ...NAMING_FIELDS,
+  ...['type', 'subtype', 'key', 'uuid', 'parentUuid', 'logicalParentUuid', 'leafUuid', 'timestamp'],
+  ...['cwd', 'gitBranch', 'version', 'speaker', 'planContent', 'prUrl'],
+  ...['customTitle', 'aiTitle', 'tag', 'summary', 'agentType', 'description'],
+]);
+
+/** Whether a record's own fields are of the types that every later stage takes on trust. */
+export function isWellTyped(record: JsonObject): boolean {
+  for (const field in record) {
+    const value = record[field] ?? undefined;
+    if (value === undefined) continue;
+    if (TEXT_FIELDS.has(field) && typeof value !== 'string') return false;
+    if (NESTING_FIELDS.includes(field) && !isObject(value)) return false;
+  }
+  return true;
 }

@@ -5,7 +5,7 @@ import { readText } from '../model/files.ts';
 import { asNumber, asString, isObject, parseJson, type JsonObject } from '../model/json.ts';
 import { keyOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
 import { readLines } from '../sources/lines.ts';
-import { makeIdsSafe, refuseLink, refuseLinksIn } from './guards.ts';
+import { isWellTyped, makeIdsSafe, refuseLink, refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,
   sessionFiles,
@@ -38,7 +38,7 @@ function readObjects(path: string): JsonObject[] {
   if (!existsSync(path)) return objects;
   for (const { number, text } of readLines(path, Infinity)) {
     const object = parseJson(text ?? '');
-    if (isObject(object)) objects.push(object);
+    if (isObject(object) && isWellTyped(object)) objects.push(object);
     else if (text?.trim() !== '') throw damage(path, number, text);
   }
   return objects;

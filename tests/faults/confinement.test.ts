@@ -1,10 +1,10 @@
 // A store comes through git, which carries symbolic links and anybody's edits.
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withdrawFrom, withEveryFile } from '../support/faults.ts';
 import { ingested, writeFiles } from '../support/ingest.ts';
-import { Session } from '../support/sessions.ts';
+import { Session, writeSource } from '../support/sessions.ts';
 import { build, readTree, scratch } from '../support/stemma.ts';
 import { tracesOf } from '../support/traces.ts';
 
@@ -52,6 +52,17 @@ test.for(['content/sessions', '.stemma'])(
     await expect(withdrawFrom(root, session.id)).rejects.toThrow('is a symbolic link');
     await expect(ingested(source, root)).rejects.toThrow('is a symbolic link');
     expect(readTree(outside)).toEqual(before);
+  },
+);
+
+test.for(['{"type":"user","message":5}', '{"type":"custom-title","customTitle":[1]}'])(
+  'an edited record such as %s is named by file and line',
+  async (line) => {
+    const session = new Session('edited');
+    session.turn('Plant the orchard', 'Planted.');
+    const { store, catalogue } = await ingested(writeSource([session]));
+    appendFileSync(join(store, session.id, 'main.jsonl'), `${line}\n`);
+    await expect(catalogue()).rejects.toThrow('main.jsonl:3 is damaged');
   },
 );
 
