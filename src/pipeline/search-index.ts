@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { close, createIndex } from 'pagefind';
 import type { SearchRecord } from '../emit/search/records.ts';
 import { chunks } from '../model/collections.ts';
-import { entriesOf, readText, remove } from '../model/files.ts';
+import { readText, writeFile } from '../model/files.ts';
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
 const MOST_FRAGMENTS = 4000;
@@ -34,9 +34,10 @@ export async function writeSearchIndex(recordFiles: string[], outputPath: string
         records.map(async (record) => checked(await index.addCustomRecord(record))),
       );
     }
-    checked(await index.writeFiles({ outputPath }));
-    for (const { name } of entriesOf(outputPath))
-      if (UNUSED.test(name)) remove(join(outputPath, name));
+    // Pagefind's own writing panics on a full disk.
+    for (const { path, content } of checked(await index.getFiles()).files) {
+      if (!UNUSED.test(path)) writeFile(join(outputPath, path), content);
+    }
   } finally {
     await close();
   }

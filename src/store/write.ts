@@ -27,6 +27,8 @@ import type { SharedMarks } from './withdrawals.ts';
 export type Outcome = 'added' | 'updated' | 'unchanged';
 type Origin = Omit<SessionMeta, 'format'>;
 
+const NEWLINE = Buffer.from('\n');
+
 function writeIfChanged(path: string, bytes: Uint8Array): boolean {
   if (existsSync(path) && readFileSync(path).equals(bytes)) return false;
   writeAtomically(path, bytes, true);
@@ -34,7 +36,9 @@ function writeIfChanged(path: string, bytes: Uint8Array): boolean {
 }
 
 function toJsonl(lines: object[]): Uint8Array {
-  return Buffer.concat(lines.map((line) => Buffer.from(`${JSON.stringify(line)}\n`)));
+  return Buffer.concat(
+    lines.map((line) => Buffer.from(JSON.stringify(line))).flatMap((bytes) => [bytes, NEWLINE]),
+  );
 }
 
 /** A stored output that goes on where the source's stops has outlived a trimmed file. */
