@@ -57,7 +57,7 @@ async function buildSite(
   }
   remove(work);
 
-  output.commit();
+  await output.commit();
   units.save(state);
   return { rendered: units.all('routes').length, sizes: units.sizes() };
 }

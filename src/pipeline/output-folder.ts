@@ -9,6 +9,7 @@ import {
   realpathSync,
   renameSync,
 } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { SiteSettings } from '../emit/pages/types.ts';
 import { StemmaError } from '../model/errors.ts';
@@ -100,7 +101,7 @@ export class OutputFolder {
     );
   }
 
-  commit(): void {
+  async commit(): Promise<void> {
     const made = entriesOf(this.next).map(({ name }) => name);
     appendFileSync(join(this.next, MARKER), made.map((name) => `Made: ${name}\n`).join(''));
     // People add a CNAME, make the folder a checkout, or copy a site in among their own files.
@@ -110,6 +111,9 @@ export class OutputFolder {
     }
     if (existsSync(this.path)) renameSync(this.path, this.previous);
     renameSync(this.next, this.path);
+    // Deleting a folder mostly waits for the disk, so many are deleted at once.
+    const old = entriesOf(this.previous).filter(({ name }) => name !== MARKER);
+    await Promise.all(old.map(({ name }) => rm(join(this.previous, name), { recursive: true })));
     this.clear(this.previous);
   }
 

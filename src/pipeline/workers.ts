@@ -1,16 +1,14 @@
 import { availableParallelism } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import { Tinypool } from 'tinypool';
 import { StemmaError } from '../model/errors.ts';
 import { runJob, type Job, type JobAnswer, type JobName } from './jobs.ts';
+import { tuneForBuild } from './tuning.ts';
 
 /** A thread takes a few tenths of a second to load and warm up. */
 const JOBS_WORTH_THREADS = 24;
 
 /** Each thread may hold a whole session. */
 const MOST_THREADS = 4;
-
-const NURSERY_MEGABYTES = 32;
 
 export class Workers {
   private pool: Tinypool | undefined;
@@ -19,9 +17,7 @@ export class Workers {
   /** Starts threads if this many jobs are worth it. Otherwise jobs run here, one at a time. */
   expect(jobs: number): void {
     if (this.pool || jobs < JOBS_WORTH_THREADS) return;
-    // Nearly all that a job makes is soon garbage. V8's own small nursery costs a sixth of a build.
-    for (const bound of ['min', 'max'])
-      setFlagsFromString(`--${bound}-semi-space-size=${NURSERY_MEGABYTES}`);
+    tuneForBuild();
     const threads = Math.min(MOST_THREADS, availableParallelism());
     this.pool = new Tinypool({
       // The compiled entry, which lies beside this module's chunk.
