@@ -31,7 +31,7 @@ export function withSourceOptions(command: Command): Command {
   return command
     .option(
       '--source <path>',
-      "a .claude folder, its projects folder, one project folder or one file; may be repeated (default: Claude Code's own folder)",
+      "a .claude folder, its projects folder, one project folder, or a file or folder of other conversation logs; may be repeated (default: Claude Code's own folder)",
       (path: string, earlier: string[] | undefined) => [...(earlier ?? []), path],
     )
     .addOption(authorOption());

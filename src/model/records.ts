@@ -28,6 +28,8 @@ export interface StoredRecord {
   speaker?: string;
   /** From a printed log, so it gives way to a session file's copy. */
   provisional?: boolean;
+  /** The first record of a reply that can be retried. Two with one parent are branches. */
+  opensReply?: boolean;
   /** Only its place in the chain is left. */
   withdrawn?: boolean;
   message?: Message;

@@ -4,8 +4,10 @@ import { MEMORY_SOURCE, memoryId } from '../model/memory.ts';
 import type { StoredRecord } from '../model/records.ts';
 import { Redactor } from '../redact/redactor.ts';
 import { readGroup } from '../sources/formats.ts';
+import { apartFromRivals } from '../sources/histories.ts';
 import type { ReadReport, SourceGroup, SourceSession } from '../sources/source.ts';
 import { isStored } from '../store/layout.ts';
+import { readSession } from '../store/read.ts';
 import { holdsConversation } from '../transcript/classify.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -47,14 +49,17 @@ export async function* conversationsIn(
   author: string,
   report: GroupReport,
 ): AsyncGenerator<SourceSession> {
+  const { store } = workspace;
+  const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
   try {
-    for (const session of readGroup(group, report)) {
+    for (const found of readGroup(group, report)) {
+      const session = found.isIdDerived ? apartFromRivals(found, storedUnder) : found;
       report.strayTitles.push(...session.strayTitles);
       const id = await publishableId(session, author, workspace);
       if (
         holdsConversation(session.main) ||
         session.agents.size > 0 ||
-        isStored(workspace.store, id)
+        isStored(store, id)
       )
         yield { ...session, id };
       else report.skippedFiles += 1;

@@ -1,14 +1,25 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { explain, StemmaError } from '../model/errors.ts';
 import { entriesOf } from '../model/files.ts';
+import { UUID_PATTERN } from '../model/ids.ts';
 import { isSessionFile, isSideFolder, SessionFinder } from './claude-code/layout.ts';
 import { memoryGroups } from './claude-code/memory.ts';
+import { formatOf, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';
 import type { SourceGroup } from './source.ts';
 
 export const SOURCE_HINT =
-  'A source is a .claude folder, its projects folder, one project folder or one .jsonl file.';
+  'A source is a .claude folder, its projects folder, one project folder or one session file. ' +
+  'Stemma also reads, as files or in a folder: Claude Code print-mode logs, Anthropic and OpenAI message histories, ' +
+  'Agent Continuations, claude.ai exports, AutoGen, AG2 and AgentChat results, Dify message pages, and Anemoi and Coral threads.';
+
+const SESSION_NAME = new RegExp(`^(?:${UUID_PATTERN}|agent-.+)\\.jsonl$`);
+const WORTH_A_LOOK = /\.(?:json|jsonl|ndjson|log|zip)$/i;
+/** Settings and credentials, which are not even opened. */
+const PRIVATE_NAME = /^(?:\.credentials|\.claude|settings(?:\.local)?|stemma\.config)\.json/;
+/** What Claude Code keeps among its sessions. */
+const BOOKKEEPING_NAME = /^sessions-index\.json$|^agent-.+\.meta\.json$|\.orphaned-|\.jsonl\./;
 
 /** Claude Code's own folder holds login secrets and side state beside `projects`. */
 function isClaudeFolder(folder: string): boolean {
@@ -16,12 +27,42 @@ function isClaudeFolder(folder: string): boolean {
   return basename(folder) === '.claude' || signs.some((sign) => existsSync(join(folder, sign)));
 }
 
+/** A session in a store, or a built site. */
+function isOurOwn(names: string[]): boolean {
+  const has = (name: string) => names.includes(name);
+  const isStored = has('meta.jsonl') && ['main.jsonl', 'agents', 'withdrawn.jsonl'].some(has);
+  return isStored || (has('sessions.json') && has('index.html'));
+}
+
 interface Search {
   finder: SessionFinder;
+  others: Map<string, SourceGroup>;
   seen: Set<string>;
   warn: Warn;
   /** Undefined when memory is not wanted. */
   memories: SourceGroup[] | undefined;
+}
+
+function addOther({ others }: Search, format: string, name: string, path: string): void {
+  const group = others.get(`${format}/${name}`) ?? { format, name, files: [] };
+  group.files.push(path);
+  others.set(`${format}/${name}`, group);
+}
+
+/** Files of one name are read together, since they may be copies of one history. */
+function addIfOtherFormat(path: string, search: Search): boolean {
+  const name = basename(path);
+  const isPlainlySession = SESSION_NAME.test(name) && basename(dirname(dirname(path))) === 'projects';
+  const format = isPlainlySession || PRIVATE_NAME.test(name) ? undefined : formatOf(path);
+  if (format) addOther(search, format.name, format.isPaged ? '' : name, path);
+  return format !== undefined;
+}
+
+function addFile(path: string, search: Search): void {
+  if (BOOKKEEPING_NAME.test(basename(path))) return;
+  if (WORTH_A_LOOK.test(path) && addIfOtherFormat(path, search)) return;
+  if (isSessionFile(path)) search.finder.addFile(path);
+  else addOther(search, UNRECOGNISED, '', path);
 }
 
 function walk(folder: string, search: Search): void {
@@ -30,6 +71,9 @@ function walk(folder: string, search: Search): void {
   seen.add(realpathSync(folder));
   if (isClaudeFolder(folder)) {
     walk(join(folder, 'projects'), search);
+    // An unzipped claude.ai export can have a `projects` folder too.
+    const exported = join(folder, 'conversations.json');
+    if (existsSync(exported)) addFile(exported, search);
     return;
   }
   if (isSideFolder(folder)) {
@@ -37,14 +81,16 @@ function walk(folder: string, search: Search): void {
     return;
   }
 
-  for (const { name } of entriesOf(folder)) {
+  const names = entriesOf(folder).map(({ name }) => name);
+  if (isOurOwn(names)) return;
+  for (const name of names) {
     if (name === 'node_modules' || /^\.(?!claude$)/.test(name)) continue;
     const path = join(folder, name);
     try {
       const stats = statSync(path);
       if (stats.isDirectory() && name === 'memory') memories?.push(...memoryGroups(folder));
       else if (stats.isDirectory()) walk(path, search);
-      else if (stats.isFile() && isSessionFile(path)) finder.addFile(path);
+      else if (stats.isFile()) addFile(path, search);
     } catch (error) {
       const fault = explain(error);
       if (!fault) throw error;
@@ -53,14 +99,17 @@ function walk(folder: string, search: Search): void {
   }
 }
 
-/** The groups of files in one source, found without reading more than a line of any. */
+/** The groups of files in one source, found without reading more than the start of any. */
 export function findGroups(source: string, warn: Warn, withMemory = false): SourceGroup[] {
   if (!existsSync(source)) {
     throw new StemmaError(`The source ${source} does not exist.`, { hint: SOURCE_HINT });
   }
   const finder = new SessionFinder();
   const memories = withMemory ? [] : undefined;
-  if (statSync(source).isDirectory()) walk(source, { finder, seen: new Set(), warn, memories });
-  else if (isSessionFile(source)) finder.addSessionAt(source);
-  return [...finder.groups(), ...(memories ?? [])];
+  const search: Search = { finder, others: new Map(), seen: new Set(), warn, memories };
+  const stats = statSync(source);
+  if (stats.isDirectory()) walk(source, search);
+  else if (stats.isFile() && !addIfOtherFormat(source, search) && isSessionFile(source))
+    finder.addSessionAt(source);
+  return [...finder.groups(), ...search.others.values(), ...(memories ?? [])];
 }

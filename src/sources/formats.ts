@@ -1,15 +1,43 @@
 import { MEMORY_SOURCE } from '../model/memory.ts';
+import { agentchat } from './agentchat.ts';
+import { autogen } from './autogen.ts';
+import { claudeAi } from './claude-ai/read.ts';
+import { isZippedExport } from './claude-ai/zip.ts';
 import { CLAUDE_CODE } from './claude-code/layout.ts';
 import { readMemory } from './claude-code/memory.ts';
 import { readClaudeCode } from './claude-code/read.ts';
-import type { ReadReport, SourceGroup, SourceSession } from './source.ts';
+import { coral } from './coral.ts';
+import { dify } from './dify.ts';
+import { headOf, openingOf } from './documents.ts';
+import { messages } from './messages.ts';
+import { printMode } from './print-mode.ts';
+import type { Format, Reader, ReadReport, SourceGroup, SourceSession } from './source.ts';
 
-type Reader = (group: SourceGroup, report: ReadReport) => Iterable<SourceSession>;
+/** The first that recognises a file reads it, so the least particular come last. */
+const FORMATS = [printMode, claudeAi, dify, coral, agentchat, autogen, messages];
+
+export const UNRECOGNISED = 'unrecognised';
+
+const countSkipped: Reader = ({ files }, report) => {
+  report.skippedFiles += files.length;
+  return [];
+};
 
 const readers = new Map<string, Reader>([
   [CLAUDE_CODE, readClaudeCode],
   [MEMORY_SOURCE, readMemory],
+  [UNRECOGNISED, countSkipped],
+  ...FORMATS.map(({ name, read }) => [name, read] as const),
 ]);
+
+/** By its first bytes. Undefined for Claude Code's session files, too. */
+export function formatOf(path: string): Format | undefined {
+  const head = headOf(path);
+  if (isZippedExport(path, head)) return claudeAi;
+  if (path.endsWith('.jsonl') && /^\{"parentUuid":/m.test(head)) return undefined;
+  const opening = openingOf(head);
+  return FORMATS.find(({ recognises }) => opening.some(recognises));
+}
 
 export function readGroup(group: SourceGroup, report: ReadReport): Iterable<SourceSession> {
   return readers.get(group.format)?.(group, report) ?? [];

@@ -4,7 +4,7 @@ import { MAX_LINE_BYTES, readLines } from './lines.ts';
 export type Warn = (message: string) => void;
 
 /** Our own walks over a record recurse, as does `JSON.stringify`. */
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 
 /** Where each top-level object of a line ends. */
 function* objectEnds(line: string): Generator<number> {
@@ -38,7 +38,7 @@ function salvage(damaged: string): { records: JsonObject[]; whole: boolean } {
   return { records: isObject(resumed) ? [...records, resumed] : records, whole: false };
 }
 
-function isTooDeep(value: unknown, depth = 0): boolean {
+export function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth > MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }

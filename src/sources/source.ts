@@ -1,4 +1,5 @@
 import type { Counts } from '../model/collections.ts';
+import type { JsonObject } from '../model/json.ts';
 import type { SessionContent, StoredRecord } from '../model/records.ts';
 import type { Warn } from './jsonl.ts';
 
@@ -15,6 +16,8 @@ export interface SourceSession extends SessionContent {
   format: string;
   /** Titles of other sessions, which old versions of Claude Code wrote into any open file. */
   strayTitles: StoredRecord[];
+  /** Its id is made from its opening, which a different conversation may share. */
+  isIdDerived?: boolean;
 }
 
 export interface ReadReport {
@@ -22,6 +25,18 @@ export interface ReadReport {
   unknownTypes: Counts;
   /** Files that hold no conversation. */
   skippedFiles: number;
+}
+
+export type Reader = (group: SourceGroup, report: ReadReport) => Iterable<SourceSession>;
+
+/** A format that is known by its content. Its label is in model/sources.ts. */
+export interface Format {
+  name: string;
+  /** One conversation may span several files, so all are read together. */
+  isPaged?: boolean;
+  /** Is shown each of the objects that a file opens with. */
+  recognises: (object: JsonObject, index: number) => boolean;
+  read: Reader;
 }
 
 export function emptySession(id: string, format: string): SourceSession {

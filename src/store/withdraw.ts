@@ -21,6 +21,7 @@ const SKELETON = [
     'parentUuid',
     'logicalParentUuid',
     'isSidechain',
+    'opensReply',
     'agentId',
   ],
   ...['sessionId', 'requestSessionId', 'forkedFrom', 'sessionKind', 'timestamp', 'operation'],

@@ -9,7 +9,9 @@ import {
   type SessionContent,
   type SessionRecords,
 } from '../model/records.ts';
+import { PRINT_SOURCE } from '../model/sources.ts';
 import type { Redacted } from '../redact/redactor.ts';
+import { CLAUDE_CODE } from '../sources/claude-code/layout.ts';
 import { refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,
@@ -20,7 +22,7 @@ import {
   type SessionMeta,
 } from './layout.ts';
 import { newVersions } from './memory.ts';
-import { readMarks, readSession } from './read.ts';
+import { readMarks, readSession, type StoredSession } from './read.ts';
 import { withdraw } from './withdraw.ts';
 import type { SharedMarks } from './withdrawals.ts';
 
@@ -50,6 +52,14 @@ function saveOutput(path: string, text: string): boolean {
 export function saveMeta(store: string, id: string, origin: Origin): boolean {
   const meta = { format: FORMAT_VERSION, ...origin };
   return writeIfChanged(sessionFiles(store, id).meta, toJsonl([meta]));
+}
+
+/** A session file takes over from a printed log, and a withdrawn session has no author. */
+function updateMeta(store: string, { id, meta, isWithdrawn }: StoredSession, origin: Origin): boolean {
+  const takesOver = meta.source === PRINT_SOURCE && origin.source === CLAUDE_CODE;
+  if (!takesOver && !isWithdrawn) return false;
+  const source = takesOver ? origin.source : meta.source;
+  return saveMeta(store, id, { source, author: isWithdrawn ? '' : meta.author });
 }
 
 /** The caller holds the session's lock. */
@@ -104,7 +114,7 @@ export function saveSession(
 
   const changes = [
     !stored && saveMeta(store, id, origin),
-    stored?.isWithdrawn && saveMeta(store, id, { source: stored.meta.source, author: '' }),
+    stored && updateMeta(store, stored, origin),
     addMarks(store, id, marks),
     ...[...content.images].map(
       ([name, bytes]) => named.has(name) && writeIfChanged(join(files.images, name), bytes),

@@ -46,6 +46,7 @@ export function noticeOf(record: StoredRecord): InjectedPart | undefined {
       ? notice('withdrawn', 'This message was withdrawn')
       : undefined;
   if (record.subtype === 'compact_boundary') return compaction(record);
+  if (record.subtype === 'remark') return notice('other', record.description ?? 'Notice', text());
   if (record.isCompactSummary) return notice('summary', 'Summary that Claude kept', text(), true);
   if (record.isApiErrorMessage) return notice('error', 'API error', text());
   if (record.attachment && record.attachment.type !== 'queued_command') return hookOutput(record);

@@ -1,10 +1,22 @@
-import type { StoredRecord } from '../model/records.ts';
+import { asObject, asString } from '../model/json.ts';
+import { blocksOf, type StoredRecord } from '../model/records.ts';
 import { shorten } from '../model/text.ts';
+import { isReply, promptsOf } from './classify.ts';
 import type { Prompt } from './types.ts';
 
 const TITLE_LENGTH = 90;
 
-/** The title that a person or Claude Code gave the session. */
+/** Other sources can lack the prompt. The first thing said, or done, then stands for it. */
+function firstWords(records: StoredRecord[]): string | undefined {
+  const replies = records.filter((record) => (record.provisional ?? record.speaker) && isReply(record));
+  if (replies.length === 0 || promptsOf(records).size > 0) return undefined;
+  return replies
+    .flatMap(blocksOf)
+    .map(({ text, input }) => asString(text ?? asObject(input).description)?.replace(/^\s*#+ /, ''))
+    .find((words) => words?.trim());
+}
+
+/** The title that a person or Claude Code gave the session, or one for a session with no prompt. */
 export function givenTitle(records: StoredRecord[]): string | undefined {
   const lineOf = new Map(records.map((record, line) => [record.uuid, line]));
   // Summaries arrive in any order, so the one that covers the most counts as the last.
@@ -15,6 +27,7 @@ export function givenTitle(records: StoredRecord[]): string | undefined {
     records.findLast((record) => record.type === 'custom-title')?.customTitle,
     records.findLast((record) => record.type === 'ai-title')?.aiTitle,
     summaries.at(-1)?.summary,
+    firstWords(records),
   ]
     .map((title) => shorten(title ?? '', TITLE_LENGTH))
     .find(Boolean);

@@ -1,11 +1,13 @@
 // A tree of turns, not of records: parallel calls and progress records fork the chain all the time.
+import { groupBy } from '../model/collections.ts';
 import { textOf, type StoredRecord } from '../model/records.ts';
 import { isCaveat, isReply } from './classify.ts';
 import type { Turn } from './types.ts';
 
 interface TurnNode {
   turn: Turn;
-  prompt: StoredRecord | undefined;
+  /** Its prompt, or the first record of a reply that was tried more than once. */
+  opener: StoredRecord | undefined;
   parent: TurnNode | undefined;
   children: TurnNode[];
   /** These two cover the turns below it as well, once the tree is complete. */
@@ -20,8 +22,8 @@ export interface TurnTree {
   rewinds: string[];
 }
 
-function newNode(parent?: TurnNode, prompt?: StoredRecord): TurnNode {
-  const node = { turn: { items: [] }, prompt, parent, children: [], answered: false, lastLine: -1 };
+function newNode(parent?: TurnNode, opener?: StoredRecord): TurnNode {
+  const node = { turn: { items: [] }, opener, parent, children: [], answered: false, lastLine: -1 };
   parent?.children.push(node);
   return node;
 }
@@ -37,7 +39,7 @@ function markAbandoned(nodes: TurnNode[]): string[] {
     const latest = children.reduce((line, child) => Math.max(line, child.lastLine), -1);
     const survivor = children.findIndex((child) => child.lastLine === latest);
     children.forEach((child, index) => {
-      const branch = child.prompt?.uuid ?? '';
+      const branch = child.opener?.uuid ?? '';
       // An unanswered prompt after the survivor is a queued message with a stale parent.
       const wasLeft = index < survivor || (index > survivor && child.answered);
       if (wasLeft && child.answered) rewinds.push(branch);
@@ -48,6 +50,13 @@ function markAbandoned(nodes: TurnNode[]): string[] {
   return rewinds;
 }
 
+/** The replies that have a rival for the same prompt. */
+function retriesIn(records: StoredRecord[]): Set<StoredRecord> {
+  const replies = records.filter(({ opensReply }) => opensReply);
+  const rivals = [...groupBy(replies, ({ parentUuid }) => parentUuid).values()];
+  return new Set(rivals.filter(({ length }) => length > 1).flat());
+}
+
 export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): TurnTree {
   const root = newNode();
   const nodes = [root];
@@ -55,6 +64,7 @@ export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): 
   const nodeOf = new Map<string, TurnNode>();
   const caveats = new Set<string>();
   const openings = new Map<string, TurnNode>();
+  const retries = retriesIn(records);
   let latest = root;
 
   const baseOf = (record: StoredRecord): TurnNode => {
@@ -80,6 +90,9 @@ export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): 
       node = earlier && isReplay ? earlier : newNode(node, record);
       if (!isReplay) nodes.push(node);
       openings.set(opening, node);
+    } else if (retries.has(record)) {
+      node = newNode(node, record);
+      nodes.push(node);
     }
     if (!isReplay) turnOf.set(record, node.turn);
     if (record.uuid) nodeOf.set(record.uuid, node);

@@ -105,7 +105,7 @@ export interface Abandoned {
   branch: string;
 }
 
-/** A prompt and all that followed it. The first turn of a thread may have no prompt. */
+/** A prompt and all that followed it. A thread's first turn, and a retried reply, may have no prompt. */
 export interface Turn {
   items: Item[];
   abandoned?: Abandoned;

@@ -1,0 +1,30 @@
+// AutoGen 0.2 and AG2. Roles are the initiator's view, so its own prompts are `assistant`.
+import { asObjects, asString } from '../model/json.ts';
+import { historiesIn, identified } from './histories.ts';
+import { callsOf, hasRole, recordOf } from './messages.ts';
+import { emptySession, type Format } from './source.ts';
+
+export const autogen: Format = {
+  name: 'autogen',
+  recognises(object, index) {
+    if (asObjects(object.chat_history).some(hasRole)) return true;
+    const [first = object, ...others] = asObjects(object.messages);
+    const opensAsAgent = index === 0 && first.role === 'assistant' && 'name' in first;
+    return opensAsAgent || [first, ...others].some((said) => 'tool_responses' in said);
+  },
+  *read(group, report) {
+    for (const { name, history } of historiesIn(group, report, hasRole)) {
+      const session = emptySession('', group.format);
+      const all = asObjects(history.chat_history ?? history.messages);
+      const opener = all.find(({ role }) => role !== 'system');
+      session.main = all.map((said) => {
+        const isCall = callsOf(said).length > 0;
+        const isOpener =
+          said.name && opener?.name ? said.name === opener.name : said.role === opener?.role;
+        const unnamed = isCall ? 'Agent' : isOpener ? 'Initiator' : 'Responder';
+        return recordOf(said, session, isOpener && !isCall, asString(said.name) ?? unnamed);
+      });
+      yield identified(session, name);
+    }
+  },
+};

@@ -1,0 +1,122 @@
+// The objects of a JSON file, one at a time: an array's elements, its lines, or the one that it is.
+import { closeSync, openSync, readSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type * as StreamParser from '@streamparser/json';
+import { asObjects, isObject, parseJson, type JsonObject } from '../model/json.ts';
+import { MAX_DEPTH, readJsonl, type Warn } from './jsonl.ts';
+import { MAX_LINE_BYTES } from './lines.ts';
+
+export const HEAD_BYTES = 256 * 1024;
+
+/** Loaded on first use, as most runs never need it. Readers are synchronous, so not by `import()`. */
+function streamParser(): typeof StreamParser {
+  return createRequire(import.meta.url)('@streamparser/json') as typeof StreamParser;
+}
+
+export function* chunksOf(path: string, size: number, start = 0): Generator<Buffer, undefined> {
+  const file = openSync(path, 'r');
+  try {
+    for (let at = start; ; at += size) {
+      const chunk = Buffer.allocUnsafe(size);
+      const length = readSync(file, chunk, 0, size, at);
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function headOf(path: string, start = 0): string {
+  const [chunk] = chunksOf(path, HEAD_BYTES, start);
+  return new TextDecoder().decode(chunk);
+}
+
+function isJsonl(head: string): boolean {
+  const [line = ''] = head.trimStart().split('\n', 1);
+  return !/^[[{]/.test(line) || isObject(parseJson(line));
+}
+
+/** The objects that a file opens with. The last may be cut short. */
+export function openingOf(head: string): JsonObject[] {
+  if (isJsonl(head)) return asObjects(head.split('\n').map(parseJson));
+  const parser = new (streamParser().JSONParser)();
+  let root: unknown;
+  parser.onValue = ({ value, parent, stack }) => {
+    root ??= stack[1]?.value ?? parent ?? value;
+  };
+  // What came before the damage still tells the format, whose reader then reports it.
+  parser.onError = () => undefined;
+  parser.write(head);
+  return asObjects([root].flat());
+}
+
+/** Its message may be shown, unlike the parser's own, which quotes the text. */
+export class OverLimit extends Error {}
+
+/** Takes JSON in pieces, and holds only the object that is being read. */
+export class ObjectStream {
+  private readonly parser: StreamParser.JSONParser;
+  private pendingBytes = 0;
+
+  constructor(isArray: boolean, onObject: (object: JsonObject) => void) {
+    const { JSONParser, TokenType } = streamParser();
+    const paths = [isArray ? '$.*' : '$'];
+    this.parser = new JSONParser({ paths, keepStack: false, separator: '' });
+    let depth = 0;
+    this.parser.onToken = ({ token }) => {
+      if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth += 1;
+      if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth -= 1;
+      if (depth > MAX_DEPTH) throw new OverLimit(`is nested more than ${MAX_DEPTH} deep`);
+    };
+    this.parser.onValue = ({ value }) => {
+      this.pendingBytes = 0;
+      if (isObject(value)) onObject(value);
+    };
+  }
+
+  write(chunk: Uint8Array): void {
+    this.pendingBytes += chunk.length;
+    this.parser.write(chunk);
+    if (this.pendingBytes > MAX_LINE_BYTES) throw new OverLimit('holds a conversation over 64 MB');
+  }
+
+  end(): void {
+    this.parser.end();
+  }
+}
+
+/** Feeds a file to a decoder that fills `ready`. A fault costs a warning, and what follows it. */
+export function* decoded(
+  path: string,
+  decoder: Pick<ObjectStream, 'write' | 'end'>,
+  ready: JsonObject[],
+  warn: Warn,
+): Generator<JsonObject> {
+  const survives = (step: () => void) => {
+    try {
+      step();
+      return true;
+    } catch (error) {
+      const fault = error instanceof OverLimit ? error.message : 'is damaged or cut short';
+      warn(`${path} ${fault}. The rest of it was skipped; mend it or export it again.`);
+      return false;
+    }
+  };
+  // Small, since a piece of a zip can grow a thousandfold.
+  for (const chunk of chunksOf(path, 16 * 1024)) {
+    const isSound = survives(() => decoder.write(chunk));
+    yield* ready.splice(0);
+    if (!isSound) return;
+  }
+  survives(() => decoder.end());
+  yield* ready;
+}
+
+export function objectsIn(path: string, warn: Warn): Iterable<JsonObject> {
+  const head = headOf(path);
+  if (isJsonl(head)) return readJsonl(path, warn);
+  const ready: JsonObject[] = [];
+  const stream = new ObjectStream(/^\s*\[/.test(head), (object) => ready.push(object));
+  return decoded(path, stream, ready, warn);
+}

@@ -1,0 +1,93 @@
+// Plain histories in Anthropic's or OpenAI's shape, and Agent Continuations, which pause one.
+import { derivedUuid } from '../model/ids.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject } from '../model/json.ts';
+import { textOf, toBlocks, type StoredRecord } from '../model/records.ts';
+import type { BlockFiles } from './blocks.ts';
+import { callBlock, message, remark, resultBlock } from './compose.ts';
+import { chained, historiesIn, identified } from './histories.ts';
+import { toIsoTime } from './pick.ts';
+import { emptySession, type Format, type SourceSession } from './source.ts';
+
+export function hasRole(object: JsonObject): boolean {
+  return typeof object.role === 'string' && ('content' in object || 'tool_calls' in object);
+}
+
+function fromOpenAi(block: JsonObject): JsonObject {
+  if (block.type === 'input_text' || block.type === 'output_text') return { ...block, type: 'text' };
+  if (block.type !== 'image_url' && block.type !== 'input_image') return block;
+  const url = asString(asObject(block.image_url).url ?? block.image_url) ?? '';
+  if (!url.startsWith('data:')) return { type: 'text', text: url };
+  return { type: 'image', data: url.slice(url.indexOf(',') + 1) };
+}
+
+function toCall({ id, function: called }: JsonObject): JsonObject {
+  const { name, arguments: input } = asObject(called);
+  return callBlock(id ?? name, name, input);
+}
+
+export function callsOf({ tool_calls, function_call }: JsonObject): JsonObject[] {
+  return asObjects(function_call ? [{ function: function_call }] : tool_calls).map(toCall);
+}
+
+/** A message with a role, as a record. AutoGen's roles mislead, so it says who is speaking. */
+export function recordOf(
+  said: JsonObject,
+  files: BlockFiles,
+  isPrompt = said.role === 'user' || said.role === 'human',
+  speaker = asString(said.name) ?? (isPrompt ? undefined : 'Assistant'),
+): StoredRecord {
+  const { role, content, tool_responses } = said;
+  if (role === 'system' || role === 'developer') return remark('System prompt', textOf(content));
+  const timestamp = toIsoTime(asString(said.timestamp ?? said.created_at));
+  if (role === 'tool' || role === 'function' || tool_responses) {
+    const results = asObjects(tool_responses ?? [said]).map((result) =>
+      resultBlock(result.tool_call_id ?? result.name, result.content),
+    );
+    return message('user', results, files, { timestamp });
+  }
+  const parts = [content ?? []].flat().flatMap((part) => (isObject(part) ? part : toBlocks(part)));
+  const blocks = [...parts.map(fromOpenAi), ...callsOf(said)];
+  const model = asString(said.model);
+  return message(isPrompt ? 'user' : 'assistant', blocks, files, { timestamp, speaker, model });
+}
+
+/** A paused run's records. Those of a subagent that it waits for are put in the session. */
+function recordsOf(history: JsonObject, session: SourceSession): StoredRecord[] {
+  const said = asObjects(history.messages).filter(hasRole);
+  const system = textOf(history.system);
+  const records = said.map((one) => recordOf(one, session));
+  if (system) records.unshift(remark('System prompt', system));
+
+  const made = new Set(said.flatMap(callsOf).map(({ id }) => id));
+  const verdicts = new Map(asObjects(history.processed).map(({ id, approved }) => [id, approved]));
+  for (const request of asObjects(history.resume_request)) {
+    const call = toCall(request);
+    const key = derivedUuid(JSON.stringify(call));
+    if (!made.has(call.id))
+      records.push(message('assistant', [call], session, { key, speaker: 'Assistant' }));
+    const verdict = verdicts.get(request.id);
+    const state = verdict === true ? 'approved' : verdict === false ? 'not approved' : 'pending';
+    const label = `Paused before ${asString(call.name) ?? 'a call'}: ${state}`;
+    records.push({ ...remark(label), key: `paused/${key}/1` });
+    if (!isObject(request.continuation)) continue;
+    const meta = { type: 'agent-meta', key: 'agent-meta', toolUseId: asString(call.id) };
+    session.agents.set(key, [meta, ...chained(key, recordsOf(request.continuation, session))]);
+  }
+  return records;
+}
+
+function unwrapped(history: JsonObject): JsonObject {
+  return asObject(history.continuation ?? history);
+}
+
+export const messages: Format = {
+  name: 'messages',
+  recognises: (object) => hasRole(object) || asObjects(unwrapped(object).messages).some(hasRole),
+  *read(group, report) {
+    for (const { name, history } of historiesIn(group, report, hasRole)) {
+      const session = emptySession('', group.format);
+      session.main = recordsOf(unwrapped(history), session);
+      yield identified(session, name, asString(history.session_id ?? history.conversation_id));
+    }
+  },
+};
