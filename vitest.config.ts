@@ -14,7 +14,7 @@ export default defineConfig({
           name: 'node',
           globalSetup,
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/browser/**', 'tests/corpus.test.ts'],
+          exclude: ['tests/browser/**', 'tests/corpus*.test.ts'],
         },
       },
       {
@@ -23,7 +23,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'corpus', globalSetup, include: ['tests/corpus.test.ts'] },
+        test: { name: 'corpus', globalSetup, include: ['tests/corpus*.test.ts'] },
       },
     ],
   },

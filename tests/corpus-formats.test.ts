@@ -9,7 +9,8 @@ import { build, checkout, scratch } from './support/stemma.ts';
 
 const corpus = resolve(checkout, process.env.STEMMA_CORPUS ?? '../shared/corpus');
 const isAbsent = !existsSync(join(corpus, 'other-formats.tar.xz'));
-if (isAbsent) process.stderr.write(`Skipped: there are no samples of other formats in ${corpus}.\n`);
+if (isAbsent)
+  process.stderr.write(`Skipped: there are no samples of other formats in ${corpus}.\n`);
 
 function unpack(name) {
   const folder = scratch();
@@ -21,7 +22,11 @@ describe.skipIf(isAbsent)('the samples of other formats', () => {
   let sample;
   beforeAll(() => {
     const folder = unpack('other-formats');
-    sample = (name) => join(folder, filesBelow(folder).find((file) => file.endsWith(name)));
+    sample = (name) =>
+      join(
+        folder,
+        filesBelow(folder).find((file) => file.endsWith(name)),
+      );
   });
 
   test.for([

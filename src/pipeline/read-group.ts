@@ -56,11 +56,7 @@ export async function* conversationsIn(
       const session = found.isIdDerived ? apartFromRivals(found, storedUnder) : found;
       report.strayTitles.push(...session.strayTitles);
       const id = await publishableId(session, author, workspace);
-      if (
-        holdsConversation(session.main) ||
-        session.agents.size > 0 ||
-        isStored(store, id)
-      )
+      if (holdsConversation(session.main) || session.agents.size > 0 || isStored(store, id))
         yield { ...session, id };
       else report.skippedFiles += 1;
     }

@@ -1,5 +1,12 @@
 // AutoGen's AgentChat: a team's or an agent's saved state, or a task's result.
-import { asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
+import {
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '../model/json.ts';
 import { textOf, type StoredRecord } from '../model/records.ts';
 import type { BlockFiles } from './blocks.ts';
 import { callBlock, message, remark, resultBlock, tokens } from './compose.ts';

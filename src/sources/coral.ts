@@ -67,7 +67,9 @@ export const coral: Format = {
       const answered = [answer, justification].flatMap((text) => asString(text) ?? []).join('\n\n');
       const as = (speaker: string) => ({ speaker, uuid: derivedUuid(`${id}/${speaker}`) });
       session.main = [
-        ...(question ? [message('user', question, session, as('Question'))] : title(threads[0]?.name)),
+        ...(question
+          ? [message('user', question, session, as('Question'))]
+          : title(threads[0]?.name)),
         ...threads.flatMap((thread) => recordsOf(thread, session)),
         ...(answered ? [message('assistant', answered, session, as('Answer'))] : []),
       ];

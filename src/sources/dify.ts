@@ -1,10 +1,26 @@
 // Pages of Dify's message list. An item is a prompt together with its reply.
 import { groupBy } from '../model/collections.ts';
 import { derivedUuid } from '../model/ids.ts';
-import { asNumber, asObject, asObjects, asString, type Json, type JsonObject } from '../model/json.ts';
+import {
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  type Json,
+  type JsonObject,
+} from '../model/json.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { BlockFiles } from './blocks.ts';
-import { callBlock, message, parseArguments, PREVIOUS, remark, resultBlock, tokens, uuidIn } from './compose.ts';
+import {
+  callBlock,
+  message,
+  parseArguments,
+  PREVIOUS,
+  remark,
+  resultBlock,
+  tokens,
+  uuidIn,
+} from './compose.ts';
 import { objectsIn } from './documents.ts';
 import { toIsoTime } from './pick.ts';
 import { emptySession, type Format } from './source.ts';
@@ -29,11 +45,16 @@ function stepsOf(item: JsonObject, uuid: string, files: BlockFiles): StoredRecor
       const thinking = asString(step.thought) ?? '';
       const tools = (asString(step.tool) ?? '').split(';').filter(Boolean);
       const idOf = (index: number) => derivedUuid(`${uuid}/${at}/${index}`);
-      const calls = tools.map((tool, n) => callBlock(idOf(n), tool, partFor(tool, step.tool_input)));
+      const calls = tools.map((tool, n) =>
+        callBlock(idOf(n), tool, partFor(tool, step.tool_input)),
+      );
       const results = tools.map((tool, n) => resultBlock(idOf(n), partFor(tool, step.observation)));
       const thought = answer.includes(thinking.trim()) ? [] : [{ type: 'thinking', thinking }];
       return [
-        message('assistant', [...thought, ...calls], files, { key: `step/${at}`, speaker: 'Assistant' }),
+        message('assistant', [...thought, ...calls], files, {
+          key: `step/${at}`,
+          speaker: 'Assistant',
+        }),
         message('user', results, files, { key: `result/${at}` }),
       ].filter((record) => record.message?.content.length);
     });

@@ -52,7 +52,8 @@ function addOther({ others }: Search, format: string, name: string, path: string
 /** Files of one name are read together, since they may be copies of one history. */
 function addIfOtherFormat(path: string, search: Search): boolean {
   const name = basename(path);
-  const isPlainlySession = SESSION_NAME.test(name) && basename(dirname(dirname(path))) === 'projects';
+  const isPlainlySession =
+    SESSION_NAME.test(name) && basename(dirname(dirname(path))) === 'projects';
   const format = isPlainlySession || PRIVATE_NAME.test(name) ? undefined : formatOf(path);
   if (format) addOther(search, format.name, format.isPaged ? '' : name, path);
   return format !== undefined;

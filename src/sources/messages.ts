@@ -13,7 +13,8 @@ export function hasRole(object: JsonObject): boolean {
 }
 
 function fromOpenAi(block: JsonObject): JsonObject {
-  if (block.type === 'input_text' || block.type === 'output_text') return { ...block, type: 'text' };
+  if (block.type === 'input_text' || block.type === 'output_text')
+    return { ...block, type: 'text' };
   if (block.type !== 'image_url' && block.type !== 'input_image') return block;
   const url = asString(asObject(block.image_url).url ?? block.image_url) ?? '';
   if (!url.startsWith('data:')) return { type: 'text', text: url };
@@ -45,7 +46,7 @@ export function recordOf(
     );
     return message('user', results, files, { timestamp });
   }
-  const parts = [content ?? []].flat().flatMap((part) => (isObject(part) ? part : toBlocks(part)));
+  const parts = [content ?? []].flat().flatMap((part) => toBlocks(isObject(part) ? [part] : part));
   const blocks = [...parts.map(fromOpenAi), ...callsOf(said)];
   const model = asString(said.model);
   return message(isPrompt ? 'user' : 'assistant', blocks, files, { timestamp, speaker, model });

@@ -1,7 +1,14 @@
 // What `claude -p` prints: its messages as in a session file, less the prompt and the parent links.
 import { append, groupBy } from '../model/collections.ts';
 import { derivedUuid, safeId } from '../model/ids.ts';
-import { asArray, asObject, asObjects, asString, type Json, type JsonObject } from '../model/json.ts';
+import {
+  asArray,
+  asObject,
+  asObjects,
+  asString,
+  type Json,
+  type JsonObject,
+} from '../model/json.ts';
 import { keyOf, type StoredRecord } from '../model/records.ts';
 import { PRINT_SOURCE } from '../model/sources.ts';
 import { allowListed } from './claude-code/allow-list.ts';
@@ -52,7 +59,8 @@ function agentsByCall(lines: JsonObject[]): Map<Json | undefined, string> {
 
 function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSession {
   const session = emptySession(id, PRINT_SOURCE);
-  const { cwd, claude_code_version: version } = lines.find(({ subtype }) => subtype === 'init') ?? {};
+  const { cwd, claude_code_version: version } =
+    lines.find(({ subtype }) => subtype === 'init') ?? {};
   const agents = agentsByCall(lines);
   let previous = id;
   for (const line of messagesOf(lines)) {
@@ -66,7 +74,8 @@ function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSes
     const envelope = { uuid, parentUuid: PREVIOUS, sessionId: id, cwd, version };
     const twin = { toolUseResult: line.tool_use_result, isMeta: line.isSynthetic };
     const isShown = line.type !== 'system' || line.subtype === 'compact_boundary';
-    const record = isShown && allowListed({ ...line, ...envelope, ...twin }, session, report.unknownTypes);
+    const record =
+      isShown && allowListed({ ...line, ...envelope, ...twin }, session, report.unknownTypes);
     if (!record) continue;
     previous = safeId(uuid);
     const call = asString(line.parent_tool_use_id);

@@ -55,7 +55,11 @@ export function saveMeta(store: string, id: string, origin: Origin): boolean {
 }
 
 /** A session file takes over from a printed log, and a withdrawn session has no author. */
-function updateMeta(store: string, { id, meta, isWithdrawn }: StoredSession, origin: Origin): boolean {
+function updateMeta(
+  store: string,
+  { id, meta, isWithdrawn }: StoredSession,
+  origin: Origin,
+): boolean {
   const takesOver = meta.source === PRINT_SOURCE && origin.source === CLAUDE_CODE;
   if (!takesOver && !isWithdrawn) return false;
   const source = takesOver ? origin.source : meta.source;

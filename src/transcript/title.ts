@@ -8,7 +8,9 @@ const TITLE_LENGTH = 90;
 
 /** Other sources can lack the prompt. The first thing said, or done, then stands for it. */
 function firstWords(records: StoredRecord[]): string | undefined {
-  const replies = records.filter((record) => (record.provisional ?? record.speaker) && isReply(record));
+  const replies = records.filter(
+    (record) => (record.provisional ?? record.speaker) && isReply(record),
+  );
   if (replies.length === 0 || promptsOf(records).size > 0) return undefined;
   return replies
     .flatMap(blocksOf)

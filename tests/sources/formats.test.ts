@@ -10,7 +10,8 @@ import { build, scratch } from '../support/stemma.ts';
 const json = (value) => JSON.stringify(value, null, 2);
 const jsonl = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 const text = (words) => [{ type: 'text', text: words }];
-const talk = (...words) => words.map((content, at) => ({ role: at % 2 ? 'assistant' : 'user', content }));
+const talk = (...words) =>
+  words.map((content, at) => ({ role: at % 2 ? 'assistant' : 'user', content }));
 
 /** Ingests each set of files in turn, and reads back the first session. */
 async function read(...steps) {
@@ -35,7 +36,9 @@ describe('print mode', () => {
   const result = { type: 'result', session_id, result: 'Two files', usage };
   const log = (hasUuids) => [
     { type: 'system', subtype: 'init', session_id, cwd: '/srv/shop' },
-    ...session.records.slice(1).map(({ type, message, uuid }) => ({ type, message, session_id, ...(hasUuids && { uuid }) })),
+    ...session.records
+      .slice(1)
+      .map(({ type, message, uuid }) => ({ type, message, session_id, ...(hasUuids && { uuid }) })),
     result,
   ];
   const saved = { [`${session_id}.jsonl`]: jsonl(session.records) };
@@ -44,7 +47,13 @@ describe('print mode', () => {
     const archive = await read({ [`${session_id}.jsonl`]: jsonl(log(true)) });
     expect(archive.told).toEqual(['Bash: a b', 'reply: Two files']);
     expect((await archive.catalogue()).sessions).toMatchObject([
-      { id: session_id, title: 'Two files', directory: '/srv/shop', startedAt: null, usage: { input: 7, output: 90 } },
+      {
+        id: session_id,
+        title: 'Two files',
+        directory: '/srv/shop',
+        startedAt: null,
+        usage: { input: 7, output: 90 },
+      },
     ]);
   });
 
@@ -75,13 +84,25 @@ describe('histories', () => {
     ];
     const continuation = { messages, resume_request: [call('b')], processed: [] };
     const { told, items } = await read({ 'paused.json': json({ continuation }) });
-    expect(told).toEqual(['other: Be brief', 'prompt: Pay twice', 'pay: Paid', 'pay: (none)', 'other: ']);
+    expect(told).toEqual([
+      'other: Be brief',
+      'prompt: Pay twice',
+      'pay: Paid',
+      'pay: (none)',
+      'other: ',
+    ]);
     expect(items[2].input).toEqual({ sum: 5 });
     expect(items[4].label).toBe('Paused before pay: pending');
   });
 
   test('one merges only with a history that it extends', async () => {
-    const steps = [talk('Hi', 'A'), talk('Hi', 'B'), talk('Hi', 'A', 'More'), talk('Hi', 'B', 'On'), talk('Hi')];
+    const steps = [
+      talk('Hi', 'A'),
+      talk('Hi', 'B'),
+      talk('Hi', 'A', 'More'),
+      talk('Hi', 'B', 'On'),
+      talk('Hi'),
+    ];
     const archive = await read(...steps.map((step) => ({ 'chat.json': json(step) })));
     expect(archive.ids.map((id) => story(archive.transcript(id).main).join()).sort()).toEqual([
       'prompt: Hi,reply: A,prompt: More',
@@ -108,13 +129,24 @@ describe('histories', () => {
   test("an AgentChat team's state and its result are one session", async () => {
     const messages = [
       { id: 'one', type: 'TextMessage', source: 'user', content: 'Weather?' },
-      { type: 'ToolCallRequestEvent', source: 'met', content: [{ id: 'c', name: 'sky', arguments: '{}' }] },
-      { type: 'ToolCallExecutionEvent', source: 'met', content: [{ call_id: 'c', content: 'Rain' }] },
+      {
+        type: 'ToolCallRequestEvent',
+        source: 'met',
+        content: [{ id: 'c', name: 'sky', arguments: '{}' }],
+      },
+      {
+        type: 'ToolCallExecutionEvent',
+        source: 'met',
+        content: [{ call_id: 'c', content: 'Rain' }],
+      },
       { type: 'ToolCallSummaryMessage', source: 'met', content: 'Rain' },
       { type: 'TextMessage', source: 'poet', content: 'Wet' },
     ];
     const agent_states = { met: { message_buffer: messages }, boss: { message_thread: messages } };
-    const archive = await read({ 'state.json': json({ type: 'TeamState', agent_states }) }, { 'result.json': json({ messages }) });
+    const archive = await read(
+      { 'state.json': json({ type: 'TeamState', agent_states }) },
+      { 'result.json': json({ messages }) },
+    );
     expect(archive.ids).toHaveLength(1);
     expect(archive.told).toEqual(['prompt: Weather?', 'sky: Rain', 'reply: Wet']);
     expect(archive.speakers).toEqual([undefined, 'poet']);
@@ -122,7 +154,12 @@ describe('histories', () => {
 });
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
-const said = (uuid, parent_message_uuid, sender, content) => ({ uuid, parent_message_uuid, sender, content });
+const said = (uuid, parent_message_uuid, sender, content) => ({
+  uuid,
+  parent_message_uuid,
+  sender,
+  content,
+});
 const artifact = (input) => [
   { type: 'tool_use', id: null, name: 'artifacts', input: { id: 'soup', ...input } },
   { type: 'tool_result', tool_use_id: null, content: text('OK') },
@@ -147,21 +184,31 @@ describe('claude.ai', () => {
   const left = ({ main }) => story({ turns: main.turns.filter(({ abandoned }) => abandoned) });
 
   test('edits and retries are branches, and the named leaf is the live one', async () => {
-    expect(left(await read({ 'c.json': json([chat]) }))).toEqual(['prompt: A stew', 'reply: Beans', 'reply: Nettles']);
+    expect(left(await read({ 'c.json': json([chat]) }))).toEqual([
+      'prompt: A stew',
+      'reply: Beans',
+      'reply: Nettles',
+    ]);
     const saved = await read({ 'c.json': json({ ...chat, current_leaf_message_uuid: 'r1' }) });
     expect(left(saved)).toContain('reply: Enjoy');
     expect(left(saved)).not.toContain('reply: Nettles');
   });
 
   test('a later, zipped export adds only what is new', async () => {
-    const earlier = { 'conversations.json': json([{ ...chat, chat_messages: chat.chat_messages.slice(0, 4) }]), 'projects/a.json': '{}' };
-    const zip = zipSync({ '../users.json': strToU8('[]'), 'conversations.json': strToU8(json([chat])) });
+    const earlier = {
+      'conversations.json': json([{ ...chat, chat_messages: chat.chat_messages.slice(0, 4) }]),
+      'projects/a.json': '{}',
+    };
+    const zip = zipSync({
+      '../users.json': strToU8('[]'),
+      'conversations.json': strToU8(json([chat])),
+    });
     const archive = await read(earlier, { 'data.zip': zip });
     expect(archive.stored()).toEqual((await read({ 'c.json': `\ufeff${json([chat])}` })).stored());
   });
 
   test('a damaged export keeps its whole conversations, and is not quoted', async () => {
-    const archive = await read({ 'c.json': `[${json(chat)}, {"name": hunter2` }, );
+    const archive = await read({ 'c.json': `[${json(chat)}, {"name": hunter2` });
     expect(archive.ids).toEqual([chat.uuid]);
     expect(archive.warnings).toEqual([expect.stringMatching(/c\.json is damaged or cut short/)]);
     expect(archive.warnings[0]).not.toContain('hunter2');
@@ -178,14 +225,27 @@ describe('claude.ai', () => {
 
 test("Dify's pages join in order, however they arrive", async () => {
   const item = (n, extra) => ({
-    id: `m${n}`, conversation_id: 'c', query: `Q${n}`, answer: `A${n}`, created_at: 1780000000 + n,
-    parent_message_id: '00000000-0000-0000-0000-000000000000', ...extra,
+    id: `m${n}`,
+    conversation_id: 'c',
+    query: `Q${n}`,
+    answer: `A${n}`,
+    created_at: 1780000000 + n,
+    parent_message_id: '00000000-0000-0000-0000-000000000000',
+    ...extra,
   });
-  const agent_thoughts = [{ thought: 'A2', tool: 'a;b', tool_input: '{"a":{},"b":{}}', observation: '{"a":"x","b":"y"}' }];
+  const agent_thoughts = [
+    { thought: 'A2', tool: 'a;b', tool_input: '{"a":{},"b":{}}', observation: '{"a":"x","b":"y"}' },
+  ];
   const page = (name, ...data) => ({ [name]: json({ has_more: true, data }) });
-  const pages = [page('1.json', item(3), item(4, { parent_message_id: 'm2' })), page('3.json', item(1)), page('2.json', item(2, { agent_thoughts }))];
+  const pages = [
+    page('1.json', item(3), item(4, { parent_message_id: 'm2' })),
+    page('3.json', item(1)),
+    page('2.json', item(2, { agent_thoughts })),
+  ];
   const joined = await read(Object.assign({}, ...pages));
-  expect(joined.told.join().replace(/prompt: |reply: /g, '')).toBe('Q1,A1,Q2,a: x,b: y,A2,Q3,A3,Q4,A4');
+  expect(joined.told.join().replace(/prompt: |reply: /g, '')).toBe(
+    'Q1,A1,Q2,a: x,b: y,A2,Q3,A3,Q4,A4',
+  );
   expect(joined.rewinds).toHaveLength(1);
   expect((await read(...pages)).stored()).toEqual(joined.stored());
 });
@@ -193,9 +253,23 @@ test("Dify's pages join in order, however they arrive", async () => {
 const anemoi = {
   question: { Question: 'How deep is the well?', 'Final answer': 'forty-one' },
   answerAttempt: { sessionId: 's', questionId: 'q', answer: '40 m' },
-  threads: [{ id: 't', name: 'Plan', creatorId: 'lead', messages: [
-    { id: 'm', threadId: 't', senderId: 'lead', content: 'Go', timestamp: 1780000000000, mentions: ['web'] },
-  ] }],
+  threads: [
+    {
+      id: 't',
+      name: 'Plan',
+      creatorId: 'lead',
+      messages: [
+        {
+          id: 'm',
+          threadId: 't',
+          senderId: 'lead',
+          content: 'Go',
+          timestamp: 1780000000000,
+          mentions: ['web'],
+        },
+      ],
+    },
+  ],
 };
 
 test("Anemoi's messages name their sender and mentions", async () => {
@@ -205,7 +279,12 @@ test("Anemoi's messages name their sender and mentions", async () => {
 });
 
 test('a Coral thread keeps the messages that closing it erased', async () => {
-  const state = (thread) => ({ 's.json': json({ base: { id: 's' }, threads: [{ id: 't', name: 'Plan', creatorName: 'lead', ...thread }] }) });
+  const state = (thread) => ({
+    's.json': json({
+      base: { id: 's' },
+      threads: [{ id: 't', name: 'Plan', creatorName: 'lead', ...thread }],
+    }),
+  });
   const open = state({ messages: [{ id: 'm', threadId: 't', senderName: 'lead', text: 'Go' }] });
   const { told } = await read(open, state({ messages: [], state: { summary: 'Went' } }));
   expect(told).toEqual(['other: ', 'reply: Go', 'reply: Went']);
@@ -228,14 +307,26 @@ test('other files are counted, and settings, stores and sites are passed over', 
   expect([ids.length, report.skippedFiles]).toEqual([1, 2]);
   const folder = writeFiles(files);
   for (const file of ['data.json', '.claude/settings.json']) {
-    await expect(ingested(join(folder, file))).rejects.toMatchObject({ hint: expect.stringMatching(/claude\.ai.*Dify/) });
+    await expect(ingested(join(folder, file))).rejects.toMatchObject({
+      hint: expect.stringMatching(/claude\.ai.*Dify/),
+    });
   }
 });
 
 test('pages are labelled and redacted, invent nothing, and offer no resume command', async () => {
-  const site = await build(['--source', writeFiles({ 'c.json': json([chat]), 'a.json': json(anemoi) })]);
+  const site = await build([
+    '--source',
+    writeFiles({ 'c.json': json([chat]), 'a.json': json(anemoi) }),
+  ]);
   const page = site.read(`/sessions/${chat.uuid}/`);
-  for (const words of ['From claude.ai', 'Directory unknown', 'Date unknown', 'Tokens unknown', 'Nettles', 'Enjoy'])
+  for (const words of [
+    'From claude.ai',
+    'Directory unknown',
+    'Date unknown',
+    'Tokens unknown',
+    'Nettles',
+    'Enjoy',
+  ])
     expect(page).toContain(words);
   expect(page).not.toMatch(/--resume|ana@orchard/);
   expect(site.read(`/artefacts/${chat.uuid}/soup.md/`)).toContain('Two leeks');

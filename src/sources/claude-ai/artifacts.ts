@@ -44,13 +44,18 @@ export function untagged(text: string): JsonObject[] {
   const blocks: JsonObject[] = [];
   const opening = /<(antArtifact|antThinking)\b([^<>]{0,1000})>/g;
   let start = 0;
-  for (let match; (match = opening.exec(text)); ) {
+  for (let match; (match = opening.exec(text));) {
     const [, tag = '', attributes = ''] = match;
     const end = text.indexOf(`</${tag}>`, opening.lastIndex);
     if (end === -1) break;
     const content = text.slice(opening.lastIndex, end).replace(/^\n/, '');
     const named = (name: string) => new RegExp(`\\b${name}="([^"]*)"`).exec(attributes)?.[1];
-    const input = { id: named('identifier'), type: named('type'), language: named('language'), content };
+    const input = {
+      id: named('identifier'),
+      type: named('type'),
+      language: named('language'),
+      content,
+    };
     blocks.push({ type: 'text', text: text.slice(start, match.index) });
     if (tag === 'antThinking') blocks.push({ type: 'thinking', thinking: content });
     else blocks.push({ type: 'tool_use', name: 'artifacts', input }, { type: 'tool_result' });

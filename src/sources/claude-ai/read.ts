@@ -40,7 +40,7 @@ function inReadingOrder(chat: JsonObject, scope: string): Node[] {
   const children = groupBy(latestFirst, ({ parent }) => parent);
   const ordered: Node[] = [];
   const waiting = children.get(undefined) ?? [];
-  for (let node; (node = waiting.pop()); ) {
+  for (let node; (node = waiting.pop());) {
     ordered.push(node);
     for (const child of children.get(node) ?? []) waiting.push(child);
   }
@@ -86,7 +86,7 @@ function readChat(chat: JsonObject): SourceSession {
   for (const node of inReadingOrder(chat, session.id)) {
     const isHuman = node.said.sender === 'human';
     const blocks = [...blocksOf(node, artifacts), ...attachedTo(node.said)];
-    const runs = runsOf(blocks, ({ type }) => type === 'tool_result');
+    const runs: JsonObject[][] = runsOf(blocks, ({ type }) => type === 'tool_result');
     (runs.length > 0 ? runs : [[]]).forEach((run, at) => {
       const isReply = !isHuman && run[0]?.type !== 'tool_result';
       const uuid = at === 0 ? node.uuid : derivedUuid(`${node.uuid}/${at}`);
