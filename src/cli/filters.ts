@@ -13,14 +13,24 @@ function checkedDate(typed: string): string {
   throw new InvalidArgumentError(`Write a date like ${DATE_EXAMPLES}.`);
 }
 
+export const FILTER_HELP = {
+  directory: 'only sessions launched there or below; . is the current folder',
+  author: "only this person's sessions",
+  tag: 'only sessions with this tag',
+  since: `from this date on, such as ${DATE_EXAMPLES}`,
+  until: 'up to and including this date',
+} satisfies Required<Filters>;
+
+export const FILTER_NAMES = Object.keys(FILTER_HELP) as (keyof Filters)[];
+
 /** Give the flags to a `Selection`. */
 export function withFilterOptions(command: Command): Command {
   return command
-    .option('--directory <path>', 'only sessions launched there or below; . is the current folder')
-    .option('--author <name>', "only this person's sessions")
-    .option('--tag <tag>', 'only sessions with this tag')
-    .option('--since <date>', `from this date on, such as ${DATE_EXAMPLES}`, checkedDate)
-    .option('--until <date>', 'up to and including this date', checkedDate);
+    .option('--directory <path>', FILTER_HELP.directory)
+    .option('--author <name>', FILTER_HELP.author)
+    .option('--tag <tag>', FILTER_HELP.tag)
+    .option('--since <date>', FILTER_HELP.since, checkedDate)
+    .option('--until <date>', FILTER_HELP.until, checkedDate);
 }
 
 export function jsonOption(): Option {

@@ -1,44 +1,123 @@
 import { dirname, join } from 'node:path';
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Archive } from '../../archive/archive.ts';
 import { writeAtomically } from '../../model/files.ts';
-import { addCommand, withArchive, type RootFlags } from '../options.ts';
+import { formatNumber, plural } from '../../model/format.ts';
+import type { Workspace } from '../../pipeline/workspace.ts';
+import { FILTER_NAMES, withFilterOptions, type FilterFlags } from '../filters.ts';
+import { addCommand, withArchive } from '../options.ts';
+import { print } from '../terminal.ts';
 
-interface ExportFlags extends RootFlags {
+interface ExportFlags extends FilterFlags {
   out?: string;
   tools: boolean;
   thinking: boolean;
+  brief?: boolean;
+  maxSize?: number;
+  all?: boolean;
+  sqlite?: string;
+}
+
+const BRIEF_BYTES = { least: 1000, usual: 12_000 };
+
+function parseSize(text: string): number {
+  const [, digits, thousands] = /^(\d{1,9})(kb?)?$/i.exec(text) ?? [];
+  const bytes = Number(digits) * (thousands ? 1000 : 1);
+  if (bytes >= BRIEF_BYTES.least) return bytes;
+  throw new InvalidArgumentError(`Give ${BRIEF_BYTES.least} bytes or more, as in 4000 or 4k.`);
+}
+
+/** What is wrong with a combination, beyond the pairs of flags that conflict. */
+function misuse(id: string | undefined, flags: ExportFlags): string | undefined {
+  const isWhole = flags.all ?? flags.sqlite !== undefined;
+  const filter = FILTER_NAMES.find((name) => flags[name] !== undefined);
+  if (id === undefined && flags.brief) return "--brief needs a session's id";
+  if (id === undefined && !isWhole) return "give a session's id, --all or --sqlite";
+  if (id !== undefined && isWhole) return `${flags.all ? '--all' : '--sqlite'} takes no id`;
+  if (flags.out === '' || flags.sqlite === '') return 'the path to write to is empty';
+  if (flags.all && flags.out === undefined) return '--all needs --out, the folder to write';
+  if (filter && !flags.all) return `--${filter} goes only with --all`;
+  if (flags.maxSize !== undefined && !flags.brief) return '--max-size goes only with --brief';
+  return undefined;
+}
+
+async function exportOne(workspace: Workspace, archive: Archive, id: string, flags: ExportFlags) {
+  const { findSession } = await import('../../archive/find.ts');
+  const { contextOf } = await import('../../archive/context.ts');
+  const { openSession } = await import('../../archive/open.ts');
+  const { briefMarkdown } = await import('../../emit/brief.ts');
+  const { sessionMarkdown } = await import('../../emit/markdown/document.ts');
+  const { imagesShown } = await import('../../pipeline/export-session.ts');
+  const { linker } = await import('../../pipeline/queries.ts');
+  const { out, brief, maxSize = BRIEF_BYTES.usual } = flags;
+  const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
+  const markdown = brief
+    ? briefMarkdown(open, maxSize, linker(workspace))
+    : sessionMarkdown(open, flags);
+  if (out === undefined) return void process.stdout.write(markdown);
+  writeAtomically(out, markdown);
+  for (const [path, bytes] of imagesShown(open, markdown))
+    writeAtomically(join(dirname(out), path), bytes);
 }
 
 export function addExport(program: Command): void {
-  addCommand(
+  const command = addCommand(
     program,
-    'export <id>',
-    'write a whole conversation as Markdown',
-    'stemma export 77fb2c0a --no-tools --out frost.md',
+    'export [id]',
+    'write a session as Markdown or as a hand-off, or the archive as a folder or a database',
+    [
+      'stemma export 77fb2c0a --no-tools --out frost.md',
+      'stemma export 77fb2c0a --brief --out CONTEXT.md',
+      'stemma export --all --out vault --since 2026-03',
+      'stemma export --sqlite archive.db',
+    ].join('\n  '),
   )
     .option(
-      '--out <file>',
-      'write to this file, with its images beside it (default: standard output)',
+      '--out <path>',
+      'the file to write, with its images beside it (default: standard output); for --all, the folder',
     )
     .option('--no-tools', 'leave out tool calls and subagents')
     .option('--no-thinking', 'leave out thinking')
-    .action((id: string, flags: ExportFlags) =>
-      withArchive(flags, async (archive, { workspace: { store } }) => {
-        const { findSession } = await import('../../archive/find.ts');
-        const { contextOf } = await import('../../archive/context.ts');
-        const { openSession } = await import('../../archive/open.ts');
-        const { sessionMarkdown } = await import('../../emit/markdown/document.ts');
-        const { copyImages } = await import('../../pipeline/generate-session.ts');
-        const open = openSession(store, contextOf(archive, findSession(archive, id)));
-        const markdown = sessionMarkdown(open, flags);
-        const { out } = flags;
-        if (out === undefined) return void process.stdout.write(markdown);
-        writeAtomically(out, markdown);
-        for (const holder of [open.session, ...open.ancestors]) {
-          const folder = `${holder.id}/files/`;
-          if (markdown.includes(`](${folder}`))
-            copyImages(store, holder.id, (name) => join(dirname(out), folder, name));
-        }
-      }),
-    );
+    .addOption(
+      new Option('--brief', 'write a hand-off for a new session').conflicts([
+        'all',
+        'sqlite',
+        'tools',
+        'thinking',
+      ]),
+    )
+    .option(
+      '--max-size <bytes>',
+      `the most that a hand-off may be (default: ${formatNumber(BRIEF_BYTES.usual)})`,
+      parseSize,
+    )
+    .addOption(
+      new Option('--sqlite <file>', 'write the archive as an SQLite database').conflicts([
+        'all',
+        'out',
+        'tools',
+        'thinking',
+      ]),
+    )
+    .option('--all', 'write every session that passes the filters, as an Obsidian vault');
+  withFilterOptions(command).action((id: string | undefined, flags: ExportFlags) => {
+    const fault = misuse(id, flags);
+    if (fault !== undefined) command.error(`error: ${fault}`);
+    return withArchive(flags, async (archive, run) => {
+      const { sqlite, out } = flags;
+      const report = (sessions: number, path: string) => {
+        run.reporter.clear();
+        print(`Exported ${plural(sessions, 'session')} to ${path}.`);
+      };
+      if (id !== undefined) await exportOne(run.workspace, archive, id, flags);
+      else if (sqlite !== undefined) {
+        const { exportSqlite } = await import('../../pipeline/export-sqlite.ts');
+        exportSqlite(run, archive, sqlite);
+        report(archive.sessions.size, sqlite);
+      } else if (out !== undefined) {
+        const { exportVault } = await import('../../pipeline/export-vault.ts');
+        report(exportVault(run, archive, out, flags), out);
+      }
+    });
+  });
 }

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { routes, withBase } from '../../model/routes.ts';
+import { routes } from '../../model/routes.ts';
 import { addCommand, withArchive, type RootFlags } from '../options.ts';
 import { print } from '../terminal.ts';
 
@@ -20,11 +20,11 @@ export function addLineage(program: Command): void {
         const { toDot } = await import('../../emit/lineage/dot.ts');
         const { toMermaid } = await import('../../emit/lineage/mermaid.ts');
         const { toTextTree } = await import('../../emit/lineage/tree.ts');
-        const { addressOf } = await import('../../pipeline/prepare.ts');
+        const { linker } = await import('../../pipeline/queries.ts');
         const session = findSession(archive, typed);
         const family = familyAround(archive, session);
-        const { origin = '', base } = addressOf(workspace, {});
-        const link = (id: string) => origin + withBase(base, routes.session(id));
+        const address = linker(workspace);
+        const link = (id: string) => address(routes.session(id));
         const printers = {
           text: () => toTextTree(family, session.id),
           mermaid: () => toMermaid(family.members, { link, current: session.id }),

@@ -48,15 +48,13 @@ export function addList(program: Command): void {
     .addOption(jsonOption())
     .action((flags: FilterFlags) =>
       withArchive(flags, async (archive, { workspace }) => {
-        const { Selection } = await import('../../archive/selection.ts');
-        const sessions = new Selection(flags).sessionsOf(archive);
         if (flags.json) {
-          const { catalogueOf } = await import('../../emit/catalogue.ts');
-          const { addressOf } = await import('../../pipeline/prepare.ts');
-          const chosen = { ...archive, sessions: new Map(sessions.map((one) => [one.id, one])) };
-          print(JSON.stringify(catalogueOf(chosen, addressOf(workspace, {}).base), null, 2));
+          const { filteredCatalogue } = await import('../../pipeline/queries.ts');
+          print(JSON.stringify(filteredCatalogue(workspace, archive, flags), null, 2));
           return;
         }
+        const { Selection } = await import('../../archive/selection.ts');
+        const sessions = new Selection(flags).sessionsOf(archive);
         printTable(sessions, shortIds([...archive.sessions.keys()]));
         if (sessions.length === 0)
           console.error(

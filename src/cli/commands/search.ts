@@ -4,7 +4,6 @@ import type { Excerpt } from '../../emit/search/excerpt.ts';
 import { bySubject, ORDERS, type Hit, type Order } from '../../emit/search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../emit/search/match.ts';
 import { formatDate, formatNumber, plural } from '../../model/format.ts';
-import { withBase } from '../../model/routes.ts';
 import { shorten } from '../../model/text.ts';
 import { jsonOption, withFilterOptions, type FilterFlags } from '../filters.ts';
 import { addCommand, withArchive } from '../options.ts';
@@ -24,8 +23,8 @@ function bold(text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText('bold', text) : text;
 }
 
-function lineOf(excerpt: Excerpt, mark = (text: string) => text): string {
-  return excerpt.map(({ text, isMarked }) => (isMarked ? mark(text) : text)).join('');
+function lineOf(excerpt: Excerpt): string {
+  return excerpt.map(({ text, isMarked }) => (isMarked ? bold(text) : text)).join('');
 }
 
 function printHits(hits: Hit[], link: (route: string) => string): void {
@@ -33,7 +32,7 @@ function printHits(hits: Hit[], link: (route: string) => string): void {
     print(bold(shorten(title, 100)));
     print([author, directory].filter(Boolean).join(' · '));
     for (const { label, time, excerpt, href } of own)
-      print(`\n  ${label}, ${formatDate(time)}: ${lineOf(excerpt, bold)}\n  ${link(href)}`);
+      print(`\n  ${label}, ${formatDate(time)}: ${lineOf(excerpt)}\n  ${link(href)}`);
     print('');
   }
 }
@@ -56,26 +55,14 @@ export function addSearch(program: Command): void {
       if (parseQuery(words).length === 0) command.error(`error: ${QUERY_ADVICE}`);
       return withArchive(flags, async (archive, run) => {
         const { searchStore } = await import('../../pipeline/search-store.ts');
-        const { addressOf } = await import('../../pipeline/prepare.ts');
-        const { origin = '', base } = addressOf(run.workspace, {});
-        const link = (route: string) => origin + withBase(base, route);
+        const { linker, listedHits } = await import('../../pipeline/queries.ts');
         const { hits, total } = await searchStore(run, archive, { ...flags, words });
         run.reporter.clear();
         if (flags.json) {
-          const listed = hits.map(({ session, subject, label, time, excerpt, href }) => ({
-            session,
-            title: subject.title,
-            author: subject.author,
-            directory: subject.directory,
-            label,
-            time: time ?? null,
-            excerpt: lineOf(excerpt),
-            url: link(href),
-          }));
-          print(JSON.stringify({ total, hits: listed }, null, 2));
+          print(JSON.stringify({ total, hits: listedHits(run.workspace, hits) }, null, 2));
           return;
         }
-        printHits(hits, link);
+        printHits(hits, linker(run.workspace));
         const rest = `; the first ${formatNumber(hits.length)} shown. Raise --limit for more`;
         console.error(`${plural(total, 'match', 'matches')}${total > hits.length ? rest : ''}.`);
       });

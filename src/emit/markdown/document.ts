@@ -1,18 +1,25 @@
 import { wholeConversation, type Said } from '../../archive/conversation.ts';
+import type { Spoken } from '../../archive/notes/targets.ts';
 import { homeOfAgent, type OpenSession } from '../../archive/open.ts';
+import type { Parent } from '../../model/catalogue.ts';
 import { runsOf } from '../../model/collections.ts';
-import { itemsOf } from '../../transcript/transcript.ts';
+import { everyThread, itemsOf } from '../../transcript/transcript.ts';
 import type { Agent, Item } from '../../transcript/types.ts';
 import { frontmatter, sessionEntry } from '../frontmatter.ts';
 import { departureLabel, originPhrase } from '../origin.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
 import { speakerOf, Views } from '../views.ts';
+import { citationOf } from './citation.ts';
 import { itemMarkdown, speakerHeading } from './items.ts';
 
 export interface MarkdownOptions {
   tools: boolean;
   thinking: boolean;
+  /** Puts its citation before each message. */
+  cited?: boolean;
+  /** Gives the title as an alias, by which Obsidian finds a note. */
+  aliased?: boolean;
 }
 
 const BRANCH_OPENINGS = {
@@ -20,9 +27,20 @@ const BRANCH_OPENINGS = {
   resubmit: '**Abandoned branch.** This prompt was cancelled and sent again.',
 };
 
+/** `known` is the parent, if it is in the archive. */
+export function originLine(parent: Parent | null, known?: { id: string; title: string }): string {
+  if (!parent) return '';
+  const name = known
+    ? `[${escapeInline(known.title)}](${known.id}.md)`
+    : `session ${parent.id}, which is not in the archive`;
+  return `${originPhrase(parent)} ${name}.`;
+}
+
 class DocumentWriter {
   /** The subagents that the document mentions, by id, with the session that holds each. */
   private readonly agents = new Map<string, { agent: Agent; session: string }>();
+  /** The anchor of the message that a part is written around. */
+  private focus: string | undefined;
 
   constructor(
     private readonly open: OpenSession,
@@ -33,9 +51,12 @@ class DocumentWriter {
   write(): string {
     const { session, transcript } = this.open;
     const blocks = [
-      frontmatter(sessionEntry(session)),
+      frontmatter({
+        ...sessionEntry(session),
+        ...(this.options.aliased && { aliases: [session.title] }),
+      }),
       `# ${escapeInline(session.title)}`,
-      this.origin(),
+      originLine(session.descent.parent, this.open.ancestors[0]),
       this.thread(wholeConversation(this.open), undefined),
     ];
     if (this.options.tools || session.lacksMain) {
@@ -58,17 +79,28 @@ class DocumentWriter {
     return `${joinBlocks(blocks)}\n`;
   }
 
-  private origin(): string {
-    const { parent } = this.open.session.descent;
-    if (!parent) return '';
-    const [known] = this.open.ancestors;
-    const name = known
-      ? `[${escapeInline(known.title)}](${known.id}.md)`
-      : `session ${parent.id}, which is not in the archive`;
-    return `${originPhrase(parent)} ${name}.`;
+  /** One message, at any depth, and its neighbours in its thread. */
+  around({ item: { anchor }, agent }: Spoken, reach: number): string {
+    const { session, transcript } = this.open;
+    const thread = everyThread(transcript).find((one) => one.agent === agent);
+    const said = (thread?.turns ?? [])
+      .flatMap(({ items, abandoned }) =>
+        items.map((item): Said => ({ item, abandoned, session: session.id, departures: [] })),
+      )
+      .filter(({ item }) => item.anchor === anchor || this.isShown(item));
+    const at = said.findIndex(({ item }) => item.anchor === anchor);
+    const [start, end] = [Math.max(0, at - reach), Math.min(said.length, at + reach + 1)];
+    this.focus = anchor;
+    const where = agent === undefined ? '' : ` in subagent ${escapeInline(agent)}`;
+    return `${joinBlocks([
+      `# ${escapeInline(session.title)}`,
+      `Messages ${start + 1} to ${end} of ${said.length}${where}, at this depth.`,
+      this.thread(said.slice(start, end), agent),
+    ])}\n`;
   }
 
   private isShown(item: Item): boolean {
+    if (item.anchor === this.focus) return true;
     if (item.kind === 'thinking') return this.options.thinking;
     return item.kind !== 'call' || this.options.tools;
   }
@@ -101,7 +133,9 @@ class DocumentWriter {
         if (speaker && (item.kind === 'prompt' || speaker !== latestSpeaker))
           blocks.push(speakerHeading(item, speaker));
         latestSpeaker = speaker;
-        blocks.push(itemMarkdown(item, session, this.views), ...this.agentsOf(item));
+        if (this.options.cited) blocks.push(citationOf(session, item.anchor));
+        blocks.push(itemMarkdown(item, session, this.views));
+        if (this.focus === undefined) blocks.push(...this.agentsOf(item));
       }
       for (const { id, title, parent } of departures) {
         blocks.push(
@@ -133,4 +167,16 @@ export function sessionMarkdown(
   views = new Views(open.session.directory),
 ): string {
   return new DocumentWriter(open, options, views).write();
+}
+
+export function markdownAround(
+  open: OpenSession,
+  message: Spoken,
+  reach: number,
+  options: MarkdownOptions,
+): string {
+  return new DocumentWriter(open, options, new Views(open.session.directory)).around(
+    message,
+    reach,
+  );
 }
