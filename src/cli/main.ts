@@ -12,6 +12,7 @@ import { addIngest } from './commands/ingest.ts';
 import { addInit } from './commands/init.ts';
 import { addLineage } from './commands/lineage.ts';
 import { addList } from './commands/list.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addPreview } from './commands/preview.ts';
 import { addRemove } from './commands/remove.ts';
 import { addSearch } from './commands/search.ts';
@@ -43,6 +44,7 @@ const commands = [
   addRemove,
   addLineage,
   addExport,
+  addMcp,
 ];
 for (const add of commands) add(program);
 
