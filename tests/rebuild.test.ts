@@ -85,6 +85,7 @@ test(
     let cold;
     for (const [at, kinds] of steps.entries()) {
       const step = `seed ${seed}, step ${at + 1} (${kinds.join(', ')})`;
+      archive.touched.clear();
       for (const kind of kinds) await CHANGES[kind](archive);
       archive.save();
       const rebuilt = await siteOf(archive, root, '--source', source);

@@ -28,19 +28,26 @@ export class ChangingArchive {
   notes = new Map();
   curation = {};
   serial = 0;
+  /** Since the last build. */
+  touched = new Set();
 
   constructor(random) {
     this.random = random;
     this.bystander.turn('Is the gate shut?', 'It is shut.');
     write(this.bystander, '/home/ana/elsewhere/gate.md', '# Gate\n');
-    for (const kind of ['add a session', 'add a session', 'add a fork', 'add an orphan'])
-      CHANGES[kind](this);
+    for (let made = 0; made < 8; made += 1) CHANGES['add a session'](this);
+    CHANGES['add a fork'](this);
+    CHANGES['add an orphan'](this);
     CHANGES['edit a note'](this);
     CHANGES['edit the curation'](this);
   }
 
+  /** One that is not to be made anew already, which would hide a change that went unnoticed. */
   any() {
-    return this.random.pick(this.sessions);
+    const fresh = this.sessions.filter((session) => !this.touched.has(session));
+    const session = this.random.pick(fresh.length > 0 ? fresh : this.sessions);
+    this.touched.add(session);
+    return session;
   }
 
   newSession() {
@@ -55,6 +62,7 @@ export class ChangingArchive {
   }
 
   grown(session) {
+    this.touched.add(session);
     const word = `glaze${(this.serial += 1)}`;
     session.user(`Write up ${word}.`);
     const path = `${session.envelope.cwd}/${this.random.pick(['plan.md', 'log.md', 'fire.ts'])}`;
@@ -175,9 +183,10 @@ export const CHANGES = {
     );
   },
   'delete the output': ({ root }) => remove(join(root, 'dist')),
-  'damage the output': ({ root, random }) => {
+  'damage the output': ({ root, random, bystander }) => {
     const pages = filesBelow(join(root, 'dist')).filter((file) => file.endsWith('.html'));
-    if (pages.length > 0) truncateSync(join(root, 'dist', random.pick(pages)), 10);
+    for (const page of pages.filter((file) => file.includes(bystander.id) || random.next() < 0.05))
+      truncateSync(join(root, 'dist', page), 10);
   },
   'delete the cache': ({ root }) => remove(join(root, '.stemma')),
   'damage the cache': ({ root, random }) => {
