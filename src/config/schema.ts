@@ -28,6 +28,13 @@ const redact = z.strictObject({
 });
 
 const search = z.strictObject({
+  splitAboveMegabytes: z
+    .number()
+    .positive()
+    .default(50)
+    .describe(
+      'A larger index is split: builds need less memory and time, and searches download more.',
+    ),
   thinking: z.boolean().default(false).describe("Index Claude's thinking."),
   toolOutput: z.boolean().default(false).describe('Index what tools read, wrote and printed.'),
 });

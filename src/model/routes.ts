@@ -50,7 +50,7 @@ export const routes = {
   familyFile: (id: string, extension: string) => `/lineage/${id}/family.${extension}`,
   search: '/search/',
   searchWith: filtered('/search/'),
-  searchIndex: '/pagefind/',
+  searchIndex: (shard = 0) => (shard === 0 ? '/pagefind/' : `/pagefind/${shard}/`),
   notFound: '/404.html',
 };
 

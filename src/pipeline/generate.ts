@@ -4,8 +4,8 @@ import { contextOf } from '../archive/context.ts';
 import { indexOutputs } from '../emit/pages/indexes.ts';
 import { noteListOutputs } from '../emit/pages/note.ts';
 import type { Output } from '../emit/pages/types.ts';
-import { chunks } from '../model/collections.ts';
-import { filesBelow, writeFile } from '../model/files.ts';
+import { chunks, distinct, sum } from '../model/collections.ts';
+import { writeFile } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { fileOf, routes } from '../model/routes.ts';
 import { filesOfNotes } from '../sources/notes/files.ts';
@@ -13,7 +13,7 @@ import { loadArchive } from './load.ts';
 import type { PublishedNotes } from './notes.ts';
 import { bundleIn } from './renderer.ts';
 import { inStage, type Run } from './run.ts';
-import { writeSearchIndex } from './search-index.ts';
+import { shardsOf, writeSearchIndex } from './search-index.ts';
 import { claimGeneratedFolders, searchFolder, type Units } from './units.ts';
 import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
 
@@ -38,10 +38,19 @@ class Generation {
 
     // All that can be searched is written, so Pagefind can work while the lists are rendered.
     reporter.stage('Indexing');
-    const indexing = this.writeSearchIndex();
+    const shards = this.searchShards();
+    // Pagefind needs the memory that they hold.
+    if (shards.length > 1) await workers.close();
+    const indexing = this.writeSearchIndex(shards);
     const listing = (async () => {
       const outputs = [
-        ...indexOutputs(archive, this.target.settings, workspace.config, notes.listed),
+        ...indexOutputs(
+          archive,
+          this.target.settings,
+          workspace.config,
+          notes.listed,
+          shards.length,
+        ),
         ...noteListOutputs(notes.listed),
       ];
       await Promise.all(
@@ -96,6 +105,7 @@ class Generation {
     });
     // The largest first, so that no thread is left working alone at the end.
     stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
+    run.workers.expect(sum(stale, ({ context }) => context.session.pages));
     await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
       units.add(key, await run.workers.run('generateSession', target, context));
     });
@@ -122,19 +132,22 @@ class Generation {
     for (const { key, output } of stale) units.add(key, await writeOutput(target, output));
   }
 
-  private async writeSearchIndex(): Promise<void> {
-    const { workspace, site } = this.target;
-    // Each file of records is named for its contents.
-    const local = this.units.all('local').map((path) => join(workspace.root, path));
-    const records = [
-      ...new Set(local.filter((path) => dirname(path) === searchFolder(workspace))),
-    ].sort();
-    const key = hashValue(['search', records]);
-    if (this.units.reuse(key, site)) return;
-    const index = routes.searchIndex.slice(1);
-    await writeSearchIndex(records, join(site, index));
-    const files = filesBelow(join(site, index)).map((file) => index + file);
-    this.units.add(key, { routes: [], files, local: [] });
+  private searchShards(): string[][] {
+    const { workspace } = this.target;
+    const local = distinct(this.units.all('local')).map((path) => join(workspace.root, path));
+    const records = local.filter((path) => dirname(path) === searchFolder(workspace));
+    return shardsOf(records, workspace.config.search.splitAboveMegabytes);
+  }
+
+  private async writeSearchIndex(shards: string[][]): Promise<void> {
+    const { site } = this.target;
+    for (const [shard, records] of shards.entries()) {
+      const key = hashValue(['search', shard, shards.length, records]);
+      if (this.units.reuse(key, site)) continue;
+      const folder = routes.searchIndex(shard).slice(1);
+      const files = await writeSearchIndex(records, join(site, folder), shards.length);
+      this.units.add(key, { routes: [], files: files.map((file) => folder + file), local: [] });
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { count, type Counts } from '../model/collections.ts';
+import { count, sum, type Counts } from '../model/collections.ts';
 import { remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
 import { isMemoryId } from '../model/memory.ts';
@@ -136,7 +136,12 @@ class Ingestion {
   private async read(changed: Ledgered[], givenAuthor: string | undefined): Promise<void> {
     if (changed.length === 0) return;
     const { workspace, workers, reporter } = this.run;
-    workers.expect(changed.length);
+    // A large file is as much work as many, and a thread gives its memory back when it ends.
+    const megabytes = sum(
+      changed.flatMap(({ group }) => group.files),
+      (file) => parseInt(stampOf(file)) / 1e6 || 0,
+    );
+    workers.expect(changed.length + megabytes);
     const author = await authorOf(workspace, givenAuthor);
     await inStage(this.run, 'Reading sessions', changed, async (entry) => {
       const result = await workers.run(

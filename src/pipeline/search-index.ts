@@ -1,7 +1,8 @@
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { close, createIndex } from 'pagefind';
 import type { SearchRecord } from '../emit/search/records.ts';
-import { chunks } from '../model/collections.ts';
+import { chunks, groupBy, sum } from '../model/collections.ts';
 import { readText, writeFile } from '../model/files.ts';
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
@@ -14,20 +15,41 @@ const PIECE_SIZE = 6000;
 const UNUSED = /^pagefind-(?!entry)/;
 
 /** Sent together, so that Pagefind has work while this thread is busy. */
-const FILES_AT_ONCE = 64;
+const FILES_AT_ONCE = 32;
 
 function checked<T extends { errors: string[] }>(response: T): T {
   if (response.errors.length > 0) throw new Error(`Pagefind: ${response.errors.join('; ')}`);
   return response;
 }
 
-/** Each file holds one unit's records. */
-export async function writeSearchIndex(recordFiles: string[], outputPath: string): Promise<void> {
+/**
+ * Pagefind takes twenty times its records in memory, and can only index from the start. So a large
+ * archive's index is in shards, which are made one at a time, and only when their records change.
+ */
+export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
+  const largestWhole = megabytes * 1e6;
+  const bytes = sum(recordFiles, (file) => statSync(file).size);
+  const count = bytes <= largestWhole ? 1 : 2 ** Math.ceil(Math.log2((2 * bytes) / largestWhole));
+  // Each file is named for the hash of its contents.
+  const shards = groupBy(
+    recordFiles.toSorted(),
+    (file) => parseInt(basename(file).slice(0, 6), 16) % count,
+  );
+  return [...shards].sort(([a], [b]) => a - b).map(([, files]) => files);
+}
+
+export async function writeSearchIndex(
+  recordFiles: string[],
+  outputPath: string,
+  shards: number,
+): Promise<string[]> {
   // Only the environment can set this. Were it ignored, searches would only download more.
   process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(PIECE_SIZE);
   try {
-    const { index } = checked(await createIndex({ maxFragments: MOST_FRAGMENTS }));
-    if (!index || recordFiles.length === 0) return;
+    const { index } = checked(
+      await createIndex({ maxFragments: Math.ceil(MOST_FRAGMENTS / shards) }),
+    );
+    if (!index) return [];
     for (const files of chunks(recordFiles, FILES_AT_ONCE)) {
       const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
       await Promise.all(
@@ -35,9 +57,9 @@ export async function writeSearchIndex(recordFiles: string[], outputPath: string
       );
     }
     // Pagefind's own writing panics on a full disk.
-    for (const { path, content } of checked(await index.getFiles()).files) {
-      if (!UNUSED.test(path)) writeFile(join(outputPath, path), content);
-    }
+    const files = checked(await index.getFiles()).files.filter(({ path }) => !UNUSED.test(path));
+    for (const { path, content } of files) writeFile(join(outputPath, path), content);
+    return files.map(({ path }) => path);
   } finally {
     await close();
   }

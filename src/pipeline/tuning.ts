@@ -7,6 +7,7 @@ const FLAGS = [
   '--min-semi-space-size=32',
   '--max-semi-space-size=32',
   '--initial-old-space-size=160',
+  '--heap-growing-percent=60',
 ];
 
 /** Flags come and go, so a version of Node that is not listed is left as it is. */

@@ -24,6 +24,8 @@ export class Workers {
       filename: new URL('worker.js', import.meta.url).href,
       minThreads: threads,
       maxThreads: threads,
+      // Otherwise a thread's event loop hardly turns, and native memory is not freed.
+      useAtomics: false,
     });
   }
 

@@ -3,12 +3,16 @@ import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { withDownloads } from '../emit/lineage/downloads.ts';
 import type { Output, Page, SiteSettings } from '../emit/pages/types.ts';
+import { chunks } from '../model/collections.ts';
 import { writeFile } from '../model/files.ts';
 import { hash } from '../model/hash.ts';
 import { fileOf } from '../model/routes.ts';
 import { NOTES_FOLDER, type Renderer } from '../site/manifest.ts';
 import { searchFolder, type Written } from './units.ts';
 import type { Workspace } from './workspace.ts';
+
+/** About a megabyte, so that even one session's records spread over the index's shards. */
+const RECORDS_A_FILE = 32;
 
 /** Where one build writes, and with what. */
 export interface Target {
@@ -62,22 +66,22 @@ export async function writeOutput(target: Target, bare: Output): Promise<Written
     local.push(relative(workspace.root, path));
   };
   for (const [path, text] of content) writeLocal(join(workspace.content, path), text);
-  if (search.length > 0) {
-    const text = JSON.stringify(search);
+  for (const records of chunks(search, RECORDS_A_FILE)) {
+    const text = JSON.stringify(records);
     writeLocal(join(searchFolder(workspace), `${hash(text)}.json`), text);
   }
   for (const [route, text] of files) writeFile(join(site, fileOf(route)), text);
-  for (const page of pages) await writePage(target, page);
+  for (const page of pages) {
+    await writePage(target, page);
+    // Only between turns of the event loop is the parser's memory freed, and Pagefind fed.
+    await setImmediate();
+  }
   const routes = pages.map(({ route }) => route);
   return { routes, files: [...routes, ...files.keys()].map(fileOf), local };
 }
 
 export async function writeOutputs(target: Target, outputs: Output[]): Promise<Written[]> {
   const written: Written[] = [];
-  for (const output of outputs) {
-    written.push(await writeOutput(target, output));
-    // On the main thread, Pagefind is waiting to be fed.
-    await setImmediate();
-  }
+  for (const output of outputs) written.push(await writeOutput(target, output));
   return written;
 }

@@ -19,7 +19,8 @@ export function indexOutputs(
   archive: Archive,
   settings: SiteSettings,
   config: Config,
-  notes: ListedNote[] = [],
+  notes: ListedNote[],
+  searchShards: number,
 ): Output[] {
   const { base, search } = settings;
   const directories = directoriesOf([...archive.sessions.values()]);
@@ -36,6 +37,7 @@ export function indexOutputs(
     searchOutput(
       archive,
       search,
+      searchShards,
       notes.map(({ facets }) => facets),
     ),
     { pages: [], files: new Map([[routes.catalogue, JSON.stringify(catalogueOf(archive, base))]]) },

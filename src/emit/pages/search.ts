@@ -10,6 +10,8 @@ import type { Output, PageBase } from './types.ts';
 export interface SearchPage extends PageBase {
   kind: 'search';
   covers: SearchOptions;
+  /** How many parts the index is in. */
+  shards: number;
   /** The values that each filter offers. */
   choices: [FilterName, string[]][];
 }
@@ -32,6 +34,7 @@ function facetsOf(session: Session): Facets {
 export function searchOutput(
   archive: Archive,
   covers: SearchOptions,
+  shards: number,
   others: Facets[] = [],
 ): Output {
   const facets = [...[...archive.sessions.values()].map(facetsOf), ...others];
@@ -41,5 +44,7 @@ export function searchOutput(
     values.sort(compare);
     return [name, name === 'month' ? values.reverse() : values];
   });
-  return { pages: [{ kind: 'search', route: routes.search, title: 'Search', covers, choices }] };
+  return {
+    pages: [{ kind: 'search', route: routes.search, title: 'Search', covers, shards, choices }],
+  };
 }

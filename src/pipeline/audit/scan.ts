@@ -29,11 +29,11 @@ export interface Scope {
 }
 
 const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|ico)$/i;
-const WITHOUT_TEXT = /^_astro\/[^/]+\.woff2$|^pagefind\/wasm\.\w+\.pagefind$/;
+const WITHOUT_TEXT = /^_astro\/[^/]+\.woff2$|^pagefind\/(?:\d+\/)?wasm\.\w+\.pagefind$/;
 
 /** Stemma's and Pagefind's own files, where a team's word or pattern matches only by chance. */
 const MACHINERY =
-  /^_astro\/[^/]+\.(?:js|css|woff2)$|^pagefind\/[^/]+$|^favicon\.svg$|^\.stemma-site$/;
+  /^_astro\/[^/]+\.(?:js|css|woff2)$|^pagefind\/(?:\d+\/)?[^/]+$|^favicon\.svg$|^\.stemma-site$/;
 const LINK_TO_MACHINERY = /^\/(?:_astro|pagefind)\/[\w.-]+$/;
 const NAMED_BY_HASH = /^(?:_astro|pagefind)\/|\/(?:images|outputs|files)\/[\da-f]+\.\w+$/;
 

@@ -12,7 +12,10 @@ import { SearchRun } from './search-run.ts';
 const TYPING_PAUSE = 150;
 const SORTS = { relevance: undefined, newest: { date: 'desc' }, oldest: { date: 'asc' } } as const;
 
-const index = new SearchIndex(withBase(base, routes.searchIndex));
+const shards = Number(document.querySelector<HTMLElement>('archive-search')?.dataset.shards) || 1;
+const index = new SearchIndex(
+  Array.from({ length: shards }, (_, shard) => withBase(base, routes.searchIndex(shard))),
+);
 
 function filtersIn(address: URLSearchParams): Facets {
   return Object.fromEntries(

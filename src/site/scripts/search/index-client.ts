@@ -5,6 +5,7 @@ import { indexKeys } from '../../../emit/search/words.ts';
 
 export interface Candidate {
   id: string;
+  score: number;
   data: () => Promise<{ raw_url: string; content: string }>;
 }
 
@@ -21,47 +22,74 @@ interface Options {
 
 /** What we use of Pagefind's browser module, which ships no types. */
 interface Pagefind {
-  options: (options: object) => Promise<void>;
   search: (words: string | null, options: Options) => Promise<{ results: Candidate[] }>;
 }
 
-export class SearchIndex {
-  private pagefind: Promise<Pagefind> | undefined;
+async function load(folders: string[]): Promise<Pagefind[]> {
+  const { createInstance } = (await import(
+    /* @vite-ignore */ `${folders[0] ?? ''}pagefind.js`
+  )) as {
+    createInstance: (options: object) => Pagefind;
+  };
+  // A worker is a second copy of the code to download and start before the first answer.
+  return folders.map((basePath) => createInstance({ basePath, noWorker: true }));
+}
 
-  constructor(private readonly folder: string) {}
+interface Ranked {
+  record: Candidate;
+  /** It holds the whole query as a phrase. */
+  isExact: boolean;
+  /** Lower comes first. */
+  rank: number;
+}
 
-  private load(): Promise<Pagefind> {
-    return (this.pagefind ??= import(/* @vite-ignore */ `${this.folder}pagefind.js`).then(
-      async (pagefind: Pagefind) => {
-        // A worker is a second copy of the code to download and start before the first answer.
-        await pagefind.options({ noWorker: true });
-        return pagefind;
-      },
-    ));
+async function ask(pagefind: Pagefind, query: Query, options: Options): Promise<Ranked[]> {
+  const holdersOf = async (words: string[]) => {
+    const { results } = await pagefind.search(`"${words.join(' ')}"`, options);
+    return new Set(results.map(({ id }) => id));
+  };
+  const keys = keysOf(query);
+  // With only common words to go by, every record is a candidate.
+  let { results } = await pagefind.search(keys.join(' ') || null, options);
+  for (const { words, isOpen } of query) {
+    const whole = indexKeys(isOpen ? words.slice(0, -1) : words);
+    if (whole.length < (isOpen ? 2 : 1)) continue;
+    const holders = await holdersOf(whole);
+    results = results.filter(({ id }) => holders.has(id));
   }
+  // A hit for a single term is as good as a phrase.
+  const exact =
+    options.sort || keys.length === 0 || query.length === 1 ? undefined : await holdersOf(keys);
+  // Pagefind gives no dates, but sessions are spread evenly over shards, so places compare.
+  return results.map((record, at) => {
+    const rank = options.sort ? at / results.length : -record.score;
+    return { record, isExact: exact?.has(record.id) ?? false, rank };
+  });
+}
+
+export class SearchIndex {
+  private shards: Promise<Pagefind[]> | undefined;
+
+  constructor(private readonly folders: string[]) {}
 
   /** The records that may hold a match. By relevance, those with the very phrase come first. */
   async candidates(query: Query, options: Options): Promise<Candidates> {
-    const pagefind = await this.load();
-    const holdersOf = async (words: string[]) => {
-      const { results } = await pagefind.search(`"${words.join(' ')}"`, options);
-      return new Set(results.map(({ id }) => id));
+    const shards = await (this.shards ??= load(this.folders));
+    const answers = await Promise.all(
+      shards.map(async (shard) => {
+        const ranked = await ask(shard, query, options);
+        // A shard that lacks a word falls back on a shorter one, which would end the search early.
+        const doubted = shards.length > 1 ? ranked[0] : undefined;
+        return !doubted || (await readCandidate(doubted.record, query)) ? ranked : [];
+      }),
+    );
+    const ranked = answers
+      .flat()
+      .sort((a, b) => Number(b.isExact) - Number(a.isExact) || a.rank - b.rank);
+    return {
+      records: ranked.map(({ record }) => record),
+      promising: ranked.filter(({ isExact }) => isExact).length,
     };
-    const keys = keysOf(query);
-    // With only common words to go by, every record is a candidate.
-    let { results } = await pagefind.search(keys.join(' ') || null, options);
-    for (const { words, isOpen } of query) {
-      const whole = indexKeys(isOpen ? words.slice(0, -1) : words);
-      if (whole.length < (isOpen ? 2 : 1)) continue;
-      const holders = await holdersOf(whole);
-      results = results.filter(({ id }) => holders.has(id));
-    }
-    // A hit for a single term is as good as a phrase.
-    if (options.sort || keys.length === 0 || query.length === 1)
-      return { records: results, promising: 0 };
-    const exact = await holdersOf(keys);
-    const records = results.toSorted((a, b) => Number(exact.has(b.id)) - Number(exact.has(a.id)));
-    return { records, promising: exact.size };
   }
 }
 
