@@ -13,12 +13,15 @@ import { loadArchive } from './load.ts';
 import type { PublishedNotes } from './notes.ts';
 import { bundleIn } from './renderer.ts';
 import { inStage, type Run } from './run.ts';
-import { shardsOf, writeSearchIndex } from './search-index.ts';
+import { megabytesOf, shardsOf, writeSearchIndex } from './search-index.ts';
 import { claimGeneratedFolders, searchFolder, type Units } from './units.ts';
 import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
 
 /** Most lists are small, and a job has a cost of its own. */
 const OUTPUTS_A_JOB = 16;
+
+/** In megabytes of search records. */
+const MOST_BESIDE_WORKERS = 15;
 
 /** One pass that brings every unit of a site up to date. */
 class Generation {
@@ -40,7 +43,7 @@ class Generation {
     reporter.stage('Indexing');
     const shards = this.searchShards();
     // Pagefind needs the memory that they hold.
-    if (shards.length > 1) await workers.close();
+    if (megabytesOf(shards.flat()) > MOST_BESIDE_WORKERS) await workers.close();
     const indexing = this.writeSearchIndex(shards);
     const listing = (async () => {
       const outputs = [

@@ -22,14 +22,17 @@ function checked<T extends { errors: string[] }>(response: T): T {
   return response;
 }
 
+export function megabytesOf(files: string[]): number {
+  return sum(files, (file) => statSync(file).size) / 1e6;
+}
+
 /**
  * Pagefind takes twenty times its records in memory, and can only index from the start. So a large
  * archive's index is in shards, which are made one at a time, and only when their records change.
  */
 export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
-  const largestWhole = megabytes * 1e6;
-  const bytes = sum(recordFiles, (file) => statSync(file).size);
-  const count = bytes <= largestWhole ? 1 : 2 ** Math.ceil(Math.log2((2 * bytes) / largestWhole));
+  const share = megabytesOf(recordFiles) / megabytes;
+  const count = share <= 1 ? 1 : 2 ** Math.ceil(Math.log2(2 * share));
   // Each file is named for the hash of its contents.
   const shards = groupBy(
     recordFiles.toSorted(),

@@ -9,6 +9,7 @@ import {
   PHONE,
   scrollsSideways,
 } from '../support/browser.ts';
+import { writeFiles } from '../support/ingest.ts';
 import { build } from '../support/stemma.ts';
 
 let site, dist;
@@ -26,42 +27,55 @@ async function hitsOn(page) {
   return page.$$eval('.hit', (links) => links.map(({ hash }) => hash.slice(3)));
 }
 
-test('finds each kind of text once, and nothing that was not said', async () => {
-  const page = await site.open('search/');
-  const cases = {
-    flush_ledger: [said.prompt],
-    useEffect: [said.prompt],
-    'src/app.ts': [said.prompt],
-    東京: [said.cjk],
-    京東: [],
-    cafe: [said.cjk],
-    CAFÉ: [said.cjk],
-    debounce: [said.command],
-    'lib/basket.ts': [said.path],
-    quarant: [said.plan],
-    burrows: [report],
-    'copper kettle': [said.phrase, said.apart],
-    '"copper kettle sits"': [said.phrase],
-    '"kettle is copper"': [said.apart],
-    '"so be it"': [said.markup],
-    'copper debounce': [],
-    orchid: [],
-    lanternfish: [],
-    'lantern orchid': [],
-    pelican: [],
-    walrus: [],
-    'Download Markdown': [],
-  };
-  const found = {};
-  for (const q of Object.keys(cases)) {
-    await page.goto(addressOf({ q }));
-    found[q] = await hitsOn(page);
-    if (found[q].length === 0)
-      expect(await page.textContent('output'), q).toMatch(/^Nothing found/);
-  }
-  expect(found).toEqual(cases);
-  expect(await page.textContent('#coverage')).toContain('but not thinking or tool output');
-});
+async function splitSite() {
+  const config = JSON.stringify({ search: { splitAboveMegabytes: 0.000001 } });
+  const root = writeFiles({ 'stemma.config.json': config }, await ingestFixture());
+  const built = await build(['--no-ingest', '--base', '/team/'], root);
+  expect(built.read('/pagefind/2/pagefind-entry.json')).toContain('page_count');
+  const split = await browse(root);
+  onTestFinished(split.close);
+  return split;
+}
+
+test.for(['whole', 'split'])(
+  'a %s index finds each kind of text once, and nothing that was not said',
+  async (index) => {
+    const page = await (index === 'whole' ? site : await splitSite()).open('search/');
+    const cases = {
+      flush_ledger: [said.prompt],
+      useEffect: [said.prompt],
+      'src/app.ts': [said.prompt],
+      東京: [said.cjk],
+      京東: [],
+      cafe: [said.cjk],
+      CAFÉ: [said.cjk],
+      debounce: [said.command],
+      'lib/basket.ts': [said.path],
+      quarant: [said.plan],
+      burrows: [report],
+      'copper kettle': [said.phrase, said.apart],
+      '"copper kettle sits"': [said.phrase],
+      '"kettle is copper"': [said.apart],
+      '"so be it"': [said.markup],
+      'copper debounce': [],
+      orchid: [],
+      lanternfish: [],
+      'lantern orchid': [],
+      pelican: [],
+      walrus: [],
+      'Download Markdown': [],
+    };
+    const found = {};
+    for (const q of Object.keys(cases)) {
+      await page.goto(addressOf({ q }));
+      found[q] = await hitsOn(page);
+      if (found[q].length === 0)
+        expect(await page.textContent('output'), q).toMatch(/^Nothing found/);
+    }
+    expect(found).toEqual(cases);
+    expect(await page.textContent('#coverage')).toContain('but not thinking or tool output');
+  },
+);
 
 test('a hit says who, when and where, and markup stays text', async () => {
   const page = await site.open(addressOf({ q: 'onerror' }));
