@@ -31,9 +31,9 @@ const search = z.strictObject({
   splitAboveMegabytes: z
     .number()
     .positive()
-    .default(50)
+    .default(13)
     .describe(
-      'A larger index is split: builds need less memory and time, and searches download more.',
+      'With more indexed text, the index is split: builds need less memory and time, and searches download more.',
     ),
   thinking: z.boolean().default(false).describe("Index Claude's thinking."),
   toolOutput: z.boolean().default(false).describe('Index what tools read, wrote and printed.'),

@@ -20,8 +20,8 @@ import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
 /** Most lists are small, and a job has a cost of its own. */
 const OUTPUTS_A_JOB = 16;
 
-/** In megabytes of search records. */
-const MOST_BESIDE_WORKERS = 15;
+/** In megabytes of indexed text. */
+const MOST_BESIDE_WORKERS = 5;
 
 /** One pass that brings every unit of a site up to date. */
 class Generation {

@@ -1,9 +1,8 @@
-import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { close, createIndex } from 'pagefind';
 import type { SearchRecord } from '../emit/search/records.ts';
 import { chunks, groupBy, sum } from '../model/collections.ts';
 import { readText, writeFile } from '../model/files.ts';
+import { hash } from '../model/hash.ts';
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
 const MOST_FRAGMENTS = 4000;
@@ -22,18 +21,23 @@ function checked<T extends { errors: string[] }>(response: T): T {
   return response;
 }
 
-export function megabytesOf(files: string[]): number {
-  return sum(files, (file) => statSync(file).size) / 1e6;
+/** Named for its contents, and for how much of them is indexed. */
+export function recordsFile(records: SearchRecord[]): { name: string; text: string } {
+  const text = JSON.stringify(records);
+  return { name: `${hash(text)}-${sum(records, ({ content }) => content.length)}.json`, text };
+}
+
+export function megabytesOf(recordFiles: string[]): number {
+  return sum(recordFiles, (file) => Number(/(\d+)\.json$/.exec(file)?.[1])) / 1e6;
 }
 
 /**
- * Pagefind takes twenty times its records in memory, and can only index from the start. So a large
+ * Pagefind takes ninety times the indexed text in memory, and can only index from the start. So a large
  * archive's index is in shards, which are made one at a time, and only when their records change.
  */
 export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
   const share = megabytesOf(recordFiles) / megabytes;
-  const count = share <= 1 ? 1 : 2 ** Math.ceil(Math.log2(2 * share));
-  // Each file is named for the hash of its contents.
+  const count = share <= 1 ? 1 : 2 ** Math.ceil(Math.log2(1.5 * share));
   const shards = groupBy(
     recordFiles.toSorted(),
     (file) => parseInt(basename(file).slice(0, 6), 16) % count,
@@ -48,6 +52,7 @@ export async function writeSearchIndex(
 ): Promise<string[]> {
   // Only the environment can set this. Were it ignored, searches would only download more.
   process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(PIECE_SIZE);
+  const { close, createIndex } = await import('pagefind');
   try {
     const { index } = checked(
       await createIndex({ maxFragments: Math.ceil(MOST_FRAGMENTS / shards) }),

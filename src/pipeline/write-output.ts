@@ -8,6 +8,7 @@ import { writeFile } from '../model/files.ts';
 import { hash } from '../model/hash.ts';
 import { fileOf } from '../model/routes.ts';
 import { NOTES_FOLDER, type Renderer } from '../site/manifest.ts';
+import { recordsFile } from './search-index.ts';
 import { searchFolder, type Written } from './units.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -67,8 +68,8 @@ export async function writeOutput(target: Target, bare: Output): Promise<Written
   };
   for (const [path, text] of content) writeLocal(join(workspace.content, path), text);
   for (const records of chunks(search, RECORDS_A_FILE)) {
-    const text = JSON.stringify(records);
-    writeLocal(join(searchFolder(workspace), `${hash(text)}.json`), text);
+    const { name, text } = recordsFile(records);
+    writeLocal(join(searchFolder(workspace), name), text);
   }
   for (const [route, text] of files) writeFile(join(site, fileOf(route)), text);
   for (const page of pages) {

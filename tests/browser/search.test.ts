@@ -51,7 +51,8 @@ test.for(['whole', 'split'])(
       CAFÉ: [said.cjk],
       debounce: [said.command],
       'lib/basket.ts': [said.path],
-      quarant: [said.plan],
+      // A plan is also an artefact, whose page has no anchor.
+      quarant: ['', said.plan],
       burrows: [report],
       'copper kettle': [said.phrase, said.apart],
       '"copper kettle sits"': [said.phrase],

@@ -52,6 +52,7 @@ export class ThreadWriter {
     return joinBlocks(
       runsOf(placed, ({ abandoned }) => abandoned?.branch).map((run) => {
         const body = this.story(run.map(({ item }) => item));
+        if (run[0].abandoned) this.lastSaid = undefined;
         return run[0].abandoned ? this.fold(run[0].abandoned.kind, run, body) : body;
       }),
     );
