@@ -55,11 +55,13 @@ export function publishedArtefacts(
   artefacts: ArtefactSummary[],
   { extensions, memory }: Config['artefacts'],
 ): ArtefactSummary[] {
+  // What was made in a chat, with no directory, is a document whatever its kind.
+  const isOnNoDisk = (file: string) => !/^(?:[/~]|[A-Z]:)/.test(file);
   const kinds = new Set(extensions.map(extensionOf));
   return artefacts.filter(({ file }) =>
     isMemoryFile(file)
       ? memory
-      : isPlanFile(file) || kinds.has('*') || kinds.has(extensionOf(file)),
+      : isPlanFile(file) || isOnNoDisk(file) || kinds.has('*') || kinds.has(extensionOf(file)),
   );
 }
 

@@ -22,6 +22,7 @@ interface Options {
 
 /** What we use of Pagefind's browser module, which ships no types. */
 interface Pagefind {
+  init: () => Promise<void>;
   search: (words: string | null, options: Options) => Promise<{ results: Candidate[] }>;
 }
 
@@ -32,7 +33,11 @@ async function load(folders: string[]): Promise<Pagefind[]> {
     createInstance: (options: object) => Pagefind;
   };
   // A worker is a second copy of the code to download and start before the first answer.
-  return folders.map((basePath) => createInstance({ basePath, noWorker: true }));
+  const open = (basePath: string) => createInstance({ basePath, noWorker: true });
+  // They share one WebAssembly module, and would overwrite it if they all started at once.
+  const first = open(folders[0] ?? '');
+  await first.init();
+  return [first, ...folders.slice(1).map(open)];
 }
 
 interface Ranked {
