@@ -150,12 +150,18 @@ describe('replay', () => {
 });
 
 test('the config chooses the kinds, and whether memory is among them', () => {
-  const paths = ['CLAUDE.md', 'a.TXT', 'a.ts', '~/.claude/projects/shop/memory/a.md'];
+  const paths = [
+    '/CLAUDE.md',
+    'C:/a.TXT',
+    '~/a.ts',
+    '~/.claude/projects/shop/memory/a.md',
+    'chat.jsx',
+  ];
   const all = paths.map((file) => ({ file }));
   const chosen = (artefacts) =>
     publishedArtefacts(all, configSchema.parse({ artefacts }).artefacts).map(({ file }) => file);
-  expect(chosen({})).toEqual(['CLAUDE.md', 'a.TXT']);
-  expect(chosen({ extensions: ['.ts'] })).toEqual(['a.ts']);
+  expect(chosen({})).toEqual(['/CLAUDE.md', 'C:/a.TXT', 'chat.jsx']);
+  expect(chosen({ extensions: ['.ts'] })).toEqual(['~/a.ts', 'chat.jsx']);
   expect(chosen({ extensions: ['*'], memory: true })).toEqual(paths);
 });
 

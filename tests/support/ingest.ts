@@ -33,7 +33,9 @@ export function writeFiles(files, folder = scratch()) {
 export async function openRoot(root) {
   const warnings = [];
   const reporter = { stage: () => () => undefined, warn: (text) => warnings.push(text) };
-  const run = { workspace: await openWorkspace(root), workers: new Workers(), reporter };
+  // Threads run the compiled code, so here every job stays on this one.
+  const workers = Object.assign(new Workers(), { expect: () => undefined });
+  const run = { workspace: await openWorkspace(root), workers, reporter };
   const { store } = run.workspace;
   return {
     root,
