@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Archive } from '../archive/archive.ts';
 import type { Run } from '../pipeline/run.ts';
+import { parseFolder, refuseFlagsKeptByNpm, requireRoot } from './mistakes.ts';
 import { TerminalReporter } from './terminal.ts';
 
 export interface RootFlags {
@@ -22,9 +23,11 @@ export function addCommand(
   return program
     .command(usage)
     .description(summary)
-    .option('--root <dir>', 'the archive folder', '.')
+    .option('--root <dir>', 'the archive folder', parseFolder, '.')
     .option('--debug', 'show every warning, and the stack of an error')
-    .addHelpText('after', `\nExample:\n  ${example}`);
+    .addHelpText('after', `\nExample:\n  ${example}`)
+    .showHelpAfterError(`\nExample:\n  ${example}\nAdd --help to see the usage.`)
+    .hook('preAction', refuseFlagsKeptByNpm);
 }
 
 export function withSourceOptions(command: Command): Command {
@@ -48,7 +51,21 @@ export function withSiteOptions(command: Command): Command {
   return withSourceOptions(command)
     .option('--no-ingest', 'read no source, and publish the store as it is')
     .option('--base <path>', 'the path that the site is served under, such as /team/')
-    .option('--site <url>', "the site's public address");
+    .option('--site <url>', "the site's public address")
+    .hook('preAction', () => {
+      const { ingest, source, root } = command.opts<SourceFlags & { ingest: boolean }>();
+      if (ingest) return;
+      if (source)
+        command.error('error: --no-ingest reads no source. Leave out either it or --source.');
+      requireRoot(root);
+    });
+}
+
+export function outOption(help = 'the folder that the site was built into'): Option {
+  return new Option(
+    '--out <dir>',
+    `${help} (default: the config's, then dist in the archive folder)`,
+  ).argParser(parseFolder);
 }
 
 export function portOption(): Option {

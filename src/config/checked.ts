@@ -1,6 +1,17 @@
 import { z } from 'zod';
 import { nearest } from '../model/nearest.ts';
 
+const SHAPES: Record<string, string | undefined> = {
+  array: 'a list in square brackets, even of one item',
+  boolean: 'true or false, without quotes',
+  number: 'a number, without quotes',
+};
+
+function faultOf(issue: z.core.$ZodIssue): string {
+  const shape = issue.code === 'invalid_type' ? SHAPES[issue.expected] : undefined;
+  return shape ? `must be ${shape}` : issue.message;
+}
+
 function keysAt(schema: z.ZodType, path: PropertyKey[]): string[] {
   let node = z.toJSONSchema(schema, {
     io: 'input',
@@ -18,7 +29,7 @@ export function describeFaults(schema: z.ZodType, error: z.ZodError): string[] {
   return error.issues.flatMap((issue) => {
     const named = (...keys: string[]) => `"${[...issue.path.map(String), ...keys].join('.')}"`;
     if (issue.code !== 'unrecognized_keys') {
-      return `${issue.path.length > 0 ? named() : 'The whole file'}: ${issue.message}.`;
+      return `${issue.path.length > 0 ? named() : 'The whole file'}: ${faultOf(issue)}.`;
     }
     const known = keysAt(schema, issue.path);
     return issue.keys.map((key) => {

@@ -16,7 +16,7 @@ function readJson(path: string): unknown {
     const position = /position (\d+)/.exec(errorMessage(error))?.[1];
     const line = position ? `:${countLines(`${text.slice(0, Number(position))}.`)}` : '';
     throw new StemmaError(`${path}${line} is not valid JSON.`, {
-      hint: 'Save it as UTF-8, with double quotes, no comments and no comma after the last item.',
+      hint: 'Save it as UTF-8, with double quotes, no comments, no comma after the last item, and every backslash doubled.',
     });
   }
 }

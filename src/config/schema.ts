@@ -104,7 +104,10 @@ export const configSchema = z.strictObject({
   out: z.string().min(1).default('dist').describe('The folder that the site is built into.'),
   base: z.string().optional().describe('The path that the site is served under.'),
   site: z
-    .url({ protocol: /^https?$/ })
+    .url({
+      protocol: /^https?$/,
+      error: 'is not a whole address such as https://archive.example.org',
+    })
     .optional()
     .describe("The site's public address."),
   noindex: z.boolean().default(true).describe('Ask search engines to leave the pages out.'),

@@ -25,6 +25,10 @@ describe.concurrent('the command line', () => {
     ['ingest --source', 'argument missing'],
     ['preview --port 70000', 'from 0 to 65535'],
     ['build --no-ingest --source .', 'Leave out either'],
+    ['dev --no-ingest --source .', 'Leave out either'],
+    ['ingest my-project', 'stemma ingest --source'],
+    ['ingest --root=', 'Give a folder'],
+    ['--root . list', 'Write the command first'],
   ])('exits 2 on "%s"', async ([line, message]) => {
     const { code, stdout, stderr } = await stemma(line.split(' '));
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
@@ -52,6 +56,9 @@ describe.concurrent('the command line', () => {
       /mine holds files that Stemma did not make.*\nGive --out/,
     ],
     ['build --out content/x', {}, /overlaps the archive's own files\.\nGive --out/],
+    ['build --no-ingest --root typo', {}, /typo does not exist\.\nGive --root/],
+    ['export 77 --out a', { 'a/b': '' }, /write a: it is a folder\.\nGive the path of a file/],
+    ['ingest', { 'stemma.config.json': '{"sources":"a"}' }, /"sources": must be a list.*\nCorrect/],
     ['preview', {}, /no built site in .*dist\.\nBuild it first/],
   ])('exits 1 with the cause and the remedy on "%s" (%#)', async ([line, files, message]) => {
     const cwd = writeFiles(files);
@@ -71,6 +78,22 @@ describe.concurrent('the command line', () => {
     expect(stderr).toMatch(
       /^Error: Cannot use .*locked.*: permission denied\.\nChange its permissions.*\n$/,
     );
+  });
+
+  test('does nothing when npm kept a flag, and takes ~ for the home folder', async () => {
+    const cwd = writeFiles({ 'one.jsonl': session.jsonl });
+    const HOME = scratch();
+    const args = ['ingest', '--source=one.jsonl', '--root=~/kept'];
+    const env = { HOME, npm_lifecycle_event: 'ingest', npm_config_dry_run: 'true' };
+    const { code, stderr } = await stemma(args, { cwd, env });
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/npm kept --dry-run .* npm run ingest -- /);
+    expect(readTree(HOME)).toEqual({});
+
+    await succeed(args, { cwd, env: { HOME } });
+    expect(storedIn(join(HOME, 'kept'))).toEqual(['one/main.jsonl']);
+    const { stdout } = await succeed(['lineage', 'one', '--json', '--root', join(HOME, 'kept')]);
+    expect(JSON.parse(stdout).root).toBe('one');
   });
 
   test('shows the stack with --debug', async () => {

@@ -4,7 +4,7 @@ import { count, type Counts } from '../../model/collections.ts';
 import { StemmaError } from '../../model/errors.ts';
 import { formatNumber, plural } from '../../model/format.ts';
 import type { AuditReport } from '../../pipeline/audit.ts';
-import { addCommand, withRun, type RootFlags } from '../options.ts';
+import { addCommand, outOption, withRun, type RootFlags } from '../options.ts';
 import { commandLine, counted, printSummary, shownPath } from '../summary.ts';
 import { print, TerminalReporter } from '../terminal.ts';
 
@@ -60,7 +60,7 @@ function printReport(report: AuditReport, flags: AuditFlags): void {
 export function addAudit(program: Command): void {
   const summary = 'scan the store and the built site for secrets; exit 1 on a finding';
   addCommand(program, 'audit', summary, 'stemma build --no-ingest && stemma audit')
-    .option('--out <dir>', 'the folder that the site was built into')
+    .addOption(outOption())
     .action((flags: AuditFlags) =>
       withRun(
         flags,

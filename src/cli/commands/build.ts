@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import type { Command } from 'commander';
 import { formatBytes, plural } from '../../model/format.ts';
-import { addCommand, withRun, withSiteOptions, type SourceFlags } from '../options.ts';
+import { addCommand, outOption, withRun, withSiteOptions, type SourceFlags } from '../options.ts';
 import { commandLine, ingestRows, printSummary, shownPath } from '../summary.ts';
 import { print } from '../terminal.ts';
 
@@ -17,12 +17,7 @@ function isIgnoredByGit(store: string): boolean {
 export function addBuild(program: Command): void {
   const example = 'stemma build --source ~/.claude --base /team/';
   withSiteOptions(addCommand(program, 'build', 'ingest sessions, then build the site', example))
-    .option('--out <dir>', 'the folder to build into (default: dist, in the archive folder)')
-    .hook('preAction', (command) => {
-      const { ingest, source } = command.opts<BuildFlags>();
-      if (!ingest && source)
-        command.error('error: --no-ingest reads no source. Leave out either it or --source.');
-    })
+    .addOption(outOption('the folder to build into'))
     .action((flags: BuildFlags) =>
       withRun(flags, async (run) => {
         const { build } = await import('../../pipeline/build.ts');

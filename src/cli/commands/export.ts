@@ -1,10 +1,13 @@
+import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Archive } from '../../archive/archive.ts';
+import { StemmaError } from '../../model/errors.ts';
 import { writeAtomically } from '../../model/files.ts';
 import { formatNumber, plural } from '../../model/format.ts';
 import type { Workspace } from '../../pipeline/workspace.ts';
 import { FILTER_NAMES, withFilterOptions, type FilterFlags } from '../filters.ts';
+import { withHome } from '../mistakes.ts';
 import { addCommand, withArchive } from '../options.ts';
 import { print } from '../terminal.ts';
 
@@ -41,6 +44,13 @@ function misuse(id: string | undefined, flags: ExportFlags): string | undefined 
   return undefined;
 }
 
+function refuseFolder(path: string | undefined, example: string): void {
+  if (path === undefined || !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  throw new StemmaError(`Cannot write ${path}: it is a folder.`, {
+    hint: `Give the path of a file, such as ${join(path, example)}.`,
+  });
+}
+
 async function exportOne(workspace: Workspace, archive: Archive, id: string, flags: ExportFlags) {
   const { findSession } = await import('../../archive/find.ts');
   const { contextOf } = await import('../../archive/context.ts');
@@ -75,6 +85,7 @@ export function addExport(program: Command): void {
     .option(
       '--out <path>',
       'the file to write, with its images beside it (default: standard output); for --all, the folder',
+      withHome,
     )
     .option('--no-tools', 'leave out tool calls and subagents')
     .option('--no-thinking', 'leave out thinking')
@@ -92,17 +103,16 @@ export function addExport(program: Command): void {
       parseSize,
     )
     .addOption(
-      new Option('--sqlite <file>', 'write the archive as an SQLite database').conflicts([
-        'all',
-        'out',
-        'tools',
-        'thinking',
-      ]),
+      new Option('--sqlite <file>', 'write the archive as an SQLite database')
+        .argParser(withHome)
+        .conflicts(['all', 'out', 'tools', 'thinking']),
     )
     .option('--all', 'write every session that passes the filters, as an Obsidian vault');
   withFilterOptions(command).action((id: string | undefined, flags: ExportFlags) => {
     const fault = misuse(id, flags);
     if (fault !== undefined) command.error(`error: ${fault}`);
+    refuseFolder(flags.sqlite, 'archive.db');
+    if (!flags.all) refuseFolder(flags.out, 'session.md');
     return withArchive(flags, async (archive, run) => {
       const { sqlite, out } = flags;
       const report = (sessions: number, path: string) => {

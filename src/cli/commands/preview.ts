@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addCommand, portOption, withRun, type RootFlags } from '../options.ts';
+import { addCommand, outOption, portOption, withRun, type RootFlags } from '../options.ts';
 import { print } from '../terminal.ts';
 
 export function addPreview(program: Command): void {
@@ -9,7 +9,7 @@ export function addPreview(program: Command): void {
     'serve the built site to this machine',
     'stemma preview --port 8080',
   )
-    .option('--out <dir>', 'the folder that the site was built into')
+    .addOption(outOption())
     .addOption(portOption())
     .action((flags: RootFlags & { out?: string; port: number }) =>
       withRun(flags, async ({ workspace }) => {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { plural } from '../../model/format.ts';
 import type { Removal } from '../../pipeline/remove.ts';
+import { requireRoot } from '../mistakes.ts';
 import { addCommand, withRun, type RootFlags } from '../options.ts';
 import { shownPath } from '../summary.ts';
 import { print } from '../terminal.ts';
@@ -31,6 +32,7 @@ export function addRemove(program: Command): void {
     .option('--dry-run', 'show what would go, and change nothing')
     .action((target: string, { dryRun = false, ...flags }: RootFlags & { dryRun?: boolean }) =>
       withRun(flags, async (run) => {
+        requireRoot(flags.root);
         const { remove } = await import('../../pipeline/remove.ts');
         const { build } = await import('../../pipeline/build.ts');
         const removal = await remove(run, target, dryRun);

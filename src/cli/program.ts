@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { packageRoot } from '../model/package.ts';
+import { addAudit } from './commands/audit.ts';
+import { addBuild } from './commands/build.ts';
+import { addDev } from './commands/dev.ts';
+import { addExport } from './commands/export.ts';
+import { addHook } from './commands/hook.ts';
+import { addIngest } from './commands/ingest.ts';
+import { addInit } from './commands/init.ts';
+import { addLineage } from './commands/lineage.ts';
+import { addList } from './commands/list.ts';
+import { addMcp } from './commands/mcp.ts';
+import { addPreview } from './commands/preview.ts';
+import { addRemove } from './commands/remove.ts';
+import { addSearch } from './commands/search.ts';
+
+const { version, description } = JSON.parse(
+  readFileSync(join(packageRoot, 'package.json'), 'utf8'),
+) as {
+  version: string;
+  description: string;
+};
+
+export function createProgram(): Command {
+  const program = new Command('stemma')
+    .description(description)
+    .version(version)
+    .addHelpText('after', '\nExample:\n  stemma build && stemma preview')
+    .showHelpAfterError(
+      'Write the command first, and then its flags. Add --help to see the commands.',
+    )
+    .exitOverride();
+
+  const commands = [
+    addBuild,
+    addIngest,
+    addPreview,
+    addDev,
+    addInit,
+    addHook,
+    addAudit,
+    addList,
+    addSearch,
+    addRemove,
+    addLineage,
+    addExport,
+    addMcp,
+  ];
+  for (const add of commands) add(program);
+  return program;
+}
