@@ -3,6 +3,7 @@ import type { SearchRecord } from '../emit/search/records.ts';
 import { chunks, groupBy, sum } from '../model/collections.ts';
 import { readText, writeFile } from '../model/files.ts';
 import { hash } from '../model/hash.ts';
+import { checked, withIndex } from './pagefind.ts';
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
 const MOST_FRAGMENTS = 4000;
@@ -15,11 +16,6 @@ const UNUSED = /^pagefind-(?!entry)/;
 
 /** Sent together, so that Pagefind has work while this thread is busy. */
 const FILES_AT_ONCE = 32;
-
-function checked<T extends { errors: string[] }>(response: T): T {
-  if (response.errors.length > 0) throw new Error(`Pagefind: ${response.errors.join('; ')}`);
-  return response;
-}
 
 /** Named for its contents, and for how much of them is indexed. */
 export function recordsFile(records: SearchRecord[]): { name: string; text: string } {
@@ -52,12 +48,7 @@ export async function writeSearchIndex(
 ): Promise<string[]> {
   // Only the environment can set this. Were it ignored, searches would only download more.
   process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(PIECE_SIZE);
-  const { close, createIndex } = await import('pagefind');
-  try {
-    const { index } = checked(
-      await createIndex({ maxFragments: Math.ceil(MOST_FRAGMENTS / shards) }),
-    );
-    if (!index) return [];
+  const made = await withIndex(Math.ceil(MOST_FRAGMENTS / shards), async (index) => {
     for (const files of chunks(recordFiles, FILES_AT_ONCE)) {
       const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
       await Promise.all(
@@ -65,10 +56,9 @@ export async function writeSearchIndex(
       );
     }
     // Pagefind's own writing panics on a full disk.
-    const files = checked(await index.getFiles()).files.filter(({ path }) => !UNUSED.test(path));
-    for (const { path, content } of files) writeFile(join(outputPath, path), content);
-    return files.map(({ path }) => path);
-  } finally {
-    await close();
-  }
+    return checked(await index.getFiles()).files;
+  });
+  const files = made.filter(({ path }) => !UNUSED.test(path));
+  for (const { path, content } of files) writeFile(join(outputPath, path), content);
+  return files.map(({ path }) => path);
 }

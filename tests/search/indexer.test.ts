@@ -1,0 +1,49 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { StemmaError } from '../../src/model/errors.ts';
+import { writeSearchIndex } from '../../src/pipeline/search-index.ts';
+import { writeFiles } from '../support/ingest.ts';
+import { scratch } from '../support/stemma.ts';
+
+function index() {
+  const records = [{ url: '/orchard/', content: 'Plant the orchard', language: 'en' }];
+  const folder = writeFiles({ 'records.json': JSON.stringify(records) });
+  return writeSearchIndex([join(folder, 'records.json')], scratch(), 1);
+}
+
+/** Kills the next process that this one starts, just after or just before its nth message. */
+function killNextChild(nth, isBefore) {
+  const onChild = ({ process: child }) => {
+    unsubscribe('child_process', onChild);
+    child.once('spawn', () => {
+      const write = child.stdin.write.bind(child.stdin);
+      let sent = 1;
+      child.stdin.write = (...args) => {
+        if (++sent !== nth) return write(...args);
+        if (isBefore) return child.once('exit', () => write(...args)).kill('SIGKILL');
+        child.kill('SIGSTOP');
+        write(...args);
+        return child.kill('SIGKILL');
+      };
+    });
+  };
+  subscribe('child_process', onChild);
+  onTestFinished(() => void unsubscribe('child_process', onChild));
+}
+
+test.for([
+  ['as it takes a record', 2, false],
+  ['as it makes the index', 3, false],
+  ['between two messages', 3, true],
+])('an indexer that is killed %s is reported', { timeout: 10_000 }, async ([, nth, isBefore]) => {
+  killNextChild(nth, isBefore);
+  const error = await index().catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(StemmaError);
+  expect(error.message).toContain('Pagefind stopped');
+  expect(await index()).toContain('pagefind-entry.json');
+});
+
+test('no records make an empty index', async () => {
+  expect(await writeSearchIndex([], scratch(), 1)).toContain('pagefind-entry.json');
+});
