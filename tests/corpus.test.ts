@@ -4,7 +4,12 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { lineageFacts } from '../src/archive/lineage/facts.ts';
+import { resolveLineage } from '../src/archive/lineage/resolve.ts';
 import { filesBelow } from '../src/model/files.ts';
+import { findGroups } from '../src/sources/find.ts';
+import { readGroup } from '../src/sources/formats.ts';
+import { randomUuid, seeded } from './archive/lineage-history.ts';
 import { audit } from './support/corpus-audit.ts';
 import { checkLinks } from './support/links.ts';
 import { auditOriginals } from './support/corpus-originals.ts';
@@ -139,6 +144,27 @@ describe.skipIf(isAbsent)('the fork family', () => {
       'b0e8bec0 8268fa67 fork recorded',
       'd7350190 8268fa67 fork recorded',
     ]);
+  });
+
+  test('has the same parents without stamps, whatever its ids', () => {
+    const report = { warn: () => undefined, unknownTypes: new Map(), skippedFiles: 0 };
+    const sessions = findGroups(site.source, report.warn)
+      .flatMap((group) => [...readGroup(group, report)])
+      .map(({ id, main }) => [id, main]);
+    const unstamped = JSON.stringify(sessions, (key, value) =>
+      key === 'requestSessionId' ? undefined : value,
+    );
+    const recorded = edgesOf(site.catalogue).map((edge) => edge.slice(0, 17));
+    for (let seed = 0; seed < 100; seed += 1) {
+      const random = seeded(seed);
+      const names = new Map(sessions.map(([id]) => [randomUuid(random), id]));
+      const renamed = [...names].reduce((text, [now, was]) => text.replaceAll(was, now), unstamped);
+      const facts = JSON.parse(renamed).map(([id, main]) => lineageFacts(id, main));
+      const edges = [...resolveLineage(facts)].flatMap(([id, { parent }]) =>
+        parent?.directionKnown ? `${short(names.get(id))} ${short(names.get(parent.id))}` : [],
+      );
+      expect(edges.sort()).toEqual(recorded);
+    }
   });
 
   test('findings.md has two versions, and the last holds the edit', () => {

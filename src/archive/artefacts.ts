@@ -74,7 +74,7 @@ export function ownArtefacts({ artefacts }: Pick<Session, 'artefacts'>): Artefac
 export type Elsewhere = Record<string, { route: string; session: string; time: string | null }[]>;
 
 /** Only the latest are named, or a file that every session edits would cost their square. */
-export const MOST_ELSEWHERE = 10;
+const MOST_ELSEWHERE = 10;
 
 const holders = new WeakMap<Archive, ReturnType<typeof holdersOf>>();
 

@@ -1,12 +1,12 @@
 // How a conversation went on from some point in it: what forks are compared by.
-import { compare, groupBy, sum } from '../model/collections.ts';
+import { compare } from '../model/collections.ts';
 import { normalisePath } from '../model/paths.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import { fileChangeOf } from '../transcript/outcomes.ts';
 import { everyThread, itemsOf } from '../transcript/transcript.ts';
 import type { Item, Transcript } from '../transcript/types.ts';
 import type { Mention } from './summary.ts';
-import type { ChangedFile } from './work.ts';
+import { totalsByFile, type ChangedFile } from './work.ts';
 
 export interface Sequel {
   /** The line of the main conversation that it follows. */
@@ -38,16 +38,8 @@ function changesOf(transcript: Transcript, addresses: Map<Item, MessageAddress>)
   );
 }
 
-function merged(changes: ChangedFile[]): ChangedFile[] {
-  return [...groupBy(changes, ({ path }) => path).values()]
-    .flatMap((same) =>
-      same.slice(0, 1).map((first) => ({
-        ...first,
-        added: sum(same, ({ added }) => added),
-        removed: sum(same, ({ removed }) => removed),
-      })),
-    )
-    .sort((a, b) => b.added + b.removed - a.added - a.removed || compare(a.path, b.path));
+function mostChangedFirst(a: ChangedFile, b: ChangedFile): number {
+  return b.added + b.removed - a.added - a.removed || compare(a.path, b.path);
 }
 
 export function sequelFinder(
@@ -60,7 +52,8 @@ export function sequelFinder(
   const closing = live.findLast(({ kind }) => kind === 'reply');
   const changes = changesOf(transcript, addresses);
   return (after) => {
-    const files = merged(changes.flatMap(({ line, file }) => (line > after ? file : [])));
+    const later = changes.flatMap(({ line, file }) => (line > after ? file : []));
+    const files = totalsByFile(later).sort(mostChangedFirst);
     return {
       after,
       asked: mention(prompts.find(({ line }) => line > after)),

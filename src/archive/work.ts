@@ -1,6 +1,6 @@
 // What came of a session, as its calls record it.
 import { posix } from 'node:path';
-import { compare, groupBy } from '../model/collections.ts';
+import { compare, groupBy, sum } from '../model/collections.ts';
 import { normalisePath } from '../model/paths.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
@@ -95,11 +95,21 @@ export function workOf(
   };
 }
 
+/** One entry a path, in the order of their first changes. */
+export function totalsByFile(changes: ChangedFile[]): ChangedFile[] {
+  return [...groupBy(changes, ({ path }) => path).values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({
+      ...first,
+      added: sum(same, ({ added }) => added),
+      removed: sum(same, ({ removed }) => removed),
+    })),
+  );
+}
+
 export function changedFiles({ files }: Work): ChangedFile[] {
-  return files.flatMap(({ path, touches }) => {
-    const address = touches.find(({ change }) => change)?.address;
-    const lines = (kind: 'added' | 'removed') =>
-      touches.reduce((total, { change }) => total + (change?.[kind] ?? 0), 0);
-    return address ? { path, added: lines('added'), removed: lines('removed'), address } : [];
-  });
+  return totalsByFile(
+    files.flatMap(({ path, touches }) =>
+      touches.flatMap(({ change, address }) => (change ? { path, ...change, address } : [])),
+    ),
+  );
 }

@@ -115,3 +115,9 @@ export function textOf(content: Json | undefined): string {
 export function unwrap(record: StoredRecord): StoredRecord {
   return record.data?.message ?? record;
 }
+
+/** What Claude Code puts before the output of a local command. */
+export function isCaveat(record: StoredRecord): boolean {
+  const text = record.isMeta ? textOf(record.message?.content) : '';
+  return text.startsWith('Caveat:') || text.startsWith('<local-command-caveat>');
+}

@@ -31,3 +31,8 @@ export function shorten(text: string, limit: number): string {
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** Markdown without the marks of bold text and of code. */
+export function withoutMarks(markdown: string): string {
+  return markdown.replace(/\*\*|`/g, '');
+}

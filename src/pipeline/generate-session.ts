@@ -9,7 +9,7 @@ import type { Written } from './units.ts';
 import { writeOutput, type Target } from './write-output.ts';
 
 /** Copies a session's images to where its pages and its Markdown look for them. */
-export function copyImages(store: string, id: string, place: (name: string) => string): string[] {
+function copyImages(store: string, id: string, place: (name: string) => string): string[] {
   const { images } = sessionFiles(store, id);
   // The store comes through git, so a file there may be anything.
   const names = storedNames(images).filter((name) => /\.(?:png|jpg|gif|webp)$/.test(name));

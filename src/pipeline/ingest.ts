@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import { count, sum, type Counts } from '../model/collections.ts';
 import { remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
-import { isMemoryId } from '../model/memory.ts';
 import type { SourceGroup } from '../sources/source.ts';
-import { holdsRecords, storedIds, storeStamps } from '../store/layout.ts';
+import { storedIds, storeStamps } from '../store/layout.ts';
 import { clearDrafts } from '../store/lock.ts';
 import { findWithdrawals, type Withdrawals } from '../store/withdrawals.ts';
 import type { Outcome } from '../store/write.ts';
@@ -15,6 +14,7 @@ import type { GroupContents, StoreChange } from './ingest-jobs.ts';
 import { refuseLinkedFolders } from './purge.ts';
 import { inStage, type Run } from './run.ts';
 import { findSources, nothingReadable, type FoundSources } from './sources.ts';
+import { passagesFolder, scannedStamps, settledWithdrawals, shownStamps } from './store-state.ts';
 import { offerTitles } from './stray-titles.ts';
 import { prepareScratch } from './workspace.ts';
 
@@ -44,7 +44,6 @@ interface Ledgered {
 
 class Ingestion {
   private readonly report: IngestReport;
-  /** The stamp that each session had when it was last known to meet the redaction rules. */
   private readonly scanned: Cache<string>;
   private readonly ledger: Cache<GroupContents>;
   private withdrawals: Withdrawals;
@@ -52,7 +51,7 @@ class Ingestion {
 
   constructor(private readonly run: Run) {
     const { cache, config, store } = run.workspace;
-    this.scanned = new Cache(join(cache, 'scanned'), config.redact);
+    this.scanned = scannedStamps(run.workspace);
     this.withdrawals = findWithdrawals(store);
     const { redact, include, exclude } = config;
     this.ledger = new Cache(join(cache, 'sources'), [redact, include, exclude]);
@@ -81,7 +80,7 @@ class Ingestion {
       this.note(await run.workers.run('rescanSession', run.workspace, id, this.withdrawals));
     });
     // What these hold may be what a new rule has just taken out of the store.
-    if (report.outcomes.size > 0) remove(join(run.workspace.cache, 'passages'));
+    if (report.outcomes.size > 0) remove(passagesFolder(run.workspace));
     await this.read(
       groups.filter(({ contents }) => !contents),
       author,
@@ -107,9 +106,9 @@ class Ingestion {
 
   /** Done first, so that a run that reads no source, or is cut off, leaves nothing out of date. */
   private forget(changed: string[]): void {
-    const { cache } = this.run.workspace;
-    for (const folder of [cache, join(cache, 'passages')]) clearDrafts(folder);
-    for (const id of changed) remove(join(cache, 'passages', id));
+    const passages = passagesFolder(this.run.workspace);
+    for (const folder of [this.run.workspace.cache, passages]) clearDrafts(folder);
+    for (const id of changed) remove(join(passages, id));
     // Git may have taken records out of a session, which only its source can put back.
     const { entries } = this.ledger;
     for (const [stamp, { sessions }] of entries)
@@ -172,7 +171,7 @@ class Ingestion {
   /** A withdrawal reaches other sessions, where it can lead to further ones. Says whether any was new. */
   private async settleWithdrawals(): Promise<boolean> {
     const { workspace, workers } = this.run;
-    const settled = new Cache<true>(join(workspace.cache, 'withdrawals'));
+    const settled = settledWithdrawals(workspace);
     const used = this.withdrawals.stamp;
     if (this.touched.size > 0) this.withdrawals = findWithdrawals(workspace.store);
     const { sessions, stamp } = this.withdrawals;
@@ -188,19 +187,17 @@ class Ingestion {
         this.note(await workers.run('applyWithdrawals', workspace, id, this.withdrawals));
       });
     }
-    for (const name of ['passages', 'titles', 'sources']) remove(join(workspace.cache, name));
+    remove(passagesFolder(workspace));
+    for (const name of ['titles', 'sources']) remove(join(workspace.cache, name));
     settled.save(new Map([[this.withdrawals.stamp, true]]));
     return true;
   }
 
   private finish(groups: Ledgered[], isLedgerVoid: boolean): void {
     const { report } = this;
-    const { store, config } = this.run.workspace;
     report.stamps = new Map([...report.stamps].sort());
     this.scanned.save(report.stamps);
-    const isShown = (id: string) =>
-      (config.artefacts.memory || !isMemoryId(id)) && holdsRecords(store, id);
-    report.stamps = new Map([...report.stamps].filter(([id]) => isShown(id)));
+    report.stamps = shownStamps(this.run.workspace, report.stamps);
 
     const read = groups.flatMap(({ stamp, contents }) =>
       contents ? [[stamp, contents] as const] : [],

@@ -5,8 +5,7 @@ import type { Archive } from '../archive/archive.ts';
 import { StemmaError } from '../model/errors.ts';
 import { entriesOf, filesBelow, remove, stampOf } from '../model/files.ts';
 import { hashValue } from '../model/hash.ts';
-import { isMemoryId } from '../model/memory.ts';
-import { holdsRecords, sessionStamp, storeStamps } from '../store/layout.ts';
+import { sessionStamp, storeStamps } from '../store/layout.ts';
 import { withLock } from '../store/lock.ts';
 import { findWithdrawals } from '../store/withdrawals.ts';
 import { Cache } from './cache.ts';
@@ -14,6 +13,7 @@ import { checkStore } from './ingest.ts';
 import { loadArchive } from './load.ts';
 import { refuseLinkedFolders } from './purge.ts';
 import type { Reporter, Run } from './run.ts';
+import { passagesFolder, scannedStamps, settledWithdrawals, shownStamps } from './store-state.ts';
 import { Workers } from './workers.ts';
 import { openWorkspace, prepareScratch, type Workspace } from './workspace.ts';
 
@@ -22,29 +22,24 @@ const COPY_LOCK = '~copy';
 type Stamps = Map<string, string>;
 type Question<T> = (archive: Archive, run: Run) => T | Promise<T>;
 
-function scannedIn({ cache, config }: Workspace): Cache<string> {
-  return new Cache(join(cache, 'scanned'), config.redact);
-}
-
 /** The sessions that an earlier command left meeting today's rules and withdrawals. */
 function checkedIds(workspace: Workspace, stamps: Stamps): Set<string> {
   const { sessions, stamp } = findWithdrawals(workspace.store);
-  const settled = new Cache(join(workspace.cache, 'withdrawals'));
-  if (sessions.length > 0 && !settled.entries.has(stamp)) return new Set();
-  const { entries } = scannedIn(workspace);
+  if (sessions.length > 0 && !settledWithdrawals(workspace).entries.has(stamp)) return new Set();
+  const { entries } = scannedStamps(workspace);
   return new Set([...stamps.keys()].filter((id) => entries.get(id) === stamps.get(id)));
 }
 
 /** It lies among the passages, which are deleted whenever text is taken out of the store. */
 function copyOf(workspace: Workspace): Workspace {
-  const folder = join(workspace.cache, 'passages', '.copy');
+  const folder = join(passagesFolder(workspace), '.copy');
   return { ...workspace, store: join(folder, 'transcripts'), cache: join(folder, 'cache') };
 }
 
 function updateCopy(original: Workspace, stamps: Stamps, checked: Set<string>): void {
   const copy = copyOf(original);
   const copied = new Cache<string>(join(copy.cache, 'copied'), copy.config.redact);
-  const scanned = scannedIn(copy);
+  const scanned = scannedStamps(copy);
   const present = new Set(entriesOf(copy.store).map(({ name }) => name));
   for (const id of present) if (!stamps.has(id)) remove(join(copy.store, id));
   for (const [id, stamp] of stamps) {
@@ -88,13 +83,9 @@ export class LiveArchive {
     refuseLinkedFolders(workspace);
     prepareScratch(workspace);
     if (checked.size === stamps.size) {
-      const { store, config, locks } = workspace;
       if (existsSync(copy.store))
-        await withLock(locks, COPY_LOCK, () => remove(dirname(copy.store)));
-      const isShown = (id: string) =>
-        (config.artefacts.memory || !isMemoryId(id)) && holdsRecords(store, id);
-      const wanted = new Map([...stamps].filter(([id]) => isShown(id)));
-      return question(await this.load(run, wanted), run);
+        await withLock(workspace.locks, COPY_LOCK, () => remove(dirname(copy.store)));
+      return question(await this.load(run, shownStamps(workspace, stamps)), run);
     }
     // Bringing the store up to date would rewrite it, so that is done to a copy.
     const onCopy = { ...run, workspace: copy };

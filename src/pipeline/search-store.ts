@@ -12,6 +12,7 @@ import { entriesOf, remove } from '../model/files.ts';
 import { sessionStamp } from '../store/layout.ts';
 import { Cache } from './cache.ts';
 import type { Run } from './run.ts';
+import { passagesFolder } from './store-state.ts';
 import { prepareScratch, type Workspace } from './workspace.ts';
 
 export interface StoreSearch extends Filters {
@@ -22,10 +23,6 @@ export interface StoreSearch extends Filters {
 
 export interface StoreHit extends Hit {
   session: string;
-}
-
-function passagesFolder({ cache }: Workspace): string {
-  return join(cache, 'passages');
 }
 
 /** Cached in a file for each session, so that only one session's text is held at a time. */

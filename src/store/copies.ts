@@ -27,7 +27,7 @@ export function distinctiveWords(records: StoredRecord[]): string[] {
   );
 }
 
-export function callIdsOf(record: StoredRecord): unknown[] {
+function callIdsOf(record: StoredRecord): unknown[] {
   return blocksOf(record).flatMap((block) =>
     block.type === 'tool_use' && block.id ? [block.id] : [],
   );

@@ -55,7 +55,7 @@ function readRecords(path: string): StoredRecord[] {
   return [...records.values()];
 }
 
-export function readMeta(store: string, id: string): SessionMeta {
+function readMeta(store: string, id: string): SessionMeta {
   const path = sessionFiles(store, id).meta;
   const lines = readObjects(path);
   if (lines.length === 0) {

@@ -1,8 +1,8 @@
 import { asString } from '../model/json.ts';
 import {
   blocksOf,
+  isCaveat,
   keyOf,
-  textOf,
   threadsOf,
   type SessionRecords,
   type StoredRecord,
@@ -50,9 +50,7 @@ function skeletonOf(record: StoredRecord): StoredRecord {
 
 export function markOf(record: StoredRecord): Mark {
   // Unrelated sessions can open with one and the same caveat.
-  const isCaveat =
-    record.isMeta && /^(?:<local-command-caveat>|Caveat:)/.test(textOf(record.message?.content));
-  if (record.uuid === undefined || isCaveat) return { key: keyOf(record) };
+  if (record.uuid === undefined || isCaveat(record)) return { key: keyOf(record) };
   return {
     key: record.uuid,
     copies: true,

@@ -1,6 +1,6 @@
 // Most user records were not typed by anyone. This tells them apart.
 import { asString } from '../model/json.ts';
-import { toBlocks, textOf, SYNTHETIC_MODEL, type StoredRecord } from '../model/records.ts';
+import { toBlocks, SYNTHETIC_MODEL, type StoredRecord } from '../model/records.ts';
 import { capitalise } from '../model/text.ts';
 import type { NoticeKind } from './types.ts';
 
@@ -86,11 +86,6 @@ export function partsOfText(whole: string): Part[] {
     return [...parts, { kind: 'notice', notice, label, text: text.replace(opening, '') }];
   }
   return text.trim() === '' ? parts : [...parts, { kind: 'typed', text }];
-}
-
-export function isCaveat(record: StoredRecord): boolean {
-  const text = record.isMeta ? textOf(record.message?.content) : '';
-  return text.startsWith('Caveat:') || text.startsWith('<local-command-caveat>');
 }
 
 function partsOfRecord(record: StoredRecord): Part[] {

@@ -1,4 +1,4 @@
-import { shorten } from '../model/text.ts';
+import { shorten, withoutMarks } from '../model/text.ts';
 import { promptText, promptTitle } from './title.ts';
 import type { Item } from './types.ts';
 
@@ -6,9 +6,8 @@ const EXCERPT_LENGTH = 280;
 
 /** The start of some Markdown as one line of plain words. */
 export function proseExcerpt(markdown: string): string {
-  const unmarked = markdown
-    .slice(0, 4000)
-    .replace(/^ *(?:```.*|[-:| ]{3,}$|> )|\*\*|`/gm, '')
+  const start = markdown.slice(0, 4000).replace(/^ *(?:```.*|[-:| ]{3,}$|> )/gm, '');
+  const unmarked = withoutMarks(start)
     .replace(/\[([^[\]\n]+)\]\([^\s()]+\)/g, '$1')
     // Headings and list items would run into what follows them.
     .replace(/^ *(?:#+|[-*]|\d+\.) +(?:\[.\] )?(.*)/gm, (_, line: string) =>

@@ -228,11 +228,6 @@ export function handBackOf(call: ToolCall): string | undefined {
   return statusOf(call) === 'ok' && !isBackgroundAgent(call) ? call.result?.text : call.followUp;
 }
 
-/** A subagent's report, without the wrapping that Claude Code adds for the model. */
-export function agentReportOf(call: ToolCall): string | undefined {
-  return splitHandBack(handBackOf(call) ?? '').report || undefined;
-}
-
 /** The plan as it was approved, which the person may have edited; otherwise as it was proposed. */
 export function planOf(call: ToolCall): string | undefined {
   if (!PLAN_TOOLS.has(call.name)) return undefined;

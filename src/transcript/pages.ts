@@ -29,7 +29,7 @@ function weightOf(item: Item): number {
 }
 
 /** An item's page follows from what came before it alone. */
-export function paginate(thread: Thread): Turn[][] {
+function paginate(thread: Thread): Turn[][] {
   let page: Turn[] = [];
   const pages = [page];
   let weight = 0;

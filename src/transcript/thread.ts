@@ -1,10 +1,10 @@
 import { append, count, type Counts } from '../model/collections.ts';
 import { derivedUuid, safeId } from '../model/ids.ts';
 import { asObject, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
-import { blocksOf, keyOf, SYNTHETIC_MODEL, type StoredRecord } from '../model/records.ts';
+import { blocksOf, isCaveat, keyOf, SYNTHETIC_MODEL, type StoredRecord } from '../model/records.ts';
 import { anchorOf } from '../model/routes.ts';
 import { unixLines } from '../model/text.ts';
-import { isCaveat, promptsOf, type InjectedPart } from './classify.ts';
+import { promptsOf, type InjectedPart } from './classify.ts';
 import { imagesOf, partsOf, plainPart, resultOf, type FindOutput } from './content.ts';
 import { noticeOf } from './notices.ts';
 import { unechoedMessages } from './queue.ts';

@@ -1,7 +1,7 @@
 // A tree of turns, not of records: parallel calls and progress records fork the chain all the time.
 import { groupBy } from '../model/collections.ts';
-import { textOf, type StoredRecord } from '../model/records.ts';
-import { isCaveat, isReply } from './classify.ts';
+import { isCaveat, textOf, type StoredRecord } from '../model/records.ts';
+import { isReply } from './classify.ts';
 import type { Turn } from './types.ts';
 
 interface TurnNode {

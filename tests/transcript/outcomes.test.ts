@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { JsonObject } from '../../src/model/json.ts';
 import {
-  agentReportOf,
+  handBackOf,
+  splitHandBack,
   commitsOf,
   fileChangeOf,
   filePathOf,
@@ -152,14 +153,14 @@ describe("a subagent's report", () => {
     [`A note.\n${handBack}`, '- Two\n\n  - bugs'],
     ['agentId: a1\nis a field.', 'agentId: a1\nis a field.'],
   ])('is found in %j', ([text, report]) => {
-    expect(agentReportOf(call('Agent', {}, { text }))).toBe(report);
+    expect(splitHandBack(handBackOf(call('Agent', {}, { text }))).report).toBe(report);
   });
 
   test('comes later from the background, and never from a failure', () => {
     const launched = call('Task', {}, { text: 'Started', twin: { status: 'async_launched' } });
-    expect(agentReportOf(launched)).toBeUndefined();
-    expect(agentReportOf({ ...launched, followUp: 'Two bugs.' })).toBe('Two bugs.');
-    expect(agentReportOf(call('Task', {}, { text: 'No', isError: true }))).toBeUndefined();
+    expect(handBackOf(launched)).toBeUndefined();
+    expect(handBackOf({ ...launched, followUp: 'Two bugs.' })).toBe('Two bugs.');
+    expect(handBackOf(call('Task', {}, { text: 'No', isError: true }))).toBeUndefined();
   });
 });
 

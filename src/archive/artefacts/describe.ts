@@ -1,5 +1,5 @@
 import { baseName, extensionOf } from '../../model/paths.ts';
-import { shorten, unixLines } from '../../model/text.ts';
+import { shorten, unixLines, withoutMarks } from '../../model/text.ts';
 import { proseExcerpt } from '../../transcript/excerpt.ts';
 import { isPlanFile } from './changes.ts';
 
@@ -26,6 +26,9 @@ export function describe(
   if (text === undefined) return { title: name, excerpt: 'Only its edits are known.' };
   if (!isMarkdown(path)) return { title: name, excerpt: shorten(text, 180) };
   const { heading = '', rest } = splitHeading(text.slice(0, 10_000));
-  const title = heading.replace(/\*\*|`| #+ *$/g, '').replace(/\[([^[\]]+)\]\([^\s()]+\)/g, '$1');
+  const title = withoutMarks(heading.replace(/ #+ *$/, '')).replace(
+    /\[([^[\]]+)\]\([^\s()]+\)/g,
+    '$1',
+  );
   return { title: shorten(title, 120) || name, excerpt: shorten(proseExcerpt(rest), 180) };
 }

@@ -5,7 +5,7 @@ import { countLines } from '../../model/text.ts';
  * Text past any of these is shown plainly. Parts of the parser and the serializer are quadratic
  * in a word or a paragraph, so bounding those keeps the whole linear.
  */
-export const LIMITS = {
+const LIMITS = {
   characters: 500_000,
   lines: 10_000,
   lineLength: 50_000,

@@ -5,6 +5,7 @@ import { distinct } from '../../model/collections.ts';
 import { asString } from '../../model/json.ts';
 import { pathFrom } from '../../model/paths.ts';
 import { routes } from '../../model/routes.ts';
+import { withoutMarks } from '../../model/text.ts';
 import { itemsOf, everyThread } from '../../transcript/transcript.ts';
 import type { Item, ToolCall } from '../../transcript/types.ts';
 import { presentTool } from '../tools/present.ts';
@@ -23,8 +24,7 @@ export interface SessionPassages {
 /** Markdown nearly as it reads on the page, for a fraction of the cost of parsing it. */
 function unmarked(markdown: string): string {
   const addresses: string[] = [];
-  const text = markdown
-    .replace(/^ {0,8}(?:#{1,6} |`{3,9}\w*$|[-:| ]{3,}$)|\*\*|`/gm, '')
+  const text = withoutMarks(markdown.replace(/^ {0,8}(?:#{1,6} |`{3,9}\w*$|[-:| ]{3,}$)/gm, ''))
     .replace(/^\|.*/gm, (row) => row.replace(/^\||\|$/g, '').replaceAll('|', '·'))
     .replace(
       /\[([^[\]\n]{1,200})\]\((https?:[^\s()]{1,500})\)/g,

@@ -14,7 +14,7 @@ export function proseBlocks(label: string, markdown: string | undefined): Block[
 }
 
 /** Parts a result from the notes that Claude Code appends to it for the model. */
-export function splitReminders(text: string): { body: string; reminders: Block[] } {
+function splitReminders(text: string): { body: string; reminders: Block[] } {
   const reminders: Block[] = [];
   let body = text;
   while (body.trimEnd().endsWith(REMINDER_END)) {
