@@ -1,15 +1,15 @@
 // Decides whether a value is a credential, from the name it is given.
+import { distinct } from '../../model/collections.ts';
 import { hasLettersAndDigits, isPlaceholder, looksRandom } from '../values.ts';
 
 interface SecretName {
   kind: string;
+  /** A word that every such name holds. Text without any row's word is never examined. */
+  hint: RegExp;
   /** Matches the end of a name in snake case. */
   ending: RegExp;
   accepts: (value: string) => boolean;
 }
-
-/** Every name in the table holds one of these. Text without any is never examined. */
-export const NAME_HINT = /pass|pwd|secret|token|key|credential|auth/i;
 
 const QUALIFIER =
   /(?:_(?:\d+|v\d|prod|production|staging|dev|live|test|old|new|value|b64|base64))+$/;
@@ -60,30 +60,49 @@ function isUnmistakable(value: string): boolean {
 const SECRET_NAMES: SecretName[] = [
   {
     kind: 'password',
+    hint: /pass|pwd/,
     ending: /(?:password|passwd|passphrase|_pwd|(?:db|user|smtp|mail|admin|redis|ssh)_?pass)$/,
     accepts: isPassword,
   },
-  { kind: 'password', ending: /(?:^|_)(?:pass|pwd)$/, accepts: isToken },
-  { kind: 'secret', ending: /secret(?:_?access)?(?:_?key(?:_base)?)?$/, accepts: isChosenSecret },
-  { kind: 'api-key', ending: /api_?key$/, accepts: isChosenSecret },
+  { kind: 'password', hint: /pass|pwd/, ending: /(?:^|_)(?:pass|pwd)$/, accepts: isToken },
   {
     kind: 'secret',
+    hint: /secret/,
+    ending: /secret(?:_?access)?(?:_?key(?:_base)?)?$/,
+    accepts: isChosenSecret,
+  },
+  { kind: 'api-key', hint: /key/, ending: /api_?key$/, accepts: isChosenSecret },
+  {
+    kind: 'secret',
+    hint: /key/,
     ending:
       /(?:access|account|app|auth|client|encryption|licen[sc]e|master|private|service|session|signing|subscription)_?key$/,
     accepts: isToken,
   },
-  { kind: 'token', ending: /(?<!(?:page|next|continuation|cancel|sync)_)token$/, accepts: isToken },
+  {
+    kind: 'token',
+    hint: /token/,
+    ending: /(?<!(?:page|next|continuation|cancel|sync)_)token$/,
+    accepts: isToken,
+  },
   {
     kind: 'secret',
+    hint: /auth|credential/,
     ending: /(?:^|_)(?:auth|authorization|credentials?)$/,
     accepts: isUnmistakable,
   },
   {
     kind: 'secret',
+    hint: /key/,
     ending: /(?<!public|pub|cache|primary|foreign|sort|idempotency|publishable)_key$/,
     accepts: isUnmistakable,
   },
 ];
+
+export const NAME_HINT = new RegExp(
+  distinct(SECRET_NAMES.map(({ hint }) => hint.source)).join('|'),
+  'i',
+);
 
 function snakeCase(name: string): string {
   return name
