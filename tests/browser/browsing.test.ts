@@ -70,6 +70,42 @@ test('a day of the calendar lists its sessions', async () => {
   await expect.poll(() => titles(page)).toEqual(['Errand 32 <b>']);
 });
 
+test('a directory leads to each of its months', async () => {
+  const page = await site.open('directories/');
+  await page.getByRole('link', { name: 'odd', exact: true }).click();
+  await page.getByRole('link', { name: 'Feb 2026' }).click();
+  await expect.poll(() => page.getByRole('status').textContent()).toBe('14 of 120 sessions');
+  await page.getByLabel('Month').selectOption('Apr 2026');
+  await expect.poll(() => page.getByRole('status').textContent()).toBe('10 of 120 sessions');
+});
+
+test('search leads from a hash to its commit, and from a file to its history', async () => {
+  const page = await site.open('commits/');
+  const [commit] = await titles(page);
+  for (const [typed, found] of [
+    [`${commit.slice(0, 7)}0123abc`, commit],
+    ['alarm/rule.py', '~/frost-alarm/alarm/rule.py'],
+  ]) {
+    await page.goto('search/');
+    await page.getByRole('searchbox').fill(typed);
+    await page.getByRole('link', { name: 'Look for' }).click();
+    await page.waitForURL(/(commits|files)\/\?q=/);
+    await expect.poll(() => titles(page)).toEqual([found]);
+  }
+  await page.goto('search/?q=dew');
+  await page.locator('mark').first().waitFor();
+  expect(await page.getByRole('link', { name: 'Look for' }).count()).toBe(0);
+});
+
+test('on a phone, "Cite" and a reply’s link share a line', async () => {
+  const [{ id }] = many;
+  const page = await site.open(`sessions/${id}/`, { viewport: PHONE });
+  const cite = await page.locator('.reply .cite').boundingBox();
+  const link = await page.locator('.reply .permalink').boundingBox();
+  expect(cite.y).toBeCloseTo(link.y, 0);
+  expect(cite.x + cite.width).toBeLessThan(link.x);
+});
+
 test('a path leads to its own history, and on to the call', async () => {
   const page = await site.open('files/');
   await page.getByLabel('Path').fill('alarm/rule.py');

@@ -28,7 +28,11 @@ export function artefactListOutputs(archive: Archive, directories: Directory[]):
         marks: [...(isPlan ? ['Plan'] : []), ...session.tags],
         facts: [formatDate(time), shorten(session.title, 60), session.directory ?? []].flat(),
         day: time?.slice(0, 10),
-        facets: { ...facetsOf(session).facets, kind: [isPlan ? 'plan' : extensionOf(path)] },
+        facets: {
+          ...facetsOf(session).facets,
+          kind: [isPlan ? 'plan' : extensionOf(path)],
+          month: time ? [time.slice(0, 7)] : [],
+        },
       };
     });
   return listOutputs(rows, {
@@ -39,7 +43,7 @@ export function artefactListOutputs(archive: Archive, directories: Directory[]):
     introduction: 'The documents and plans that sessions wrote or edited.',
     emptyState: 'No session has written a document or a plan yet.',
     wordsLabel: 'Title, path or opening words',
-    facets: ['directory', 'author', 'kind', 'tag'],
+    facets: ['directory', 'author', 'kind', 'tag', 'month'],
     directories: directories.map(({ path }) => path),
   });
 }

@@ -9,7 +9,7 @@ import { routes } from '../../model/routes.ts';
 import { frontmatter } from '../frontmatter.ts';
 import { element } from '../mdx/element.ts';
 import { paged } from './lists.ts';
-import { rowOf } from './rows.ts';
+import { monthsOf, rowOf } from './rows.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 export interface DirectoryLink {
@@ -30,11 +30,14 @@ export interface DirectoryPage extends PageBase, Paging {
   mdx: string;
   self: DirectoryLink;
   parent: DirectoryLink | undefined;
+  /** Newest first. */
+  months: { month: string; sessions: number }[];
   families: { href: string; title: string; sessions: number }[];
   files: { href: string; name: string; sessions: number; added: number; removed: number }[];
 }
 
 const MOST_LISTED = 8;
+const MONTHS_LISTED = 12;
 
 export function directoryLink(
   { path, sessions, lastActive }: Directory,
@@ -83,6 +86,13 @@ function mostChanged({ path, sessions }: Directory): DirectoryPage['files'] {
     }));
 }
 
+function monthsIn({ sessions }: Directory): DirectoryPage['months'] {
+  return [...groupBy(sessions.flatMap(monthsOf), (month) => month)]
+    .map(([month, same]) => ({ month, sessions: same.length }))
+    .sort((a, b) => compare(b.month, a.month))
+    .slice(0, MONTHS_LISTED);
+}
+
 function familiesIn({ sessions }: Directory, archive: Archive): DirectoryPage['families'] {
   return distinct(sessions.map(({ id }) => archive.familyOf.get(id)))
     .slice(0, MOST_LISTED)
@@ -125,6 +135,7 @@ function directoryOutputs(directory: Directory, archive: Archive): Output[] {
         children: isFirst ? children.map((child) => directoryLink(child, path)) : [],
       },
       parent: parent && directoryLink(parent),
+      months: isFirst ? monthsIn(directory) : [],
       families: isFirst ? familiesIn(directory, archive) : [],
       files: isFirst ? mostChanged(directory) : [],
     };

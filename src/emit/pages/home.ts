@@ -76,7 +76,7 @@ export function sessionListOutputs(archive: Archive, directories: Directory[]): 
     section: routes.sessions(),
     emptyState: NO_SESSIONS,
     wordsLabel: 'Title or first prompt',
-    facets: ['directory', 'author', 'model', 'branch', 'tag'],
+    facets: ['directory', 'author', 'model', 'branch', 'tag', 'month'],
     directories: directories.map(({ path }) => path),
   });
 }

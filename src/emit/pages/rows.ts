@@ -1,4 +1,5 @@
 import type { Session } from '../../archive/archive.ts';
+import { distinct } from '../../model/collections.ts';
 import { formatCompact, formatDate, plural } from '../../model/format.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../model/rows.ts';
@@ -7,6 +8,11 @@ import { totalTokens } from '../../model/usage.ts';
 import { sessionFacets } from '../search/records.ts';
 
 const DESCENTS = { fork: 'Fork', continuation: 'Continuation', handoff: 'Hand-off' };
+
+/** A printed log leaves out the prompt that started it. */
+export function promptCount({ prompts }: Pick<Session, 'prompts'>): string {
+  return prompts === 0 ? 'No prompt recorded' : plural(prompts, 'prompt');
+}
 
 export function rowOf(session: Session): Row {
   const {
@@ -26,17 +32,23 @@ export function rowOf(session: Session): Row {
     facts: [
       formatDate(session.startedAt),
       session.author,
-      plural(session.prompts, 'prompt'),
+      promptCount(session),
       usage && `${formatCompact(totalTokens(usage))} tokens`,
       session.directory,
     ].filter((fact) => fact !== null),
   };
 }
 
+/** A session that runs on into another month belongs to both. */
+export function monthsOf({ startedAt, endedAt, spending }: Session): string[] {
+  const days = [startedAt, endedAt, ...spending.map(({ day }) => day)];
+  return distinct(days.flatMap((day) => (day ? day.slice(0, 7) : [])));
+}
+
 /** What a session, and anything that came from it, can be filtered by. */
 export function facetsOf(session: Session): Pick<Row, 'facets' | 'day'> {
   return {
     day: session.startedAt?.slice(0, 10),
-    facets: sessionFacets(session),
+    facets: { ...sessionFacets(session), month: monthsOf(session) },
   };
 }

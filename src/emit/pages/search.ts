@@ -1,10 +1,11 @@
 import type { Archive, Session } from '../../archive/archive.ts';
 import { ownArtefacts } from '../../archive/artefacts.ts';
 import type { SearchOptions } from '../../config/schema.ts';
-import { compare, distinct } from '../../model/collections.ts';
+import { compare } from '../../model/collections.ts';
 import { routes } from '../../model/routes.ts';
 import { FILTERS, filterKey, type Facets, type FilterName } from '../search/entry.ts';
 import { sessionFacets } from '../search/records.ts';
+import { monthsOf } from './rows.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface SearchPage extends PageBase {
@@ -17,14 +18,12 @@ export interface SearchPage extends PageBase {
 }
 
 function facetsOf(session: Session): Facets {
-  const { startedAt, endedAt, spending, agents } = session;
-  const days = distinct([startedAt, endedAt, ...spending.map(({ day }) => day)]);
   return {
     ...sessionFacets(session),
-    month: days.filter(Boolean).map((day) => day.slice(0, 7)),
+    month: monthsOf(session),
     kind: [
       'session',
-      ...(agents.length > 0 ? ['subagent'] : []),
+      ...(session.agents.length > 0 ? ['subagent'] : []),
       ...(ownArtefacts(session).length > 0 ? ['artefact'] : []),
     ],
   };

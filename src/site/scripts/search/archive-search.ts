@@ -8,6 +8,7 @@ import { base } from './base.ts';
 import { drawHits } from './hit-list.ts';
 import { SearchIndex } from './index-client.ts';
 import { SearchRun } from './search-run.ts';
+import { shortcutFor } from './shortcut.ts';
 
 const TYPING_PAUSE = 150;
 const SORTS = { relevance: undefined, newest: { date: 'desc' }, oldest: { date: 'asc' } } as const;
@@ -31,6 +32,7 @@ class ArchiveSearch extends HTMLElement {
   private readonly field = this.child('input');
   private readonly list = this.child('ol');
   private readonly status = this.child('output');
+  private readonly shortcut = this.child('a', '.shortcut');
   private readonly more = this.child('button', '.further');
   private readonly selects = [...this.querySelectorAll('select')];
   /** Counts searches, so that a slow one can tell that it was overtaken. */
@@ -93,6 +95,7 @@ class ArchiveSearch extends HTMLElement {
     this.attempt(turn, async () => {
       const address = new URLSearchParams(location.search);
       const typed = address.get('q')?.trim() ?? '';
+      this.offerShortcut(typed);
       const query = parseQuery(typed);
       if (query.length === 0) {
         this.list.replaceChildren();
@@ -120,6 +123,14 @@ class ArchiveSearch extends HTMLElement {
       this.more.onclick = () => this.attempt(turn, step, true);
       return step();
     });
+  }
+
+  private offerShortcut(typed: string): void {
+    const shortcut = shortcutFor(typed);
+    this.shortcut.hidden = !shortcut;
+    if (!shortcut) return;
+    this.shortcut.href = withBase(base, shortcut.route);
+    this.shortcut.textContent = shortcut.text;
   }
 
   /** Runs one piece of work, which gives the line to show when it is over. */
