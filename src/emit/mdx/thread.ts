@@ -45,7 +45,8 @@ export class ThreadWriter {
 
   private fold(kind: string, run: Placed[], body: string): string {
     const said = run.filter(({ item }) => item.kind === 'prompt' || item.kind === 'reply');
-    return element('Fold', { kind, size: plural(said.length, 'message') }, body);
+    const size = said.length > 0 ? plural(said.length, 'message') : undefined;
+    return element('Fold', { kind, size }, body);
   }
 
   private branches(placed: Placed[]): string {
