@@ -67,16 +67,17 @@ test('without JavaScript the list is paged', async () => {
 test('a day of the calendar lists its sessions', async () => {
   const page = await site.open('');
   await page.getByRole('link', { name: '2 Feb 2026: 1 session' }).first().click();
-  await expect.poll(() => titles(page)).toEqual(['Errand 32 <b>']);
+  await page.getByText('1 of 120 sessions').waitFor();
+  expect(await titles(page)).toEqual(['Errand 32 <b>']);
 });
 
 test('a directory leads to each of its months', async () => {
   const page = await site.open('directories/');
   await page.getByRole('link', { name: 'odd', exact: true }).click();
   await page.getByRole('link', { name: 'Feb 2026' }).click();
-  await expect.poll(() => page.getByRole('status').textContent()).toBe('14 of 120 sessions');
+  await page.getByText('14 of 120 sessions', { exact: true }).waitFor();
   await page.getByLabel('Month').selectOption('Apr 2026');
-  await expect.poll(() => page.getByRole('status').textContent()).toBe('10 of 120 sessions');
+  await page.getByText('10 of 120 sessions', { exact: true }).waitFor();
 });
 
 test('search leads from a hash to its commit, and from a file to its history', async () => {
@@ -89,8 +90,8 @@ test('search leads from a hash to its commit, and from a file to its history', a
     await page.goto('search/');
     await page.getByRole('searchbox').fill(typed);
     await page.getByRole('link', { name: 'Look for' }).click();
-    await page.waitForURL(/(commits|files)\/\?q=/);
-    await expect.poll(() => titles(page)).toEqual([found]);
+    await page.getByText(/^1 of \d+ (commit|file)/).waitFor();
+    expect(await titles(page)).toEqual([found]);
   }
   await page.goto('search/?q=dew');
   await page.locator('mark').first().waitFor();
