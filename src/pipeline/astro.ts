@@ -16,7 +16,7 @@ const source = join(packageRoot, 'src');
 /** Loading a content collection takes time even when it is empty. */
 const COLLECTION_FILES = ['site/content.config.ts', 'site/notes/Compiled.astro'];
 
-function enter(work: string, base: string): AstroInlineConfig {
+function enter(work: string, base: string, mode: 'production' | 'development'): AstroInlineConfig {
   const astro = dirname(createRequire(import.meta.url).resolve('astro/package.json'));
   const link = join(work, 'node_modules');
   writeFile(join(work, 'package.json'), '{ "type": "module", "private": true }');
@@ -24,6 +24,8 @@ function enter(work: string, base: string): AstroInlineConfig {
   cpSync(source, join(work, 'src'), { recursive: true });
   process.chdir(work);
   process.env.ASTRO_TELEMETRY_DISABLED = '1';
+  // Astro would keep the shell's value, and only production pages have a Content Security Policy.
+  process.env.NODE_ENV = mode;
   return {
     root: work,
     configFile: relative(work, join(packageRoot, 'astro.config.mjs')),
@@ -35,7 +37,7 @@ function enter(work: string, base: string): AstroInlineConfig {
 export async function bundleSite(work: string, base: string): Promise<void> {
   const start = process.cwd();
   try {
-    const config = enter(work, base);
+    const config = enter(work, base, 'production');
     if (!existsSync(join(work, NOTES_FOLDER))) {
       for (const file of COLLECTION_FILES) remove(join(work, 'src', file));
     }
@@ -62,7 +64,7 @@ export async function serveLive(
   port: number,
   integration: AstroIntegration,
 ): Promise<number> {
-  const config = enter(work, settings.base);
+  const config = enter(work, settings.base, 'development');
   const manifest: Manifest = { settings, content: workspace.content };
   writeFile(join(work, 'manifest.json'), JSON.stringify(manifest));
   process.env[WORK_VARIABLE] = work;

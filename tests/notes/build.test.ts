@@ -65,7 +65,11 @@ ${numbers.map((n) => `[^1_${n}]: https://example.org/${n}`).join('\n\n')}`,
   write(`key ${KEY}.md`, `The key is ${KEY}.`);
   write('Draft.md', `---\ndraft: true\n---\nUnripe [[session:${other.id}]] [[Nowhere]]`);
   write('.trash/old.md', 'Unripe');
-  site = await build(['--source', source, ...flags], root);
+  site = await build(['--source', source, ...flags], root, { env: { NODE_ENV: 'development' } });
+});
+
+test("pages are bundled with their policy, whatever the shell's NODE_ENV", () => {
+  expect(site.read('/notes/霜/')).toContain('http-equiv="Content-Security-Policy"');
 });
 
 test('citations lead to the page and thread that hold their target', () => {

@@ -39,8 +39,8 @@ export async function succeed(args, options) {
 }
 
 /** Builds into a new root, or into `root`, and gives ways to read the result. */
-export async function build(args = [], root = scratch()) {
-  const result = await succeed(['build', '--root', root, ...args]);
+export async function build(args = [], root = scratch(), options = {}) {
+  const result = await succeed(['build', '--root', root, ...args], options);
   const dist = join(root, 'dist');
   const read = (route) => readFileSync(join(dist, route.replace(/\/$/, '/index.html')), 'utf8');
   return { ...result, root, dist, read, catalogue: JSON.parse(read('/sessions.json')) };
