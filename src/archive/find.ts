@@ -38,7 +38,7 @@ export function findSession(archive: Archive, typed: string): Session {
     {
       hint: candidates
         ? `Did you mean one of these?${candidates}`
-        : "An id is the part after /sessions/ in a session's address.",
+        : "The `list` command gives every id. It is also the part after /sessions/ in a session's address.",
     },
   );
 }

@@ -2,7 +2,7 @@
 import { StemmaError } from '../../model/errors.ts';
 import { cleanText, shorten } from '../../model/text.ts';
 
-export const REPLY_CHARACTERS = 20_000;
+const REPLY_CHARACTERS = 20_000;
 /** The rest is for what is said about a page. */
 export const PAGE_CHARACTERS = REPLY_CHARACTERS - 2_000;
 
