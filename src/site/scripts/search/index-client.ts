@@ -22,7 +22,6 @@ interface Options {
 
 /** What we use of Pagefind's browser module, which ships no types. */
 interface Pagefind {
-  init: () => Promise<void>;
   search: (words: string | null, options: Options) => Promise<{ results: Candidate[] }>;
 }
 
@@ -36,7 +35,8 @@ async function load(folders: string[]): Promise<Pagefind[]> {
   const open = (basePath: string) => createInstance({ basePath, noWorker: true });
   // They share one WebAssembly module, and would overwrite it if they all started at once.
   const first = open(folders[0] ?? '');
-  await first.init();
+  // Its init() returns before the module has loaded, but a search for nothing waits for it.
+  if (folders.length > 1) await first.search('', { filters: {} });
   return [first, ...folders.slice(1).map(open)];
 }
 
