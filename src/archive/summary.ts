@@ -78,7 +78,10 @@ function settingOf(records: StoredRecord[]) {
   return {
     directory: cwd ? normalisePath(cwd) : null,
     isWindows: isWindowsPath(cwd ?? ''),
-    branches: distinct(spoken.map((record) => record.gitBranch)).filter(Boolean),
+    // Outside a repository, or off any branch, Claude Code writes HEAD.
+    branches: distinct(spoken.map((record) => record.gitBranch)).filter(
+      (name) => name !== '' && name !== 'HEAD',
+    ),
     versions: distinct(spoken.map((record) => record.version)),
     startedAt: times[0] ?? null,
     endedAt: times.at(-1) ?? null,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { assembleArchive, type Archive } from '../archive/archive.ts';
 import type { SessionFacts } from '../archive/facts.ts';
 import type { Summary } from '../archive/summary.ts';
+import type { Curated } from '../config/curation.ts';
 import { StemmaError } from '../model/errors.ts';
 import { hashValue } from '../model/hash.ts';
 import { storedIds } from '../store/layout.ts';
@@ -38,7 +39,7 @@ export async function loadArchive(run: Run, stamps: Map<string, string>): Promis
     workspace.config,
     existsSync(workspace.curation)
       ? await (await import('./curation.ts')).loadCuration(run, [...stamps.keys()])
-      : new Map(),
+      : new Map<string, Curated>(),
   );
   summaryCache.save(summaries);
   return archive;

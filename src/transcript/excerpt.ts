@@ -6,7 +6,10 @@ const EXCERPT_LENGTH = 280;
 
 /** The start of some Markdown as one line of plain words. */
 export function proseExcerpt(markdown: string): string {
-  const start = markdown.slice(0, 4000).replace(/^ *(?:```.*|[-:| ]{3,}$|> )/gm, '');
+  const start = markdown
+    .slice(0, 4000)
+    .replace(/^```mermaid\n[^]*?(?:^```|$(?![^]))/gm, '… ')
+    .replace(/^ *(?:```.*|[-:| ]{3,}$|> )/gm, '');
   const unmarked = withoutMarks(start)
     .replace(/\[([^[\]\n]+)\]\([^\s()]+\)/g, '$1')
     // Headings and list items would run into what follows them.

@@ -50,7 +50,7 @@ const grammars = new Map<string, Prism.Grammar>([
 function load(language: string): Prism.Grammar {
   if (!Object.hasOwn(Prism.languages, language)) loadLanguages(language);
   const rules = Object.entries(Prism.languages[language] ?? {});
-  return Object.fromEntries(rules.filter(([name]) => !UNCOLOURED.has(name))) as Prism.Grammar;
+  return Object.fromEntries(rules.filter(([name]) => !UNCOLOURED.has(name)));
 }
 
 export function grammarOf(name: string): Prism.Grammar | undefined {
