@@ -17,7 +17,11 @@ function filesBelow(folder) {
 
 function fingerprint() {
   const hash = createHash('sha1');
-  for (const file of ['package.json', 'astro.config.mjs', ...['public', 'src'].flatMap(filesBelow).sort()]) {
+  for (const file of [
+    'package.json',
+    'astro.config.mjs',
+    ...['public', 'src'].flatMap(filesBelow).sort(),
+  ]) {
     hash.update(file).update(readFileSync(join(root, file)));
   }
   return hash.digest('hex').slice(0, 16);
