@@ -89,7 +89,8 @@ describe.skipIf(isAbsent)('the real sessions', () => {
   test("the version before each document edit is that edit's originalFile", () => {
     const { exact, redacted, memory, wrong } = auditOriginals(site.source, site.dist);
     expect(wrong).toEqual([]);
-    expect({ equal: exact + redacted, memory }).toEqual({ equal: 174, memory: 0 });
+    // One more edit is of a memory file, which is not published unless the config asks.
+    expect({ equal: exact + redacted, memory }).toEqual({ equal: 173, memory: 1 });
   });
 
   test('there are three rewinds', () => {
