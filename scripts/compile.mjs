@@ -32,7 +32,10 @@ async function bundle(name) {
   const { build } = await import('rolldown');
   const draft = join(compiled, `.${name}-${String(process.pid)}`);
   await build({
-    input: { cli: join(root, 'src/cli/main.ts'), worker: join(root, 'src/pipeline/worker.ts') },
+    input: {
+      cli: join(root, 'src/cli/main.ts'),
+      worker: join(root, 'src/pipeline/threads/entry.ts'),
+    },
     platform: 'node',
     external: (id) => !id.startsWith('.') && !isAbsolute(id),
     output: { dir: draft },

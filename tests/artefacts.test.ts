@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { publishedArtefacts } from '../src/archive/artefacts.ts';
+import { publishedArtefacts } from '../src/archive/artefacts/summary.ts';
 import { configSchema } from '../src/config/schema.ts';
 import { filesBelow } from '../src/model/files.ts';
 import { fileOf } from '../src/model/routes.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hostWarnings } from '../src/pipeline/host-limits.ts';
+import { hostWarnings } from '../src/pipeline/build/host-limits.ts';
 
 const files = (folder, amount, bytes = 1) =>
   Array.from({ length: amount }, (_, at) => [`${folder}/${at}.md`, bytes]);

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { remove } from '../src/pipeline/remove.ts';
+import { remove } from '../src/pipeline/remove/remove.ts';
 import { sdkFork } from './support/family.ts';
 import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from './support/ingest.ts';
 import { checkLinks } from './support/links.ts';

@@ -3,7 +3,7 @@ import type { Config } from '../config/schema.ts';
 import { compare, distinct, groupBy } from '../model/collections.ts';
 import { addUsage, type Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
-import { publishedArtefacts } from './artefacts.ts';
+import { publishedArtefacts } from './artefacts/summary.ts';
 import { isExcluded } from './exclusion.ts';
 import type { SessionFacts } from './facts.ts';
 import { familiesOf, type Family, type Relative } from './lineage/families.ts';

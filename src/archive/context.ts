@@ -2,7 +2,7 @@
 import type { Parent } from '../model/catalogue.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import { ancestorsOf, type Archive, type Session } from './archive.ts';
-import { elsewhereOf, type Elsewhere } from './artefacts.ts';
+import { elsewhereOf, type Elsewhere } from './artefacts/summary.ts';
 import { neighboursOf, type Relative } from './lineage/families.ts';
 import type { Mention } from './summary.ts';
 

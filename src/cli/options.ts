@@ -84,7 +84,7 @@ export async function withRun<T>(
   reporter = new TerminalReporter(),
 ): Promise<T> {
   const { openWorkspace } = await import('../pipeline/workspace.ts');
-  const { Workers } = await import('../pipeline/workers.ts');
+  const { Workers } = await import('../pipeline/threads/workers.ts');
   const run = { workspace: await openWorkspace(root), workers: new Workers(), reporter };
   try {
     return await work(run);
@@ -102,7 +102,7 @@ export function withArchive<T>(
   return withRun(
     flags,
     async (run) => {
-      const { readArchive } = await import('../pipeline/load.ts');
+      const { readArchive } = await import('../pipeline/load/load.ts');
       const archive = await readArchive(run);
       run.reporter.clear();
       return work(archive, run);

@@ -3,7 +3,7 @@ import { quotePath } from '../emit/shell.ts';
 import { sum, type Counts } from '../model/collections.ts';
 import { isWithin } from '../model/files.ts';
 import { formatNumber, plural } from '../model/format.ts';
-import type { IngestReport } from '../pipeline/ingest.ts';
+import type { IngestReport } from '../pipeline/ingest/ingest.ts';
 import { print } from './terminal.ts';
 
 export type Row = [label: string, value: string | false];

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { OutputFolder } from '../../src/pipeline/output-folder.ts';
+import { OutputFolder } from '../../src/pipeline/build/output-folder.ts';
 import { openWorkspace } from '../../src/pipeline/workspace.ts';
 import { writeFiles } from '../support/ingest.ts';
 import { readTree, scratch } from '../support/stemma.ts';

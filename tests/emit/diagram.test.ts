@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { inertContent } from '../../src/emit/diagram-markup.ts';
-import { drawDiagram } from '../../src/emit/diagram.ts';
+import { drawDiagram } from '../../src/emit/diagram/draw.ts';
+import { inertContent } from '../../src/emit/diagram/markup.ts';
 
 const ACTIVE =
   /<(?:a|script|style|image|foreignObject|animate\w*)\b|\s(?:href|class|on\w+)=|url\((?!#)/;

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { familiesOf } from '../../src/archive/lineage/families.ts';
-import { drawDiagram } from '../../src/emit/diagram.ts';
+import { drawDiagram } from '../../src/emit/diagram/draw.ts';
 import { toDot } from '../../src/emit/lineage/dot.ts';
 import { toMermaid } from '../../src/emit/lineage/mermaid.ts';
 import { toTextTree } from '../../src/emit/lineage/tree.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { randomText } from '../../scripts/bench/secrets.ts';
-import { checkStore } from '../../src/pipeline/ingest.ts';
+import { checkStore } from '../../src/pipeline/ingest/ingest.ts';
 import { copyOf, killedAt, storeOf, withdrawFrom, withEveryFile } from '../support/faults.ts';
 import { ingested, openRoot, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';

@@ -3,7 +3,7 @@ import { appendFileSync, chmodSync, statfsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../src/model/files.ts';
-import { ingest } from '../../src/pipeline/ingest.ts';
+import { ingest } from '../../src/pipeline/ingest/ingest.ts';
 import { withLock } from '../../src/store/lock.ts';
 import { hook, storeOf, withdrawFrom, withEveryFile } from '../support/faults.ts';
 import { ingested, openRoot, story, writeFiles } from '../support/ingest.ts';

@@ -2,7 +2,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { StemmaError } from '../../src/model/errors.ts';
-import { writeSearchIndex } from '../../src/pipeline/search-index.ts';
+import { writeSearchIndex } from '../../src/pipeline/build/search-index.ts';
 import { writeFiles } from '../support/ingest.ts';
 import { scratch } from '../support/stemma.ts';
 

@@ -1,7 +1,7 @@
 import { versionsOf } from '../../src/archive/artefacts/versions.ts';
 import { contextOf } from '../../src/archive/context.ts';
 import { openSession } from '../../src/archive/open.ts';
-import { readArchive } from '../../src/pipeline/load.ts';
+import { readArchive } from '../../src/pipeline/load/load.ts';
 import { openRoot } from './ingest.ts';
 
 export function write(session, path, content) {

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { remove } from '../../src/pipeline/remove.ts';
+import { remove } from '../../src/pipeline/remove/remove.ts';
 import { IMAGE, openRoot, spilledTo, writeFiles } from './ingest.ts';
 import { Session, writeSource } from './sessions.ts';
 import { scratch, stemma } from './stemma.ts';

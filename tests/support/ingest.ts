@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { catalogueOf } from '../../src/emit/catalogue.ts';
 import { writeFile } from '../../src/model/files.ts';
-import { ingest } from '../../src/pipeline/ingest.ts';
-import { readArchive } from '../../src/pipeline/load.ts';
-import { Workers } from '../../src/pipeline/workers.ts';
+import { ingest } from '../../src/pipeline/ingest/ingest.ts';
+import { readArchive } from '../../src/pipeline/load/load.ts';
+import { Workers } from '../../src/pipeline/threads/workers.ts';
 import { openWorkspace } from '../../src/pipeline/workspace.ts';
 import { outputFinder, readSession } from '../../src/store/read.ts';
 import { itemsOf, readTranscript } from '../../src/transcript/transcript.ts';

@@ -1,10 +1,10 @@
 import { layOut } from '../../transcript/pages.ts';
 import type { ToolCall, Transcript } from '../../transcript/types.ts';
-import type { ArtefactSummary } from '../artefacts.ts';
 import { wholeConversation } from '../conversation.ts';
 import { homeOfAgent, type OpenSession } from '../open.ts';
 import { byDocument, changesOf, editedPath, inOrder, type Change } from './changes.ts';
 import { replay, type Version } from './replay.ts';
+import type { ArtefactSummary } from './summary.ts';
 
 /** An agent, or the one above it that the main conversation started. */
 function topAgents({ agents }: Transcript): Map<string | undefined, string> {

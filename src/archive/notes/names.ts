@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../model/collections.ts';
 import { hash } from '../../model/hash.ts';
 import { nearest } from '../../model/nearest.ts';
-import { NOTE_EXTENSION } from '../../sources/notes/files.ts';
+import { NOTE_EXTENSION } from '../../sources/note-files.ts';
 
 /** In characters, each of which may take four of a file name's 255 bytes. */
 const LONGEST_PART = 60;

@@ -6,7 +6,7 @@ import { excerptOf } from '../../transcript/excerpt.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import type { Item, Transcript } from '../../transcript/types.ts';
 import { addressedSessions, type Archive, type Session } from '../archive.ts';
-import type { ArtefactSummary } from '../artefacts.ts';
+import type { ArtefactSummary } from '../artefacts/summary.ts';
 import { matchId } from '../find.ts';
 import type { MessageRange, Miss } from './citation.ts';
 

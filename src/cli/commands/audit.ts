@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { count, type Counts } from '../../model/collections.ts';
 import { StemmaError } from '../../model/errors.ts';
 import { formatNumber, plural } from '../../model/format.ts';
-import type { AuditReport } from '../../pipeline/audit.ts';
+import type { AuditReport } from '../../pipeline/audit/audit.ts';
 import { addCommand, outOption, withRun, type RootFlags } from '../options.ts';
 import { commandLine, counted, printSummary, shownPath } from '../summary.ts';
 import { print, TerminalReporter } from '../terminal.ts';
@@ -65,8 +65,8 @@ export function addAudit(program: Command): void {
       withRun(
         flags,
         async (run) => {
-          const { outputPath } = await import('../../pipeline/build.ts');
-          const { audit } = await import('../../pipeline/audit.ts');
+          const { outputPath } = await import('../../pipeline/build/build.ts');
+          const { audit } = await import('../../pipeline/audit/audit.ts');
           const report = await audit(run, outputPath(run.workspace, flags.out));
           run.reporter.clear();
           printReport(report, flags);

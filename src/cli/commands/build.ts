@@ -20,8 +20,8 @@ export function addBuild(program: Command): void {
     .addOption(outOption('the folder to build into'))
     .action((flags: BuildFlags) =>
       withRun(flags, async (run) => {
-        const { build } = await import('../../pipeline/build.ts');
-        const { hostWarnings, totalBytes } = await import('../../pipeline/host-limits.ts');
+        const { build } = await import('../../pipeline/build/build.ts');
+        const { hostWarnings, totalBytes } = await import('../../pipeline/build/host-limits.ts');
         const { ingested, settings, out, rendered, sizes } = await build(run, {
           ...flags,
           sources: flags.source ?? [],

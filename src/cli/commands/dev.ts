@@ -12,7 +12,7 @@ export function addDev(program: Command): void {
   withSiteOptions(addCommand(program, 'dev', summary, 'stemma dev --no-ingest'))
     .addOption(portOption())
     .action(async (flags: SourceFlags & { ingest: boolean; port: number }) => {
-      const { develop } = await import('../../pipeline/dev.ts');
+      const { develop } = await import('../../pipeline/serve/dev.ts');
       const address = await withRun(flags, (run) =>
         develop(run, { ...flags, sources: flags.source ?? [], onChange }),
       );

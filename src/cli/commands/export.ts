@@ -55,10 +55,10 @@ async function exportOne(workspace: Workspace, archive: Archive, id: string, fla
   const { findSession } = await import('../../archive/find.ts');
   const { contextOf } = await import('../../archive/context.ts');
   const { openSession } = await import('../../archive/open.ts');
-  const { briefMarkdown } = await import('../../emit/brief.ts');
+  const { briefMarkdown } = await import('../../emit/brief/write.ts');
   const { sessionMarkdown } = await import('../../emit/markdown/document.ts');
-  const { imagesShown } = await import('../../pipeline/export-session.ts');
-  const { linker } = await import('../../pipeline/queries.ts');
+  const { imagesShown } = await import('../../pipeline/export/images.ts');
+  const { linker } = await import('../../pipeline/query/answers.ts');
   const { out, brief, maxSize = BRIEF_BYTES.usual } = flags;
   const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
   const markdown = brief
@@ -121,11 +121,11 @@ export function addExport(program: Command): void {
       };
       if (id !== undefined) await exportOne(run.workspace, archive, id, flags);
       else if (sqlite !== undefined) {
-        const { exportSqlite } = await import('../../pipeline/export-sqlite.ts');
+        const { exportSqlite } = await import('../../pipeline/export/sqlite.ts');
         exportSqlite(run, archive, sqlite);
         report(archive.sessions.size, sqlite);
       } else if (out !== undefined) {
-        const { exportVault } = await import('../../pipeline/export-vault.ts');
+        const { exportVault } = await import('../../pipeline/export/vault.ts');
         report(exportVault(run, archive, out, flags), out);
       }
     });

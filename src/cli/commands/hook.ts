@@ -42,7 +42,7 @@ export function addHook(program: Command): void {
           );
           return;
         }
-        const { HOOK_HINT, storeEndedSession } = await import('../../pipeline/hook.ts');
+        const { HOOK_HINT, storeEndedSession } = await import('../../pipeline/ingest/hook.ts');
         if (process.stdin.isTTY) throw new StemmaError('There is no input.', { hint: HOOK_HINT });
         const outcomes = await storeEndedSession(run, await text(process.stdin), flags.author);
         for (const [id, outcome] of outcomes) print(`Session ${id}: ${outcome}.`);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { compare } from '../../model/collections.ts';
-import type { Foreseen } from '../../pipeline/foresee.ts';
+import type { Foreseen } from '../../pipeline/ingest/dry-run.ts';
 import { addCommand, withRun, withSourceOptions, type SourceFlags } from '../options.ts';
 import { commandLine, ingestRows, printSummary } from '../summary.ts';
 import { print } from '../terminal.ts';
@@ -33,7 +33,7 @@ export function addIngest(program: Command): void {
     .option('--dry-run', 'list what would be stored, and write nothing')
     .action((flags: SourceFlags & { dryRun?: boolean }) =>
       withRun(flags, async (run) => {
-        const { foresee, ingest } = await import('../../pipeline/ingest.ts');
+        const { foresee, ingest } = await import('../../pipeline/ingest/ingest.ts');
         const options = { ...flags, sources: flags.source ?? [] };
         const report = await (flags.dryRun ? foresee : ingest)(run, options);
         run.reporter.clear();

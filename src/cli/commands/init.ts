@@ -9,7 +9,7 @@ export function addInit(program: Command): void {
   addCommand(program, 'init', summary, 'stemma init --root ~/team-archive').action(
     (flags: RootFlags) =>
       withRun(flags, async (run) => {
-        const { init } = await import('../../pipeline/init.ts');
+        const { init } = await import('../../pipeline/init/init.ts');
         const files = init(run);
         for (const [file, isNew] of files) print(`${isNew ? 'Created' : 'Kept   '} ${file}`);
 

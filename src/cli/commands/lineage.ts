@@ -23,7 +23,7 @@ export function addLineage(program: Command): void {
           const { toDot } = await import('../../emit/lineage/dot.ts');
           const { toMermaid } = await import('../../emit/lineage/mermaid.ts');
           const { toTextTree } = await import('../../emit/lineage/tree.ts');
-          const { linker } = await import('../../pipeline/queries.ts');
+          const { linker } = await import('../../pipeline/query/answers.ts');
           const session = findSession(archive, typed);
           const family = familyAround(archive, session);
           const address = linker(workspace);

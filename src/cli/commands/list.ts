@@ -49,7 +49,7 @@ export function addList(program: Command): void {
     .action((flags: FilterFlags) =>
       withArchive(flags, async (archive, { workspace }) => {
         if (flags.json) {
-          const { filteredCatalogue } = await import('../../pipeline/queries.ts');
+          const { filteredCatalogue } = await import('../../pipeline/query/answers.ts');
           print(JSON.stringify(filteredCatalogue(workspace, archive, flags), null, 2));
           return;
         }

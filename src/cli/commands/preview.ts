@@ -13,8 +13,8 @@ export function addPreview(program: Command): void {
     .addOption(portOption())
     .action((flags: RootFlags & { out?: string; port: number }) =>
       withRun(flags, async ({ workspace }) => {
-        const { outputPath } = await import('../../pipeline/build.ts');
-        const { preview } = await import('../../pipeline/preview.ts');
+        const { outputPath } = await import('../../pipeline/build/build.ts');
+        const { preview } = await import('../../pipeline/serve/preview.ts');
         print(
           `Serving ${await preview(outputPath(workspace, flags.out), flags.port)} (Ctrl-C stops it)`,
         );

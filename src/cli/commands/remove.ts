@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { plural } from '../../model/format.ts';
-import type { Removal } from '../../pipeline/remove.ts';
+import type { Removal } from '../../pipeline/remove/remove.ts';
 import { requireRoot } from '../mistakes.ts';
 import { addCommand, withRun, type RootFlags } from '../options.ts';
 import { shownPath } from '../summary.ts';
@@ -33,8 +33,8 @@ export function addRemove(program: Command): void {
     .action((target: string, { dryRun = false, ...flags }: RootFlags & { dryRun?: boolean }) =>
       withRun(flags, async (run) => {
         requireRoot(flags.root);
-        const { remove } = await import('../../pipeline/remove.ts');
-        const { build } = await import('../../pipeline/build.ts');
+        const { remove } = await import('../../pipeline/remove/remove.ts');
+        const { build } = await import('../../pipeline/build/build.ts');
         const removal = await remove(run, target, dryRun);
         run.reporter.clear();
         report(removal, dryRun);

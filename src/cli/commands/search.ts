@@ -54,8 +54,8 @@ export function addSearch(program: Command): void {
       const words = typed.join(' ');
       if (parseQuery(words).length === 0) command.error(`error: ${QUERY_ADVICE}`);
       return withArchive(flags, async (archive, run) => {
-        const { searchStore } = await import('../../pipeline/search-store.ts');
-        const { linker, listedHits } = await import('../../pipeline/queries.ts');
+        const { searchStore } = await import('../../pipeline/query/search.ts');
+        const { linker, listedHits } = await import('../../pipeline/query/answers.ts');
         const { hits, total } = await searchStore(run, archive, { ...flags, words });
         run.reporter.clear();
         if (flags.json) {

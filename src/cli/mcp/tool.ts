@@ -2,7 +2,7 @@ import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Archive } from '../../archive/archive.ts';
 import { errorMessage, explain } from '../../model/errors.ts';
-import type { LiveArchive } from '../../pipeline/live-archive.ts';
+import type { LiveArchive } from '../../pipeline/load/live-archive.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { PAGE_CHARACTERS } from './replies.ts';
 

@@ -1,6 +1,6 @@
 import type { Family } from '../../archive/lineage/families.ts';
 import { routes, withBase } from '../../model/routes.ts';
-import { DIAGRAM_LIMITS, drawDiagram } from '../diagram.ts';
+import { DIAGRAM_LIMITS, drawDiagram } from '../diagram/draw.ts';
 import type { Output, SiteSettings } from '../pages/types.ts';
 import { toDot } from './dot.ts';
 import { toMermaid } from './mermaid.ts';

@@ -6,7 +6,7 @@ import { runsOf } from '../../model/collections.ts';
 import { everyThread, itemsOf } from '../../transcript/transcript.ts';
 import type { Agent, Item } from '../../transcript/types.ts';
 import { frontmatter, sessionEntry } from '../frontmatter.ts';
-import { departureLabel, originPhrase } from '../origin.ts';
+import { departureLabel, originPhrase } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
 import { speakerOf, Views } from '../views.ts';

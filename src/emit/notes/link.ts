@@ -5,7 +5,7 @@ import type { Citation, Miss } from '../../archive/notes/citation.ts';
 import type { Names } from '../../archive/notes/names.ts';
 import { nearest } from '../../model/nearest.ts';
 import { shorten } from '../../model/text.ts';
-import { IMAGE_EXTENSION, NOTE_EXTENSION } from '../../sources/notes/files.ts';
+import { IMAGE_EXTENSION, NOTE_EXTENSION } from '../../sources/note-files.ts';
 import { ABSOLUTE, decoded } from './address.ts';
 import type { Fault } from './fault.ts';
 import type { Note } from './parse.ts';

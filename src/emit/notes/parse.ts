@@ -5,7 +5,7 @@ import { slugOf } from '../../archive/notes/names.ts';
 import { errorMessage } from '../../model/errors.ts';
 import { routes } from '../../model/routes.ts';
 import { shorten } from '../../model/text.ts';
-import { NOTE_EXTENSION } from '../../sources/notes/files.ts';
+import { NOTE_EXTENSION } from '../../sources/note-files.ts';
 import type { Fault } from './fault.ts';
 import { readFrontmatter, type NoteFields } from './frontmatter.ts';
 import { markdownTree, withEveryFootnote } from './markdown.ts';

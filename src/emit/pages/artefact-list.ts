@@ -1,6 +1,6 @@
 import type { Archive } from '../../archive/archive.ts';
-import { ownArtefacts } from '../../archive/artefacts.ts';
 import { isPlanFile } from '../../archive/artefacts/changes.ts';
+import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import type { Directory } from '../../archive/directories.ts';
 import { compare } from '../../model/collections.ts';
 import { formatDate } from '../../model/format.ts';

@@ -1,5 +1,5 @@
-import type { ArtefactSummary, Elsewhere } from '../../archive/artefacts.ts';
 import { isMarkdown } from '../../archive/artefacts/describe.ts';
+import type { ArtefactSummary, Elsewhere } from '../../archive/artefacts/summary.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import type { Backlink } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';

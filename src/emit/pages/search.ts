@@ -1,9 +1,9 @@
 import type { Archive, Session } from '../../archive/archive.ts';
-import { ownArtefacts } from '../../archive/artefacts.ts';
+import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import type { SearchOptions } from '../../config/schema.ts';
 import { compare } from '../../model/collections.ts';
 import { routes } from '../../model/routes.ts';
-import { FILTERS, filterKey, type Facets, type FilterName } from '../search/entry.ts';
+import { filterKey, FILTERS, type Facets, type FilterName } from '../search/entry.ts';
 import { sessionFacets } from '../search/records.ts';
 import { monthsOf } from './rows.ts';
 import type { Output, PageBase } from './types.ts';

@@ -1,6 +1,6 @@
 import type { Element, ElementContent } from 'hast';
 import { hastToHtml, type HastNode } from 'satteri';
-import { drawDiagram } from '../../emit/diagram.ts';
+import { drawDiagram } from '../../emit/diagram/draw.ts';
 import { hash } from '../../model/hash.ts';
 import { highlight } from '../code/highlight.ts';
 import { asFence, type Fence } from './parse.ts';

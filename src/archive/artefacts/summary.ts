@@ -1,0 +1,106 @@
+import type { Config } from '../../config/schema.ts';
+import { groupBy } from '../../model/collections.ts';
+import { extensionOf, pathFrom } from '../../model/paths.ts';
+import type { Archive, Session } from '../archive.ts';
+import { routeGiver } from './addresses.ts';
+import { byDocument, isPlanFile, PLANS, type Change } from './changes.ts';
+import { describe } from './describe.ts';
+import { replay } from './replay.ts';
+
+/** A document that a session wrote or edited. */
+export interface ArtefactSummary {
+  /** As people name it in a citation: from the launch directory, with forward slashes. */
+  path: string;
+  /** Its whole path, by which it is known in other sessions. */
+  file: string;
+  route: string;
+  title: string;
+  excerpt: string;
+  /** Of its last change. */
+  time: string | null;
+  /**
+   * Every change to it was copied from another session, and it is listed there. It keeps a page
+   * here, so that no address is lost when that session joins the archive.
+   */
+  isInherited: boolean;
+}
+
+/** Every file that was written, whatever its kind, so that no route depends on the config. */
+export function summariseArtefacts(
+  session: string,
+  changes: Change[],
+  directory: string | null,
+): ArtefactSummary[] {
+  const routeOf = routeGiver(session);
+  return [...byDocument(changes, directory)].map(([file, own]) => {
+    const path = file.startsWith(`${PLANS}/`) ? file : pathFrom(directory, file);
+    const clock = own.at(-1)?.clock ?? '';
+    return {
+      path,
+      file,
+      route: routeOf(path),
+      ...describe(file, replay(own).at(-1)?.text),
+      time: clock === '' ? null : clock,
+      isInherited: own.every(({ isInherited }) => isInherited),
+    };
+  });
+}
+
+function isMemoryFile(file: string): boolean {
+  return /(?:^|\/)\.?claude[^/]*\/projects\/[^/]+\/memory\//.test(file);
+}
+
+/** Those that the config asks for. */
+export function publishedArtefacts(
+  artefacts: ArtefactSummary[],
+  { extensions, memory }: Config['artefacts'],
+): ArtefactSummary[] {
+  // What was made in a chat, with no directory, is a document whatever its kind.
+  const isOnNoDisk = (file: string) => !/^(?:[/~]|[A-Z]:)/.test(file);
+  const kinds = new Set(extensions.map(extensionOf));
+  return artefacts.filter(({ file }) =>
+    isMemoryFile(file)
+      ? memory
+      : isPlanFile(file) || isOnNoDisk(file) || kinds.has('*') || kinds.has(extensionOf(file)),
+  );
+}
+
+/** Those that a session is the home of. */
+export function ownArtefacts({ artefacts }: Pick<Session, 'artefacts'>): ArtefactSummary[] {
+  return artefacts.filter(({ isInherited }) => !isInherited);
+}
+
+/** For each of a session's artefacts, by route, the same path in other sessions. */
+export type Elsewhere = Record<string, { route: string; session: string; time: string | null }[]>;
+
+/** Only the latest are named, or a file that every session edits would cost their square. */
+const MOST_ELSEWHERE = 10;
+
+const holders = new WeakMap<Archive, ReturnType<typeof holdersOf>>();
+
+function holdersOf({ sessions }: Archive) {
+  const all = [...sessions.values()].flatMap((session) =>
+    ownArtefacts(session).map(({ file, route, time }) => ({
+      file,
+      route,
+      session: session.title,
+      time,
+    })),
+  );
+  return groupBy(all, ({ file }) => file);
+}
+
+export function elsewhereOf(archive: Archive, session: Session): Elsewhere {
+  const byFile = holders.get(archive) ?? holdersOf(archive);
+  holders.set(archive, byFile);
+  return Object.fromEntries(
+    session.artefacts.map(({ file, route }) => [
+      route,
+      (byFile.get(file) ?? [])
+        .slice(0, MOST_ELSEWHERE + 1)
+        .filter((other) => other.route !== route)
+        .slice(0, MOST_ELSEWHERE)
+        .map(({ file: _, ...other }) => other),
+    ]),
+  );
+}

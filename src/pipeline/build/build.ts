@@ -1,0 +1,87 @@
+import { cpSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { SiteSettings } from '../../emit/pages/types.ts';
+import { filesBelow, remove, stampOf } from '../../model/files.ts';
+import { hashValue } from '../../model/hash.ts';
+import { stampOfNotes } from '../../sources/note-files.ts';
+import { withLock } from '../../store/lock.ts';
+import type { IngestReport } from '../ingest/ingest.ts';
+import type { Run } from '../run.ts';
+import { prepareScratch, type Workspace } from '../workspace.ts';
+import { OutputFolder } from './output-folder.ts';
+import { prepare, type Prepared, type SiteOptions } from './prepare.ts';
+import { rendererFor } from './renderer.ts';
+import { Units } from './units.ts';
+
+export interface BuildOptions extends SiteOptions {
+  out?: string | undefined;
+}
+
+export interface BuildReport {
+  ingested: IngestReport;
+  settings: SiteSettings;
+  out: string;
+  /** How many pages were rendered. The others were reused. */
+  rendered: number;
+  /** In bytes, by each file's path in the site. */
+  sizes: Map<string, number>;
+}
+
+export function outputPath({ root, config }: Workspace, out: string | undefined): string {
+  return out === undefined ? resolve(root, config.out) : resolve(out);
+}
+
+async function buildSite(
+  { run, stamps, settings }: Prepared,
+  output: OutputFolder,
+): Promise<Pick<BuildReport, 'rendered' | 'sizes'>> {
+  const { workspace } = run;
+  const units = new Units(workspace, output.path, [settings, workspace.config]);
+  const state = hashValue([
+    [...stamps],
+    stampOf(workspace.curation),
+    stampOfNotes(workspace.notes),
+  ]);
+  if (units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
+
+  const { generate } = await import('./generate.ts');
+  const work = join(workspace.scratch, 'work');
+  remove(work);
+  output.begin(settings);
+  const renderer = await rendererFor(settings.base, work);
+  await generate(run, { workspace, settings, site: output.next, work, renderer }, units, stamps);
+  const assets = filesBelow(join(renderer, 'client'));
+  if (!units.reuse('assets', output.next)) {
+    for (const file of assets) cpSync(join(renderer, 'client', file), join(output.next, file));
+    units.add('assets', { routes: [], files: assets, local: [] });
+  }
+  remove(work);
+
+  await output.commit();
+  units.save(state);
+  return { rendered: units.all('routes').length, sizes: units.sizes() };
+}
+
+export async function build(run: Run, options: BuildOptions): Promise<BuildReport> {
+  const { workspace, reporter } = run;
+  prepareScratch(workspace);
+  const work = async () => {
+    const output = new OutputFolder(outputPath(workspace, options.out), workspace);
+    const prepared = await prepare(run, options);
+    try {
+      const site = await buildSite(prepared, output);
+      return {
+        ingested: prepared.ingested,
+        settings: prepared.settings,
+        out: output.path,
+        ...site,
+      };
+    } finally {
+      await run.workers.close();
+      output.abandon();
+    }
+  };
+  return withLock(workspace.locks, '.build', work, () =>
+    reporter.stage('Waiting for another build'),
+  );
+}

@@ -1,0 +1,164 @@
+import { dirname, join } from 'node:path';
+import { addressedSessions, type Archive } from '../../archive/archive.ts';
+import { contextOf } from '../../archive/context.ts';
+import { indexOutputs } from '../../emit/pages/indexes.ts';
+import { noteListOutputs } from '../../emit/pages/note.ts';
+import type { Output } from '../../emit/pages/types.ts';
+import { chunks, distinct, sum } from '../../model/collections.ts';
+import { writeFile } from '../../model/files.ts';
+import { hashValue } from '../../model/hash.ts';
+import { fileOf, routes } from '../../model/routes.ts';
+import { filesOfNotes } from '../../sources/note-files.ts';
+import { loadArchive } from '../load/load.ts';
+import type { PublishedNotes } from '../notes/publish.ts';
+import { inStage, type Run } from '../run.ts';
+import { bundleIn } from './renderer.ts';
+import { megabytesOf, shardsOf, writeSearchIndex } from './search-index.ts';
+import { claimGeneratedFolders, searchFolder, type Units } from './units.ts';
+import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
+
+/** Most lists are small, and a job has a cost of its own. */
+const OUTPUTS_A_JOB = 16;
+
+/** In megabytes of indexed text. */
+const MOST_BESIDE_WORKERS = 5;
+
+/** One pass that brings every unit of a site up to date. */
+class Generation {
+  constructor(
+    private readonly run: Run,
+    private readonly target: Target,
+    private readonly units: Units,
+  ) {}
+
+  async perform(stamps: Map<string, string>): Promise<void> {
+    const { workspace, reporter, workers } = this.run;
+    claimGeneratedFolders(workspace);
+    const archive = await loadArchive(this.run, stamps);
+    const notes = await this.loadNotes(archive);
+    await this.writeSessions(archive, notes, stamps);
+    await this.writeNotes(notes);
+
+    // All that can be searched is written, so Pagefind can work while the lists are rendered.
+    reporter.stage('Indexing');
+    const shards = this.searchShards();
+    // Pagefind needs the memory that they hold.
+    if (megabytesOf(shards.flat()) > MOST_BESIDE_WORKERS) await workers.close();
+    const indexing = this.writeSearchIndex(shards);
+    const listing = (async () => {
+      const outputs = [
+        ...indexOutputs(
+          archive,
+          this.target.settings,
+          workspace.config,
+          notes.listed,
+          shards.length,
+        ),
+        ...noteListOutputs(notes.listed),
+      ];
+      await Promise.all(
+        chunks(this.stale(outputs), OUTPUTS_A_JOB).map(async (batch) => {
+          const written = await workers.run(
+            'writeOutputs',
+            this.target,
+            batch.map(({ output }) => output),
+          );
+          written.forEach((unit, index) => this.units.add(batch[index]?.key ?? '', unit));
+        }),
+      );
+    })();
+    // Neither may still be writing when the other's failure is cleared up.
+    await Promise.allSettled([indexing, listing]);
+    await Promise.all([indexing, listing]);
+    this.units.sweep();
+  }
+
+  private async loadNotes(archive: Archive): Promise<PublishedNotes> {
+    const names = filesOfNotes(this.run.workspace.notes);
+    if (names.length > 0)
+      return (await import('../notes/publish.ts')).publishNotes(this.run, archive, names);
+    return { listed: [], outputs: [], pictures: new Map(), backlinks: new Map() };
+  }
+
+  private stale(outputs: Output[]): { key: string; output: Output }[] {
+    return outputs.flatMap((output) => {
+      const key = hashValue([
+        output.pages,
+        output.search,
+        [...(output.files ?? [])],
+        [...(output.content ?? [])],
+      ]);
+      return this.units.reuse(key, this.target.site) ? [] : { key, output };
+    });
+  }
+
+  private async writeSessions(
+    archive: Archive,
+    notes: PublishedNotes,
+    stamps: Map<string, string>,
+  ): Promise<void> {
+    const { run, target, units } = this;
+    const stale = [...addressedSessions(archive).values()].flatMap((session) => {
+      const context = contextOf(archive, session, notes.backlinks.get(session.id));
+      const key = hashValue([
+        context,
+        [session, ...context.ancestors].map(({ id }) => stamps.get(id)),
+      ]);
+      return units.reuse(key, target.site) ? [] : { key, context };
+    });
+    // The largest first, so that no thread is left working alone at the end.
+    stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
+    run.workers.expect(sum(stale, ({ context }) => context.session.pages));
+    await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
+      units.add(key, await run.workers.run('generateSession', target, context));
+    });
+  }
+
+  private async writeNotes({ pictures, outputs }: PublishedNotes): Promise<void> {
+    const { units } = this;
+    const { site, work, renderer, settings } = this.target;
+    for (const [route, bytes] of pictures) {
+      // A picture's route is made from its bytes.
+      if (units.reuse(route, site)) continue;
+      writeFile(join(site, fileOf(route)), bytes);
+      units.add(route, { routes: [], files: [fileOf(route)], local: [] });
+    }
+    // An `.mdx` note is code, so those that changed are bundled with the site, for this once.
+    const stale = this.stale(outputs);
+    const folder =
+      renderer === undefined ? work : join(work, hashValue(stale.map(({ key }) => key)));
+    const hasMdx = stale.filter(({ output }) => writeMdxNotes(folder, output)).length > 0;
+    const target = {
+      ...this.target,
+      renderer: renderer && hasMdx ? await bundleIn(folder, settings.base) : renderer,
+    };
+    for (const { key, output } of stale) units.add(key, await writeOutput(target, output));
+  }
+
+  private searchShards(): string[][] {
+    const { workspace } = this.target;
+    const local = distinct(this.units.all('local')).map((path) => join(workspace.root, path));
+    const records = local.filter((path) => dirname(path) === searchFolder(workspace));
+    return shardsOf(records, workspace.config.search.splitAboveMegabytes);
+  }
+
+  private async writeSearchIndex(shards: string[][]): Promise<void> {
+    const { site } = this.target;
+    for (const [shard, records] of shards.entries()) {
+      const key = hashValue(['search', shard, shards.length, records]);
+      if (this.units.reuse(key, site)) continue;
+      const folder = routes.searchIndex(shard).slice(1);
+      const files = await writeSearchIndex(records, join(site, folder), shards.length);
+      this.units.add(key, { routes: [], files: files.map((file) => folder + file), local: [] });
+    }
+  }
+}
+
+export function generate(
+  run: Run,
+  target: Target,
+  units: Units,
+  stamps: Map<string, string>,
+): Promise<void> {
+  return new Generation(run, target, units).perform(stamps);
+}

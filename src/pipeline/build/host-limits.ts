@@ -1,0 +1,56 @@
+// What the common static hosts refuse, and the settings that bring a site back within it.
+import { sum } from '../../model/collections.ts';
+import { formatBytes, formatNumber, plural } from '../../model/format.ts';
+import { cleanText } from '../../model/text.ts';
+
+/** In bytes, by each file's path in the site. */
+type Sizes = Map<string, number>;
+
+const MOST_BYTES = 1e9;
+const MOST_FILES = 20_000;
+const MOST_BYTES_A_FILE = 25 * 2 ** 20;
+const FILES_NAMED = 5;
+
+/** Plans and memory are published whatever their extension. */
+const CHOSEN_BY_EXTENSION = /^artefacts\/(?!~|memory-|.*\/~(?:\.claude\/)?plans\/).+\//;
+
+export function totalBytes(sizes: Sizes): number {
+  return sum(sizes.values(), (bytes) => bytes);
+}
+
+function remedy(sizes: Sizes, measure: (sizes: Sizes) => number, limit: number): string {
+  const rest = new Map([...sizes].filter(([file]) => !CHOSEN_BY_EXTENSION.test(file)));
+  const share = Math.floor((100 * limit) / measure(sizes));
+  const later = `"include": { "since": "YYYY-MM" }, with a month that keeps under ${share}% of the site. Earlier sessions stay in the store, but no more of them are ingested.`;
+  return measure(rest) < limit
+    ? `In stemma.config.json, set "artefacts": { "extensions": [] }, which leaves out documents' own pages. Or set ${later}`
+    : `In stemma.config.json, set ${later}`;
+}
+
+/** One text for each limit that the site is past: the fault, then the remedy. */
+export function hostWarnings(sizes: Sizes): string[] {
+  const warnings: string[] = [];
+  const bytes = totalBytes(sizes);
+  if (bytes > MOST_BYTES) {
+    warnings.push(
+      `The site is ${formatBytes(bytes)}, and GitHub Pages takes no more than 1 GB.\n${remedy(sizes, totalBytes, MOST_BYTES)}`,
+    );
+  }
+  if (sizes.size > MOST_FILES) {
+    warnings.push(
+      `The site has ${plural(sizes.size, 'file')}, and Cloudflare Pages' free plan takes ${formatNumber(MOST_FILES)}.\n${remedy(sizes, ({ size }) => size, MOST_FILES)}`,
+    );
+  }
+  const large = [...sizes].filter(([, size]) => size > MOST_BYTES_A_FILE);
+  if (large.length > 0) {
+    const largest = large.sort(([, a], [, b]) => b - a).slice(0, FILES_NAMED);
+    warnings.push(
+      [
+        `The site has ${plural(large.length, 'file')} over 25 MiB, which Cloudflare Pages refuses. The largest:`,
+        ...largest.map(([file, size]) => `  ${cleanText(file)} (${formatBytes(size)})`),
+        'To keep a session off the site, set "exclude": { "ids": ["ID"] } in stemma.config.json.',
+      ].join('\n'),
+    );
+  }
+  return warnings;
+}

@@ -1,0 +1,138 @@
+// A unit is a set of files made from one set of inputs. While its key stands, its files are reused.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { StemmaError } from '../../model/errors.ts';
+import { entriesOf, filesBelow, remove, stampOf, writeFile } from '../../model/files.ts';
+import { Cache } from '../cache.ts';
+import { IGNORE_ALL, type Workspace } from '../workspace.ts';
+import { placeFile } from './output-folder.ts';
+
+export interface Written {
+  /** The pages that this build rendered. */
+  routes: string[];
+  /** By their path in the site. */
+  files: string[];
+  /** Generated files outside the site, by their path from the root. */
+  local: string[];
+}
+
+interface StampedUnit {
+  files: [string, string][];
+  local: [string, string][];
+}
+
+export const GENERATED_FOLDERS = ['sessions', 'directories', 'lineage'];
+
+export function searchFolder(workspace: Workspace): string {
+  return join(workspace.scratch, 'cache', 'search');
+}
+
+/** Takes over the folders of `content/` that are generated, unless they are somebody's own. */
+export function claimGeneratedFolders({ content }: Workspace): void {
+  for (const folder of GENERATED_FOLDERS.map((name) => join(content, name))) {
+    if (existsSync(join(folder, '.gitignore'))) continue;
+    if (entriesOf(folder).length > 0) {
+      throw new StemmaError(
+        `${folder} holds files that Stemma did not make, so it was left alone.`,
+        {
+          hint: 'Move them away, or choose another archive folder with --root.',
+        },
+      );
+    }
+    writeFile(join(folder, '.gitignore'), IGNORE_ALL);
+  }
+}
+
+export class Units {
+  private readonly cache: Cache<StampedUnit>;
+  private saved: Map<string, StampedUnit>;
+  private current = new Map<string, Written>();
+  private inPlace = new Map<string, Written>();
+
+  /** `inputs` are what every unit rests on. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly out: string,
+    inputs: unknown,
+  ) {
+    this.cache = new Cache(join(workspace.scratch, 'cache', 'units'), inputs);
+    this.saved = this.cache.entries;
+  }
+
+  /** Whether the last build was of this very state, and all that it wrote is as it left it. */
+  isUpToDate(state: string): boolean {
+    const { entries } = this.cache;
+    return entries.has(state) && [...entries.values()].every((unit) => this.isIntact(unit));
+  }
+
+  /** Carries a unit over into the next site, if it can be. */
+  reuse(key: string, site: string): boolean {
+    const written = this.inPlace.get(key);
+    if (written) {
+      this.add(key, written);
+      return true;
+    }
+    const unit = this.cache.entries.get(key);
+    if (!unit || !this.isIntact(unit)) return false;
+    for (const [file] of unit.files) placeFile(join(this.out, file), join(site, file));
+    const paths = (stamped: [string, string][]) => stamped.map(([path]) => path);
+    this.add(key, { routes: [], files: paths(unit.files), local: paths(unit.local) });
+    return true;
+  }
+
+  add(key: string, written: Written): void {
+    this.current.set(key, written);
+  }
+
+  all(kind: keyof Written): string[] {
+    return [...this.current.values()].flatMap((written) => written[kind]);
+  }
+
+  /** For a site that is written again where it stands: what is there now can stay. */
+  startAgain(): void {
+    this.inPlace = this.current;
+    this.current = new Map();
+  }
+
+  /** Deletes generated files that no unit has any more. */
+  sweep(): void {
+    const { root, content } = this.workspace;
+    const kept = new Set(this.all('local').map((path) => join(root, path)));
+    for (const folder of [
+      ...GENERATED_FOLDERS.map((name) => join(content, name)),
+      searchFolder(this.workspace),
+    ]) {
+      for (const file of filesBelow(folder)) {
+        if (file !== '.gitignore' && !kept.has(join(folder, file))) remove(join(folder, file));
+      }
+    }
+  }
+
+  /** Call once the site is in its place. */
+  save(state: string): void {
+    const stamped = (folder: string, paths: string[]) =>
+      paths.map((path): [string, string] => [path, stampOf(join(folder, path))]);
+    const units = [...this.current].map(([key, { files, local }]): [string, StampedUnit] => [
+      key,
+      { files: stamped(this.out, files), local: stamped(this.workspace.root, local) },
+    ]);
+    this.saved = new Map([...units, [state, { files: [], local: [] }]]);
+    this.cache.save(this.saved);
+  }
+
+  /** The bytes of each file of the site, as last saved. A stamp starts with its file's size. */
+  sizes(): Map<string, number> {
+    const sizes = new Map<string, number>();
+    for (const { files } of this.saved.values())
+      for (const [file, stamp] of files) sizes.set(file, parseInt(stamp, 10));
+    return sizes;
+  }
+
+  private isIntact({ files, local }: StampedUnit): boolean {
+    const isAsLeft =
+      (folder: string) =>
+      ([path, stamp]: [string, string]) =>
+        stampOf(join(folder, path)) === stamp;
+    return files.every(isAsLeft(this.out)) && local.every(isAsLeft(this.workspace.root));
+  }
+}

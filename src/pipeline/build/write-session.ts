@@ -1,0 +1,33 @@
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { SessionContext } from '../../archive/context.ts';
+import { openSession } from '../../archive/open.ts';
+import { sessionOutput } from '../../emit/pages/thread.ts';
+import { fileOf, routes } from '../../model/routes.ts';
+import { sessionFiles, storedNames } from '../../store/layout.ts';
+import type { Written } from './units.ts';
+import { writeOutput, type Target } from './write-output.ts';
+
+/** Copies a session's images to where its pages and its Markdown look for them. */
+function copyImages(store: string, id: string, place: (name: string) => string): string[] {
+  const { images } = sessionFiles(store, id);
+  // The store comes through git, so a file there may be anything.
+  const names = storedNames(images).filter((name) => /\.(?:png|jpg|gif|webp)$/.test(name));
+  for (const name of names) {
+    mkdirSync(dirname(place(name)), { recursive: true });
+    copyFileSync(join(images, name), place(name));
+  }
+  return names;
+}
+
+export async function generateSession(target: Target, context: SessionContext): Promise<Written> {
+  const { store, config } = target.workspace;
+  const { id } = context.session;
+  const written = await writeOutput(
+    target,
+    sessionOutput(openSession(store, context), config.search),
+  );
+  const fileOfImage = (name: string) => fileOf(routes.sessionFile(id, name));
+  const images = copyImages(store, id, (name) => join(target.site, fileOfImage(name)));
+  return { ...written, files: [...written.files, ...images.map(fileOfImage)] };
+}

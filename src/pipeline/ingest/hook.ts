@@ -1,0 +1,61 @@
+// One session, as it ends. The ledgers are left to the next ingestion, so a build may be running.
+import { statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { StemmaError } from '../../model/errors.ts';
+import { asObject, asString, parseJson } from '../../model/json.ts';
+import { isSessionFile, SessionFinder } from '../../sources/claude-code/layout.ts';
+import type { Run } from '../run.ts';
+import { prepareScratch } from '../workspace.ts';
+import { authorOf } from './author.ts';
+import type { StoreChange } from './store-group.ts';
+
+export const HOOK_HINT =
+  'Claude Code runs this command, with JSON on standard input. `stemma hook --print` gives the settings.';
+
+/** Undefined for a session that ended before its first message, and so has no file. */
+function transcriptIn(input: string): string | undefined {
+  const event = asObject(parseJson(input));
+  const path = asString(event.transcript_path);
+  if (!path) {
+    throw new StemmaError("The hook's input is not a JSON object with a transcript_path.", {
+      hint: HOOK_HINT,
+    });
+  }
+  if (isSessionFile(path) && !path.includes('\0')) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isFile()) return resolve(path);
+    if (!stats && basename(path, '.jsonl') === event.session_id) return undefined;
+  }
+  throw new StemmaError(
+    "The hook's transcript_path is not a session file, so nothing was stored.",
+    {
+      hint: 'It must name a .jsonl file that exists. To store a folder, use `stemma ingest --source PATH`.',
+    },
+  );
+}
+
+export async function storeEndedSession(
+  { workspace, workers, reporter }: Run,
+  input: string,
+  givenAuthor: string | undefined,
+): Promise<StoreChange['outcomes']> {
+  const path = transcriptIn(input);
+  if (path === undefined) return [];
+  const finder = new SessionFinder();
+  finder.addSessionAt(path);
+  prepareScratch(workspace);
+  const author = await authorOf(workspace, givenAuthor);
+
+  const outcomes: StoreChange['outcomes'] = [];
+  for (const group of finder.groups()) {
+    const result = await workers.run('ingestGroup', workspace, group, author);
+    for (const warning of result.warnings) reporter.warn(warning);
+    if (!result.contents) {
+      throw new StemmaError('The session could not be read, so it was not stored.', {
+        hint: 'Mend the fault above, then run `stemma ingest`.',
+      });
+    }
+    outcomes.push(...result.outcomes);
+  }
+  return outcomes;
+}

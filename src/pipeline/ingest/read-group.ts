@@ -1,0 +1,69 @@
+import { explain } from '../../model/errors.ts';
+import { derivedUuid, UUID_PATTERN } from '../../model/ids.ts';
+import { MEMORY_SOURCE, memoryId } from '../../model/memory.ts';
+import type { StoredRecord } from '../../model/records.ts';
+import { Redactor } from '../../redact/redactor.ts';
+import { readGroup } from '../../sources/formats.ts';
+import { apartFromRivals } from '../../sources/histories.ts';
+import type { ReadReport, SourceGroup, SourceSession } from '../../sources/source.ts';
+import { isStored } from '../../store/layout.ts';
+import { readSession } from '../../store/read.ts';
+import { holdsConversation } from '../../transcript/classify.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** None of it is redacted yet. */
+export interface GroupReport extends ReadReport {
+  warnings: string[];
+  strayTitles: StoredRecord[];
+  isUnreadable: boolean;
+}
+
+export function newReport(): GroupReport {
+  const warnings: string[] = [];
+  const warn = (text: string) => warnings.push(text);
+  return {
+    warn,
+    warnings,
+    unknownTypes: new Map(),
+    skippedFiles: 0,
+    strayTitles: [],
+    isUnreadable: false,
+  };
+}
+
+/** A session's id is its file's name, which could be anything. */
+async function publishableId(
+  { id, format }: SourceSession,
+  author: string,
+  { config }: Workspace,
+): Promise<string> {
+  if (format === MEMORY_SOURCE) return memoryId(author, id);
+  if (new RegExp(`^${UUID_PATTERN}$`).test(id)) return id;
+  return (await new Redactor(config.redact).texts([id]))[0] === id ? id : derivedUuid(id);
+}
+
+/** The sessions in a group of files that are worth storing, under the ids that they are stored by. */
+export async function* conversationsIn(
+  workspace: Workspace,
+  group: SourceGroup,
+  author: string,
+  report: GroupReport,
+): AsyncGenerator<SourceSession> {
+  const { store } = workspace;
+  const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
+  try {
+    for (const found of readGroup(group, report)) {
+      const session = found.isIdDerived ? apartFromRivals(found, storedUnder) : found;
+      report.strayTitles.push(...session.strayTitles);
+      const id = await publishableId(session, author, workspace);
+      if (holdsConversation(session.main) || session.agents.size > 0 || isStored(store, id))
+        yield { ...session, id };
+      else report.skippedFiles += 1;
+    }
+  } catch (error) {
+    const fault = explain(error);
+    if (!fault) throw error;
+    report.warn(`${fault.message} It was skipped. ${fault.hint}`);
+    report.isUnreadable = true;
+  }
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { StemmaError } from '../../model/errors.ts';
+import { defaultSources } from '../../sources/claude-code/layout.ts';
+import { findGroups, SOURCE_HINT } from '../../sources/find.ts';
+import type { SourceGroup } from '../../sources/source.ts';
+import type { Run } from '../run.ts';
+
+export interface FoundSources {
+  /** By a name that is the same wherever the files lie, since one session can be in two places. */
+  groups: Map<string, SourceGroup>;
+  /** The groups of each source that the user named. */
+  named: Map<string, string[]>;
+}
+
+export function nothingReadable(source: string): StemmaError {
+  return new StemmaError(`The source ${source} holds no conversation that Stemma can read.`, {
+    hint: SOURCE_HINT,
+  });
+}
+
+/** No shell expands a `~` in the config, or in `--source=~/x`. */
+function fromFolder(folder: string, path: string): string {
+  return resolve(
+    folder,
+    path.replace(/^~(?=$|[\\/])/, () => homedir()),
+  );
+}
+
+export function findSources({ workspace, reporter }: Run, given: string[]): FoundSources {
+  const { root, config } = workspace;
+  // An unset shell variable would otherwise publish whatever lies below the current folder.
+  if (given.includes('')) throw new StemmaError('--source is empty.', { hint: SOURCE_HINT });
+  const chosen =
+    given.length > 0
+      ? given.map((path) => fromFolder('.', path))
+      : config.sources.map((path) => fromFolder(root, path));
+  const found: FoundSources = { groups: new Map(), named: new Map() };
+
+  for (const source of chosen.length > 0
+    ? chosen
+    : defaultSources().filter((path) => existsSync(path))) {
+    const names = findGroups(source, reporter.warn, config.artefacts.memory).map((group) => {
+      const name = `${group.format}/${group.name}`;
+      const files = new Set([...(found.groups.get(name)?.files ?? []), ...group.files]);
+      found.groups.set(name, { ...group, files: [...files].sort() });
+      return name;
+    });
+    if (chosen.length === 0) continue;
+    if (names.length === 0) throw nothingReadable(source);
+    found.named.set(source, names);
+  }
+  return found;
+}

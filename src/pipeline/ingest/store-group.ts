@@ -1,0 +1,161 @@
+import { candidateOf, isExcluded } from '../../archive/exclusion.ts';
+import type { Counts } from '../../model/collections.ts';
+import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
+import { omit } from '../../redact/omit.ts';
+import { Redactor, type Redacted } from '../../redact/redactor.ts';
+import { emptySession, type SourceGroup } from '../../sources/source.ts';
+import { sessionStamp } from '../../store/layout.ts';
+import { withLock } from '../../store/lock.ts';
+import { readOutputs, readSession } from '../../store/read.ts';
+import { findWithdrawals, sharedMarks, type Withdrawals } from '../../store/withdrawals.ts';
+import { saveMeta, saveSession, type Outcome } from '../../store/write.ts';
+import type { Workspace } from '../workspace.ts';
+import { conversationsIn, newReport } from './read-group.ts';
+
+/** What a group of files held. It is remembered, so that unchanged files need not be read. */
+export interface GroupContents {
+  sessions: string[];
+  excluded: number;
+  skippedFiles: number;
+  unknownTypes: [string, number][];
+  strayTitles: StoredRecord[];
+  warnings: string[];
+}
+
+export interface StoreChange {
+  /** The stamp is taken under the session's lock, so it vouches for no other run's writing. */
+  outcomes: [id: string, outcome: Outcome, stamp: string][];
+  redactions: Counts;
+}
+
+export interface GroupResult extends StoreChange {
+  /** Undefined when the files could not be read. */
+  contents: GroupContents | undefined;
+  warnings: string[];
+}
+
+function redact(
+  { config }: Workspace,
+  redactor: Redactor,
+  content: SessionContent,
+): Promise<Redacted<SessionContent>> {
+  omit(content, config.redact);
+  return redactor.session(content);
+}
+
+/** A title may repeat any message, so none is kept of a session that anything was withdrawn from. */
+function withoutWithdrawn(
+  titles: StoredRecord[],
+  store: string,
+  { sessions }: Withdrawals,
+): StoredRecord[] {
+  const affected = titles.length > 0 ? sessions : [];
+  const uuids = new Set(affected.flatMap((id) => readSession(store, id).main.map(keyOf)));
+  return titles.filter(({ leafUuid = '' }) => !uuids.has(leafUuid));
+}
+
+export async function ingestGroup(
+  workspace: Workspace,
+  group: SourceGroup,
+  author: string,
+  withdrawals = findWithdrawals(workspace.store),
+): Promise<GroupResult> {
+  const { store, locks, config } = workspace;
+  const redactor = new Redactor(config.redact);
+  const report = newReport();
+  const outcomes: StoreChange['outcomes'] = [];
+  let excluded = 0;
+
+  for await (const session of conversationsIn(workspace, group, author, report)) {
+    const { id, format: source } = session;
+    if (isExcluded(candidateOf(id, session), config)) {
+      excluded += 1;
+      continue;
+    }
+    const content = await redact(workspace, redactor, session);
+    await withLock(locks, id, () => {
+      const shared = sharedMarks(store, withdrawals);
+      const outcome = saveSession(store, id, { source, author }, content, shared);
+      outcomes.push([id, outcome, sessionStamp(store, id)]);
+    });
+  }
+
+  // What is only reported, or may never be stored, does not count as redacted.
+  const uncounted = new Redactor(config.redact);
+  const titles = withoutWithdrawn(excluded > 0 ? [] : report.strayTitles, store, withdrawals);
+  const contents = {
+    sessions: outcomes.map(([id]) => id),
+    excluded,
+    skippedFiles: report.skippedFiles,
+    unknownTypes: [...report.unknownTypes],
+    strayTitles: (await uncounted.session({ ...emptySession('', ''), main: titles })).main,
+    warnings: await uncounted.texts(report.warnings),
+  };
+  const { warnings } = contents;
+  return {
+    contents: report.isUnreadable ? undefined : contents,
+    outcomes,
+    redactions: redactor.counts,
+    warnings,
+  };
+}
+
+function amend(
+  workspace: Workspace,
+  id: string,
+  withdrawals: Withdrawals,
+  changesTo: (stored: SessionContent) => Partial<SessionContent>,
+): Promise<StoreChange> {
+  const { store, locks, config } = workspace;
+  return withLock(locks, id, async () => {
+    const redactor = new Redactor(config.redact);
+    const { meta, ...records } = readSession(store, id);
+    const empty = emptySession(id, meta.source);
+    const content = await redact(workspace, redactor, {
+      ...empty,
+      ...changesTo({ ...empty, ...records }),
+    });
+    const [author = meta.author] = await redactor.texts([meta.author]);
+    const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
+    const outcome = saveSession(store, id, meta, content, sharedMarks(store, withdrawals));
+    return {
+      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionStamp(store, id)]],
+      redactions: redactor.counts,
+    };
+  });
+}
+
+/** Applies today's rules to a stored session, whose source may be gone. */
+export function rescanSession(
+  workspace: Workspace,
+  id: string,
+  withdrawals: Withdrawals,
+): Promise<StoreChange> {
+  return amend(workspace, id, withdrawals, (stored) => ({
+    ...stored,
+    outputs: readOutputs(workspace.store, id),
+  }));
+}
+
+/** Adds nothing, and so only takes out what has been withdrawn. */
+export function applyWithdrawals(
+  workspace: Workspace,
+  id: string,
+  withdrawals: Withdrawals,
+): Promise<StoreChange> {
+  return amend(workspace, id, withdrawals, () => ({}));
+}
+
+/** Stores those of the titles that were written about this session. */
+export function adoptTitles(
+  workspace: Workspace,
+  id: string,
+  withdrawals: Withdrawals,
+  titles: StoredRecord[],
+): Promise<StoreChange> {
+  return amend(workspace, id, withdrawals, ({ main }) => {
+    const keys = new Set(main.map(keyOf));
+    const own = titles.filter((title) => keys.has(title.leafUuid ?? '') && !keys.has(keyOf(title)));
+    return { main: [...new Map(own.map((title) => [keyOf(title), title])).values()] };
+  });
+}

@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import { lstatSync, mkdtempSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { CONFIG_FILE } from '../../config/load.ts';
+import { configSchema } from '../../config/schema.ts';
+import { StemmaError } from '../../model/errors.ts';
+import { entriesOf, readText, remove, writeAtomically } from '../../model/files.ts';
+import { packageRoot } from '../../model/package.ts';
+import type { Run } from '../run.ts';
+
+function template(name: string): string {
+  return readText(join(packageRoot, 'src', 'pipeline', 'init', 'templates', name));
+}
+
+function jsonSchema(): string {
+  const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
+  return `${JSON.stringify(schema, null, 2)}\n`;
+}
+
+/** The registry's `stemma` is another project, so an archive carries the very Stemma that made it. */
+function packedStemma(): Uint8Array {
+  const folder = mkdtempSync(join(tmpdir(), 'stemma-pack-'));
+  try {
+    // On Windows only a shell can start npm, so the folder's name stays out of the command.
+    const npm = spawnSync('npm pack --ignore-scripts --offline --no-update-notifier --silent', {
+      cwd: packageRoot,
+      shell: true,
+      env: { ...process.env, npm_config_pack_destination: folder },
+    });
+    const [packed] = entriesOf(folder);
+    if (npm.status === 0 && packed) return readFileSync(join(folder, packed.name));
+    throw new StemmaError('npm could not pack the copy of Stemma that the archive is built with.', {
+      hint: `Check that \`npm pack --dry-run\` works in ${packageRoot}, and run the command again.`,
+    });
+  } finally {
+    remove(folder);
+  }
+}
+
+const FILES = new Map<string, () => string | Uint8Array>([
+  [CONFIG_FILE, () => template('config.json')],
+  ['stemma.schema.json', jsonSchema],
+  ['.gitignore', () => template('gitignore')],
+  ['.gitattributes', () => template('gitattributes')],
+  ['content/notes/welcome.md', () => template('welcome.md')],
+  ['.github/workflows/publish.yml', () => template('publish.yml')],
+  ['package.json', () => template('package.template.json')],
+  ['vendor/stemma.tgz', packedStemma],
+]);
+
+/** A folder that was in use may have these already, without what an archive needs of them. */
+function warnOfMissingRules({ workspace, reporter }: Run): void {
+  for (const name of ['gitignore', 'gitattributes']) {
+    const present = readText(join(workspace.root, `.${name}`)).split(/\r?\n/);
+    const missing = template(name)
+      .split(/\r?\n/)
+      .filter((line) => /^[^#]/.test(line) && !present.includes(line));
+    if (missing.length > 0) reporter.warn(`Add these lines to .${name}:\n${missing.join('\n')}`);
+  }
+}
+
+/** Writes those of an archive's files that are missing, and tells for each whether it did. */
+export function init(run: Run): Map<string, boolean> {
+  const { root } = run.workspace;
+  const missing = new Map(
+    [...FILES]
+      .filter(([file]) => !lstatSync(join(root, file), { throwIfNoEntry: false }))
+      .map(([file, make]) => [file, make()]),
+  );
+  for (const [file, contents] of missing) writeAtomically(join(root, file), contents);
+  warnOfMissingRules(run);
+  return new Map([...FILES.keys()].map((file) => [file, missing.has(file)]));
+}

@@ -1,0 +1,41 @@
+import { matchId } from '../../archive/find.ts';
+import { readCuration, type Curated } from '../../config/curation.ts';
+import { Redactor } from '../../redact/redactor.ts';
+import type { Run } from '../run.ts';
+
+/** What people wrote about sessions, redacted, by whole id. */
+export async function loadCuration(
+  { workspace, reporter }: Run,
+  ids: string[],
+): Promise<Map<string, Curated>> {
+  const entries = Object.entries(readCuration(workspace.curation));
+  const texts = entries.flatMap(([typed, { title = '', summary = '', tags }]) => [
+    typed,
+    title,
+    summary,
+    ...tags,
+  ]);
+  const redacted = await new Redactor(workspace.config.redact).texts(texts);
+  const safe = new Map(texts.map((text, index) => [text, redacted[index] ?? '']));
+
+  const curation = new Map<string, Curated>();
+  for (const [typed, { title = '', summary = '', tags, featured }] of entries) {
+    const match = matchId(typed, ids);
+    if ('id' in match) {
+      curation.set(match.id, {
+        title: title ? safe.get(title) : undefined,
+        summary: summary ? safe.get(summary) : undefined,
+        tags: tags.flatMap((tag) => safe.get(tag) ?? []),
+        featured,
+      });
+    } else {
+      // The session may be withdrawn, or on its way from a teammate, so this stops nothing.
+      const cause = match.ambiguous ? 'more than one session' : 'no session';
+      const near = match.near.length > 0 ? ` Did you mean ${match.near.join(' or ')}?` : '';
+      reporter.warn(
+        `${workspace.curation}: "${safe.get(typed) ?? ''}" names ${cause}, so its entry was skipped.${near}`,
+      );
+    }
+  }
+  return curation;
+}

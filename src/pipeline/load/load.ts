@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { assembleArchive, type Archive } from '../../archive/archive.ts';
+import type { SessionFacts } from '../../archive/facts.ts';
+import type { Summary } from '../../archive/summary.ts';
+import type { Curated } from '../../config/curation.ts';
+import { StemmaError } from '../../model/errors.ts';
+import { hashValue } from '../../model/hash.ts';
+import { storedIds } from '../../store/layout.ts';
+import { Cache } from '../cache.ts';
+import { checkStore } from '../ingest/ingest.ts';
+import { inStage, type Run } from '../run.ts';
+
+/** The archive's summaries. Only sessions whose stamp is new are read. */
+export async function loadArchive(run: Run, stamps: Map<string, string>): Promise<Archive> {
+  const { workspace, workers } = run;
+  const factsCache = new Cache<SessionFacts>(join(workspace.cache, 'facts'));
+  const keys = new Map([...stamps].map(([id, stamp]) => [id, `${id}/${stamp}`]));
+  const unread = [...keys].filter(([, key]) => !factsCache.entries.has(key));
+  await inStage(run, 'Tracing lineage', unread, async ([id, key]) => {
+    factsCache.entries.set(key, await workers.run('readFacts', workspace.store, id));
+  });
+  const current = new Set(keys.values());
+  const facts = [...factsCache.entries].filter(([key]) => current.has(key));
+  factsCache.save(new Map(facts));
+
+  const summaryCache = new Cache<Summary>(join(workspace.cache, 'summaries'));
+  const summaries = new Map<string, Summary>();
+  const archive = await assembleArchive(
+    new Map(facts.map(([, known]) => [known.summary.id, known])),
+    async (id, request) => {
+      const key = hashValue([keys.get(id), request]);
+      const summary =
+        summaryCache.entries.get(key) ??
+        (await workers.run('readSummary', workspace.store, id, request));
+      summaries.set(key, summary);
+      return summary;
+    },
+    workspace.config,
+    existsSync(workspace.curation)
+      ? await (await import('./curation.ts')).loadCuration(run, [...stamps.keys()])
+      : new Map<string, Curated>(),
+  );
+  summaryCache.save(summaries);
+  return archive;
+}
+
+/** The archive as it is stored now, for commands that only read it. */
+export async function readArchive(run: Run): Promise<Archive> {
+  if (storedIds(run.workspace.store).length === 0) {
+    throw new StemmaError(`There are no sessions in ${run.workspace.store}.`, {
+      hint: 'Run `stemma ingest` first, or name the archive folder with --root.',
+    });
+  }
+  return loadArchive(run, (await checkStore(run)).stamps);
+}

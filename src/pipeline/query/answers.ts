@@ -1,0 +1,44 @@
+// What the terminal's commands and an agent's tools both answer with.
+import type { Archive } from '../../archive/archive.ts';
+import { Selection, type Filters } from '../../archive/selection.ts';
+import { catalogueOf } from '../../emit/catalogue.ts';
+import { citationOf } from '../../emit/markdown/citation.ts';
+import type { Catalogue } from '../../model/catalogue.ts';
+import { withBase } from '../../model/routes.ts';
+import { addressOf } from '../build/prepare.ts';
+import type { Workspace } from '../workspace.ts';
+import type { StoreHit } from './search.ts';
+
+/** Gives a route's address, which is whole if the config names the site. */
+export function linker(workspace: Workspace): (route: string) => string {
+  const { origin = '', base } = addressOf(workspace, {});
+  return (route) => origin + withBase(base, route);
+}
+
+export function filteredCatalogue(
+  workspace: Workspace,
+  archive: Archive,
+  filters: Filters,
+): Catalogue {
+  const sessions = new Map(new Selection(filters).sessionsOf(archive).map((one) => [one.id, one]));
+  return catalogueOf({ ...archive, sessions }, addressOf(workspace, {}).base);
+}
+
+export function listedHits(workspace: Workspace, hits: StoreHit[]) {
+  const link = linker(workspace);
+  return hits.map(({ session, subject, label, time, excerpt, href }) => {
+    const message = href.split('#m-')[1];
+    return {
+      session,
+      message: message ?? null,
+      title: subject.title,
+      author: subject.author,
+      directory: subject.directory,
+      label,
+      time: time ?? null,
+      excerpt: excerpt.map(({ text }) => text).join(''),
+      citation: citationOf(session, message),
+      url: link(href),
+    };
+  });
+}

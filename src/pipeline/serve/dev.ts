@@ -1,0 +1,64 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { errorMessage, explain } from '../../model/errors.ts';
+import { remove } from '../../model/files.ts';
+import { packageRoot } from '../../model/package.ts';
+import { stampOfNotes } from '../../sources/note-files.ts';
+import { withLock } from '../../store/lock.ts';
+import { serveLive } from '../build/astro.ts';
+import { generate } from '../build/generate.ts';
+import { prepare, type SiteOptions } from '../build/prepare.ts';
+import { Units } from '../build/units.ts';
+import type { Run } from '../run.ts';
+import { LivePages } from './live-pages.ts';
+
+/** Asking, unlike watching, also sees a folder that is made later and a file that is replaced. */
+const POLL_MILLISECONDS = 250;
+
+export interface DevOptions extends SiteOptions {
+  port: number;
+  /** Hears how each regeneration ended. */
+  onChange: (fault: string | undefined) => void;
+}
+
+/** Serves the site from Astro's development server, and gives its address. */
+export async function develop(start: Run, options: DevOptions): Promise<string> {
+  const { run, stamps, settings } = await prepare(start, options);
+  const { workspace } = run;
+  const work = join(workspace.scratch, 'dev');
+  const target = { workspace, settings, work, site: join(work, 'public'), renderer: undefined };
+  remove(work);
+  cpSync(join(packageRoot, 'public'), target.site, { recursive: true });
+  // No build was made from these inputs, so none of a build's units is reused.
+  const units = new Units(workspace, target.site, 'dev');
+  const regenerate = (through = (write: () => Promise<void>) => write()) =>
+    withLock(workspace.locks, '.build', async () => {
+      await through(() => generate(run, target, units, stamps));
+      units.startAgain();
+    });
+
+  let seen = stampOfNotes(workspace.notes);
+  await regenerate();
+  const pages = new LivePages(work);
+  const port = await serveLive(target, options.port, pages.integration);
+
+  const followNotes = async () => {
+    for (;;) {
+      await setTimeout(POLL_MILLISECONDS);
+      try {
+        const stamp = stampOfNotes(workspace.notes);
+        if (stamp === seen) continue;
+        seen = stamp;
+        await regenerate((write) => pages.update(write));
+        options.onChange(undefined);
+      } catch (error) {
+        const fault = errorMessage(explain(error) ?? error);
+        pages.showFault(fault);
+        options.onChange(fault);
+      }
+    }
+  };
+  void followNotes();
+  return `http://127.0.0.1:${port}${settings.base}`;
+}

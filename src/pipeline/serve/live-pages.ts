@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { AstroIntegration, HookParameters } from 'astro';
+import { filesBelow, readText } from '../../model/files.ts';
+import { NOTES_FOLDER } from '../../site/manifest.ts';
+
+const POLL_MILLISECONDS = 50;
+const MOST_POLLS = 200;
+
+/** Changes the pages under a running development server. */
+export class LivePages {
+  private server: HookParameters<'astro:server:setup'>['server'] | undefined;
+  private settled: Promise<unknown> = Promise.resolve();
+  /** Astro writes this list of the collection's modules again, but goes on using the old one. */
+  private readonly moduleList: string;
+
+  readonly integration: AstroIntegration = {
+    name: 'stemma',
+    hooks: {
+      'astro:server:setup': ({ server }) => {
+        this.server = server;
+        // Half-way through an update, a list would link to a page that is not there yet.
+        server.middlewares.use((_, __, next) => void this.settled.then(() => next()));
+      },
+    },
+  };
+
+  constructor(private readonly work: string) {
+    this.moduleList = join(work, '.astro', 'content-modules.mjs');
+  }
+
+  /** Requests wait while `write` runs. Then browsers reload. */
+  update(write: () => Promise<void>): Promise<void> {
+    const updated = write().then(() => this.reload());
+    this.settled = updated.catch(() => undefined);
+    return updated;
+  }
+
+  /** Shows a message over the page, until the next reload. */
+  showFault(message: string): void {
+    this.server?.ws.send({ type: 'error', err: { message, stack: '' } });
+  }
+
+  private async reload(): Promise<void> {
+    for (let polls = 0; polls < MOST_POLLS && !this.hasEveryNote(); polls += 1) {
+      await setTimeout(POLL_MILLISECONDS);
+    }
+    for (const { moduleGraph, hot } of Object.values(this.server?.environments ?? {})) {
+      moduleGraph.onFileChange(this.moduleList);
+      hot.send({ type: 'full-reload' });
+    }
+  }
+
+  /** Astro adds a new copy to the collection in its own time. */
+  private hasEveryNote(): boolean {
+    const copies = filesBelow(join(this.work, NOTES_FOLDER));
+    return [this.moduleList, join(this.work, '.astro', 'data-store.json')].every((file) => {
+      const text = existsSync(file) ? readText(file) : '';
+      return copies.every((copy) => text.includes(copy));
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join, relative } from 'node:path';
+import { unescape } from 'node:querystring';
+import sirv from 'sirv';
+import { errorCode, StemmaError } from '../../model/errors.ts';
+import { fileOf, routes } from '../../model/routes.ts';
+import { baseOfSite } from '../build/output-folder.ts';
+
+const LOOPBACK = '127.0.0.1';
+
+/** Outside the site, or beside it in its folder, as a checkout's `.git` is. */
+function isHidden(out: string, route: string): boolean {
+  const path = unescape(route.replace(/[?#].*/s, ''));
+  return relative(out, join(out, path)).startsWith('.');
+}
+
+/** Left to guess, a browser shows these in the wrong encoding. */
+function setHeaders(response: ServerResponse, path: string): void {
+  if (/\.(?:md|txt)$/.test(path)) response.setHeader('content-type', 'text/plain; charset=utf-8');
+}
+
+/** Serves a built site to this machine alone, under the base it was built for. Gives its address. */
+export async function preview(out: string, port: number): Promise<string> {
+  const base = baseOfSite(out);
+  if (base === undefined) {
+    throw new StemmaError(`There is no built site in ${out}.`, {
+      hint: 'Build it first, or give the same --root and --out as the build.',
+    });
+  }
+  const serve = sirv(out, { dev: true, extensions: ['html'], setHeaders });
+  const server = createServer((request, response) => {
+    const notFound = () => {
+      const page = join(out, fileOf(routes.notFound));
+      response
+        .writeHead(404, { 'content-type': 'text/html' })
+        .end(existsSync(page) ? readFileSync(page) : '');
+    };
+    const url = request.url ?? '/';
+    // Another site could point its own name at this machine to read the archive.
+    if (!/^(?:127\.0\.0\.1|localhost)(?::\d+)?$/.test(request.headers.host ?? '')) {
+      response.writeHead(403).end(`Open this preview at ${LOOPBACK} or localhost.`);
+    } else if (url.startsWith(base) && !isHidden(out, url.slice(base.length))) {
+      request.url = url.slice(base.length - 1);
+      serve(request, response, notFound);
+    } else if (url === '/' || `${url}/` === base) {
+      response.writeHead(302, { location: base }).end();
+    } else {
+      notFound();
+    }
+  });
+  try {
+    await once(server.listen(port, LOOPBACK), 'listening');
+  } catch (error) {
+    const cause = errorCode(error) === 'EADDRINUSE' ? 'is in use' : 'cannot be used';
+    throw new StemmaError(`Port ${port} ${cause}.`, {
+      hint: 'Choose another with --port.',
+      cause: error,
+    });
+  }
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${base}`;
+}

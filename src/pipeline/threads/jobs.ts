@@ -1,0 +1,38 @@
+// Work that may run on another thread. Each job loads its own code, so no run pays for all of it.
+import { explain } from '../../model/errors.ts';
+
+const jobs = {
+  ingestGroup: async () => (await import('../ingest/store-group.ts')).ingestGroup,
+  rescanSession: async () => (await import('../ingest/store-group.ts')).rescanSession,
+  applyWithdrawals: async () => (await import('../ingest/store-group.ts')).applyWithdrawals,
+  foreseeGroup: async () => (await import('../ingest/dry-run.ts')).foreseeGroup,
+  adoptTitles: async () => (await import('../ingest/store-group.ts')).adoptTitles,
+  readFacts: async () => (await import('../load/summaries.ts')).readFacts,
+  readSummary: async () => (await import('../load/summaries.ts')).readSummary,
+  readQuotes: async () => (await import('../notes/quotes.ts')).readQuotes,
+  generateSession: async () => (await import('../build/write-session.ts')).generateSession,
+  writeOutputs: async () => (await import('../build/write-output.ts')).writeOutputs,
+  scanFiles: async () => (await import('../audit/scan.ts')).scanFiles,
+};
+
+export type JobName = keyof typeof jobs;
+export type Job<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+
+export interface JobRequest {
+  name: JobName;
+  args: unknown[];
+}
+
+/** An error loses its class on the way between threads, so an expected one travels as data. */
+export type JobAnswer = { value: unknown } | { message: string; hint: string };
+
+export async function runJob({ name, args }: JobRequest): Promise<JobAnswer> {
+  try {
+    const job = (await jobs[name]()) as (...values: unknown[]) => unknown;
+    return { value: await job(...args) };
+  } catch (error) {
+    const expected = explain(error);
+    if (!expected) throw error;
+    return { message: expected.message, hint: expected.hint };
+  }
+}

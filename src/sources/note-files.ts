@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { entriesOf, stampOf } from '../model/files.ts';
+
+/** The files of a notes folder. Links, and hidden things such as Obsidian's `.trash`, are left out. */
+export function filesOfNotes(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    if (entry.name.startsWith('.')) return [];
+    if (!entry.isDirectory()) return entry.isFile() ? [entry.name] : [];
+    return filesOfNotes(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
+  });
+}
+
+/** Changes whenever a note, or a file beside one, does. */
+export function stampOfNotes(folder: string): string {
+  return JSON.stringify(filesOfNotes(folder).map((file) => [file, stampOf(join(folder, file))]));
+}
+
+export const NOTE_EXTENSION = /\.mdx?$/i;
+export const IMAGE_EXTENSION = /\.(?:png|jpe?g|gif|webp|avif|svg)$/i;
