@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { familiesOf, sectionsOf } from '../src/archive/lineage/families.ts';
+import { familiesOf } from '../src/archive/lineage/families.ts';
+import { sectionsOf } from '../src/archive/lineage/portions.ts';
 import { remove, writeFile } from '../src/model/files.ts';
 import { tree } from './archive/lineage-relatives.ts';
 import { kilnFamily } from './support/family.ts';

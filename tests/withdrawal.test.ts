@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { remove } from '../src/pipeline/remove/remove.ts';
+import { withdrawTarget } from '../src/pipeline/remove/remove.ts';
 import { sdkFork } from './support/family.ts';
 import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from './support/ingest.ts';
 import { checkLinks } from './support/links.ts';
@@ -9,7 +9,8 @@ import { Session, writeSource } from './support/sessions.ts';
 import { build, readTree, stemma, succeed } from './support/stemma.ts';
 import { tracesOf } from './support/traces.ts';
 
-const withdrawFrom = async (root, target) => remove((await openRoot(root)).run, target, false);
+const withdrawFrom = async (root, target) =>
+  withdrawTarget((await openRoot(root)).run, target, false);
 const told = (archive, { id }) =>
   story(archive.transcript(id).main).filter((line) => !line.startsWith('withdrawn'));
 

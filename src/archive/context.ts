@@ -2,8 +2,9 @@
 import type { Parent } from '../model/catalogue.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import { ancestorsOf, type Archive, type Session } from './archive.ts';
-import { elsewhereOf, type Elsewhere } from './artefacts/summary.ts';
-import { neighboursOf, type Relative } from './lineage/families.ts';
+import { elsewhereOf, type Elsewhere } from './artefacts/elsewhere.ts';
+import type { Relative } from './lineage/families.ts';
+import { neighboursOf } from './lineage/portions.ts';
 import type { Mention } from './summary.ts';
 
 export interface Ancestor extends Pick<Session, 'id' | 'title' | 'agents'> {

@@ -1,5 +1,5 @@
 import { compare } from '../model/collections.ts';
-import { isAtOrBelow } from '../model/paths.ts';
+import { holdsPath } from '../model/paths.ts';
 import type { Session } from './archive.ts';
 
 export interface Directory {
@@ -29,9 +29,7 @@ export function inRepository(path: string): string {
 
 /** One name for a file, whichever checkout or spelling of its directory a session used. */
 export function filedPath({ directory, place, isWindows }: Session, path: string): string {
-  const folded = (text: string) => (isWindows ? text.toLowerCase() : text);
-  const isInside =
-    directory !== null && directory !== '/' && isAtOrBelow(folded(directory), folded(path));
+  const isInside = directory !== null && directory !== '/' && holdsPath(directory, path, isWindows);
   return inRepository(isInside && place !== null ? place + path.slice(directory.length) : path);
 }
 

@@ -12,8 +12,10 @@ export interface Inheritance {
 export const NO_INHERITANCE: Inheritance = { inheritedThrough: null, borrowed: [] };
 
 export interface Ownership {
-  /** Items of the main conversation up to this line are shown folded. */
+  /** The copied history ends at this line of the main conversation. */
   lastInheritedLine: number;
+  /** Whether an item is part of it, and so is shown folded. */
+  isInherited: (item: Item, thread: Thread) => boolean;
   /** Whether an item is counted and indexed in another session instead. */
   isBorrowed: (item: Item, thread: Thread) => boolean;
 }
@@ -34,5 +36,7 @@ export function ownershipOf(transcript: Transcript, inheritance: Inheritance): O
     const start = agents.get(thread.agent)?.startedBy;
     return start !== undefined && start.agent === undefined && inMain(start.call);
   };
-  return { lastInheritedLine, isBorrowed };
+  const isInherited = (item: Item, thread: Thread) =>
+    thread.agent === undefined && item.line <= lastInheritedLine;
+  return { lastInheritedLine, isInherited, isBorrowed };
 }

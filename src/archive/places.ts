@@ -1,7 +1,7 @@
 // A session's place is the directory that it is filed under. Mostly that is where it was launched.
 import type { Config } from '../config/schema.ts';
 import { compare } from '../model/collections.ts';
-import { isAtOrBelow, normalisePath } from '../model/paths.ts';
+import { holdsPath, isAtOrBelow, normalisePath } from '../model/paths.ts';
 import { hideHomeFolders } from '../redact/home.ts';
 import type { Summary } from './summary.ts';
 
@@ -29,9 +29,8 @@ export function placesOf(
     if (directory === null) return null;
     const path =
       repository !== null && !isAtOrBelow(repository, directory) ? repository : directory;
-    const folded = (text: string) => (isWindows ? text.toLowerCase() : text);
     const spelled = isWindows ? respell(path, spellings) : path;
-    const alias = named.find((candidate) => isAtOrBelow(folded(candidate.path), folded(path)));
+    const alias = named.find((candidate) => holdsPath(candidate.path, path, isWindows));
     return alias ? alias.name + spelled.slice(alias.path.length) : spelled;
   };
   const oldestFirst = summaries.toSorted(

@@ -1,7 +1,7 @@
 // The filters that every command and tool takes, so that each means the same in all of them.
 import { resolve } from 'node:path';
 import { StemmaError } from '../model/errors.ts';
-import { isAtOrBelow, isWindowsPath, normalisePath } from '../model/paths.ts';
+import { holdsPath, isWindowsPath, normalisePath } from '../model/paths.ts';
 import { DATE_EXAMPLES, parsePeriod, type Period } from '../model/periods.ts';
 import { hideHomeFolders } from '../redact/home.ts';
 import type { Archive, Session } from './archive.ts';
@@ -76,9 +76,8 @@ export class Selection {
   private holdsDirectory({ directory: launched, place, isWindows }: Session): boolean {
     const { directory, filters } = this;
     if (directory === undefined) return true;
-    const folded = (path: string) => (isWindows ? path.toLowerCase() : path);
     return [directory, filters.directory ?? directory].some((wanted) =>
-      [launched, place].some((path) => path !== null && isAtOrBelow(folded(wanted), folded(path))),
+      [launched, place].some((path) => path !== null && holdsPath(wanted, path, isWindows)),
     );
   }
 }

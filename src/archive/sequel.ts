@@ -2,8 +2,8 @@
 import { compare } from '../model/collections.ts';
 import { normalisePath } from '../model/paths.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import { fileChangeOf } from '../transcript/outcomes.ts';
-import { everyThread, itemsOf } from '../transcript/transcript.ts';
+import { fileChangeOf } from '../transcript/calls/files.ts';
+import { everyThread, itemsOf, liveItemsOf } from '../transcript/transcript.ts';
 import type { Item, Transcript } from '../transcript/types.ts';
 import type { Mention } from './summary.ts';
 import { totalsByFile, type ChangedFile } from './work.ts';
@@ -21,7 +21,7 @@ export interface Sequel {
 const FILES_NAMED = 6;
 
 /** Each change to a file, at its line. A subagent's stand at the call that started it. */
-function changesOf(transcript: Transcript, addresses: Map<Item, MessageAddress>) {
+function fileChangesOf(transcript: Transcript, addresses: Map<Item, MessageAddress>) {
   const starts = new Map<string | undefined, number>();
   for (const { agent, startedBy } of transcript.agents) {
     if (startedBy) starts.set(agent, starts.get(startedBy.agent) ?? startedBy.call.line);
@@ -47,10 +47,10 @@ export function sequelFinder(
   addresses: Map<Item, MessageAddress>,
   mention: (item: Item | undefined) => Mention | null,
 ): (after: number) => Sequel {
-  const live = transcript.main.turns.flatMap((turn) => (turn.abandoned ? [] : turn.items));
+  const live = liveItemsOf(transcript.main);
   const prompts = live.filter(({ kind }) => kind === 'prompt');
   const closing = live.findLast(({ kind }) => kind === 'reply');
-  const changes = changesOf(transcript, addresses);
+  const changes = fileChangesOf(transcript, addresses);
   return (after) => {
     const later = changes.flatMap(({ line, file }) => (line > after ? file : []));
     const files = totalsByFile(later).sort(mostChangedFirst);

@@ -1,8 +1,9 @@
 import type { Config } from '../config/schema.ts';
-import { sum } from '../model/collections.ts';
+import { groupBy, sum } from '../model/collections.ts';
 import { formatCompact, plural } from '../model/format.ts';
 import { totalTokens, type Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
+import type { SessionFacts } from './facts.ts';
 import type { Work } from './work.ts';
 
 /** What replies cost, by the longest prefix of their model that has a price. Undefined if none has. */
@@ -24,4 +25,18 @@ export function overruns(usage: Usage | null, work: Work, budgets: Config['budge
     tokens > (budgets.tokens ?? Infinity) && `${formatCompact(tokens)} tokens`,
     calls > (budgets.toolCalls ?? Infinity) && plural(calls, 'tool call'),
   ].filter((overrun) => overrun !== false);
+}
+
+/** A copied reply keeps its id, so each id counts once, in the first session that holds it. */
+export function claimReplies(ordered: SessionFacts[]): Map<string, ReplyUsage[]> {
+  const claims = new Map<string, { owner: string; reply: ReplyUsage }>();
+  for (const { summary, replies } of ordered) {
+    for (const reply of replies) {
+      const claim = claims.get(reply.id);
+      if (!claim) claims.set(reply.id, { owner: summary.id, reply });
+      else if (reply.output > claim.reply.output) claim.reply = { ...reply, day: claim.reply.day };
+    }
+  }
+  const byOwner = groupBy(claims.values(), (claim) => claim.owner);
+  return new Map([...byOwner].map(([id, own]) => [id, own.map((claim) => claim.reply)]));
 }

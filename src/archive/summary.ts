@@ -2,14 +2,14 @@
 import { compare, distinct } from '../model/collections.ts';
 import { MEMORY_SOURCE } from '../model/memory.ts';
 import { isWindowsPath, normalisePath } from '../model/paths.ts';
-import type { StoredRecord } from '../model/records.ts';
+import { threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import type { StoredSession } from '../store/read.ts';
 import { isReply } from '../transcript/classify.ts';
 import { excerptOf } from '../transcript/excerpt.ts';
 import { layOut } from '../transcript/pages.ts';
 import { givenTitle, promptTitle, tagsOf } from '../transcript/title.ts';
-import { everyThread, itemsOf, readTranscript } from '../transcript/transcript.ts';
+import { everyThread, itemsOf, liveItemsOf, readTranscript } from '../transcript/transcript.ts';
 import type { Item } from '../transcript/types.ts';
 import { changesOf } from './artefacts/changes.ts';
 import { summariseArtefacts, type ArtefactSummary } from './artefacts/summary.ts';
@@ -102,13 +102,13 @@ export function summarise(
 
   const main = itemsOf(transcript.main);
   const counted = main.filter((item) => !isBorrowed(item, transcript.main));
-  const live = transcript.main.turns.flatMap((turn) => (turn.abandoned ? [] : turn.items));
+  const live = liveItemsOf(transcript.main);
   const own = live.filter((item) => item.line > lastInheritedLine);
   const opening = [...own, ...main].find((item) => item.kind === 'prompt');
   const command = main.find((item) => item.kind === 'notice' && item.notice === 'command');
 
   const ownRecords = transcript.records.slice(lastInheritedLine + 1);
-  const everyRecord = [session.main, ...session.agents.values()].flat();
+  const everyRecord = threadsOf(session).flat();
   const records =
     [ownRecords, everyRecord].find((some) => some.some(({ message }) => message)) ?? [];
   const setting = settingOf(records);

@@ -1,16 +1,12 @@
 // What came of a session, as its calls record it.
 import { posix } from 'node:path';
 import { compare, groupBy, sum } from '../model/collections.ts';
-import { normalisePath } from '../model/paths.ts';
+import { isWholePath, normalisePath } from '../model/paths.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import {
-  commitsOf,
-  fileChangeOf,
-  filePathOf,
-  pullRequestsOf,
-  statusOf,
-} from '../transcript/outcomes.ts';
+import { fileChangeOf, filePathOf } from '../transcript/calls/files.ts';
+import { commitsOf, pullRequestsOf } from '../transcript/calls/git.ts';
+import { statusOf } from '../transcript/calls/status.ts';
 import type { Item, ToolCall } from '../transcript/types.ts';
 
 /** A call that read or changed a file. */
@@ -36,7 +32,7 @@ export interface ChangedFile {
   address: MessageAddress;
 }
 
-interface Placed {
+interface PlacedCall {
   call: ToolCall;
   address: MessageAddress;
 }
@@ -44,12 +40,12 @@ interface Placed {
 /** A path as it is known across sessions: whole, and with forward slashes. */
 export function wholePath(directory: string | null, recorded: string): string {
   const path = normalisePath(recorded);
-  return directory === null || /^(?:[/~]|[A-Z]:)/.test(path)
+  return directory === null || isWholePath(path)
     ? posix.normalize(path)
     : posix.join(directory, path);
 }
 
-function filesOf(calls: Placed[], directory: string | null): Work['files'] {
+function filesOf(calls: PlacedCall[], directory: string | null): Work['files'] {
   const touched = calls.flatMap(({ call, address }) => {
     const path = statusOf(call) === 'ok' ? filePathOf(call) : undefined;
     if (path === undefined) return [];

@@ -1,14 +1,9 @@
 // Slips of typing that would otherwise succeed, and do something else than was meant.
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { StemmaError } from '../model/errors.ts';
-
-/** A shell leaves the `~` of `--out=~/site` as it is. */
-export function withHome(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, () => homedir());
-}
+import { withHome } from '../model/files.ts';
 
 export function parseFolder(path: string): string {
   if (path !== '') return withHome(path);

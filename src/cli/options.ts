@@ -1,9 +1,6 @@
 // What the commands share, so that a flag means the same in all of them.
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Archive } from '../archive/archive.ts';
-import type { Run } from '../pipeline/run.ts';
 import { parseFolder, refuseFlagsKeptByNpm, requireRoot } from './mistakes.ts';
-import { TerminalReporter } from './terminal.ts';
 
 export interface RootFlags {
   root: string;
@@ -75,38 +72,4 @@ export function portOption(): Option {
       if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
       throw new InvalidArgumentError('Give a number from 0 to 65535.');
     });
-}
-
-/** Opens the archive folder for one command, and clears up after it. */
-export async function withRun<T>(
-  { root }: RootFlags,
-  work: (run: Run & { reporter: TerminalReporter }) => Promise<T>,
-  reporter = new TerminalReporter(),
-): Promise<T> {
-  const { openWorkspace } = await import('../pipeline/workspace.ts');
-  const { Workers } = await import('../pipeline/threads/workers.ts');
-  const run = { workspace: await openWorkspace(root), workers: new Workers(), reporter };
-  try {
-    return await work(run);
-  } finally {
-    reporter.clear();
-    await run.workers.close();
-  }
-}
-
-/** For commands that answer from the store, with no site built. */
-export function withArchive<T>(
-  flags: RootFlags,
-  work: (archive: Archive, run: Run & { reporter: TerminalReporter }) => T | Promise<T>,
-): Promise<T> {
-  return withRun(
-    flags,
-    async (run) => {
-      const { readArchive } = await import('../pipeline/load/load.ts');
-      const archive = await readArchive(run);
-      run.reporter.clear();
-      return work(archive, run);
-    },
-    new TerminalReporter(true),
-  );
 }

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { readText } from '../model/files.ts';
 import { packageRoot } from '../model/package.ts';
 import { addAudit } from './commands/audit.ts';
 import { addBuild } from './commands/build.ts';
@@ -16,12 +16,8 @@ import { addPreview } from './commands/preview.ts';
 import { addRemove } from './commands/remove.ts';
 import { addSearch } from './commands/search.ts';
 
-const { version, description } = JSON.parse(
-  readFileSync(join(packageRoot, 'package.json'), 'utf8'),
-) as {
-  version: string;
-  description: string;
-};
+const manifest = readText(join(packageRoot, 'package.json'));
+const { version, description } = JSON.parse(manifest) as Record<'version' | 'description', string>;
 
 export function createProgram(): Command {
   const program = new Command('stemma')

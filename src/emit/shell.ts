@@ -1,5 +1,5 @@
 import type { Summary } from '../archive/summary.ts';
-import { UUID_PATTERN } from '../model/ids.ts';
+import { isUuid } from '../model/ids.ts';
 import { CLAUDE_CODE } from '../sources/claude-code/layout.ts';
 
 /** One word to a POSIX shell. A leading `~/` stays outside the quotes, where it still expands. */
@@ -15,7 +15,7 @@ export function resumeCommands(
 ): { resume: string; fork: string } | undefined {
   if (session.source !== CLAUDE_CODE || session.lacksMain) return undefined;
   // Any other id is a stand-in for a file that was renamed.
-  if (!new RegExp(`^${UUID_PATTERN}$`).test(session.id)) return undefined;
+  if (!isUuid(session.id)) return undefined;
   const enter =
     session.directory === null
       ? ''

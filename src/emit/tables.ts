@@ -3,7 +3,9 @@ import type { Session } from '../archive/archive.ts';
 import type { OpenSession } from '../archive/open.ts';
 import { asString } from '../model/json.ts';
 import { routes } from '../model/routes.ts';
-import { planOf, statusOf } from '../transcript/outcomes.ts';
+import { planOf } from '../transcript/calls/plan.ts';
+import { statusOf } from '../transcript/calls/status.ts';
+import { promptText } from '../transcript/title.ts';
 import { everyThread } from '../transcript/transcript.ts';
 import type { Item } from '../transcript/types.ts';
 import { presentTool } from './tools/present.ts';
@@ -37,10 +39,10 @@ CREATE VIRTUAL TABLE messages_fts USING fts5 (text, content = 'messages', conten
 `;
 
 export type Table = 'sessions' | 'messages' | 'tool_calls' | 'files' | 'edges';
-export type Row = Record<string, string | number | boolean | null | undefined>;
+export type TableRow = Record<string, string | number | boolean | null | undefined>;
 
 /** Adds a row, and gives its id. */
-export type Insert = (table: Table, row: Row) => number;
+export type Insert = (table: Table, row: TableRow) => number;
 
 export function insertEdge({ id, descent: { parent, reason } }: Session, insert: Insert): void {
   if (!parent) return;
@@ -59,7 +61,7 @@ function textOf(item: Item, { session }: OpenSession): string {
   if (item.kind === 'call')
     return planOf(item) ?? asString(item.input.command) ?? presentTool(item, session).subject;
   if (item.kind === 'notice') return [item.label, item.text].filter(Boolean).join('\n');
-  return item.kind === 'prompt' && item.command ? `${item.command} ${item.text}` : item.text;
+  return item.kind === 'prompt' ? promptText(item) : item.text;
 }
 
 export function insertSession(

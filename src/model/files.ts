@@ -1,4 +1,5 @@
 import {
+  copyFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -9,6 +10,7 @@ import {
   writeFileSync,
   type Dirent,
 } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { compare } from './collections.ts';
 
@@ -26,10 +28,14 @@ export function entriesOf(folder: string): Dirent[] {
 }
 
 /** The regular files below a folder, as relative paths with `/`. Links are not followed. */
-export function filesBelow(folder: string): string[] {
+export function filesBelow(
+  folder: string,
+  isWanted: (name: string) => boolean = () => true,
+): string[] {
   return entriesOf(folder).flatMap((entry) => {
+    if (!isWanted(entry.name)) return [];
     if (!entry.isDirectory()) return entry.isFile() ? [entry.name] : [];
-    return filesBelow(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
+    return filesBelow(join(folder, entry.name), isWanted).map((path) => `${entry.name}/${path}`);
   });
 }
 
@@ -37,6 +43,11 @@ export function filesBelow(folder: string): string[] {
 export function stampOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '';
+}
+
+/** The size in bytes of the file that a stamp was taken of. */
+export function sizeIn(stamp: string): number {
+  return Number(stamp.split(':')[0]);
 }
 
 export function isWithin(folder: string, path: string): boolean {
@@ -47,6 +58,11 @@ export function isWithin(folder: string, path: string): boolean {
 export function writeFile(path: string, data: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, data);
+}
+
+export function copyFile(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  copyFileSync(from, to);
 }
 
 export const DRAFT_SUFFIX = '.stemma-draft';
@@ -66,4 +82,9 @@ export function writeAtomically(path: string, data: string | Uint8Array, flush =
 
 export function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
+}
+
+/** No shell expands a `~` in the config, or in `--out=~/site`. */
+export function withHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }

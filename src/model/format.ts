@@ -40,3 +40,13 @@ export function formatDuration(milliseconds: number): string {
   if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
   return `${Math.round(minutes / (24 * 60))} days`;
 }
+
+/** Enough of an id to tell sessions apart by eye. */
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
+/** A printed log leaves out the prompt that started it. */
+export function promptCount(prompts: number): string {
+  return prompts === 0 ? 'No prompt recorded' : plural(prompts, 'prompt');
+}

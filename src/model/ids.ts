@@ -2,6 +2,7 @@ import { hash } from './hash.ts';
 
 export const UUID_PATTERN = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
 
+const UUID = new RegExp(`^${UUID_PATTERN}$`);
 const SAFE_ID = /^[A-Za-z0-9](?:[\w.-]{0,98}[\w-])?$/;
 
 /** A name for a file or an address: readable, and distinct even on a disk that ignores case. */
@@ -26,4 +27,8 @@ export function safeId(id: string): string {
 /** A stable id in the shape of a uuid, for something that came without one. */
 export function derivedUuid(key: string): string {
   return hash(key).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+}
+
+export function isUuid(id: string): boolean {
+  return UUID.test(id);
 }

@@ -30,3 +30,15 @@ export function extensionOf(path: string): string {
   const name = baseName(path).toLowerCase();
   return name.slice(name.lastIndexOf('.') + 1);
 }
+
+/** Whether a normalised path starts from a root, a home folder or a drive. */
+export function isWholePath(path: string): boolean {
+  return /^(?:[/~]|[A-Z]:)/.test(path);
+}
+
+/** `isAtOrBelow`, with case ignored where Windows would ignore it. */
+export function holdsPath(directory: string, path: string, isWindows: boolean): boolean {
+  return isWindows
+    ? isAtOrBelow(directory.toLowerCase(), path.toLowerCase())
+    : isAtOrBelow(directory, path);
+}

@@ -1,3 +1,4 @@
+import { derivedUuid } from './ids.ts';
 import { asObjects, asString, type Json, type JsonObject } from './json.ts';
 
 /** What the store holds: Claude Code's own record shapes, cut to an allow-list. See docs/store.md. */
@@ -93,7 +94,7 @@ export function toBlocks(content: Json | undefined): JsonObject[] {
 
 /** A record's blocks, also those of a subagent's message that it wraps. */
 export function blocksOf(record: StoredRecord): JsonObject[] {
-  return toBlocks((record.data?.message ?? record).message?.content);
+  return toBlocks(unwrap(record).message?.content);
 }
 
 /** Every block a record holds, wherever it is nested. */
@@ -120,4 +121,18 @@ export function unwrap(record: StoredRecord): StoredRecord {
 export function isCaveat(record: StoredRecord): boolean {
   const text = record.isMeta ? textOf(record.message?.content) : '';
   return text.startsWith('Caveat:') || text.startsWith('<local-command-caveat>');
+}
+
+/** How Claude Code words the prompt that hands a plan to a new session. */
+export function handsOverPlan(prompt: string): boolean {
+  return prompt.startsWith('Implement the following plan:');
+}
+
+export function uuidOf(record: StoredRecord): string {
+  return record.uuid ?? derivedUuid(keyOf(record));
+}
+
+/** The uuid in a message's address. That of a subagent's message is not its wrapper's. */
+export function messageUuid(record: StoredRecord): string {
+  return unwrap(record).uuid ?? uuidOf(record);
 }

@@ -36,3 +36,8 @@ export function capitalise(text: string): string {
 export function withoutMarks(markdown: string): string {
   return markdown.replace(/\*\*|`/g, '');
 }
+
+/** Markdown with only the words of its links. */
+export function withoutAddresses(markdown: string): string {
+  return markdown.replace(/\[([^[\]\n]+)\]\([^\s()]+\)/g, '$1');
+}

@@ -33,11 +33,11 @@ const data: Visit = (value, rewrite, name) => {
     const newKey = rewrite(key);
     if (newKey !== key) renamed.set(key, newKey);
   }
-  return renamed.size > 0 ? withKeys(value, renamed) : value;
+  return renamed.size > 0 ? withRenamedKeys(value, renamed) : value;
 };
 
 /** Two keys may redact to the same marker, and neither value may be lost. */
-function withKeys(object: JsonObject, renamed: Map<string, string>): JsonObject {
+function withRenamedKeys(object: JsonObject, renamed: Map<string, string>): JsonObject {
   const taken = new Set(Object.keys(object).filter((key) => !renamed.has(key)));
   let copies = 1;
   const entries = Object.entries(object).map(([key, value]) => {

@@ -1,5 +1,5 @@
 // Writes other formats' messages as records in the store's shapes.
-import { derivedUuid, UUID_PATTERN } from '../model/ids.ts';
+import { derivedUuid, isUuid } from '../model/ids.ts';
 import { asNumber, asString, parseJson, type Json, type JsonObject } from '../model/json.ts';
 import type { StoredRecord } from '../model/records.ts';
 import { keepContent, type BlockFiles } from './blocks.ts';
@@ -8,11 +8,9 @@ import { isTooDeep } from './jsonl.ts';
 /** No record has this uuid, and one whose parent is unknown follows the record before it. */
 export const PREVIOUS = '00000000-0000-0000-0000-000000000000';
 
-const UUID = new RegExp(`^${UUID_PATTERN}$`);
-
 /** A format's own id where that is a uuid. Any other may be unique only within its scope. */
 export function uuidIn(scope: string, id: Json | undefined): string {
-  return typeof id === 'string' && UUID.test(id) ? id : derivedUuid(JSON.stringify([scope, id]));
+  return typeof id === 'string' && isUuid(id) ? id : derivedUuid(JSON.stringify([scope, id]));
 }
 
 export function message(

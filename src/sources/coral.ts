@@ -16,7 +16,7 @@ function isThread(object: JsonObject): boolean {
   return 'id' in object && 'name' in object && ('creatorId' in object || 'creatorName' in object);
 }
 
-function threadsOf(run: JsonObject): JsonObject[] {
+function threadsIn(run: JsonObject): JsonObject[] {
   const loose = asObjects(run.messages);
   const gathered = [...groupBy(loose.filter(isMessage), ({ threadId }) => threadId)].map(
     ([id, messages]) => ({ id, name: messages[0]?.threadName, messages }),
@@ -57,7 +57,7 @@ export const coral: Format = {
   *read(group, report) {
     const isLoose = (object: JsonObject) => isMessage(object) || isThread(object);
     for (const { history: run } of historiesIn(group, report, isLoose)) {
-      const threads = threadsOf(run);
+      const threads = threadsIn(run);
       const { sessionId, questionId, answer, justification } = asObject(run.answerAttempt);
       const ownId = asObject(run.base).id ?? (sessionId && [sessionId, questionId ?? null]);
       const id = uuidIn(group.format, ownId ?? threads[0]?.id);

@@ -87,7 +87,7 @@ export class ObjectStream {
 }
 
 /** Feeds a file to a decoder that fills `ready`. A fault costs a warning, and what follows it. */
-export function* decoded(
+export function* decodedObjects(
   path: string,
   decoder: Pick<ObjectStream, 'write' | 'end'>,
   ready: JsonObject[],
@@ -118,5 +118,5 @@ export function objectsIn(path: string, warn: Warn): Iterable<JsonObject> {
   if (isJsonl(head)) return readJsonl(path, warn);
   const ready: JsonObject[] = [];
   const stream = new ObjectStream(/^\s*\[/.test(head), (object) => ready.push(object));
-  return decoded(path, stream, ready, warn);
+  return decodedObjects(path, stream, ready, warn);
 }

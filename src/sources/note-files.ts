@@ -1,13 +1,9 @@
 import { join } from 'node:path';
-import { entriesOf, stampOf } from '../model/files.ts';
+import { filesBelow, stampOf } from '../model/files.ts';
 
 /** The files of a notes folder. Links, and hidden things such as Obsidian's `.trash`, are left out. */
 export function filesOfNotes(folder: string): string[] {
-  return entriesOf(folder).flatMap((entry) => {
-    if (entry.name.startsWith('.')) return [];
-    if (!entry.isDirectory()) return entry.isFile() ? [entry.name] : [];
-    return filesOfNotes(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
-  });
+  return filesBelow(folder, (name) => !name.startsWith('.'));
 }
 
 /** Changes whenever a note, or a file beside one, does. */

@@ -10,7 +10,7 @@ function squeezed(text: string): string {
 }
 
 /** A record's words: what was said, thought, queued or returned. */
-export function wordsOf(record: StoredRecord): string[] {
+export function textsOf(record: StoredRecord): string[] {
   const { content, attachment, customTitle } = unwrap(record);
   const inBlocks = blocksOf(record).map(
     (block) => asString(block.text ?? block.thinking) ?? textOf(block.content),
@@ -21,8 +21,8 @@ export function wordsOf(record: StoredRecord): string[] {
 }
 
 /** The words of these records that are long enough to recognise elsewhere. */
-export function distinctiveWords(records: StoredRecord[]): string[] {
-  return [...new Set(records.flatMap(wordsOf))].filter(
+export function distinctiveTexts(records: StoredRecord[]): string[] {
+  return [...new Set(records.flatMap(textsOf))].filter(
     (words) => words.length >= DISTINCTIVE_LENGTH,
   );
 }
@@ -36,12 +36,12 @@ function callIdsOf(record: StoredRecord): unknown[] {
 /** Recognises what repeats the given records, or only makes sense with them. */
 export function copyFinder(originals: StoredRecord[]): (record: StoredRecord) => boolean {
   const calls = new Set(originals.flatMap(callIdsOf));
-  const distinctive = distinctiveWords(originals);
+  const distinctive = distinctiveTexts(originals);
   const occasionOf = (record: StoredRecord) => record.message?.id ?? record.timestamp ?? '';
   const repeats = new Set(
-    originals.flatMap((record) => wordsOf(record).map((words) => `${occasionOf(record)}/${words}`)),
+    originals.flatMap((record) => textsOf(record).map((words) => `${occasionOf(record)}/${words}`)),
   );
-  const typed = new Set(originals.filter(({ type }) => type !== 'assistant').flatMap(wordsOf));
+  const typed = new Set(originals.filter(({ type }) => type !== 'assistant').flatMap(textsOf));
 
   return (record) => {
     const { sourceToolUseID, parentToolUseID, toolUseId } = record;
@@ -49,7 +49,7 @@ export function copyFinder(originals: StoredRecord[]): (record: StoredRecord) =>
     if ([sourceToolUseID, parentToolUseID, toolUseId, ...answered].some((id) => calls.has(id)))
       return true;
 
-    const own = wordsOf(record);
+    const own = textsOf(record);
     if (record.type === 'custom-title') {
       // A fork's default title is the start of its first prompt.
       const title = own[0]?.replace(/(?:…|\.{3})?(?: \((?:fork|branch)[^)]*\))*$/i, '') ?? '';

@@ -2,9 +2,15 @@
 import { append, compare, groupBy } from '../model/collections.ts';
 import { safeId } from '../model/ids.ts';
 import { asString } from '../model/json.ts';
-import { threadsOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
+import {
+  messageUuid,
+  threadsOf,
+  uuidOf,
+  type SessionRecords,
+  type StoredRecord,
+} from '../model/records.ts';
 import { shorten } from '../model/text.ts';
-import { uuidOf } from './thread.ts';
+import { AGENT_TOOLS } from './calls/hand-back.ts';
 import type { Agent, Thread, ToolCall } from './types.ts';
 
 /** Version 1.0 wrote subagents into the session's file, each as a chain of its own. */
@@ -28,7 +34,7 @@ function agentsInProgress(session: SessionRecords): Map<string, StoredRecord[]> 
   for (const record of threadsOf(session).flat()) {
     if (!record.data) continue;
     const id = record.data.agentId ?? record.parentToolUseID ?? 'unnamed';
-    const uuid = record.data.message.uuid ?? uuidOf(record);
+    const uuid = messageUuid(record);
     if (seen.has(`${id}/${uuid}`)) continue;
     seen.add(`${id}/${uuid}`);
     if (!agents.has(id))
@@ -44,9 +50,7 @@ export function agentRecords(session: SessionRecords): Map<string, StoredRecord[
 }
 
 function namedAgent({ name, result }: ToolCall): string | undefined {
-  const inText = /^(?:Task|Agent)$/.test(name)
-    ? /^agentId: ([\w-]+)/m.exec(result?.text ?? '')
-    : null;
+  const inText = AGENT_TOOLS.has(name) ? /^agentId: ([\w-]+)/m.exec(result?.text ?? '') : null;
   const id = asString(result?.twin.agentId) ?? inText?.[1];
   return id === undefined ? undefined : safeId(id);
 }

@@ -1,4 +1,5 @@
-import { shorten, withoutMarks } from '../model/text.ts';
+import { handsOverPlan } from '../model/records.ts';
+import { shorten, withoutAddresses, withoutMarks } from '../model/text.ts';
 import { promptText, promptTitle } from './title.ts';
 import type { Item } from './types.ts';
 
@@ -10,8 +11,7 @@ export function proseExcerpt(markdown: string): string {
     .slice(0, 4000)
     .replace(/^```mermaid\n[^]*?(?:^```|$(?![^]))/gm, '… ')
     .replace(/^ *(?:```.*|[-:| ]{3,}$|> )/gm, '');
-  const unmarked = withoutMarks(start)
-    .replace(/\[([^[\]\n]+)\]\([^\s()]+\)/g, '$1')
+  const unmarked = withoutAddresses(withoutMarks(start))
     // Headings and list items would run into what follows them.
     .replace(/^ *(?:#+|[-*]|\d+\.) +(?:\[.\] )?(.*)/gm, (_, line: string) =>
       /[.:!?…]\s*$/.test(line) ? line : `${line} ·`,
@@ -25,7 +25,6 @@ export function excerptOf(item: Item): string {
   if (item.kind === 'call') return item.name;
   if (item.kind === 'notice') return item.label;
   // A plan that was handed over is Claude's Markdown, though it arrives as a prompt.
-  if (item.kind !== 'prompt' || item.text.startsWith('Implement the following plan:'))
-    return proseExcerpt(item.text);
+  if (item.kind !== 'prompt' || handsOverPlan(item.text)) return proseExcerpt(item.text);
   return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
 }

@@ -1,7 +1,13 @@
 import { append, count, type Counts } from '../model/collections.ts';
-import { derivedUuid, safeId } from '../model/ids.ts';
+import { safeId } from '../model/ids.ts';
 import { asObject, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
-import { blocksOf, isCaveat, keyOf, SYNTHETIC_MODEL, type StoredRecord } from '../model/records.ts';
+import {
+  blocksOf,
+  isCaveat,
+  SYNTHETIC_MODEL,
+  uuidOf,
+  type StoredRecord,
+} from '../model/records.ts';
 import { anchorOf } from '../model/routes.ts';
 import { unixLines } from '../model/text.ts';
 import { promptsOf, type InjectedPart } from './classify.ts';
@@ -10,10 +16,6 @@ import { noticeOf } from './notices.ts';
 import { unechoedMessages } from './queue.ts';
 import { growTurns } from './turns.ts';
 import type { Image, Item, ToolCall, Turn } from './types.ts';
-
-export function uuidOf(record: StoredRecord): string {
-  return record.uuid ?? derivedUuid(keyOf(record));
-}
 
 /** Turns one thread's records into items, in file order. */
 class ItemReader {

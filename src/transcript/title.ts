@@ -1,5 +1,5 @@
 import { asObject, asString } from '../model/json.ts';
-import { blocksOf, type StoredRecord } from '../model/records.ts';
+import { blocksOf, handsOverPlan, type StoredRecord } from '../model/records.ts';
 import { shorten } from '../model/text.ts';
 import { isReply, promptsOf } from './classify.ts';
 import type { Prompt } from './types.ts';
@@ -41,8 +41,7 @@ export function promptText({ command, text }: Prompt): string {
 
 /** A prompt in one line: a plan by its heading, and a slash command with its arguments. */
 export function promptTitle(prompt: Prompt, length = TITLE_LENGTH): string {
-  const isPlan = prompt.text.startsWith('Implement the following plan:');
-  const heading = isPlan ? /^#+ (.+)/m.exec(prompt.text)?.[1] : undefined;
+  const heading = handsOverPlan(prompt.text) ? /^#+ (.+)/m.exec(prompt.text)?.[1] : undefined;
   const text = heading ?? promptText(prompt).replace(/^\s*#+ /, '');
   return shorten(text, length) || (prompt.images.length > 0 ? 'An image' : 'An attachment');
 }

@@ -24,6 +24,11 @@ export function itemsOf(thread: Thread): Item[] {
   return thread.turns.flatMap((turn) => turn.items);
 }
 
+/** Without those of abandoned branches. */
+export function liveItemsOf(thread: Thread): Item[] {
+  return thread.turns.flatMap((turn) => (turn.abandoned ? [] : turn.items));
+}
+
 export function everyThread(transcript: Transcript): Thread[] {
   return [transcript.main, ...transcript.agents];
 }

@@ -1,6 +1,6 @@
 // A tree of turns, not of records: parallel calls and progress records fork the chain all the time.
 import { groupBy } from '../model/collections.ts';
-import { isCaveat, textOf, type StoredRecord } from '../model/records.ts';
+import { handsOverPlan, isCaveat, textOf, type StoredRecord } from '../model/records.ts';
 import { isReply } from './classify.ts';
 import type { Turn } from './types.ts';
 
@@ -72,9 +72,7 @@ export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): 
     if (!record.message && !isBoundary) return latest;
     const parent = isBoundary ? record.logicalParentUuid : record.parentUuid;
     if (parent !== undefined) return nodeOf.get(parent) ?? latest;
-    const followsPlanning = textOf(record.message?.content).startsWith(
-      'Implement the following plan:',
-    );
+    const followsPlanning = handsOverPlan(textOf(record.message?.content));
     return prompts.has(record) && !followsPlanning ? root : latest;
   };
 

@@ -1,8 +1,7 @@
 import { asNumber } from '../model/json.ts';
-import { threadsOf, type SessionRecords } from '../model/records.ts';
+import { threadsOf, uuidOf, type SessionRecords } from '../model/records.ts';
 import type { Usage } from '../model/usage.ts';
 import { isReply } from './classify.ts';
-import { uuidOf } from './thread.ts';
 
 export interface ReplyUsage extends Usage {
   /** The API's message id, which every copy of the reply keeps. */

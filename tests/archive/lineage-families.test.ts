@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { familiesOf, neighboursOf, sectionsOf } from '../../src/archive/lineage/families.ts';
+import { familiesOf } from '../../src/archive/lineage/families.ts';
+import { neighboursOf, sectionsOf } from '../../src/archive/lineage/portions.ts';
 import { relative, tree } from './lineage-relatives.ts';
 
 test('a family lists parents first, siblings by date, under a stub for a missing root', () => {

@@ -11,7 +11,7 @@ import {
   quoteLiteral,
   safeUrl,
 } from '../../src/emit/prose/literal.ts';
-import { someNode, textOf } from '../../src/emit/prose/nodes.ts';
+import { nodeText, someNode } from '../../src/emit/prose/nodes.ts';
 
 const RUNS = { seed: 7, numRuns: Number(process.env.PROSE_RUNS ?? 500) };
 
@@ -82,7 +82,7 @@ describe('escapeInline', () => {
     fc.assert(
       fc.property(anyLine, (line) => {
         for (const blocks of readings(place(escapeInline(line)))) {
-          expect(blocks.map(textOf)).toEqual([line]);
+          expect(blocks.map(nodeText)).toEqual([line]);
           expect(blocks.every((block) => holdsOnly(block, [type, 'text', 'link']))).toBe(true);
         }
       }),
@@ -123,7 +123,7 @@ describe('quoteLiteral', () => {
     fc.assert(
       fc.property(anyText, (text) => {
         for (const blocks of readings(quoteLiteral(text))) {
-          expect(blocks.map(textOf).map(visible)).toEqual([visible(text)]);
+          expect(blocks.map(nodeText).map(visible)).toEqual([visible(text)]);
           expect(blocks.every((block) => holdsOnly(block, types))).toBe(true);
         }
       }),

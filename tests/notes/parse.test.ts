@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { slugOf } from '../../src/archive/notes/names.ts';
 import { parseNote } from '../../src/emit/notes/parse.ts';
-import { textOf } from '../../src/emit/notes/tree.ts';
+import { shownText } from '../../src/emit/notes/tree.ts';
 
 test.for([
   ['Trips/Café déjà vu.md', 'trips/cafe-deja-vu'],
@@ -62,11 +62,11 @@ test.for([
   '<!-- never closed\n\nand this follows',
   'import x from "y"',
 ])('a .md note shows %j as typed', async (text) => {
-  expect(textOf((await parseNote('a.md', text)).tree).trim()).toBe(text);
+  expect(shownText((await parseNote('a.md', text)).tree).trim()).toBe(text);
 });
 
 test('a rule at the top is not frontmatter, and the file name is the last title', async () => {
   const note = await parseNote('in/My note.md', '---\nSome prose.\n\n---\nMore.');
   expect(note.title).toBe('My note');
-  expect(textOf(note.tree)).toContain('Some prose.');
+  expect(shownText(note.tree)).toContain('Some prose.');
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerptOf } from '../../src/emit/search/excerpt.ts';
+import { excerptAround } from '../../src/emit/search/excerpt.ts';
 import { matchText, parseQuery } from '../../src/emit/search/match.ts';
 import { foldedWords, indexKeys, wordsOf } from '../../src/emit/search/words.ts';
 
@@ -47,7 +47,7 @@ test('any run of words from a text finds it, is marked, and has keys that the in
       const query = parseQuery(text.slice(run[0].start, run.at(-1).end));
       const match = matchText(query, text);
       expect(match?.isPhrase).toBe(true);
-      expect(excerptOf(text, match).some(({ isMarked }) => isMarked)).toBe(true);
+      expect(excerptAround(text, match).some(({ isMarked }) => isMarked)).toBe(true);
       expect(indexKeys(foldedWords(text)).join(' ')).toContain(
         indexKeys(query.flatMap((term) => term.words)).join(' '),
       );
@@ -58,7 +58,7 @@ test('any run of words from a text finds it, is marked, and has keys that the in
 
 test('an excerpt is taken where the phrase is, and splits no character', () => {
   const text = `kettle ${'😀'.repeat(200)}. copper kettle ${'😀'.repeat(200)}`;
-  const pieces = excerptOf(text, matchText(parseQuery('copper kettle'), text));
+  const pieces = excerptAround(text, matchText(parseQuery('copper kettle'), text));
   expect(pieces.filter(({ isMarked }) => isMarked)).toEqual([
     { text: 'copper kettle', isMarked: true },
   ]);

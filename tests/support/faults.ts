@@ -1,6 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { remove } from '../../src/pipeline/remove/remove.ts';
+import { withdrawTarget } from '../../src/pipeline/remove/remove.ts';
 import { IMAGE, openRoot, spilledTo, writeFiles } from './ingest.ts';
 import { Session, writeSource } from './sessions.ts';
 import { scratch, stemma } from './stemma.ts';
@@ -8,7 +8,7 @@ import { scratch, stemma } from './stemma.ts';
 export const storeOf = (root) => join(root, 'content/transcripts');
 
 export const withdrawFrom = async (root, target) =>
-  remove((await openRoot(root)).run, target, false);
+  withdrawTarget((await openRoot(root)).run, target, false);
 
 export function copyOf(folder) {
   const copy = scratch();

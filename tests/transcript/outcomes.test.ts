@@ -1,15 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import type { JsonObject } from '../../src/model/json.ts';
-import {
-  handBackOf,
-  splitHandBack,
-  commitsOf,
-  fileChangeOf,
-  filePathOf,
-  planOf,
-  pullRequestsOf,
-  statusOf,
-} from '../../src/transcript/outcomes.ts';
+import { fileChangeOf, filePathOf } from '../../src/transcript/calls/files.ts';
+import { commitsOf, pullRequestsOf } from '../../src/transcript/calls/git.ts';
+import { handBackOf, splitHandBack } from '../../src/transcript/calls/hand-back.ts';
+import { planOf } from '../../src/transcript/calls/plan.ts';
+import { statusOf } from '../../src/transcript/calls/status.ts';
 import type { ToolCall, ToolResult } from '../../src/transcript/types.ts';
 
 function call(name: string, input: JsonObject, result?: Partial<ToolResult>): ToolCall {

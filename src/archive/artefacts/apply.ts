@@ -2,7 +2,7 @@
 import { applyPatch } from 'diff';
 import { applyEdit, replacementsOf } from '../../model/edits.ts';
 import { asString, type JsonObject } from '../../model/json.ts';
-import { recordedHunksOf, type Hunk } from '../../transcript/outcomes.ts';
+import { hunksText, recordedHunksOf, type Hunk } from '../../transcript/calls/hunks.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 
 export function withoutReturns(text: string): string {
@@ -31,10 +31,7 @@ function patched(text: string, hunks: Hunk[] | undefined): string | undefined {
   if (!hunks || hunks.some(({ lines }) => lines.some((line) => line.startsWith('+  '))))
     return undefined;
   try {
-    const result = applyPatch(
-      text,
-      hunks.flatMap(({ header, lines }) => [header, ...lines]).join('\n'),
-    );
+    const result = applyPatch(text, hunksText(hunks));
     return result === false ? undefined : result;
   } catch {
     // Redaction can leave a hunk with fewer lines than its header counts.

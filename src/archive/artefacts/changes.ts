@@ -5,7 +5,9 @@ import { EDITING_TOOLS } from '../../model/edits.ts';
 import { hash } from '../../model/hash.ts';
 import { asString } from '../../model/json.ts';
 import type { MessageAddress } from '../../model/routes.ts';
-import { filePathOf, planOf, statusOf } from '../../transcript/outcomes.ts';
+import { filePathOf } from '../../transcript/calls/files.ts';
+import { planOf } from '../../transcript/calls/plan.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import type { Item, Thread, ToolCall, Transcript } from '../../transcript/types.ts';
 import { wholePath } from '../work.ts';
@@ -35,7 +37,7 @@ export function editedPath(call: ToolCall): string | undefined {
   return call.name === '' && structuredPatch ? asString(filePath) : undefined;
 }
 
-export function inOrder(changes: Change[]): Change[] {
+export function byClock(changes: Change[]): Change[] {
   return changes.toSorted((a, b) => compare(a.clock, b.clock));
 }
 
@@ -61,7 +63,7 @@ export function changesOf(
       }
     }
   }
-  return inOrder(changes);
+  return byClock(changes);
 }
 
 /** One name for a file, however it was spelt. */

@@ -1,5 +1,5 @@
 import { baseName, extensionOf } from '../../model/paths.ts';
-import { shorten, unixLines, withoutMarks } from '../../model/text.ts';
+import { shorten, unixLines, withoutAddresses, withoutMarks } from '../../model/text.ts';
 import { proseExcerpt } from '../../transcript/excerpt.ts';
 import { isPlanFile } from './changes.ts';
 
@@ -18,7 +18,7 @@ export function splitHeading(markdown: string): { front: string; heading?: strin
   return { front, heading, rest: text.slice(front.length + line.length) };
 }
 
-export function describe(
+export function describeArtefact(
   path: string,
   text: string | undefined,
 ): { title: string; excerpt: string } {
@@ -26,9 +26,6 @@ export function describe(
   if (text === undefined) return { title: name, excerpt: 'Only its edits are known.' };
   if (!isMarkdown(path)) return { title: name, excerpt: shorten(text, 180) };
   const { heading = '', rest } = splitHeading(text.slice(0, 10_000));
-  const title = withoutMarks(heading.replace(/ #+ *$/, '')).replace(
-    /\[([^[\]]+)\]\([^\s()]+\)/g,
-    '$1',
-  );
+  const title = withoutAddresses(withoutMarks(heading.replace(/ #+ *$/, '')));
   return { title: shorten(title, 120) || name, excerpt: shorten(proseExcerpt(rest), 180) };
 }

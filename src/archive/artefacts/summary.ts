@@ -1,10 +1,9 @@
 import type { Config } from '../../config/schema.ts';
-import { groupBy } from '../../model/collections.ts';
-import { extensionOf, pathFrom } from '../../model/paths.ts';
-import type { Archive, Session } from '../archive.ts';
+import { extensionOf, isWholePath, pathFrom } from '../../model/paths.ts';
+import type { Session } from '../archive.ts';
 import { routeGiver } from './addresses.ts';
 import { byDocument, isPlanFile, PLANS, type Change } from './changes.ts';
-import { describe } from './describe.ts';
+import { describeArtefact } from './describe.ts';
 import { replay } from './replay.ts';
 
 /** A document that a session wrote or edited. */
@@ -39,7 +38,7 @@ export function summariseArtefacts(
       path,
       file,
       route: routeOf(path),
-      ...describe(file, replay(own).at(-1)?.text),
+      ...describeArtefact(file, replay(own).at(-1)?.text),
       time: clock === '' ? null : clock,
       isInherited: own.every(({ isInherited }) => isInherited),
     };
@@ -56,7 +55,7 @@ export function publishedArtefacts(
   { extensions, memory }: Config['artefacts'],
 ): ArtefactSummary[] {
   // What was made in a chat, with no directory, is a document whatever its kind.
-  const isOnNoDisk = (file: string) => !/^(?:[/~]|[A-Z]:)/.test(file);
+  const isOnNoDisk = (file: string) => !isWholePath(file);
   const kinds = new Set(extensions.map(extensionOf));
   return artefacts.filter(({ file }) =>
     isMemoryFile(file)
@@ -68,39 +67,4 @@ export function publishedArtefacts(
 /** Those that a session is the home of. */
 export function ownArtefacts({ artefacts }: Pick<Session, 'artefacts'>): ArtefactSummary[] {
   return artefacts.filter(({ isInherited }) => !isInherited);
-}
-
-/** For each of a session's artefacts, by route, the same path in other sessions. */
-export type Elsewhere = Record<string, { route: string; session: string; time: string | null }[]>;
-
-/** Only the latest are named, or a file that every session edits would cost their square. */
-const MOST_ELSEWHERE = 10;
-
-const holders = new WeakMap<Archive, ReturnType<typeof holdersOf>>();
-
-function holdersOf({ sessions }: Archive) {
-  const all = [...sessions.values()].flatMap((session) =>
-    ownArtefacts(session).map(({ file, route, time }) => ({
-      file,
-      route,
-      session: session.title,
-      time,
-    })),
-  );
-  return groupBy(all, ({ file }) => file);
-}
-
-export function elsewhereOf(archive: Archive, session: Session): Elsewhere {
-  const byFile = holders.get(archive) ?? holdersOf(archive);
-  holders.set(archive, byFile);
-  return Object.fromEntries(
-    session.artefacts.map(({ file, route }) => [
-      route,
-      (byFile.get(file) ?? [])
-        .slice(0, MOST_ELSEWHERE + 1)
-        .filter((other) => other.route !== route)
-        .slice(0, MOST_ELSEWHERE)
-        .map(({ file: _, ...other }) => other),
-    ]),
-  );
 }

@@ -2,7 +2,7 @@ import { layOut } from '../../transcript/pages.ts';
 import type { ToolCall, Transcript } from '../../transcript/types.ts';
 import { wholeConversation } from '../conversation.ts';
 import { homeOfAgent, type OpenSession } from '../open.ts';
-import { byDocument, changesOf, editedPath, inOrder, type Change } from './changes.ts';
+import { byClock, byDocument, changesOf, editedPath, type Change } from './changes.ts';
 import { replay, type Version } from './replay.ts';
 import type { ArtefactSummary } from './summary.ts';
 
@@ -47,7 +47,7 @@ const documents = new WeakMap<OpenSession, Map<string, Change[]>>();
 
 function documentsOf(open: OpenSession): Map<string, Change[]> {
   const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
-  return byDocument(inOrder([...leftBehind(open, own), ...own]), open.session.artefactRoot);
+  return byDocument(byClock([...leftBehind(open, own), ...own]), open.session.artefactRoot);
 }
 
 /** Every version of one of a session's artefacts, the oldest first, through all that it inherited. */

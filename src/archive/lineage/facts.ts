@@ -1,7 +1,7 @@
 // All that lineage needs to know about a session, read from that session alone.
 import { distinct } from '../../model/collections.ts';
 import { UUID_PATTERN } from '../../model/ids.ts';
-import { blocksOf, textOf, type StoredRecord } from '../../model/records.ts';
+import { blocksOf, handsOverPlan, textOf, type StoredRecord } from '../../model/records.ts';
 import { isReply, promptsOf } from '../../transcript/classify.ts';
 
 /** A reply takes several lines: the first is a `reply`, the others are `more`. */
@@ -20,7 +20,7 @@ export interface Line {
 }
 
 /** Another session's id, as found on the line at index `at`. */
-export interface Mention {
+export interface Stamp {
   id: string;
   at: number;
 }
@@ -29,11 +29,11 @@ export interface LineageFacts {
   id: string;
   lines: Line[];
   /** The last foreign `requestSessionId`. */
-  requestStamp?: Mention;
+  requestStamp?: Stamp;
   /** The last `forkedFrom`. */
-  forkStamp?: Mention;
+  forkStamp?: Stamp;
   /** The foreign `sessionId` that the file opens with, and the last line that came with it. */
-  carriedId?: Mention;
+  carriedId?: Stamp;
   /** No record bears the session's id, so its file may merely have been renamed. */
   lacksOwnId?: true;
   /** The last plan prompt, and the session that it says the plan was made in. */
@@ -44,7 +44,6 @@ export interface LineageFacts {
   opensWithQueue?: true;
 }
 
-const PLAN_OPENING = 'Implement the following plan:';
 const PLAN_SOURCE = new RegExp(
   `read the full transcript at: [^\\n]{0,1000}?(?<![^\\\\/ ])(${UUID_PATTERN})\\.jsonl`,
   'gi',
@@ -122,7 +121,7 @@ function toLines(records: Shown[], prompts: Set<StoredRecord>): Line[] {
   });
 }
 
-function lastForeign(ids: (string | undefined)[], own: string): Mention | undefined {
+function lastForeign(ids: (string | undefined)[], own: string): Stamp | undefined {
   const at = ids.findLastIndex((id) => id !== undefined && id !== own);
   const id = ids[at];
   return id === undefined ? undefined : { id, at };
@@ -131,17 +130,17 @@ function lastForeign(ids: (string | undefined)[], own: string): Mention | undefi
 function isPlanPrompt(record: StoredRecord | undefined, line: Line | undefined): boolean {
   if (!record || line?.role !== 'prompt') return false;
   const text = textOf(record.message?.content).trimStart();
-  return record.planContent !== undefined || text.startsWith(PLAN_OPENING);
+  return record.planContent !== undefined || handsOverPlan(text);
 }
 
-function planOf(records: Shown[], lines: Line[]): LineageFacts['plan'] {
+function planPromptOf(records: Shown[], lines: Line[]): LineageFacts['plan'] {
   const at = records.findLastIndex((record, index) => isPlanPrompt(record, lines[index]));
   if (at === -1) return undefined;
   const id = [...textOf(records[at]?.message?.content).matchAll(PLAN_SOURCE)].at(-1)?.[1];
   return id === undefined ? { at } : { at, id };
 }
 
-function carriedIdOf(own: string, records: Shown[], lines: Line[]): Mention | undefined {
+function carriedIdOf(own: string, records: Shown[], lines: Line[]): Stamp | undefined {
   const ids = records.map((record) => record.sessionId);
   if ((ids.find((id) => id !== undefined) ?? own) === own) return undefined;
 
@@ -182,7 +181,7 @@ export function lineageFacts(id: string, main: StoredRecord[]): LineageFacts {
   const requestStamp = lastMention((record) => record.requestSessionId);
   const forkStamp = lastMention((record) => record.forkedFrom?.sessionId);
   const carriedId = carriedIdOf(id, records, lines);
-  const plan = planOf(records, lines);
+  const plan = planPromptOf(records, lines);
   return {
     id,
     lines,

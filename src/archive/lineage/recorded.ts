@@ -1,12 +1,12 @@
 // Parents that Claude Code wrote down.
 import { append } from '../../model/collections.ts';
 import type { Claim, RecordedReason } from './claim.ts';
-import type { LineageFacts, Mention } from './facts.ts';
+import type { LineageFacts, Stamp } from './facts.ts';
 import type { Overlaps } from './overlap.ts';
 
 type Recorded = Claim<RecordedReason>;
 
-function stamped(stamp: Mention | undefined, reason: RecordedReason): Recorded[] {
+function stamped(stamp: Stamp | undefined, reason: RecordedReason): Recorded[] {
   return stamp ? [{ parent: stamp.id, reason, through: stamp.at }] : [];
 }
 

@@ -6,8 +6,6 @@ import { holdersOfShared, type Holding } from './holders.ts';
 import { Overlaps } from './overlap.ts';
 import { chooseParents } from './parents.ts';
 
-export type { Reason } from './claim.ts';
-
 export interface Descent {
   /** Also when it is not in the archive. Its fork point is a uuid of the parent's records. */
   parent: Parent | null;

@@ -10,22 +10,22 @@ import type { ArtefactSummary } from '../artefacts/summary.ts';
 import { matchId } from '../find.ts';
 import type { MessageRange, Miss } from './citation.ts';
 
-function pick<T>(
+function lookUp<T>(
   noun: string,
   typed: string,
   known: Map<string, T>,
   describe: (value: T) => string,
 ): T | Miss {
-  const match = matchId(typed, [...known.keys()]);
-  if ('id' in match) return known.get(match.id) as T;
+  const match = matchId(typed, known);
+  if ('found' in match) return match.found;
   return {
-    fault: match.ambiguous ? `More than one ${noun} starts with "${typed}".` : `No such ${noun}.`,
-    near: match.near.map((id) => `${id}  ${shorten(describe(known.get(id) as T), 60)}`),
+    fault: match.isAmbiguous ? `More than one ${noun} starts with "${typed}".` : `No such ${noun}.`,
+    near: match.near.map(([id, value]) => `${id}  ${shorten(describe(value), 60)}`),
   };
 }
 
 export function citedSession(archive: Archive, typed: string): Session | Miss {
-  return pick('session', typed, addressedSessions(archive), ({ title }) => title);
+  return lookUp('session', typed, addressedSessions(archive), ({ title }) => title);
 }
 
 export function citedArtefact(
@@ -74,7 +74,7 @@ export function messageFinder(transcript: Transcript): (range: MessageRange) => 
   const find = (typed: string) => {
     const uuid = typed.replace(/^#?(?:m-)?/, '');
     const exact = byAnchor.get(`m-${uuid}`);
-    return exact ?? pick('message', uuid, byUuid, ({ item }) => excerptOf(item));
+    return exact ?? lookUp('message', uuid, byUuid, ({ item }) => excerptOf(item));
   };
 
   return ({ from, to }) => {

@@ -4,8 +4,10 @@ import { count, type Counts } from '../../model/collections.ts';
 import { StemmaError } from '../../model/errors.ts';
 import { formatNumber, plural } from '../../model/format.ts';
 import type { AuditReport } from '../../pipeline/audit/audit.ts';
-import { addCommand, outOption, withRun, type RootFlags } from '../options.ts';
-import { commandLine, counted, printSummary, shownPath } from '../summary.ts';
+import { commandLine, shownPath } from '../command-line.ts';
+import { addCommand, outOption, type RootFlags } from '../options.ts';
+import { withRun } from '../run.ts';
+import { counted, printSummary } from '../summary.ts';
 import { print, TerminalReporter } from '../terminal.ts';
 
 interface AuditFlags extends RootFlags {
@@ -65,7 +67,7 @@ export function addAudit(program: Command): void {
       withRun(
         flags,
         async (run) => {
-          const { outputPath } = await import('../../pipeline/build/build.ts');
+          const { outputPath } = await import('../../pipeline/workspace.ts');
           const { audit } = await import('../../pipeline/audit/audit.ts');
           const report = await audit(run, outputPath(run.workspace, flags.out));
           run.reporter.clear();

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import type { Command } from 'commander';
 import { formatBytes, plural } from '../../model/format.ts';
-import { addCommand, outOption, withRun, withSiteOptions, type SourceFlags } from '../options.ts';
-import { commandLine, ingestRows, printSummary, shownPath } from '../summary.ts';
+import { commandLine, shownPath } from '../command-line.ts';
+import { addCommand, outOption, withSiteOptions, type SourceFlags } from '../options.ts';
+import { withRun } from '../run.ts';
+import { ingestLines, printSummary } from '../summary.ts';
 import { print } from '../terminal.ts';
 
 interface BuildFlags extends SourceFlags {
@@ -29,7 +31,7 @@ export function addBuild(program: Command): void {
         run.reporter.clear();
         const excesses = hostWarnings(sizes);
         printSummary([
-          ...ingestRows(ingested, run.reporter.warnings + excesses.length),
+          ...ingestLines(ingested, run.reporter.warnings + excesses.length),
           [
             'Site',
             `${shownPath(out)} (${rendered > 0 ? `${plural(rendered, 'page')} rendered` : 'already up to date'})`,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { addCommand, portOption, withRun, withSiteOptions, type SourceFlags } from '../options.ts';
+import { addCommand, portOption, withSiteOptions, type SourceFlags } from '../options.ts';
+import { withRun } from '../run.ts';
 import { print, printError } from '../terminal.ts';
 
 function onChange(fault: string | undefined): void {

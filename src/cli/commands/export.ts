@@ -1,14 +1,12 @@
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Archive } from '../../archive/archive.ts';
 import { StemmaError } from '../../model/errors.ts';
-import { writeAtomically } from '../../model/files.ts';
+import { withHome } from '../../model/files.ts';
 import { formatNumber, plural } from '../../model/format.ts';
-import type { Workspace } from '../../pipeline/workspace.ts';
 import { FILTER_NAMES, withFilterOptions, type FilterFlags } from '../filters.ts';
-import { withHome } from '../mistakes.ts';
-import { addCommand, withArchive } from '../options.ts';
+import { addCommand } from '../options.ts';
+import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
 
 interface ExportFlags extends FilterFlags {
@@ -49,25 +47,6 @@ function refuseFolder(path: string | undefined, example: string): void {
   throw new StemmaError(`Cannot write ${path}: it is a folder.`, {
     hint: `Give the path of a file, such as ${join(path, example)}.`,
   });
-}
-
-async function exportOne(workspace: Workspace, archive: Archive, id: string, flags: ExportFlags) {
-  const { findSession } = await import('../../archive/find.ts');
-  const { contextOf } = await import('../../archive/context.ts');
-  const { openSession } = await import('../../archive/open.ts');
-  const { briefMarkdown } = await import('../../emit/brief/write.ts');
-  const { sessionMarkdown } = await import('../../emit/markdown/document.ts');
-  const { imagesShown } = await import('../../pipeline/export/images.ts');
-  const { linker } = await import('../../pipeline/query/answers.ts');
-  const { out, brief, maxSize = BRIEF_BYTES.usual } = flags;
-  const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
-  const markdown = brief
-    ? briefMarkdown(open, maxSize, linker(workspace))
-    : sessionMarkdown(open, flags);
-  if (out === undefined) return void process.stdout.write(markdown);
-  writeAtomically(out, markdown);
-  for (const [path, bytes] of imagesShown(open, markdown))
-    writeAtomically(join(dirname(out), path), bytes);
 }
 
 export function addExport(program: Command): void {
@@ -119,8 +98,12 @@ export function addExport(program: Command): void {
         run.reporter.clear();
         print(`Exported ${plural(sessions, 'session')} to ${path}.`);
       };
-      if (id !== undefined) await exportOne(run.workspace, archive, id, flags);
-      else if (sqlite !== undefined) {
+      if (id !== undefined) {
+        const { exportSession } = await import('../../pipeline/export/session.ts');
+        const briefBytes = flags.brief ? (flags.maxSize ?? BRIEF_BYTES.usual) : undefined;
+        const markdown = exportSession(run.workspace, archive, id, { ...flags, briefBytes, out });
+        if (out === undefined) process.stdout.write(markdown);
+      } else if (sqlite !== undefined) {
         const { exportSqlite } = await import('../../pipeline/export/sqlite.ts');
         exportSqlite(run, archive, sqlite);
         report(archive.sessions.size, sqlite);

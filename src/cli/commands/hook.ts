@@ -4,7 +4,8 @@ import type { Command } from 'commander';
 import { quotePath } from '../../emit/shell.ts';
 import { StemmaError } from '../../model/errors.ts';
 import { packageRoot } from '../../model/package.ts';
-import { addCommand, authorOption, withRun, type RootFlags } from '../options.ts';
+import { addCommand, authorOption, type RootFlags } from '../options.ts';
+import { withRun } from '../run.ts';
 import { print } from '../terminal.ts';
 
 interface HookFlags extends RootFlags {

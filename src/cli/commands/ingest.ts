@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { compare } from '../../model/collections.ts';
-import type { Foreseen } from '../../pipeline/ingest/dry-run.ts';
-import { addCommand, withRun, withSourceOptions, type SourceFlags } from '../options.ts';
-import { commandLine, ingestRows, printSummary } from '../summary.ts';
+import type { Foreseen } from '../../pipeline/ingest/foresee-group.ts';
+import { commandLine } from '../command-line.ts';
+import { addCommand, withSourceOptions, type SourceFlags } from '../options.ts';
+import { withRun } from '../run.ts';
+import { ingestLines, printSummary } from '../summary.ts';
 import { print } from '../terminal.ts';
 
 const FATES: Record<Foreseen['fate'], string> = {
@@ -33,15 +35,18 @@ export function addIngest(program: Command): void {
     .option('--dry-run', 'list what would be stored, and write nothing')
     .action((flags: SourceFlags & { dryRun?: boolean }) =>
       withRun(flags, async (run) => {
-        const { foresee, ingest } = await import('../../pipeline/ingest/ingest.ts');
         const options = { ...flags, sources: flags.source ?? [] };
-        const report = await (flags.dryRun ? foresee : ingest)(run, options);
-        run.reporter.clear();
-        if (Array.isArray(report)) {
-          printForeseen(report);
+        if (flags.dryRun) {
+          const { foresee } = await import('../../pipeline/ingest/foresee.ts');
+          const sessions = await foresee(run, options);
+          run.reporter.clear();
+          printForeseen(sessions);
           return;
         }
-        printSummary(ingestRows(report, run.reporter.warnings));
+        const { ingest } = await import('../../pipeline/ingest/ingest.ts');
+        const report = await ingest(run, options);
+        run.reporter.clear();
+        printSummary(ingestLines(report, run.reporter.warnings));
         const isEmpty = report.stamps.size + report.excluded === 0;
         const next = isEmpty
           ? commandLine('ingest', flags, '--source', 'PATH')

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { quotePath } from '../../emit/shell.ts';
-import { addCommand, withRun, type RootFlags } from '../options.ts';
-import { commandLine, shownPath } from '../summary.ts';
+import { commandLine, shownPath } from '../command-line.ts';
+import { addCommand, type RootFlags } from '../options.ts';
+import { withRun } from '../run.ts';
 import { print } from '../terminal.ts';
 
 export function addInit(program: Command): void {

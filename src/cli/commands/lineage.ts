@@ -1,10 +1,11 @@
 import { Option, type Command } from 'commander';
-import { routes } from '../../model/routes.ts';
+import type { FamilyFormat } from '../../pipeline/query/family.ts';
 import { jsonOption } from '../filters.ts';
-import { addCommand, withArchive, type RootFlags } from '../options.ts';
+import { addCommand, type RootFlags } from '../options.ts';
+import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
 
-const FORMATS = ['text', 'mermaid', 'dot', 'json'] as const;
+const FORMATS: FamilyFormat[] = ['text', 'mermaid', 'dot', 'json'];
 
 export function addLineage(program: Command): void {
   addCommand(
@@ -15,26 +16,10 @@ export function addLineage(program: Command): void {
   )
     .addOption(new Option('--format <format>', 'how to print it').choices(FORMATS).default('text'))
     .addOption(jsonOption().conflicts('format'))
-    .action(
-      (typed: string, flags: RootFlags & { json?: boolean; format: (typeof FORMATS)[number] }) =>
-        withArchive(flags, async (archive, { workspace }) => {
-          const { findSession } = await import('../../archive/find.ts');
-          const { familyAround } = await import('../../archive/archive.ts');
-          const { toDot } = await import('../../emit/lineage/dot.ts');
-          const { toMermaid } = await import('../../emit/lineage/mermaid.ts');
-          const { toTextTree } = await import('../../emit/lineage/tree.ts');
-          const { linker } = await import('../../pipeline/query/answers.ts');
-          const session = findSession(archive, typed);
-          const family = familyAround(archive, session);
-          const address = linker(workspace);
-          const link = (id: string) => address(routes.session(id));
-          const printers = {
-            text: () => toTextTree(family, session.id),
-            mermaid: () => toMermaid(family.members, { link, current: session.id }),
-            dot: () => toDot(family.members, { link }),
-            json: () => JSON.stringify({ root: family.root, sessions: family.members }, null, 2),
-          };
-          print(printers[flags.json ? 'json' : flags.format]().trimEnd());
-        }),
+    .action((typed: string, flags: RootFlags & { json?: boolean; format: FamilyFormat }) =>
+      withArchive(flags, async (archive, { workspace }) => {
+        const { describeFamily } = await import('../../pipeline/query/family.ts');
+        print(describeFamily(workspace, archive, typed, flags.json ? 'json' : flags.format));
+      }),
     );
 }

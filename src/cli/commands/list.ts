@@ -1,20 +1,19 @@
 import type { Command } from 'commander';
 import type { Session } from '../../archive/archive.ts';
 import { groupBy } from '../../model/collections.ts';
-import { plural } from '../../model/format.ts';
+import { plural, shortId } from '../../model/format.ts';
 import { cleanText, shorten } from '../../model/text.ts';
 import { jsonOption, withFilterOptions, type FilterFlags } from '../filters.ts';
-import { addCommand, withArchive } from '../options.ts';
+import { addCommand } from '../options.ts';
+import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
-
-const SHORT_ID = 8;
 
 /** Each id as a prefix that other commands take, unless another session shares that. */
 function shortIds(ids: string[]): Map<string, string> {
-  const groups = groupBy(ids, (id) => id.slice(0, SHORT_ID).toLowerCase());
+  const groups = groupBy(ids, (id) => shortId(id).toLowerCase());
   return new Map(
     [...groups.values()].flatMap((group) =>
-      group.map((id) => [id, group.length > 1 ? id : id.slice(0, SHORT_ID)]),
+      group.map((id) => [id, group.length > 1 ? id : shortId(id)]),
     ),
   );
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { addCommand, outOption, portOption, withRun, type RootFlags } from '../options.ts';
+import { addCommand, outOption, portOption, type RootFlags } from '../options.ts';
+import { withRun } from '../run.ts';
 import { print } from '../terminal.ts';
 
 export function addPreview(program: Command): void {
@@ -13,7 +14,7 @@ export function addPreview(program: Command): void {
     .addOption(portOption())
     .action((flags: RootFlags & { out?: string; port: number }) =>
       withRun(flags, async ({ workspace }) => {
-        const { outputPath } = await import('../../pipeline/build/build.ts');
+        const { outputPath } = await import('../../pipeline/workspace.ts');
         const { preview } = await import('../../pipeline/serve/preview.ts');
         print(
           `Serving ${await preview(outputPath(workspace, flags.out), flags.port)} (Ctrl-C stops it)`,

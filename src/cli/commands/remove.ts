@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { plural } from '../../model/format.ts';
 import type { Removal } from '../../pipeline/remove/remove.ts';
+import { shownPath } from '../command-line.ts';
 import { requireRoot } from '../mistakes.ts';
-import { addCommand, withRun, type RootFlags } from '../options.ts';
-import { shownPath } from '../summary.ts';
+import { addCommand, type RootFlags } from '../options.ts';
+import { withRun } from '../run.ts';
 import { print } from '../terminal.ts';
 
 const BEYOND_REACH = `
@@ -33,9 +34,9 @@ export function addRemove(program: Command): void {
     .action((target: string, { dryRun = false, ...flags }: RootFlags & { dryRun?: boolean }) =>
       withRun(flags, async (run) => {
         requireRoot(flags.root);
-        const { remove } = await import('../../pipeline/remove/remove.ts');
+        const { withdrawTarget } = await import('../../pipeline/remove/remove.ts');
         const { build } = await import('../../pipeline/build/build.ts');
-        const removal = await remove(run, target, dryRun);
+        const removal = await withdrawTarget(run, target, dryRun);
         run.reporter.clear();
         report(removal, dryRun);
         print(BEYOND_REACH);

@@ -6,7 +6,8 @@ import { parseQuery, QUERY_ADVICE } from '../../emit/search/match.ts';
 import { formatDate, formatNumber, plural } from '../../model/format.ts';
 import { shorten } from '../../model/text.ts';
 import { jsonOption, withFilterOptions, type FilterFlags } from '../filters.ts';
-import { addCommand, withArchive } from '../options.ts';
+import { addCommand } from '../options.ts';
+import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
 
 interface SearchFlags extends FilterFlags {

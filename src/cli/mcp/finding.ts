@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { addressedSessions, familyAround } from '../../archive/archive.ts';
 import { findSession } from '../../archive/find.ts';
-import { describeEvidence } from '../../emit/lineage/evidence.ts';
+import { describeEvidence } from '../../emit/lineage/words.ts';
 import { ORDERS } from '../../emit/search/hits.ts';
 import { filteredCatalogue, listedHits } from '../../pipeline/query/answers.ts';
 import { searchStore } from '../../pipeline/query/search.ts';

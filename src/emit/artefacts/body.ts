@@ -1,6 +1,6 @@
 import { isMarkdown, splitHeading } from '../../archive/artefacts/describe.ts';
 import { extensionOf } from '../../model/paths.ts';
-import { cleanText, unixLines } from '../../model/text.ts';
+import { cleanText, unixLines, withoutMarks } from '../../model/text.ts';
 import { element } from '../mdx/element.ts';
 import { fence } from '../prose/literal.ts';
 import { inertProse } from '../prose/prose.ts';
@@ -20,7 +20,7 @@ function mdxOf(path: string, text: string, title: string): string {
     return element('Code', {}, fence(text.trimEnd(), /^\w+$/.test(extension) ? extension : ''));
   // The page's own heading stands for the document's, unless that would lose a word or a link.
   const { front, heading, rest } = splitHeading(text);
-  const isTitle = heading?.replace(/\*\*|`/g, '').trim() === title;
+  const isTitle = heading !== undefined && withoutMarks(heading).trim() === title;
   return inertProse(isTitle ? `${front}\n${rest}` : text, { topHeading: 2 }).mdx;
 }
 

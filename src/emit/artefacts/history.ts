@@ -4,11 +4,14 @@ import { withoutReturns } from '../../archive/artefacts/apply.ts';
 import type { Version } from '../../archive/artefacts/replay.ts';
 import { routes } from '../../model/routes.ts';
 import {
-  compare,
+  countChanges,
+  hunkBetween,
+  hunksText,
+  MAX_EDIT_LENGTH,
   recordedHunksOf,
   requestedHunksOf,
   type Hunk,
-} from '../../transcript/outcomes.ts';
+} from '../../transcript/calls/hunks.ts';
 
 export interface VersionEntry {
   anchor: string;
@@ -36,7 +39,6 @@ export interface History {
 const DIFF_CHARACTERS = 120_000;
 const MOST_DOWNLOADS = 200;
 const DOWNLOAD_CHARACTERS = 20_000_000;
-const MAX_EDIT_LENGTH = 600;
 
 function between(before: string, after: string): Hunk[] {
   const [old, current] = [withoutReturns(before), withoutReturns(after)];
@@ -46,7 +48,7 @@ function between(before: string, after: string): Hunk[] {
     hunks?.map(({ oldStart, oldLines, newStart, newLines, lines }) => ({
       header: `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
       lines,
-    })) ?? [compare(old, current)]
+    })) ?? [hunkBetween(old, current)]
   );
 }
 
@@ -74,8 +76,7 @@ export function historyOf(route: string, versions: Version[]): History {
   const entries = versions.map((version, index): VersionEntry => {
     const { anchor, origin, text, change } = version;
     const hunks = hunksOf(version, versions[index - 1]?.text);
-    const lines = hunks.flatMap(({ header, lines }) => [header, ...lines]);
-    const diff = lines.join('\n');
+    const diff = hunksText(hunks);
     diffs.push(`Version ${index + 1}\n${diff}\n`);
 
     // The earliest keep theirs, so that a download stays where it is as the session grows.
@@ -91,8 +92,7 @@ export function historyOf(route: string, versions: Version[]): History {
       call: routes.message(change.address),
       marks: marksOf(version),
       isKnown: text !== undefined,
-      added: lines.filter((line) => line.startsWith('+')).length,
-      removed: lines.filter((line) => line.startsWith('-')).length,
+      ...countChanges(hunks),
       diff,
       download: files.has(download) ? download : undefined,
     };

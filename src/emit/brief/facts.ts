@@ -6,8 +6,11 @@ import { changedFiles, wholePath } from '../../archive/work.ts';
 import { distinct } from '../../model/collections.ts';
 import { asArray, asObject, asString, type Json } from '../../model/json.ts';
 import { pathFrom } from '../../model/paths.ts';
+import { handsOverPlan } from '../../model/records.ts';
 import { routes } from '../../model/routes.ts';
-import { planOf, statusOf } from '../../transcript/outcomes.ts';
+import { planOf } from '../../transcript/calls/plan.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
+import { promptText } from '../../transcript/title.ts';
 import type { Item, ToolCall } from '../../transcript/types.ts';
 import { presentTool } from '../tools/present.ts';
 
@@ -32,7 +35,7 @@ function quoted({ item, session }: Said, text: string): Quoted {
 function standingOf(item: Item): { heading: string; text: string } | undefined {
   if (item.kind === 'notice' && item.notice === 'summary')
     return { heading: 'Latest summary', text: item.text };
-  if (item.kind === 'prompt' && item.text.startsWith('Implement the following plan:'))
+  if (item.kind === 'prompt' && handsOverPlan(item.text))
     return { heading: 'Latest plan', text: item.text };
   const text = item.kind === 'call' ? planOf(item) : undefined;
   if (item.kind !== 'call' || !text) return undefined;
@@ -77,7 +80,7 @@ export function briefFactsOf(open: OpenSession): BriefFacts {
     prompts: live.flatMap((said) => {
       const { item } = said;
       if (item.kind !== 'prompt') return [];
-      return quoted(said, `${item.command ?? ''} ${item.text}`.trim() || '(An image)');
+      return quoted(said, promptText(item).trim() || '(An image)');
     }),
     standing: live
       .flatMap((said) => {

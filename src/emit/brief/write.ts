@@ -3,7 +3,7 @@ import type { OpenSession } from '../../archive/open.ts';
 import { formatDate, formatNumber, plural } from '../../model/format.ts';
 import { routes } from '../../model/routes.ts';
 import { cleanText, shorten } from '../../model/text.ts';
-import { originPhrase } from '../lineage/words.ts';
+import { edgeWords } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline, inlineCode, quoteLiteral } from '../prose/literal.ts';
 import { inertProse } from '../prose/prose.ts';
@@ -37,7 +37,7 @@ function origin({ session, ancestors: [known] }: OpenSession, link: Link): strin
   return [
     `# Hand-off: ${escapeInline(name(title))}`,
     `${setting.filter(Boolean).join(', ')}.`,
-    descent.parent ? `${originPhrase(descent.parent)} ${parent}.` : '',
+    descent.parent ? `${edgeWords(descent.parent).origin} ${parent}.` : '',
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { Relative } from '../../archive/lineage/families.ts';
-import { edgeLabel } from './evidence.ts';
 import { detailOf, edgesOf, titleOf } from './graph.ts';
+import { edgeWords } from './words.ts';
 
 /** Graphviz reads backslash codes and HTML entities in a quoted string. */
 function quote(...lines: string[]): string {
@@ -15,7 +15,7 @@ export function toDot(nodes: Relative[], { link }: { link: (id: string) => strin
     return `n${at} [label=${quote(titleOf(node), detailOf(node))}, ${look}];`;
   });
   const edges = edgesOf(nodes).map(({ from, to, parent }) => {
-    const attributes = [`label=${quote(edgeLabel(parent))}`];
+    const attributes = [`label=${quote(edgeWords(parent).label)}`];
     if (parent.evidence === 'inferred') attributes.push('style=dashed');
     if (!parent.directionKnown) attributes.push('dir=none');
     return `n${from} -> n${to} [${attributes.join(', ')}];`;

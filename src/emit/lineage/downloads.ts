@@ -5,9 +5,9 @@ import type { Output, SiteSettings } from '../pages/types.ts';
 import { toDot } from './dot.ts';
 import { toMermaid } from './mermaid.ts';
 
-type Format = 'mmd' | 'svg' | 'dot';
+type DownloadFormat = 'mmd' | 'svg' | 'dot';
 
-export function formatsOf({ members }: Family): Format[] {
+export function formatsOf({ members }: Family): DownloadFormat[] {
   return members.length <= DIAGRAM_LIMITS.trusted.maxNodes ? ['svg', 'mmd', 'dot'] : ['mmd', 'dot'];
 }
 

@@ -1,7 +1,7 @@
 // What every drawing of a family says, whatever its syntax.
 import type { Relative } from '../../archive/lineage/families.ts';
 import type { Parent } from '../../model/catalogue.ts';
-import { formatDate, plural } from '../../model/format.ts';
+import { formatDate, promptCount } from '../../model/format.ts';
 import { cleanText, shorten } from '../../model/text.ts';
 
 const TITLE_LENGTH = 60;
@@ -19,7 +19,7 @@ export function titleOf({ title, shortTitle = title }: Relative, length = TITLE_
 export function detailOf({ state, startedAt, prompts }: Relative): string {
   if (state === 'absent') return 'Not in the archive';
   if (state === 'withdrawn') return 'Withdrawn';
-  return `${formatDate(startedAt)} · ${plural(prompts, 'prompt')}`;
+  return `${formatDate(startedAt)} · ${promptCount(prompts)}`;
 }
 
 /** The edges with both ends among the nodes, by index. */

@@ -1,7 +1,7 @@
 import type { Relative } from '../../archive/lineage/families.ts';
 import type { Parent } from '../../model/catalogue.ts';
-import { edgeLabel } from './evidence.ts';
 import { detailOf, edgesOf, titleOf } from './graph.ts';
+import { edgeWords } from './words.ts';
 
 export interface MermaidOptions {
   link: (id: string) => string;
@@ -51,7 +51,7 @@ export function toMermaid(nodes: Relative[], { link, current, small }: MermaidOp
   const edges = edgesOf(nodes).map(({ from, to, parent }) => {
     // A small drawing has no legend, and its lines are too short to show their dashes.
     const doubt = small && parent.evidence === 'inferred' ? '<br>inferred' : '';
-    return `n${from} ${arrowOf(parent)}|${edgeLabel(parent)}${doubt}| n${to}`;
+    return `n${from} ${arrowOf(parent)}|${edgeWords(parent).label}${doubt}| n${to}`;
   });
   const links = nodes.flatMap(({ id, state }, at) =>
     state === 'present' ? [`click n${at} href "${escapeAddress(link(id))}"`] : [],

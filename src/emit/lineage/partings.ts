@@ -3,10 +3,10 @@ import type { Family } from '../../archive/lineage/families.ts';
 import type { Sequel } from '../../archive/sequel.ts';
 import type { Mention } from '../../archive/summary.ts';
 import { compare, groupBy } from '../../model/collections.ts';
-import { edgeLabel } from './evidence.ts';
+import { edgeWords } from './words.ts';
 
 export interface Way extends Sequel, Pick<Session, 'id' | 'title' | 'directory'> {
-  /** Its edge's label. The session that the others left has none. */
+  /** Its edge's name. The session that the others left has none. */
   edge: string | undefined;
 }
 
@@ -33,7 +33,7 @@ export function partingsOf(archive: Archive, family: Family): Parting[] {
       .flatMap(([uuid, siblings]) => {
         const stayed = left?.sequels[uuid];
         const ways = siblings.flatMap((fork) =>
-          fork.descent.parent ? wayOf(fork, fork.ownPart, edgeLabel(fork.descent.parent)) : [],
+          fork.descent.parent ? wayOf(fork, fork.ownPart, edgeWords(fork.descent.parent).name) : [],
         );
         if (left && stayed && (stayed.asked ?? stayed.ended)) ways.unshift(wayOf(left, stayed));
         const hasRival = ways.length > 1 || forks.length > 1;

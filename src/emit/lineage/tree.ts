@@ -1,15 +1,17 @@
 import type { Family, Member } from '../../archive/lineage/families.ts';
-import { edgeLabel } from './evidence.ts';
+import { shortId } from '../../model/format.ts';
 import { detailOf, titleOf } from './graph.ts';
+import { edgeWords } from './words.ts';
 
 /** Deeper levels are numbered instead of indented, to keep a long chain on the screen. */
 const INDENTED_LEVELS = 12;
 
 function describeMember(member: Member, isCurrent: boolean): string {
   const { id, parent } = member;
-  const edge = parent && edgeLabel(parent) + (parent.evidence === 'inferred' ? ', inferred' : '');
+  const edge =
+    parent && edgeWords(parent).label + (parent.evidence === 'inferred' ? ', inferred' : '');
   const details = edge ? `${edge} · ${detailOf(member)}` : detailOf(member);
-  return `${id.slice(0, 8)}  ${titleOf(member)}  (${details})${isCurrent ? '  ← this session' : ''}`;
+  return `${shortId(id)}  ${titleOf(member)}  (${details})${isCurrent ? '  ← this session' : ''}`;
 }
 
 export function toTextTree({ members }: Family, current?: string): string {

@@ -1,18 +1,80 @@
+// How an edge is put into words, the same on every page and in every export.
+import type { Reason } from '../../archive/lineage/claim.ts';
 import type { Parent } from '../../model/catalogue.ts';
 
-const PHRASES = {
-  fork: 'Forked from',
-  continuation: 'Continues',
-  handoff: 'Carries out the plan from',
-};
+export const EDGE_WORDS = {
+  fork: {
+    name: 'Fork',
+    label: 'fork',
+    origin: 'Forked from',
+    point: 'Fork point',
+    departure: 'A fork left here',
+  },
+  continuation: {
+    name: 'Continuation',
+    label: 'continuation',
+    origin: 'Continues',
+    point: 'Continuation',
+    departure: 'Continued in',
+  },
+  handoff: {
+    name: 'Plan hand-off',
+    label: 'plan hand-off',
+    origin: 'Carries out the plan from',
+    point: 'Plan hand-off',
+    departure: 'The plan was handed to',
+  },
+  shared: {
+    name: 'Shares history',
+    label: 'shares history with',
+    origin: 'Shares history with',
+    point: 'End of the shared history',
+    departure: 'History up to here is shared with',
+  },
+} satisfies Record<string, EdgeWords>;
 
-/** The words that lead up to a parent's title. */
-export function originPhrase(parent: Parent): string {
-  return parent.directionKnown ? PHRASES[parent.kind] : 'Shares history with';
+interface EdgeWords {
+  /** Standing alone. */
+  name: string;
+  /** On a line between two sessions. */
+  label: string;
+  /** Before the parent's title. */
+  origin: string;
+  /** For the place at which the child leaves. */
+  point: string;
+  /** At that place in the parent, before the child's title. */
+  departure: string;
 }
 
-/** What to call the place at which a session leaves its parent. */
-export function departureLabel({ kind, directionKnown }: Parent): string {
-  if (!directionKnown) return 'End of the shared history';
-  return { fork: 'Fork point', continuation: 'Continuation', handoff: 'Plan hand-off' }[kind];
+export type EdgeKind = keyof typeof EDGE_WORDS;
+
+/** Without a direction, an edge cannot be said to be of any other kind. */
+export function edgeKind({ kind, directionKnown }: Parent): EdgeKind {
+  return directionKnown ? kind : 'shared';
+}
+
+export function edgeWords(parent: Parent): EdgeWords {
+  return EDGE_WORDS[edgeKind(parent)];
+}
+
+const EVIDENCE: Record<Reason, string> = {
+  'request-stamp': 'Claude Code stamped the copied replies with the session that made them.',
+  'fork-stamp': 'Claude Code marked the copied messages with the session they were forked from.',
+  'continued-in': 'The earlier session records that it was continued in this one.',
+  'carried-id':
+    'This session opens with a message that still carries the id of the earlier session.',
+  'plan-path': 'The plan that this session was given names the session in which it was made.',
+  'earlier-replies': 'Both sessions hold the same replies, and the other dates them earlier.',
+  'queue-lines':
+    'Both sessions hold the same messages, and only the other was taking input when they were written.',
+  'background-copy':
+    'Both sessions hold the same messages, and here they are marked as copied to the background.',
+  prefix: 'This session repeats the other up to its last message, and goes on from there.',
+  'shared-history':
+    'Both sessions hold the same messages, but nothing shows for certain that one was copied from the other, or which way.',
+};
+
+/** How an edge is known, as a sentence for the child's page. */
+export function describeEvidence(reason: Reason): string {
+  return EVIDENCE[reason];
 }

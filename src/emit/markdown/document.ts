@@ -6,7 +6,7 @@ import { runsOf } from '../../model/collections.ts';
 import { everyThread, itemsOf } from '../../transcript/transcript.ts';
 import type { Agent, Item } from '../../transcript/types.ts';
 import { frontmatter, sessionEntry } from '../frontmatter.ts';
-import { departureLabel, originPhrase } from '../lineage/words.ts';
+import { edgeWords } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
 import { speakerOf, Views } from '../views.ts';
@@ -33,7 +33,7 @@ export function originLine(parent: Parent | null, known?: { id: string; title: s
   const name = known
     ? `[${escapeInline(known.title)}](${known.id}.md)`
     : `session ${parent.id}, which is not in the archive`;
-  return `${originPhrase(parent)} ${name}.`;
+  return `${edgeWords(parent).origin} ${name}.`;
 }
 
 class DocumentWriter {
@@ -140,7 +140,7 @@ class DocumentWriter {
       for (const { id, title, parent } of departures) {
         blocks.push(
           '---',
-          `**${departureLabel(parent)}.** From here on, this is [${escapeInline(title)}](${id}.md).`,
+          `**${edgeWords(parent).point}.** From here on, this is [${escapeInline(title)}](${id}.md).`,
           '---',
         );
       }

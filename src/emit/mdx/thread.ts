@@ -5,11 +5,12 @@ import { plural } from '../../model/format.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
 import { itemsOf } from '../../transcript/transcript.ts';
 import type { Abandoned, Item, Turn } from '../../transcript/types.ts';
+import { edgeKind } from '../lineage/words.ts';
 import { describeRun, describeTrouble } from '../tools/run.ts';
 import { element, joinBlocks } from './element.ts';
 import { itemElement, type ItemContext } from './items.ts';
 
-interface Placed {
+interface TurnItem {
   item: Item;
   abandoned: Abandoned | undefined;
 }
@@ -34,8 +35,7 @@ export class ThreadWriter {
     const placed = turns.flatMap(({ items, abandoned }) =>
       items.map((item) => ({ item, abandoned })),
     );
-    const isInherited = ({ item }: Placed) =>
-      thread.agent === undefined && item.line <= open.lastInheritedLine;
+    const isInherited = ({ item }: TurnItem) => open.isInherited(item, thread);
     return joinBlocks(
       runsOf(placed, isInherited).map((run) =>
         isInherited(run[0]) ? this.fold('inherited', run, this.branches(run)) : this.branches(run),
@@ -43,13 +43,13 @@ export class ThreadWriter {
     );
   }
 
-  private fold(kind: string, run: Placed[], body: string): string {
+  private fold(kind: string, run: TurnItem[], body: string): string {
     const said = run.filter(({ item }) => item.kind === 'prompt' || item.kind === 'reply');
     const size = said.length > 0 ? plural(said.length, 'message') : undefined;
     return element('Fold', { kind, size }, body);
   }
 
-  private branches(placed: Placed[]): string {
+  private branches(placed: TurnItem[]): string {
     return joinBlocks(
       runsOf(placed, ({ abandoned }) => abandoned?.branch).map((run) => {
         const body = this.story(run.map(({ item }) => item));
@@ -104,7 +104,7 @@ export class ThreadWriter {
   private departuresAfter(item: Item | undefined): string[] {
     return (this.departures.get(item) ?? []).map(({ id, title, parent, start }) =>
       element('Departure', {
-        kind: parent.directionKnown ? parent.kind : 'shared',
+        kind: edgeKind(parent),
         title,
         href: start ? routes.message(start) : routes.session(id),
       }),

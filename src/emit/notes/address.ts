@@ -4,6 +4,6 @@ import { unescape } from 'node:querystring';
 export const ABSOLUTE = /^(?:[a-z][\w+.-]*:|[/\\]{2})/i;
 
 /** Unlike `decodeURIComponent`, this lets a stray `%` be. */
-export function decoded(address: string): string {
+export function decodeAddress(address: string): string {
   return unescape(address);
 }

@@ -6,13 +6,13 @@ import type { Names } from '../../archive/notes/names.ts';
 import { nearest } from '../../model/nearest.ts';
 import { shorten } from '../../model/text.ts';
 import { IMAGE_EXTENSION, NOTE_EXTENSION } from '../../sources/note-files.ts';
-import { ABSOLUTE, decoded } from './address.ts';
+import { ABSOLUTE, decodeAddress } from './address.ts';
 import type { Fault } from './fault.ts';
 import type { Note } from './parse.ts';
 import type { Quote } from './quotes.ts';
 import { resolveTarget, type Filling, type Picture, type Resolved } from './resolve.ts';
 import { SLOT } from './slots.ts';
-import { elementsOf, headingsOf, textOf } from './tree.ts';
+import { elementsOf, headingsOf, shownText } from './tree.ts';
 
 export interface Surroundings {
   archive: Archive;
@@ -96,9 +96,9 @@ export class LinkedNote {
       return { kind: 'words', text: note.title, route: note.route };
     }
     const headings = headingsOf(note.tree);
-    const found = headings.find((one) => one.properties.id === id || slug(textOf(one)) === id);
-    if (!found) return { fault: 'No such heading.', near: nearest(id, headings.map(textOf)) };
-    const words = textOf(found).replace(SLOT, '…');
+    const found = headings.find((one) => one.properties.id === id || slug(shownText(one)) === id);
+    if (!found) return { fault: 'No such heading.', near: nearest(id, headings.map(shownText)) };
+    const words = shownText(found).replace(SLOT, '…');
     const text = note === this.note ? words : `${note.title}: ${words}`;
     return { kind: 'words', text, route: `${note.route}#${String(found.properties.id)}` };
   }
@@ -113,7 +113,7 @@ export class LinkedNote {
   }
 
   private async linkImage(address: string): Promise<void> {
-    const name = decoded(address.replace(/[?#].*/, ''));
+    const name = decodeAddress(address.replace(/[?#].*/, ''));
     const picture = await this.pictureAt(name, this.lineOf(address));
     if (picture) this.pictures.set(address, picture);
   }
@@ -121,7 +121,7 @@ export class LinkedNote {
   /** An ordinary link may have been pasted from anywhere, so one that leads nowhere only warns. */
   private async linkAddress(address: string): Promise<void> {
     if (/^(?:[#/]|$)/.test(address)) return;
-    const [name = '', heading] = address.split('#').map(decoded);
+    const [name = '', heading] = address.split('#').map(decodeAddress);
     const line = this.lineOf(address);
     const found = IMAGE_EXTENSION.test(name)
       ? await this.pictureAt(name, line)
@@ -136,7 +136,7 @@ export class LinkedNote {
 
   private lineOf(address: string): number {
     const { source } = this.note;
-    const at = Math.max(source.indexOf(address), source.indexOf(decoded(address)), 0);
+    const at = Math.max(source.indexOf(address), source.indexOf(decodeAddress(address)), 0);
     return source.slice(0, at).split('\n').length;
   }
 }

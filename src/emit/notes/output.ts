@@ -8,11 +8,11 @@ import type { Passage } from '../search/entry.ts';
 import { searchRecords } from '../search/records.ts';
 import type { LinkedNote } from './link.ts';
 import { SLOT } from './slots.ts';
-import { textOf } from './tree.ts';
+import { shownText } from './tree.ts';
 
 /** What a part of a note says itself. What it quotes is found in its session. */
 function wordsOf({ fillings }: LinkedNote, node: Nodes): string {
-  const words = textOf(node).replace(SLOT, (_, index: string) => {
+  const words = shownText(node).replace(SLOT, (_, index: string) => {
     const filling = fillings[Number(index)];
     return filling?.kind === 'words' ? filling.text : '';
   });

@@ -11,7 +11,7 @@ import { readFrontmatter, type NoteFields } from './frontmatter.ts';
 import { markdownTree, withEveryFootnote } from './markdown.ts';
 import { mdxTree, readyMdx } from './mdx.ts';
 import { SLOT, withSlots } from './slots.ts';
-import { arrangeHeadings, headingsOf, textOf } from './tree.ts';
+import { arrangeHeadings, headingsOf, shownText } from './tree.ts';
 
 export interface Note extends NoteFields {
   /** From the notes folder, redacted. */
@@ -58,14 +58,14 @@ export async function parseNote(path: string, text: string): Promise<Note> {
   const read = await readBody(fields.draft ? '' : body, isMdx);
 
   const [first] = headingsOf(read.tree);
-  const written = first ? textOf(first).trim() : '';
+  const written = first ? shownText(first).trim() : '';
   const heading = written.replace(SLOT, (_, index: string) => {
     const { label, typed = '' } = read.citations[Number(index)] ?? {};
     return label ?? typed.replace(/^!?\[\[|\]\]$/g, '');
   });
   const name = posix.basename(path).replace(NOTE_EXTENSION, '');
   const title = fields.title ?? shorten(heading || name, LONGEST_TITLE);
-  const opening = read.tree.children.find((child) => textOf(child).trim() !== '');
+  const opening = read.tree.children.find((child) => shownText(child).trim() !== '');
   return {
     ...fields,
     ...read,

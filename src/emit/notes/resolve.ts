@@ -1,7 +1,8 @@
 // What fills a citation's slot, when it names something in the archive.
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import type { Backlink } from '../../archive/context.ts';
-import { neighboursOf, type Relative } from '../../archive/lineage/families.ts';
+import type { Relative } from '../../archive/lineage/families.ts';
+import { neighboursOf } from '../../archive/lineage/portions.ts';
 import type { Citation, Miss, Target } from '../../archive/notes/citation.ts';
 import { citedArtefact, citedSession } from '../../archive/notes/targets.ts';
 import { routes } from '../../model/routes.ts';

@@ -36,11 +36,11 @@ export function elementsOf(node: Nodes): Element[] {
   return node.type === 'element' ? [node, ...below] : below;
 }
 
-export function textOf(node: Nodes): string {
+export function shownText(node: Nodes): string {
   if (node.type === 'text') return node.value;
   if (node.type === 'element' && node.tagName === 'br') return '\n';
   if (node.type === 'element' && 'dataFootnoteRef' in node.properties) return '';
-  const text = 'children' in node ? node.children.map(textOf).join('') : '';
+  const text = 'children' in node ? node.children.map(shownText).join('') : '';
   return node.type === 'element' && /^t[dh]$/.test(node.tagName) ? `${text} ` : text;
 }
 
@@ -57,7 +57,7 @@ export function arrangeHeadings(tree: Root, takesTitle: boolean): { titleId?: st
   slugger.slug('main');
   const headings = headingsOf(tree);
   for (const heading of headings) {
-    heading.properties.id = slugger.slug(textOf(heading).replace(SLOT, '').trim() || 'section');
+    heading.properties.id = slugger.slug(shownText(heading).replace(SLOT, '').trim() || 'section');
   }
   const title = takesTitle ? headings.shift() : undefined;
   tree.children = tree.children.filter((child) => child !== title);

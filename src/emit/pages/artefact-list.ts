@@ -9,7 +9,7 @@ import { routes } from '../../model/routes.ts';
 import type { Row } from '../../model/rows.ts';
 import { shorten } from '../../model/text.ts';
 import { listOutputs } from './lists.ts';
-import { facetsOf } from './rows.ts';
+import { rowFilters } from './rows.ts';
 import type { Output } from './types.ts';
 
 export function artefactListOutputs(archive: Archive, directories: Directory[]): Output[] {
@@ -29,7 +29,7 @@ export function artefactListOutputs(archive: Archive, directories: Directory[]):
         facts: [formatDate(time), shorten(session.title, 60), session.directory ?? []].flat(),
         day: time?.slice(0, 10),
         facets: {
-          ...facetsOf(session).facets,
+          ...rowFilters(session).facets,
           kind: [isPlan ? 'plan' : extensionOf(path)],
           month: time ? [time.slice(0, 7)] : [],
         },

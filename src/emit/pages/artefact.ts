@@ -1,8 +1,10 @@
 import { isMarkdown } from '../../archive/artefacts/describe.ts';
-import type { ArtefactSummary, Elsewhere } from '../../archive/artefacts/summary.ts';
+import type { Elsewhere } from '../../archive/artefacts/elsewhere.ts';
+import type { ArtefactSummary } from '../../archive/artefacts/summary.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import type { Backlink } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
+import { withoutMarks } from '../../model/text.ts';
 import { bodyOf, type Body } from '../artefacts/body.ts';
 import { historyOf, type History } from '../artefacts/history.ts';
 import { searchRecords, sessionFacets, subjectOf, type SearchRecord } from '../search/records.ts';
@@ -24,9 +26,7 @@ export interface ArtefactPage extends PageBase, Omit<History, 'files'> {
 function recordsOf({ session }: OpenSession, artefact: ArtefactSummary, text = ''): SearchRecord[] {
   const { route: href, title, path } = artefact;
   const time = artefact.time ?? undefined;
-  const sections = isMarkdown(path)
-    ? text.split(/^#{1,6} /m).map((section) => section.replace(/\*\*|`/g, ''))
-    : [text];
+  const sections = isMarkdown(path) ? text.split(/^#{1,6} /m).map(withoutMarks) : [text];
   const passages = [
     { href, label: 'Path', time, text: path },
     ...sections.map((section) => ({ href, label: 'Artefact', time, text: section.trim() })),

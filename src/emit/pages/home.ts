@@ -4,9 +4,8 @@ import { compare, count, distinct, sum, type Counts } from '../../model/collecti
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../model/rows.ts';
 import { directoryLink, type DirectoryLink } from './directories.ts';
-import { listOutputs } from './lists.ts';
 import type { ListedNote } from './note.ts';
-import { facetsOf, rowOf } from './rows.ts';
+import { rowOf } from './rows.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface HomePage extends PageBase {
@@ -60,23 +59,4 @@ export function homeOutput(
     days: [...days],
   };
   return { pages: [home] };
-}
-
-export const NO_SESSIONS = 'There are no sessions yet. Run “stemma ingest”, and build again.';
-
-export function sessionListOutputs(archive: Archive, directories: Directory[]): Output[] {
-  const rows = [...archive.sessions.values()].map((session) => ({
-    ...rowOf(session),
-    ...facetsOf(session),
-  }));
-  return listOutputs(rows, {
-    title: 'Sessions',
-    noun: 'session',
-    routeOf: routes.sessions,
-    section: routes.sessions(),
-    emptyState: NO_SESSIONS,
-    wordsLabel: 'Title or first prompt',
-    facets: ['directory', 'author', 'model', 'branch', 'tag', 'month'],
-    directories: directories.map(({ path }) => path),
-  });
 }

@@ -7,10 +7,11 @@ import { artefactListOutputs } from './artefact-list.ts';
 import { directoriesOutputs } from './directories.ts';
 import { discoveryOutput } from './discovery.ts';
 import { fileOutputs } from './files.ts';
-import { homeOutput, sessionListOutputs } from './home.ts';
+import { homeOutput } from './home.ts';
 import { lineageOutputs } from './lineage.ts';
 import type { ListedNote } from './note.ts';
 import { searchOutput } from './search.ts';
+import { sessionListOutputs } from './session-list.ts';
 import type { Output, SiteSettings } from './types.ts';
 import { usageOutput } from './usage.ts';
 

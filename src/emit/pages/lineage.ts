@@ -1,6 +1,7 @@
 import type { Archive } from '../../archive/archive.ts';
 import type { Reason } from '../../archive/lineage/claim.ts';
-import { sectionsOf, topOf, type Family, type Relative } from '../../archive/lineage/families.ts';
+import type { Family, Relative } from '../../archive/lineage/families.ts';
+import { sectionsOf, topOf } from '../../archive/lineage/portions.ts';
 import { compare, distinct } from '../../model/collections.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
 import { toMermaid } from '../lineage/mermaid.ts';
@@ -35,7 +36,7 @@ export interface RedirectPage extends PageBase {
   target: string;
 }
 
-function factsOf(archive: Archive, { root, members }: Family): FamilyFacts {
+function familyFactsOf(archive: Archive, { root, members }: Family): FamilyFacts {
   const sessions = members.flatMap(({ id }) => archive.sessions.get(id) ?? []);
   const endings = distinct(sessions.map(({ endedAt }) => endedAt));
   return {
@@ -79,7 +80,7 @@ function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, bas
 
 export function lineageOutputs(archive: Archive, base: string): Output[] {
   const all = archive.families
-    .map((family) => ({ family, facts: factsOf(archive, family) }))
+    .map((family) => ({ family, facts: familyFactsOf(archive, family) }))
     .sort((a, b) => compare(b.facts.lastActive ?? '', a.facts.lastActive ?? ''));
   const indexes = paged(all, routes.lineage).map(({ values, ...paging }): LineagePage => {
     const families = values.map(({ family, facts }) => {

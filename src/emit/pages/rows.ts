@@ -1,18 +1,12 @@
 import type { Session } from '../../archive/archive.ts';
 import { distinct } from '../../model/collections.ts';
-import { formatCompact, formatDate, plural } from '../../model/format.ts';
+import { formatCompact, formatDate, promptCount } from '../../model/format.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../model/rows.ts';
 import { shorten } from '../../model/text.ts';
 import { totalTokens } from '../../model/usage.ts';
+import { edgeWords } from '../lineage/words.ts';
 import { sessionFacets } from '../search/records.ts';
-
-const DESCENTS = { fork: 'Fork', continuation: 'Continuation', handoff: 'Hand-off' };
-
-/** A printed log leaves out the prompt that started it. */
-export function promptCount({ prompts }: Pick<Session, 'prompts'>): string {
-  return prompts === 0 ? 'No prompt recorded' : plural(prompts, 'prompt');
-}
 
 export function rowOf(session: Session): Row {
   const {
@@ -25,14 +19,13 @@ export function rowOf(session: Session): Row {
     href: routes.session(session.id),
     title,
     excerpt: title.endsWith(opening) ? undefined : shorten(opening, 180),
-    marks: [
-      parent && (parent.directionKnown ? DESCENTS[parent.kind] : 'Shares history'),
-      session.overruns.length > 0 && 'Over budget',
-    ].filter((mark) => typeof mark === 'string'),
+    marks: [parent && edgeWords(parent).name, session.overruns.length > 0 && 'Over budget'].filter(
+      (mark) => typeof mark === 'string',
+    ),
     facts: [
       formatDate(session.startedAt),
       session.author,
-      promptCount(session),
+      promptCount(session.prompts),
       usage && `${formatCompact(totalTokens(usage))} tokens`,
       session.directory,
     ].filter((fact) => fact !== null),
@@ -46,7 +39,7 @@ export function monthsOf({ startedAt, endedAt, spending }: Session): string[] {
 }
 
 /** What a session, and anything that came from it, can be filtered by. */
-export function facetsOf(session: Session): Pick<Row, 'facets' | 'day'> {
+export function rowFilters(session: Session): Pick<Row, 'facets' | 'day'> {
   return {
     day: session.startedAt?.slice(0, 10),
     facets: { ...sessionFacets(session), month: monthsOf(session) },

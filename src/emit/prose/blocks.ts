@@ -15,17 +15,17 @@ import { paragraph, replaceEach, sourceOf, text, trimLines, withChildren } from 
 import { referenceResolver } from './references.ts';
 import { inertSpans, joinTexts, type SpanContext } from './spans.ts';
 
-export type Block = BlockContent | DefinitionContent;
+export type FlowNode = BlockContent | DefinitionContent;
 
 interface Context extends SpanContext {
-  firstBlock: Block | undefined;
+  firstBlock: FlowNode | undefined;
   levelOf: (typedDepth: number) => Heading['depth'];
 }
 
 /** A text's top-level blocks, made inert. What needs no change keeps its identity. */
-export function inertBlocks(root: Root, source: string, topHeading: number): Block[] {
+export function inertBlocks(root: Root, source: string, topHeading: number): FlowNode[] {
   // Without frontmatter, a Markdown root holds only blocks.
-  const blocks = root.children as Block[];
+  const blocks = root.children as FlowNode[];
   return inertFlow(blocks, {
     source,
     resolve: referenceResolver(root),
@@ -34,11 +34,11 @@ export function inertBlocks(root: Root, source: string, topHeading: number): Blo
   });
 }
 
-function inertFlow(blocks: Block[], context: Context): Block[] {
+function inertFlow(blocks: FlowNode[], context: Context): FlowNode[] {
   return replaceEach(blocks, (block) => inertBlock(block, context));
 }
 
-function inertBlock(block: Block, context: Context): Block | Block[] {
+function inertBlock(block: FlowNode, context: Context): FlowNode | FlowNode[] {
   switch (block.type) {
     case 'paragraph':
       return withChildren(block, inertSpans(block.children, context));
@@ -85,7 +85,7 @@ function outline(topHeading: number): Context['levelOf'] {
   };
 }
 
-function inertHeading(heading: Heading, context: Context): Block | Block[] {
+function inertHeading(heading: Heading, context: Context): FlowNode | FlowNode[] {
   if (heading.children.length === 0) return literalParagraphs(sourceOf(heading, context.source));
   const depth = context.levelOf(heading.depth);
   const inert = withChildren(heading, inertSpans(heading.children, context));
@@ -136,7 +136,7 @@ function inertTable(table: Table, context: Context): Table {
 }
 
 /** What follows a fence's backticks is never shown, so all but a language moves above it. */
-function inertCode(code: Code, context: Context): Block | Block[] {
+function inertCode(code: Code, context: Context): FlowNode | FlowNode[] {
   const info = [code.lang, code.meta].filter(Boolean).join(' ');
   const lang = /^[a-z][a-z\d+#_-]{0,23}$/.test(code.lang ?? '') ? code.lang : null;
   if (info === '' || (info === lang && code.value !== '')) {
@@ -148,7 +148,7 @@ function inertCode(code: Code, context: Context): Block | Block[] {
   return code.value === '' ? caption : [...caption, { type: 'code', lang, value: code.value }];
 }
 
-function inertFootnote(note: FootnoteDefinition, context: Context): Block[] {
+function inertFootnote(note: FootnoteDefinition, context: Context): FlowNode[] {
   const label = `[${note.label ?? note.identifier}]`;
   const blocks = inertFlow(note.children, context);
   const [first, ...rest] = blocks;

@@ -27,14 +27,16 @@ const DEEP_CONTAINERS = new RegExp(
 
 export function isFitToParse(text: string): boolean {
   if (text.length > LIMITS.characters || DEEP_CONTAINERS.test(text)) return false;
-  if (count(text, ADDRESS) > LIMITS.addressesInWord && hasWordOfAddresses(text)) {
+  if (countMatches(text, ADDRESS) > LIMITS.addressesInWord && hasWordOfAddresses(text)) {
     return false;
   }
   if (text.length <= LIMITS.marksInPassage) return true;
   return (
     countLines(text) <= LIMITS.lines &&
     text.split('\n').every((line) => line.length <= LIMITS.lineLength) &&
-    text.split(/\n[ \t]*\n/).every((part) => count(part, /[*_~[\]<`]/g) <= LIMITS.marksInPassage)
+    text
+      .split(/\n[ \t]*\n/)
+      .every((part) => countMatches(part, /[*_~[\]<`]/g) <= LIMITS.marksInPassage)
   );
 }
 
@@ -58,7 +60,7 @@ export function tableWidth(table: Table): number {
 }
 
 function hasWordOfAddresses(text: string): boolean {
-  return text.split(/[ \t\n]/).some((word) => count(word, ADDRESS) > LIMITS.addressesInWord);
+  return text.split(/[ \t\n]/).some((word) => countMatches(word, ADDRESS) > LIMITS.addressesInWord);
 }
 
 function countDescendants(node: Nodes): number {
@@ -68,6 +70,6 @@ function countDescendants(node: Nodes): number {
   return total;
 }
 
-function count(text: string, pattern: RegExp): number {
+function countMatches(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
 }

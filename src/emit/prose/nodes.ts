@@ -14,9 +14,9 @@ export function sourceOf(node: Nodes, source: string): string {
 }
 
 /** Everything a reader sees of the node, with nothing between its parts. */
-export function textOf(node: Nodes): string {
+export function nodeText(node: Nodes): string {
   if ('value' in node) return node.value;
-  return 'children' in node ? node.children.map(textOf).join('') : '';
+  return 'children' in node ? node.children.map(nodeText).join('') : '';
 }
 
 export function someNode(node: Nodes, test: (node: Nodes) => boolean): boolean {

@@ -1,6 +1,6 @@
 import type { Image, Link, PhrasingContent } from 'mdast';
 import { safeUrl } from './literal.ts';
-import { replaceEach, sourceOf, text, textOf, trimLines, withChildren } from './nodes.ts';
+import { nodeText, replaceEach, sourceOf, text, trimLines, withChildren } from './nodes.ts';
 import type { Resolve } from './references.ts';
 
 export interface SpanContext {
@@ -57,7 +57,7 @@ function inertLink(link: Link, context: SpanContext): Spans {
   if (!isLive && looksLikeCode(link, context.source)) return asTyped(link, context);
 
   const label = inertSpans(link.children, isLive ? { ...context, insideLink: true } : context);
-  const labelText = label.map(textOf).join('');
+  const labelText = label.map(nodeText).join('');
   if (isLive) return withChildren(link, labelText.trim() === '' ? [text(link.url)] : label);
 
   const target = [code(link.url), ...(link.title ? [text(` "${trimLines(link.title)}"`)] : [])];

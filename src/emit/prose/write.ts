@@ -1,12 +1,12 @@
 import type { Nodes } from 'mdast';
-import type { Block } from './blocks.ts';
+import type { FlowNode } from './blocks.ts';
 import type { Dialect } from './dialects.ts';
 import { fence, safeUrl } from './literal.ts';
-import { someNode, sourceOf, textOf } from './nodes.ts';
+import { nodeText, someNode, sourceOf } from './nodes.ts';
 
 export interface Draft {
   source: string;
-  blocks: Block[];
+  blocks: FlowNode[];
   /** The top-level blocks as parsed, by offset. One that is also in `blocks` needed no change. */
   parsed: ReadonlyMap<number | undefined, Nodes>;
 }
@@ -49,7 +49,7 @@ export function write(draft: Draft, dialect: Dialect): string | undefined {
 
 function copyOrSerialize(draft: Draft, dialect: Dialect): Attempt {
   const parts: string[] = [];
-  let pending: Block[] = [];
+  let pending: FlowNode[] = [];
   let needsCheck = false;
   const flush = (): void => {
     if (pending.length > 0) parts.push(serialize(pending, dialect));
@@ -72,12 +72,12 @@ function copyOrSerialize(draft: Draft, dialect: Dialect): Attempt {
 }
 
 /** Only the serializer knows which markers keep two lists apart. */
-function touchesList(blocks: Block[], index: number): boolean {
+function touchesList(blocks: FlowNode[], index: number): boolean {
   const isList = (at: number): boolean => blocks[at]?.type === 'list';
   return isList(index) && (isList(index - 1) || isList(index + 1));
 }
 
-function copyOf(block: Block, { source, parsed }: Draft, dialect: Dialect): string | undefined {
+function copyOf(block: FlowNode, { source, parsed }: Draft, dialect: Dialect): string | undefined {
   // As typed, a fence may be unclosed.
   if (block.type === 'code') return fence(block.value, block.lang ?? '');
   if (block.position?.start.column !== 1) return undefined;
@@ -98,7 +98,7 @@ function copyOf(block: Block, { source, parsed }: Draft, dialect: Dialect): stri
     : undefined;
 }
 
-function serialize(children: Block[], dialect: Dialect): string {
+function serialize(children: FlowNode[], dialect: Dialect): string {
   return dialect.serialize({ type: 'root', children }).replace(/\n$/, '');
 }
 
@@ -107,7 +107,7 @@ function readsBack(output: string, draft: Draft, dialect: Dialect): boolean {
   return (
     blocks !== undefined &&
     !blocks.some((block) => someNode(block, isLive)) &&
-    isSameText(blocks.map(textOf).join(''), draft.blocks.map(textOf).join(''))
+    isSameText(blocks.map(nodeText).join(''), draft.blocks.map(nodeText).join(''))
   );
 }
 

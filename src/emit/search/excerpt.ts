@@ -15,7 +15,7 @@ function cutNear(text: string, at: number): number {
 }
 
 /** One line around a match, in pieces, so that no caller has to put markup into users' text. */
-export function excerptOf(text: string, { spans, focus }: Match): Excerpt {
+export function excerptAround(text: string, { spans, focus }: Match): Excerpt {
   const start = cutNear(text, focus.start - BEFORE);
   const end = cutNear(text, Math.max(start + LENGTH, Math.min(focus.end, start + 3 * LENGTH)));
   const pieces: Excerpt = [];

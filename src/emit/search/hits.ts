@@ -1,7 +1,7 @@
 // From passages to hits in their order, for the search page and the terminal alike.
 import { compare, groupBy } from '../../model/collections.ts';
 import type { Entry, Passage, Subject } from './entry.ts';
-import { excerptOf, type Excerpt } from './excerpt.ts';
+import { excerptAround, type Excerpt } from './excerpt.ts';
 import { matchText, type Query } from './match.ts';
 
 export const ORDERS = ['relevance', 'newest', 'oldest'] as const;
@@ -19,7 +19,7 @@ export function hitsIn({ subject, passages }: Entry, query: Query): Hit[] {
     const match = matchText(query, text);
     if (!match) return [];
     const { isPhrase, score } = match;
-    return { ...passage, subject, excerpt: excerptOf(text, match), isPhrase, score };
+    return { ...passage, subject, excerpt: excerptAround(text, match), isPhrase, score };
   });
 }
 

@@ -6,7 +6,8 @@ import { asString } from '../../model/json.ts';
 import { pathFrom } from '../../model/paths.ts';
 import { routes } from '../../model/routes.ts';
 import { withoutMarks } from '../../model/text.ts';
-import { itemsOf, everyThread } from '../../transcript/transcript.ts';
+import { promptText } from '../../transcript/title.ts';
+import { everyThread, itemsOf } from '../../transcript/transcript.ts';
 import type { Item, ToolCall } from '../../transcript/types.ts';
 import { presentTool } from '../tools/present.ts';
 import type { Block, ToolView } from '../tools/view.ts';
@@ -100,7 +101,7 @@ export function passagesOf(
     const speaker = speakerOf(item, session.author, agent);
     switch (item.kind) {
       case 'prompt':
-        return [speaker, `${item.command ?? ''} ${item.text}`];
+        return [speaker, promptText(item)];
       case 'reply':
         return [speaker, unmarked(item.text)];
       case 'thinking':

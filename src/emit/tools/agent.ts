@@ -1,11 +1,7 @@
 import { formatDuration } from '../../model/format.ts';
 import { asNumber, asString } from '../../model/json.ts';
-import {
-  handBackOf,
-  isBackgroundAgent,
-  splitHandBack,
-  statusOf,
-} from '../../transcript/outcomes.ts';
+import { handBackOf, isBackgroundAgent, splitHandBack } from '../../transcript/calls/hand-back.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';

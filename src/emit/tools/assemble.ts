@@ -1,5 +1,5 @@
 import { asString, type JsonObject } from '../../model/json.ts';
-import { statusOf } from '../../transcript/outcomes.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import { jsonText } from './inputs.ts';
 import { textBlocks } from './result.ts';

@@ -1,7 +1,8 @@
 import { asString, type Json } from '../../model/json.ts';
 import { normalisePath } from '../../model/paths.ts';
 import { unixLines } from '../../model/text.ts';
-import { commitsOf, pullRequestsOf, statusOf } from '../../transcript/outcomes.ts';
+import { commitsOf, pullRequestsOf } from '../../transcript/calls/git.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';

@@ -1,6 +1,7 @@
 // What the views of the tools that change a file have in common.
 import { formatNumber } from '../../model/format.ts';
-import { fileChangeOf, type Hunk } from '../../transcript/outcomes.ts';
+import { fileChangeOf } from '../../transcript/calls/files.ts';
+import { hunksText, type Hunk } from '../../transcript/calls/hunks.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import { resultWithout } from './result.ts';
 import type { Block } from './view.ts';
@@ -25,7 +26,7 @@ export function changeResult(call: ToolCall): Block[] {
 }
 
 export function diffBlocks(hunks: Hunk[], label?: string): Block[] {
-  const text = hunks.flatMap(({ header, lines }) => [header, ...lines]).join('\n');
+  const text = hunksText(hunks);
   return text ? [{ type: 'diff', ...(label ? { label } : {}), text }] : [];
 }
 

@@ -2,11 +2,11 @@ import { replacementsOf, type Replacement } from '../../model/edits.ts';
 import { asArray, isObject, type Json } from '../../model/json.ts';
 import { unixLines } from '../../model/text.ts';
 import {
-  compare,
+  hunkBetween,
   recordedHunksOf,
   requestedHunksOf,
   type Hunk,
-} from '../../transcript/outcomes.ts';
+} from '../../transcript/calls/hunks.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import { assemble } from './assemble.ts';
 import { changeResult, describeChange, diffBlocks } from './changes.ts';
@@ -45,7 +45,7 @@ function diffsOf(call: ToolCall): Block[] {
   const wide = isSingle ? widen(recorded, unixLines(only.before)) : undefined;
   if (wide && replacements.every(isShownBy([wide]))) return diffBlocks([wide]);
   const unshown = replacements.filter((replacement) => !isShownBy(recorded)(replacement));
-  const requested = unshown.map(({ before, after }) => compare(before, after));
+  const requested = unshown.map(({ before, after }) => hunkBetween(before, after));
   return [...diffBlocks(recorded), ...diffBlocks(requested, 'As requested')];
 }
 

@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from '../../model/json.ts';
 import { pathFrom } from '../../model/paths.ts';
-import { statusOf } from '../../transcript/outcomes.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import { assemble } from './assemble.ts';
 import { indentJson } from './indent-json.ts';

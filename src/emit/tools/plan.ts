@@ -1,4 +1,5 @@
-import { planOf, statusOf } from '../../transcript/outcomes.ts';
+import { planOf } from '../../transcript/calls/plan.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { isBareRejection, proseBlocks, resultBlocks, textBlocks } from './result.ts';

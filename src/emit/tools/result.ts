@@ -1,4 +1,4 @@
-import { statusOf } from '../../transcript/outcomes.ts';
+import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import type { Block } from './view.ts';
 

@@ -1,6 +1,6 @@
 import { pathFrom } from '../../model/paths.ts';
 import { shorten } from '../../model/text.ts';
-import { filePathOf } from '../../transcript/outcomes.ts';
+import { filePathOf } from '../../transcript/calls/files.ts';
 import type { ToolCall } from '../../transcript/types.ts';
 import type { Inputs } from './inputs.ts';
 import type { ToolContext } from './view.ts';

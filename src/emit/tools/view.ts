@@ -1,3 +1,4 @@
+import type { CallStatus } from '../../transcript/calls/status.ts';
 import type { Image, ToolCall } from '../../transcript/types.ts';
 
 export interface Link {
@@ -37,7 +38,7 @@ export interface ToolView {
   subject: string;
   /** A few words on how it went: "+4 −1", "12 files", "lines 1–80". */
   outcome?: string;
-  status: 'ok' | 'failed' | 'refused' | 'interrupted' | 'unanswered';
+  status: CallStatus;
   activity: Activity;
   /** Part of the story, like a plan, a question or a subagent, so never folded into a run. */
   prominent?: boolean;

@@ -1,16 +1,16 @@
 // A recorded patch has three lines of context, while an edit's input may quote many more.
-import type { Hunk } from '../../transcript/outcomes.ts';
+import type { Hunk } from '../../transcript/calls/hunks.ts';
 
 const CONTEXT_LINES = 3;
 
-interface Row {
+interface PatchLine {
   /** With its mark. */
   line: string;
   /** Its number in the old file; for an added line, that of the old line after it. */
   at: number;
 }
 
-function rowsOf({ header, lines }: Hunk): Row[] {
+function rowsOf({ header, lines }: Hunk): PatchLine[] {
   let at = Number(/-(\d+)/.exec(header)?.[1]);
   return lines.map((line) => ({ line, at: isOld(line) ? at++ : at }));
 }
@@ -36,7 +36,7 @@ export function showsAll(hunks: Hunk[], text: string): boolean {
 }
 
 /** How many lines confirm that `quoted` begins at line `start`; none if any line denies it. */
-function agreement(quoted: string[], start: number, old: Row[]): number {
+function agreement(quoted: string[], start: number, old: PatchLine[]): number {
   let agreeing = 0;
   for (const { line, at } of old) {
     const [text, part] = [line.slice(1).trim(), quoted[at - start]?.trim()];
@@ -50,7 +50,7 @@ function agreement(quoted: string[], start: number, old: Row[]): number {
 }
 
 /** The old file's line number where `quoted` begins, if one place fits better than all others. */
-function locate(quoted: string[], old: Row[]): number | undefined {
+function locate(quoted: string[], old: PatchLine[]): number | undefined {
   const [first, last] = [old[0]?.at ?? 1, old.at(-1)?.at ?? 0];
   // Hunks further apart than this cannot be the work of this one replacement.
   if (last - first > quoted.length + 4 * CONTEXT_LINES) return undefined;

@@ -8,8 +8,8 @@ import { Redactor } from '../../redact/redactor.ts';
 import { anyOf } from '../../redact/spans.ts';
 import { withLock } from '../../store/lock.ts';
 import { baseOfSite } from '../build/output-folder.ts';
+import { prepareScratch } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
-import { prepareScratch } from '../workspace.ts';
 import type { FileScan, Scope, Suspicion } from './scan.ts';
 
 export interface FolderAudit {
@@ -53,7 +53,7 @@ async function scanFolder(run: Run, stage: string, scope: Scope): Promise<FileSc
   return scans.map((scan, index) => ({ ...scan, file: names[index] ?? '' }));
 }
 
-function summarise(folder: string, scans: FileScan[]): FolderAudit {
+function folderAudit(folder: string, scans: FileScan[]): FolderAudit {
   return {
     folder,
     files: scans.length,
@@ -88,8 +88,8 @@ export function audit(run: Run, out: string): Promise<AuditReport> {
     const served = await scanFolder(run, 'Scanning the site', { folder: out, rules, ownAddress });
     const stored = await scanFolder(run, 'Scanning the store', { folder: store, rules });
     return {
-      store: summarise(store, stored),
-      site: summarise(out, served),
+      store: folderAudit(store, stored),
+      site: folderAudit(out, served),
       redactions: bySession(stored),
     };
   };

@@ -1,13 +1,14 @@
 import { cpSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
 import { filesBelow, remove, stampOf } from '../../model/files.ts';
 import { hashValue } from '../../model/hash.ts';
 import { stampOfNotes } from '../../sources/note-files.ts';
 import { withLock } from '../../store/lock.ts';
 import type { IngestReport } from '../ingest/ingest.ts';
+import { prepareScratch } from '../own-folders.ts';
 import type { Run } from '../run.ts';
-import { prepareScratch, type Workspace } from '../workspace.ts';
+import { outputPath } from '../workspace.ts';
 import { OutputFolder } from './output-folder.ts';
 import { prepare, type Prepared, type SiteOptions } from './prepare.ts';
 import { rendererFor } from './renderer.ts';
@@ -25,10 +26,6 @@ export interface BuildReport {
   rendered: number;
   /** In bytes, by each file's path in the site. */
   sizes: Map<string, number>;
-}
-
-export function outputPath({ root, config }: Workspace, out: string | undefined): string {
-  return out === undefined ? resolve(root, config.out) : resolve(out);
 }
 
 async function buildSite(

@@ -11,10 +11,11 @@ import { fileOf, routes } from '../../model/routes.ts';
 import { filesOfNotes } from '../../sources/note-files.ts';
 import { loadArchive } from '../load/load.ts';
 import type { PublishedNotes } from '../notes/publish.ts';
+import { claimGeneratedFolders } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
 import { bundleIn } from './renderer.ts';
 import { megabytesOf, shardsOf, writeSearchIndex } from './search-index.ts';
-import { claimGeneratedFolders, searchFolder, type Units } from './units.ts';
+import { searchFolder, type Units } from './units.ts';
 import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
 
 /** Most lists are small, and a job has a cost of its own. */
@@ -110,7 +111,7 @@ class Generation {
     stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
     run.workers.expect(sum(stale, ({ context }) => context.session.pages));
     await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
-      units.add(key, await run.workers.run('generateSession', target, context));
+      units.add(key, await run.workers.run('writeSession', target, context));
     });
   }
 

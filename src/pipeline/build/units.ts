@@ -1,10 +1,9 @@
 // A unit is a set of files made from one set of inputs. While its key stands, its files are reused.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { StemmaError } from '../../model/errors.ts';
-import { entriesOf, filesBelow, remove, stampOf, writeFile } from '../../model/files.ts';
+import { filesBelow, remove, sizeIn, stampOf } from '../../model/files.ts';
 import { Cache } from '../cache.ts';
-import { IGNORE_ALL, type Workspace } from '../workspace.ts';
+import { generatedFolders } from '../own-folders.ts';
+import type { Workspace } from '../workspace.ts';
 import { placeFile } from './output-folder.ts';
 
 export interface Written {
@@ -21,26 +20,8 @@ interface StampedUnit {
   local: [string, string][];
 }
 
-export const GENERATED_FOLDERS = ['sessions', 'directories', 'lineage'];
-
 export function searchFolder(workspace: Workspace): string {
   return join(workspace.scratch, 'cache', 'search');
-}
-
-/** Takes over the folders of `content/` that are generated, unless they are somebody's own. */
-export function claimGeneratedFolders({ content }: Workspace): void {
-  for (const folder of GENERATED_FOLDERS.map((name) => join(content, name))) {
-    if (existsSync(join(folder, '.gitignore'))) continue;
-    if (entriesOf(folder).length > 0) {
-      throw new StemmaError(
-        `${folder} holds files that Stemma did not make, so it was left alone.`,
-        {
-          hint: 'Move them away, or choose another archive folder with --root.',
-        },
-      );
-    }
-    writeFile(join(folder, '.gitignore'), IGNORE_ALL);
-  }
 }
 
 export class Units {
@@ -96,12 +77,9 @@ export class Units {
 
   /** Deletes generated files that no unit has any more. */
   sweep(): void {
-    const { root, content } = this.workspace;
-    const kept = new Set(this.all('local').map((path) => join(root, path)));
-    for (const folder of [
-      ...GENERATED_FOLDERS.map((name) => join(content, name)),
-      searchFolder(this.workspace),
-    ]) {
+    const { workspace } = this;
+    const kept = new Set(this.all('local').map((path) => join(workspace.root, path)));
+    for (const folder of [...generatedFolders(workspace), searchFolder(workspace)]) {
       for (const file of filesBelow(folder)) {
         if (file !== '.gitignore' && !kept.has(join(folder, file))) remove(join(folder, file));
       }
@@ -120,11 +98,11 @@ export class Units {
     this.cache.save(this.saved);
   }
 
-  /** The bytes of each file of the site, as last saved. A stamp starts with its file's size. */
+  /** The bytes of each file of the site, as last saved. */
   sizes(): Map<string, number> {
     const sizes = new Map<string, number>();
     for (const { files } of this.saved.values())
-      for (const [file, stamp] of files) sizes.set(file, parseInt(stamp, 10));
+      for (const [file, stamp] of files) sizes.set(file, sizeIn(stamp));
     return sizes;
   }
 

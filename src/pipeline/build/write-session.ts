@@ -1,8 +1,8 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { SessionContext } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';
-import { sessionOutput } from '../../emit/pages/thread.ts';
+import { sessionOutput } from '../../emit/pages/session.ts';
+import { copyFile } from '../../model/files.ts';
 import { fileOf, routes } from '../../model/routes.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import type { Written } from './units.ts';
@@ -13,14 +13,11 @@ function copyImages(store: string, id: string, place: (name: string) => string):
   const { images } = sessionFiles(store, id);
   // The store comes through git, so a file there may be anything.
   const names = storedNames(images).filter((name) => /\.(?:png|jpg|gif|webp)$/.test(name));
-  for (const name of names) {
-    mkdirSync(dirname(place(name)), { recursive: true });
-    copyFileSync(join(images, name), place(name));
-  }
+  for (const name of names) copyFile(join(images, name), place(name));
   return names;
 }
 
-export async function generateSession(target: Target, context: SessionContext): Promise<Written> {
+export async function writeSession(target: Target, context: SessionContext): Promise<Written> {
   const { store, config } = target.workspace;
   const { id } = context.session;
   const written = await writeOutput(

@@ -10,7 +10,7 @@ import { isWithin } from '../../model/files.ts';
 import { plural } from '../../model/format.ts';
 import type { Run } from '../run.ts';
 import { ExportFolder } from './folder.ts';
-import { imagesShown } from './images.ts';
+import { imagesShown } from './session.ts';
 
 const MOST_NAMED = 20;
 

@@ -4,8 +4,8 @@ import { basename, resolve } from 'node:path';
 import { StemmaError } from '../../model/errors.ts';
 import { asObject, asString, parseJson } from '../../model/json.ts';
 import { isSessionFile, SessionFinder } from '../../sources/claude-code/layout.ts';
+import { prepareScratch } from '../own-folders.ts';
 import type { Run } from '../run.ts';
-import { prepareScratch } from '../workspace.ts';
 import { authorOf } from './author.ts';
 import type { StoreChange } from './store-group.ts';
 

@@ -1,19 +1,18 @@
 import { join } from 'node:path';
 import { count, sum, type Counts } from '../../model/collections.ts';
-import { remove, stampOf } from '../../model/files.ts';
+import { remove, sizeIn, stampOf } from '../../model/files.ts';
 import { hashValue } from '../../model/hash.ts';
 import type { SourceGroup } from '../../sources/source.ts';
-import { storedIds, storeStamps } from '../../store/layout.ts';
+import { storeStamps } from '../../store/layout.ts';
 import { clearDrafts } from '../../store/lock.ts';
 import { findWithdrawals, type Withdrawals } from '../../store/withdrawals.ts';
 import type { Outcome } from '../../store/write.ts';
 import { Cache } from '../cache.ts';
-import { refuseLinkedFolders } from '../remove/purge.ts';
+import { prepareScratch, refuseLinkedFolders } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
-import { prepareScratch } from '../workspace.ts';
 import { authorOf } from './author.ts';
-import type { Foreseen } from './dry-run.ts';
 import { findSources, nothingReadable, type FoundSources } from './sources.ts';
+import { spreadWithdrawals } from './spread.ts';
 import type { GroupContents, StoreChange } from './store-group.ts';
 import { passagesFolder, scannedStamps, settledWithdrawals, shownStamps } from './store-state.ts';
 import { offerTitles } from './stray-titles.ts';
@@ -46,7 +45,7 @@ class Ingestion {
   private readonly report: IngestReport;
   private readonly scanned: Cache<string>;
   private readonly ledger: Cache<GroupContents>;
-  private withdrawals: Withdrawals;
+  private readonly withdrawals: Withdrawals;
   private readonly touched = new Set<string>();
 
   constructor(private readonly run: Run) {
@@ -138,7 +137,7 @@ class Ingestion {
     // A large file is as much work as many, and a thread gives its memory back when it ends.
     const megabytes = sum(
       changed.flatMap(({ group }) => group.files),
-      (file) => parseInt(stampOf(file)) / 1e6 || 0,
+      (file) => sizeIn(stampOf(file)) / 1e6,
     );
     workers.expect(changed.length + megabytes);
     const author = await authorOf(workspace, givenAuthor);
@@ -168,28 +167,15 @@ class Ingestion {
     offers.remember();
   }
 
-  /** A withdrawal reaches other sessions, where it can lead to further ones. Says whether any was new. */
+  /** Says whether any withdrawal was new. */
   private async settleWithdrawals(): Promise<boolean> {
-    const { workspace, workers } = this.run;
-    const settled = settledWithdrawals(workspace);
-    const used = this.withdrawals.stamp;
-    if (this.touched.size > 0) this.withdrawals = findWithdrawals(workspace.store);
-    const { sessions, stamp } = this.withdrawals;
+    const { run, withdrawals: used } = this;
+    const current = this.touched.size > 0 ? findWithdrawals(run.workspace.store) : used;
+    if (current.sessions.length === 0) return false;
     // Another run may have settled one that came too late for what this run wrote.
-    if (sessions.length === 0 || (stamp === used && settled.entries.has(stamp))) return false;
-    for (
-      let applied;
-      applied !== this.withdrawals.stamp;
-      this.withdrawals = findWithdrawals(workspace.store)
-    ) {
-      applied = this.withdrawals.stamp;
-      await inStage(this.run, 'Applying withdrawals', storedIds(workspace.store), async (id) => {
-        this.note(await workers.run('applyWithdrawals', workspace, id, this.withdrawals));
-      });
-    }
-    remove(passagesFolder(workspace));
-    for (const name of ['titles', 'sources']) remove(join(workspace.cache, name));
-    settled.save(new Map([[this.withdrawals.stamp, true]]));
+    if (current.stamp === used.stamp && settledWithdrawals(run.workspace).entries.has(used.stamp))
+      return false;
+    await spreadWithdrawals(run, (change) => this.note(change));
     return true;
   }
 
@@ -220,15 +206,4 @@ export function ingest(run: Run, { sources, author }: IngestOptions): Promise<In
 /** Reads no source, but brings what is stored up to today's redaction rules. */
 export function checkStore(run: Run): Promise<IngestReport> {
   return new Ingestion(run).perform({ groups: new Map(), named: new Map() }, undefined);
-}
-
-export async function foresee(run: Run, { sources, author }: IngestOptions): Promise<Foreseen[]> {
-  const { workspace, workers, reporter } = run;
-  const groups = [...findSources(run, sources).groups.values()];
-  const name = await authorOf(workspace, author);
-  const found = await inStage(run, 'Reading sessions', groups, (group) =>
-    workers.run('foreseeGroup', workspace, group, name),
-  );
-  for (const warning of found.flatMap(({ warnings }) => warnings)) reporter.warn(warning);
-  return found.flatMap(({ sessions }) => sessions);
 }

@@ -1,5 +1,5 @@
 import { explain } from '../../model/errors.ts';
-import { derivedUuid, UUID_PATTERN } from '../../model/ids.ts';
+import { derivedUuid, isUuid } from '../../model/ids.ts';
 import { MEMORY_SOURCE, memoryId } from '../../model/memory.ts';
 import type { StoredRecord } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
@@ -38,7 +38,7 @@ async function publishableId(
   { config }: Workspace,
 ): Promise<string> {
   if (format === MEMORY_SOURCE) return memoryId(author, id);
-  if (new RegExp(`^${UUID_PATTERN}$`).test(id)) return id;
+  if (isUuid(id)) return id;
   return (await new Redactor(config.redact).texts([id]))[0] === id ? id : derivedUuid(id);
 }
 

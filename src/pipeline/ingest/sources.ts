@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { StemmaError } from '../../model/errors.ts';
+import { withHome } from '../../model/files.ts';
 import { defaultSources } from '../../sources/claude-code/layout.ts';
 import { findGroups, SOURCE_HINT } from '../../sources/find.ts';
 import type { SourceGroup } from '../../sources/source.ts';
@@ -20,27 +20,18 @@ export function nothingReadable(source: string): StemmaError {
   });
 }
 
-/** No shell expands a `~` in the config, or in `--source=~/x`. */
-function fromFolder(folder: string, path: string): string {
-  return resolve(
-    folder,
-    path.replace(/^~(?=$|[\\/])/, () => homedir()),
-  );
-}
-
 export function findSources({ workspace, reporter }: Run, given: string[]): FoundSources {
   const { root, config } = workspace;
   // An unset shell variable would otherwise publish whatever lies below the current folder.
   if (given.includes('')) throw new StemmaError('--source is empty.', { hint: SOURCE_HINT });
   const chosen =
     given.length > 0
-      ? given.map((path) => fromFolder('.', path))
-      : config.sources.map((path) => fromFolder(root, path));
+      ? given.map((path) => resolve(withHome(path)))
+      : config.sources.map((path) => resolve(root, withHome(path)));
   const found: FoundSources = { groups: new Map(), named: new Map() };
 
-  for (const source of chosen.length > 0
-    ? chosen
-    : defaultSources().filter((path) => existsSync(path))) {
+  const sources = chosen.length > 0 ? chosen : defaultSources().filter((path) => existsSync(path));
+  for (const source of sources) {
     const names = findGroups(source, reporter.warn, config.artefacts.memory).map((group) => {
       const name = `${group.format}/${group.name}`;
       const files = new Set([...(found.groups.get(name)?.files ?? []), ...group.files]);

@@ -6,9 +6,9 @@ import { Redactor, type Redacted } from '../../redact/redactor.ts';
 import { emptySession, type SourceGroup } from '../../sources/source.ts';
 import { sessionStamp } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { readOutputs, readSession } from '../../store/read.ts';
+import { readSession } from '../../store/read.ts';
 import { findWithdrawals, sharedMarks, type Withdrawals } from '../../store/withdrawals.ts';
-import { saveMeta, saveSession, type Outcome } from '../../store/write.ts';
+import { saveSession, type Outcome } from '../../store/write.ts';
 import type { Workspace } from '../workspace.ts';
 import { conversationsIn, newReport } from './read-group.ts';
 
@@ -34,7 +34,7 @@ export interface GroupResult extends StoreChange {
   warnings: string[];
 }
 
-function redact(
+export function storable(
   { config }: Workspace,
   redactor: Redactor,
   content: SessionContent,
@@ -72,7 +72,7 @@ export async function ingestGroup(
       excluded += 1;
       continue;
     }
-    const content = await redact(workspace, redactor, session);
+    const content = await storable(workspace, redactor, session);
     await withLock(locks, id, () => {
       const shared = sharedMarks(store, withdrawals);
       const outcome = saveSession(store, id, { source, author }, content, shared);
@@ -98,64 +98,4 @@ export async function ingestGroup(
     redactions: redactor.counts,
     warnings,
   };
-}
-
-function amend(
-  workspace: Workspace,
-  id: string,
-  withdrawals: Withdrawals,
-  changesTo: (stored: SessionContent) => Partial<SessionContent>,
-): Promise<StoreChange> {
-  const { store, locks, config } = workspace;
-  return withLock(locks, id, async () => {
-    const redactor = new Redactor(config.redact);
-    const { meta, ...records } = readSession(store, id);
-    const empty = emptySession(id, meta.source);
-    const content = await redact(workspace, redactor, {
-      ...empty,
-      ...changesTo({ ...empty, ...records }),
-    });
-    const [author = meta.author] = await redactor.texts([meta.author]);
-    const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
-    const outcome = saveSession(store, id, meta, content, sharedMarks(store, withdrawals));
-    return {
-      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionStamp(store, id)]],
-      redactions: redactor.counts,
-    };
-  });
-}
-
-/** Applies today's rules to a stored session, whose source may be gone. */
-export function rescanSession(
-  workspace: Workspace,
-  id: string,
-  withdrawals: Withdrawals,
-): Promise<StoreChange> {
-  return amend(workspace, id, withdrawals, (stored) => ({
-    ...stored,
-    outputs: readOutputs(workspace.store, id),
-  }));
-}
-
-/** Adds nothing, and so only takes out what has been withdrawn. */
-export function applyWithdrawals(
-  workspace: Workspace,
-  id: string,
-  withdrawals: Withdrawals,
-): Promise<StoreChange> {
-  return amend(workspace, id, withdrawals, () => ({}));
-}
-
-/** Stores those of the titles that were written about this session. */
-export function adoptTitles(
-  workspace: Workspace,
-  id: string,
-  withdrawals: Withdrawals,
-  titles: StoredRecord[],
-): Promise<StoreChange> {
-  return amend(workspace, id, withdrawals, ({ main }) => {
-    const keys = new Set(main.map(keyOf));
-    const own = titles.filter((title) => keys.has(title.leafUuid ?? '') && !keys.has(keyOf(title)));
-    return { main: [...new Map(own.map((title) => [keyOf(title), title])).values()] };
-  });
 }

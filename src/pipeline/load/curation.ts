@@ -18,11 +18,12 @@ export async function loadCuration(
   const redacted = await new Redactor(workspace.config.redact).texts(texts);
   const safe = new Map(texts.map((text, index) => [text, redacted[index] ?? '']));
 
+  const known = new Map(ids.map((id) => [id, id]));
   const curation = new Map<string, Curated>();
   for (const [typed, { title = '', summary = '', tags, featured }] of entries) {
-    const match = matchId(typed, ids);
-    if ('id' in match) {
-      curation.set(match.id, {
+    const match = matchId(typed, known);
+    if ('found' in match) {
+      curation.set(match.found, {
         title: title ? safe.get(title) : undefined,
         summary: summary ? safe.get(summary) : undefined,
         tags: tags.flatMap((tag) => safe.get(tag) ?? []),
@@ -30,8 +31,9 @@ export async function loadCuration(
       });
     } else {
       // The session may be withdrawn, or on its way from a teammate, so this stops nothing.
-      const cause = match.ambiguous ? 'more than one session' : 'no session';
-      const near = match.near.length > 0 ? ` Did you mean ${match.near.join(' or ')}?` : '';
+      const cause = match.isAmbiguous ? 'more than one session' : 'no session';
+      const meant = match.near.map(([id]) => id).join(' or ');
+      const near = meant && ` Did you mean ${meant}?`;
       reporter.warn(
         `${workspace.curation}: "${safe.get(typed) ?? ''}" names ${cause}, so its entry was skipped.${near}`,
       );

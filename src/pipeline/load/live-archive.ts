@@ -1,9 +1,9 @@
 // The archive for a reader that stays for hours, and must leave content/ as it is.
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
 import { StemmaError } from '../../model/errors.ts';
-import { entriesOf, filesBelow, remove, stampOf } from '../../model/files.ts';
+import { copyFile, entriesOf, filesBelow, remove, stampOf } from '../../model/files.ts';
 import { hashValue } from '../../model/hash.ts';
 import { sessionStamp, storeStamps } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
@@ -16,10 +16,10 @@ import {
   settledWithdrawals,
   shownStamps,
 } from '../ingest/store-state.ts';
-import { refuseLinkedFolders } from '../remove/purge.ts';
+import { prepareScratch, refuseLinkedFolders } from '../own-folders.ts';
 import type { Reporter, Run } from '../run.ts';
 import { Workers } from '../threads/workers.ts';
-import { openWorkspace, prepareScratch, type Workspace } from '../workspace.ts';
+import { openWorkspace, type Workspace } from '../workspace.ts';
 import { loadArchive } from './load.ts';
 
 const COPY_LOCK = '~copy';
@@ -51,8 +51,7 @@ function updateCopy(original: Workspace, stamps: Stamps, checked: Set<string>): 
     if (present.has(id) && copied.entries.get(id) === stamp) continue;
     remove(join(copy.store, id));
     for (const file of filesBelow(join(original.store, id))) {
-      mkdirSync(dirname(join(copy.store, id, file)), { recursive: true });
-      copyFileSync(join(original.store, id, file), join(copy.store, id, file));
+      copyFile(join(original.store, id, file), join(copy.store, id, file));
     }
     if (checked.has(id)) scanned.entries.set(id, sessionStamp(copy.store, id));
   }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { assembleArchive, type Archive } from '../../archive/archive.ts';
+import type { Archive } from '../../archive/archive.ts';
+import { assembleArchive } from '../../archive/assemble.ts';
 import type { SessionFacts } from '../../archive/facts.ts';
 import type { Summary } from '../../archive/summary.ts';
 import type { Curated } from '../../config/curation.ts';

@@ -12,8 +12,9 @@ import { entriesOf, remove } from '../../model/files.ts';
 import { sessionStamp } from '../../store/layout.ts';
 import { Cache } from '../cache.ts';
 import { passagesFolder } from '../ingest/store-state.ts';
+import { prepareScratch } from '../own-folders.ts';
 import type { Run } from '../run.ts';
-import { prepareScratch, type Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace.ts';
 
 export interface StoreSearch extends Filters {
   words: string;

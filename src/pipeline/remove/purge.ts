@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { entriesOf, filesBelow, remove } from '../../model/files.ts';
-import { refuseLink } from '../../store/guards.ts';
 import { baseOfSite, emptySite, originOfSite, restoreSite } from '../build/output-folder.ts';
-import { GENERATED_FOLDERS } from '../build/units.ts';
-import type { Workspace } from '../workspace.ts';
+import { generatedFolders } from '../own-folders.ts';
+import { outputPath, type Workspace } from '../workspace.ts';
 
 export interface BuiltSite {
   out: string;
@@ -21,25 +20,19 @@ function sitesBelow(folder: string, content: string): string[] {
   );
 }
 
-/** Stemma deletes what it finds in these, and a link can come through git. */
-export function refuseLinkedFolders({ scratch, content }: Workspace): void {
-  for (const folder of [scratch, ...GENERATED_FOLDERS.map((name) => join(content, name))])
-    refuseLink(folder);
-}
-
 /** Deletes all that was made from the store: caches, generated content and sites. Names the sites. */
-export function purge(workspace: Workspace, configuredOut: string): BuiltSite[] {
+export function purge(workspace: Workspace): BuiltSite[] {
   const { root, scratch, content, locks } = workspace;
   for (const entry of entriesOf(scratch)) {
     if (entry.isDirectory() && join(scratch, entry.name) !== locks)
       remove(join(scratch, entry.name));
   }
-  for (const folder of GENERATED_FOLDERS.map((name) => join(content, name))) {
+  for (const folder of generatedFolders(workspace)) {
     const files = filesBelow(folder);
     if (!files.includes('.gitignore')) continue;
     for (const file of files) if (file !== '.gitignore') remove(join(folder, file));
   }
-  const sites = [configuredOut, ...sitesBelow(root, content)].map(restoreSite);
+  const sites = [outputPath(workspace), ...sitesBelow(root, content)].map(restoreSite);
   return [...new Set(sites)].flatMap((out) => {
     const [base, site] = [baseOfSite(out), originOfSite(out)];
     if (base === undefined) return [];

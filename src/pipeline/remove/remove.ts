@@ -1,21 +1,19 @@
 // Withdrawal: mark it in the store, then do away with everything that was made from it.
-import { resolve } from 'node:path';
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import { findSession, matchId } from '../../archive/find.ts';
-import { configSchema } from '../../config/schema.ts';
 import { StemmaError } from '../../model/errors.ts';
-import { threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
-import { distinctiveWords } from '../../store/copies.ts';
+import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
+import { distinctiveTexts } from '../../store/copies.ts';
 import type { Mark } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readMarks, readSession } from '../../store/read.ts';
 import { markOf, withdraw } from '../../store/withdraw.ts';
 import { share } from '../../store/withdrawals.ts';
 import { addMarks } from '../../store/write.ts';
-import { uuidOf } from '../../transcript/thread.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { readArchive } from '../load/load.ts';
 import type { Run } from '../run.ts';
+import { withEverySession } from '../workspace.ts';
 import { purge, type BuiltSite } from './purge.ts';
 
 export interface Removal {
@@ -36,22 +34,19 @@ function findMessage(store: string, id: string, typed: string): StoredRecord {
     .filter(
       (record) => unwrap(record).message ?? record.content ?? record.attachment ?? record.withdrawn,
     );
-  const records = new Map(shown.map((record) => [unwrap(record).uuid ?? uuidOf(record), record]));
+  const records = new Map(shown.map((record) => [messageUuid(record), record]));
   const uuid = typed.replace(/^m-/, '');
   // A further block of a record has `-2` after the uuid, and goes with the record.
-  const match = matchId(records.has(uuid) ? uuid : uuid.replace(/(?<=^.{36})-\d+$/, ''), [
-    ...records.keys(),
-  ]);
-  const record = 'id' in match ? records.get(match.id) : undefined;
-  if (record) return record;
-  const { ambiguous = false, near = [] } = 'near' in match ? match : {};
+  const match = matchId(records.has(uuid) ? uuid : uuid.replace(/(?<=^.{36})-\d+$/, ''), records);
+  if ('found' in match) return match.found;
+
+  const meant = match.near.map(([near]) => near).join(' or ');
   throw new StemmaError(
-    `${ambiguous ? 'More than one' : 'No'} message of session ${id} starts with "${typed}".`,
+    `${match.isAmbiguous ? 'More than one' : 'No'} message of session ${id} starts with "${typed}".`,
     {
-      hint:
-        near.length > 0
-          ? `Did you mean ${near.join(' or ')}?`
-          : 'Give the part after #m- in the address of the message.',
+      hint: meant
+        ? `Did you mean ${meant}?`
+        : 'Give the part after #m- in the address of the message.',
     },
   );
 }
@@ -78,7 +73,7 @@ function foresee(
       const session = readSession(store, relative);
       const gone = withdraw(session, own, shared);
       if (gone.records.length > 0) records.set(relative, gone.records.length);
-      for (const text of mark.session ? [] : distinctiveWords(gone.records)) words.add(text);
+      for (const text of mark.session ? [] : distinctiveTexts(gone.records)) words.add(text);
       quoting.push(
         ...quotersIn(threadsOf(session).flat(), words).map((uuid) => `${relative}#${uuid}`),
       );
@@ -97,9 +92,7 @@ function quotersIn(records: StoredRecord[], words: Set<string>): string[] {
       .replace(/\\[nrt]/g, ' ')
       .replace(/\\(.)/g, '$1')
       .replace(/\s+/g, ' ');
-    return [...words].some((some) => text.includes(some))
-      ? (unwrap(record).uuid ?? uuidOf(record))
-      : [];
+    return [...words].some((some) => text.includes(some)) ? messageUuid(record) : [];
   });
 }
 
@@ -117,22 +110,18 @@ function plan(store: string, archive: Archive, target: string): { removal: Remov
   const relatives = family.filter(
     (member) => archive.sessions.has(member) || archive.withdrawn.has(member),
   );
-  const message = record && (unwrap(record).uuid ?? uuidOf(record));
+  const message = record && messageUuid(record);
   return { mark, removal: { id, message, ...foresee(store, relatives, id, mark), sites: [] } };
 }
 
 /** What the config keeps off the site may be stored all the same, and can be withdrawn. */
 function unfiltered(run: Run): Run {
-  const { config } = run.workspace;
-  const { include, exclude } = configSchema.parse({});
-  const artefacts = { ...config.artefacts, memory: true };
-  return {
-    ...run,
-    workspace: { ...run.workspace, config: { ...config, include, exclude, artefacts } },
-  };
+  const config = withEverySession(run.workspace.config);
+  config.artefacts = { ...config.artefacts, memory: true };
+  return { ...run, workspace: { ...run.workspace, config } };
 }
 
-export function remove(run: Run, target: string, dryRun: boolean): Promise<Removal> {
+export function withdrawTarget(run: Run, target: string, dryRun: boolean): Promise<Removal> {
   const { workspace } = run;
   const { store, locks } = workspace;
   const work = async () => {
@@ -141,7 +130,7 @@ export function remove(run: Run, target: string, dryRun: boolean): Promise<Remov
     // Once this is written, any later run completes the withdrawal.
     await withLock(locks, removal.id, () => addMarks(store, removal.id, [mark]));
     await checkStore(run);
-    return { ...removal, sites: purge(workspace, resolve(workspace.root, workspace.config.out)) };
+    return { ...removal, sites: purge(workspace) };
   };
   return withLock(locks, '.build', work, () => run.reporter.stage('Waiting for a build'));
 }

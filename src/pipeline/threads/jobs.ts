@@ -3,14 +3,14 @@ import { explain } from '../../model/errors.ts';
 
 const jobs = {
   ingestGroup: async () => (await import('../ingest/store-group.ts')).ingestGroup,
-  rescanSession: async () => (await import('../ingest/store-group.ts')).rescanSession,
-  applyWithdrawals: async () => (await import('../ingest/store-group.ts')).applyWithdrawals,
-  foreseeGroup: async () => (await import('../ingest/dry-run.ts')).foreseeGroup,
-  adoptTitles: async () => (await import('../ingest/store-group.ts')).adoptTitles,
+  rescanSession: async () => (await import('../ingest/amend.ts')).rescanSession,
+  applyWithdrawals: async () => (await import('../ingest/amend.ts')).applyWithdrawals,
+  foreseeGroup: async () => (await import('../ingest/foresee-group.ts')).foreseeGroup,
+  adoptTitles: async () => (await import('../ingest/amend.ts')).adoptTitles,
   readFacts: async () => (await import('../load/summaries.ts')).readFacts,
   readSummary: async () => (await import('../load/summaries.ts')).readSummary,
   readQuotes: async () => (await import('../notes/quotes.ts')).readQuotes,
-  generateSession: async () => (await import('../build/write-session.ts')).generateSession,
+  writeSession: async () => (await import('../build/write-session.ts')).writeSession,
   writeOutputs: async () => (await import('../build/write-output.ts')).writeOutputs,
   scanFiles: async () => (await import('../audit/scan.ts')).scanFiles,
 };

@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Element, ElementContent, Properties } from 'hast';
 import { hastToHtml } from 'satteri';
-import { ABSOLUTE, decoded } from '../../emit/notes/address.ts';
+import { ABSOLUTE, decodeAddress } from '../../emit/notes/address.ts';
 import type { Filling, Picture } from '../../emit/notes/resolve.ts';
 import { SLOT } from '../../emit/notes/slots.ts';
-import { arrangeHeadings, elementsOf, harmlessTree, textOf } from '../../emit/notes/tree.ts';
+import { arrangeHeadings, elementsOf, harmlessTree, shownText } from '../../emit/notes/tree.ts';
 import type { NotePage } from '../../emit/pages/note.ts';
 import { runsOf } from '../../model/collections.ts';
 import { href } from '../data.ts';
@@ -83,7 +83,7 @@ class Body {
   private fence(pre: Element): ElementContent {
     const code = elementsOf(pre).find(({ tagName }) => tagName === 'code');
     const node = { type: 'raw' as const, value: '' };
-    const plain = element('code', code?.properties ?? {}, text(textOf(pre)));
+    const plain = element('code', code?.properties ?? {}, text(shownText(pre)));
     this.fences.push({ pre: element('pre', {}, plain), node });
     return node;
   }
@@ -108,7 +108,7 @@ class Body {
   /** A link that would lead nowhere leaves its words. */
   private link(properties: Properties, children: ElementContent[]): ElementContent[] {
     const address = properties.href ?? '';
-    const isHere = address.startsWith('#') && this.ids.has(decoded(address.slice(1)));
+    const isHere = address.startsWith('#') && this.ids.has(decodeAddress(address.slice(1)));
     const route = address.startsWith('/') ? address : this.links.get(address);
     const target = isHere || ABSOLUTE.test(address) ? address : route && href(route);
     if (target) return [element('a', { ...properties, href: target }, ...children)];
@@ -117,13 +117,13 @@ class Body {
 }
 
 /** A note's HTML, in pieces, with the figures that stand between them. */
-export async function bodyOf(page: NotePage, html: string): Promise<(string | Figure)[]> {
+export async function noteParts(page: NotePage, html: string): Promise<(string | Figure)[]> {
   const tree = harmlessTree(html);
   if ('mdx' in page.body) arrangeHeadings(tree, page.titleId !== undefined);
   const ids = elementsOf(tree).map(({ properties }) => properties.id);
   const body = new Body(
     page,
-    new Set([page.titleId, ...ids, ...ids.map((id) => decoded(String(id)))]),
+    new Set([page.titleId, ...ids, ...ids.map((id) => decodeAddress(String(id)))]),
   );
   const nodes = tree.children.flatMap((child) => body.dress(child as ElementContent, []));
   for (const [at, { pre, node }] of body.fences.entries()) {

@@ -1,3 +1,5 @@
+import { make } from './make.ts';
+
 const FEEDBACK_MILLISECONDS = 1600;
 
 async function writeClipboard(text: string): Promise<void> {
@@ -15,10 +17,7 @@ async function writeClipboard(text: string): Promise<void> {
   if (!document.execCommand('copy')) throw new Error('The browser refused to copy.');
 }
 
-export function copyOnClick(
-  button: HTMLButtonElement,
-  textOf: () => string | Promise<string>,
-): void {
+function copyOnClick(button: HTMLButtonElement, textOf: () => string | Promise<string>): void {
   const label = button.textContent;
   const tell = (outcome: string) => {
     button.textContent = outcome;
@@ -57,7 +56,7 @@ customElements.define(
   'code-block',
   class extends HTMLElement {
     connectedCallback(): void {
-      const button = Object.assign(document.createElement('button'), { textContent: 'Copy' });
+      const button = make('button', {}, 'Copy');
       copyOnClick(button, () => this.querySelector('pre')?.textContent ?? '');
       this.append(button);
     }

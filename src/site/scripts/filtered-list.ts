@@ -1,17 +1,16 @@
 import { formatNumber, plural } from '../../model/format.ts';
-import { withBase } from '../../model/routes.ts';
 import { filterRows, type Row } from '../../model/rows.ts';
+import { linkTo } from './address.ts';
 import { make } from './make.ts';
 
 const ROWS_AT_ONCE = 100;
 
 /** As components/Rows.astro. */
 function rowElement({ href, title, excerpt, marks = [], facts }: Row): HTMLElement {
-  const address = withBase(document.documentElement.dataset.base ?? '/', href);
   return make(
     'li',
     {},
-    make('a', { className: 'title', href: address }, title),
+    make('a', { className: 'title', href: linkTo(href) }, title),
     excerpt ? make('p', { className: 'excerpt' }, excerpt) : '',
     make(
       'p',

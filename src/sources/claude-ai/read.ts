@@ -56,7 +56,7 @@ function attachedTo({ attachments, files }: JsonObject): JsonObject[] {
 }
 
 /** A reply holds its own tool results, whose ids can be null, so they are paired by order. */
-function blocksOf({ said, uuid }: Node, artifacts: Artifacts): JsonObject[] {
+function pairedBlocks({ said, uuid }: Node, artifacts: Artifacts): JsonObject[] {
   const given = asObjects(said.content);
   const unanswered: { own: unknown; id: string }[] = [];
   return (given.length > 0 ? given : [{ type: 'text', text: said.text }])
@@ -85,7 +85,7 @@ function readChat(chat: JsonObject): SourceSession {
   session.main = title(chat.name);
   for (const node of inReadingOrder(chat, session.id)) {
     const isHuman = node.said.sender === 'human';
-    const blocks = [...blocksOf(node, artifacts), ...attachedTo(node.said)];
+    const blocks = [...pairedBlocks(node, artifacts), ...attachedTo(node.said)];
     const runs: JsonObject[][] = runsOf(blocks, ({ type }) => type === 'tool_result');
     (runs.length > 0 ? runs : [[]]).forEach((run, at) => {
       const isReply = !isHuman && run[0]?.type !== 'tool_result';

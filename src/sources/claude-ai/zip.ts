@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Fflate from 'fflate';
 import type { JsonObject } from '../../model/json.ts';
-import { decoded, HEAD_BYTES, headOf, ObjectStream, OverLimit } from '../documents.ts';
+import { decodedObjects, HEAD_BYTES, headOf, ObjectStream, OverLimit } from '../documents.ts';
 import type { Warn } from '../jsonl.ts';
 
 const MAX_BYTES = 2 * 1024 ** 3;
@@ -46,5 +46,5 @@ export function zippedConversations(path: string, warn: Warn): Iterable<JsonObje
     write: (chunk: Uint8Array) => zip.push(chunk),
     end: () => zip.push(new Uint8Array(), true),
   };
-  return decoded(path, decoder, ready, warn);
+  return decodedObjects(path, decoder, ready, warn);
 }

@@ -3,8 +3,8 @@ import { filterKey, FILTERS, type Facets } from '../../../emit/search/entry.ts';
 import { ORDERS, type Hit } from '../../../emit/search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../../emit/search/match.ts';
 import { plural } from '../../../model/format.ts';
-import { routes, withBase } from '../../../model/routes.ts';
-import { base } from './base.ts';
+import { routes } from '../../../model/routes.ts';
+import { linkTo } from '../address.ts';
 import { drawHits } from './hit-list.ts';
 import { SearchIndex } from './index-client.ts';
 import { SearchRun } from './search-run.ts';
@@ -15,7 +15,7 @@ const SORTS = { relevance: undefined, newest: { date: 'desc' }, oldest: { date: 
 
 const shards = Number(document.querySelector<HTMLElement>('archive-search')?.dataset.shards) || 1;
 const index = new SearchIndex(
-  Array.from({ length: shards }, (_, shard) => withBase(base, routes.searchIndex(shard))),
+  Array.from({ length: shards }, (_, shard) => linkTo(routes.searchIndex(shard))),
 );
 
 function filtersIn(address: URLSearchParams): Facets {
@@ -129,7 +129,7 @@ class ArchiveSearch extends HTMLElement {
     const shortcut = shortcutFor(typed);
     this.shortcut.hidden = !shortcut;
     if (!shortcut) return;
-    this.shortcut.href = withBase(base, shortcut.route);
+    this.shortcut.href = linkTo(shortcut.route);
     this.shortcut.textContent = shortcut.text;
   }
 

@@ -1,14 +1,14 @@
 // Loaded by every page, so it stays tiny.
 import { MARK_PARAMETER } from '../../../emit/search/entry.ts';
-import { routes, withBase } from '../../../model/routes.ts';
+import { routes } from '../../../model/routes.ts';
+import { linkTo } from '../address.ts';
 import { onKey } from '../keys.ts';
-import { base } from './base.ts';
 
 function openSearch(): void {
   const field = document.querySelector<HTMLInputElement>('archive-search input');
   field?.focus();
   field?.select();
-  if (!field) location.assign(withBase(base, routes.search));
+  if (!field) location.assign(linkTo(routes.search));
 }
 
 onKey('/', openSearch);

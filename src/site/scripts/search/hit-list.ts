@@ -2,9 +2,8 @@
 import { markedHref, type Subject } from '../../../emit/search/entry.ts';
 import { bySubject, type Hit } from '../../../emit/search/hits.ts';
 import { formatDate, plural } from '../../../model/format.ts';
-import { withBase } from '../../../model/routes.ts';
+import { linkTo } from '../address.ts';
 import { make } from '../make.ts';
-import { base } from './base.ts';
 
 /** A session's further hits are folded, so that one session cannot fill the page. */
 const SHOWN_PER_GROUP = 3;
@@ -15,7 +14,7 @@ function facts(...values: (string | null | undefined)[]): HTMLElement {
 }
 
 function heading({ href, title, author, directory }: Subject): HTMLElement[] {
-  const link = make('a', { className: 'title', href: withBase(base, href) }, title);
+  const link = make('a', { className: 'title', href: linkTo(href) }, title);
   return [make('h2', {}, link), facts(author, directory)];
 }
 
@@ -23,7 +22,7 @@ function hitLink({ href, label, time, excerpt }: Hit, typed: string): HTMLElemen
   const pieces = excerpt.map(({ text, isMarked }) => (isMarked ? make('mark', {}, text) : text));
   return make(
     'a',
-    { className: 'hit', href: markedHref(withBase(base, href), typed) },
+    { className: 'hit', href: markedHref(linkTo(href), typed) },
     facts(label, time && formatDate(time)),
     make('p', {}, ...pieces),
   );

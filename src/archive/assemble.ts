@@ -1,0 +1,97 @@
+// From what is known of each session alone to what is known of them together.
+import type { Curated } from '../config/curation.ts';
+import type { Config } from '../config/schema.ts';
+import { compare, distinct, groupBy } from '../model/collections.ts';
+import { addUsage } from '../model/usage.ts';
+import { asRelative, type Archive, type Session } from './archive.ts';
+import { publishedArtefacts } from './artefacts/summary.ts';
+import { isExcluded } from './exclusion.ts';
+import type { SessionFacts } from './facts.ts';
+import { familiesOf } from './lineage/families.ts';
+import { resolveLineage } from './lineage/resolve.ts';
+import { linksOf } from './links.ts';
+import { placesOf } from './places.ts';
+import { claimReplies, overruns } from './spending.ts';
+import type { Summary, SummaryRequest } from './summary.ts';
+import { namesakes, titleOf } from './titles.ts';
+
+/** Summarises a session again, now that more is known. The caller may cache it or use a worker. */
+export type Summarise = (id: string, request: SummaryRequest) => Promise<Summary>;
+
+export async function assembleArchive(
+  facts: Map<string, SessionFacts>,
+  summarise: Summarise,
+  config: Config,
+  curation: Map<string, Curated>,
+): Promise<Archive> {
+  const included = [...facts.values()].filter(({ candidate, summary }) => {
+    const tags = [...candidate.tags, ...(curation.get(candidate.id)?.tags ?? [])];
+    return summary.isWithdrawn || !isExcluded({ ...candidate, tags }, config);
+  });
+  const descents = resolveLineage(included.map(({ lineage }) => lineage));
+  const ordered = [...descents].flatMap(([id, descent]) => {
+    const known = facts.get(id);
+    return known ? { ...known, descent } : [];
+  });
+  const forks = groupBy(ordered, ({ descent }) => descent.parent?.id);
+
+  await Promise.all(
+    ordered.map(async (entry) => {
+      const { inheritedThrough, borrowed } = entry.descent;
+      const own = forks.get(entry.summary.id) ?? [];
+      const mentioned = own.flatMap(({ descent }) => descent.parent?.forkPoint ?? []).sort();
+      if (inheritedThrough === null && borrowed.length + mentioned.length === 0) return;
+      entry.summary = await summarise(entry.summary.id, { inheritedThrough, borrowed, mentioned });
+    }),
+  );
+
+  for (const entry of ordered) {
+    const { id, givenTitle, tags } = entry.summary;
+    if (entry.summary.isWithdrawn) curation.delete(id);
+    const curated = curation.get(id);
+    if (!curated) continue;
+    entry.summary = {
+      ...entry.summary,
+      givenTitle: curated.title ?? givenTitle,
+      tags: distinct([...tags, ...curated.tags]),
+    };
+  }
+
+  const sharingTitle = namesakes(ordered);
+  const places = placesOf(
+    ordered.map(({ summary }) => summary),
+    config.directories,
+  );
+  const spent = claimReplies(ordered);
+  const sessions = ordered
+    .map(({ summary, descent, replies }): Session => {
+      const spending = spent.get(summary.id) ?? [];
+      const curated = curation.get(summary.id);
+      const title = curated?.title ?? titleOf(summary, sharingTitle.has(summary.id));
+      const usage = replies.length > 0 ? addUsage(spending) : null;
+      return {
+        ...summary,
+        title,
+        descent,
+        spending,
+        usage,
+        curated,
+        artefacts: publishedArtefacts(summary.artefacts, config.artefacts),
+        description: curated?.summary ?? summary.opening?.excerpt,
+        links: linksOf(summary, config.links),
+        place: places.get(summary.id) ?? null,
+        overruns: overruns(usage, summary.work, config.budgets),
+      };
+    })
+    .sort((a, b) => compare(b.startedAt ?? '', a.startedAt ?? '') || compare(a.id, b.id));
+
+  const byId = (some: Session[]) => new Map(some.map((session) => [session.id, session]));
+  const families = familiesOf(sessions.map(asRelative));
+  return {
+    sessions: byId(sessions.filter(({ isWithdrawn }) => !isWithdrawn)),
+    withdrawn: byId(sessions.filter(({ isWithdrawn }) => isWithdrawn)),
+    families,
+    familyOf: new Map(families.flatMap((family) => family.members.map(({ id }) => [id, family]))),
+    children: groupBy(sessions.toReversed(), ({ descent }) => descent.parent?.id),
+  };
+}

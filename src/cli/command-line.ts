@@ -1,0 +1,32 @@
+import { relative, resolve } from 'node:path';
+import { quotePath } from '../emit/shell.ts';
+import { isWithin } from '../model/files.ts';
+
+export function shownPath(path: string): string {
+  return isWithin('.', path) ? relative('.', path) || '.' : path;
+}
+
+/** The commands that are npm scripts, both in the checkout and in an archive made by `init`. */
+const SCRIPTS = new Set(['build', 'ingest', 'preview', 'dev']);
+
+/** How any other command starts, by the package whose script is running. */
+const LAUNCHERS = new Map([
+  ['stemma', 'node scripts/stemma.mjs'],
+  ['team-archive', 'npm run stemma --'],
+]);
+
+/** A command as this user would type it: through npm if they came that way, and else directly. */
+export function commandLine(
+  name: string,
+  paths: { root: string; out?: string | undefined },
+  ...flags: string[]
+): string {
+  const words = [
+    ...(resolve(paths.root) === resolve('.') ? [] : ['--root', quotePath(paths.root)]),
+    ...(paths.out === undefined ? [] : ['--out', quotePath(paths.out)]),
+    ...flags,
+  ];
+  const launcher = LAUNCHERS.get(process.env.npm_package_name ?? '');
+  if (!launcher || !SCRIPTS.has(name)) return [launcher ?? 'stemma', name, ...words].join(' ');
+  return ['npm run', name, ...(words.length > 0 ? ['--', ...words] : [])].join(' ');
+}

@@ -1,0 +1,38 @@
+import type { Archive } from '../archive/archive.ts';
+import type { Run } from '../pipeline/run.ts';
+import type { RootFlags } from './options.ts';
+import { TerminalReporter } from './terminal.ts';
+
+/** Opens the archive folder for one command, and clears up after it. */
+export async function withRun<T>(
+  { root }: RootFlags,
+  work: (run: Run & { reporter: TerminalReporter }) => Promise<T>,
+  reporter = new TerminalReporter(),
+): Promise<T> {
+  const { openWorkspace } = await import('../pipeline/workspace.ts');
+  const { Workers } = await import('../pipeline/threads/workers.ts');
+  const run = { workspace: await openWorkspace(root), workers: new Workers(), reporter };
+  try {
+    return await work(run);
+  } finally {
+    reporter.clear();
+    await run.workers.close();
+  }
+}
+
+/** For commands that answer from the store, with no site built. */
+export function withArchive<T>(
+  flags: RootFlags,
+  work: (archive: Archive, run: Run & { reporter: TerminalReporter }) => T | Promise<T>,
+): Promise<T> {
+  return withRun(
+    flags,
+    async (run) => {
+      const { readArchive } = await import('../pipeline/load/load.ts');
+      const archive = await readArchive(run);
+      run.reporter.clear();
+      return work(archive, run);
+    },
+    new TerminalReporter(true),
+  );
+}

@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Archive } from '../../archive/archive.ts';
+import { contextOf } from '../../archive/context.ts';
+import { findSession } from '../../archive/find.ts';
+import { openSession, type OpenSession } from '../../archive/open.ts';
+import { briefMarkdown } from '../../emit/brief/write.ts';
+import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
+import { writeAtomically } from '../../model/files.ts';
+import { sessionFiles, storedNames } from '../../store/layout.ts';
+import { linker } from '../query/answers.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** The images that an export shows, by their paths from it. An ancestor's others stay behind. */
+export function* imagesShown(open: OpenSession, markdown: string): Generator<[string, Buffer]> {
+  const shown = new Set(markdown.match(/(?<=!\[Image\]\()[\w./-]+\.(?:png|jpg|gif|webp)(?=\))/g));
+  if (shown.size === 0) return;
+  for (const { id } of [open.session, ...open.ancestors]) {
+    const { images } = sessionFiles(open.store, id);
+    for (const name of storedNames(images)) {
+      const path = `${id}/files/${name}`;
+      if (shown.has(path)) yield [path, readFileSync(join(images, name))];
+    }
+  }
+}
+
+export interface SessionExport extends MarkdownOptions {
+  /** Writes a hand-off of at most this many bytes, instead of the whole conversation. */
+  briefBytes: number | undefined;
+  /** The file to write, with its images beside it. */
+  out: string | undefined;
+}
+
+export function exportSession(
+  workspace: Workspace,
+  archive: Archive,
+  id: string,
+  { briefBytes, out, ...options }: SessionExport,
+): string {
+  const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
+  const markdown =
+    briefBytes === undefined
+      ? sessionMarkdown(open, options)
+      : briefMarkdown(open, briefBytes, linker(workspace));
+  if (out === undefined) return markdown;
+  writeAtomically(out, markdown);
+  for (const [path, bytes] of imagesShown(open, markdown))
+    writeAtomically(join(dirname(out), path), bytes);
+  return markdown;
+}
