@@ -9,6 +9,8 @@ import type { Summary } from './summary.ts';
 
 export interface Session extends Summary {
   title: string;
+  /** The kind of log that it came from, unless that is Claude Code's own. */
+  sourceLabel: string | undefined;
   descent: Descent;
   /** The directory that it is filed under. */
   place: string | null;

@@ -3,6 +3,7 @@ import type { Curated } from '../config/curation.ts';
 import type { Config } from '../config/schema.ts';
 import { compare, distinct, groupBy } from '../model/collections.ts';
 import { addUsage } from '../model/usage.ts';
+import { labelOf } from '../sources/formats.ts';
 import { asRelative, type Archive, type Session } from './archive.ts';
 import { publishedArtefacts } from './artefacts/summary.ts';
 import { isExcluded } from './exclusion.ts';
@@ -72,6 +73,7 @@ export async function assembleArchive(
       return {
         ...summary,
         title,
+        sourceLabel: labelOf(summary.source),
         descent,
         spending,
         usage,

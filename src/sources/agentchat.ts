@@ -62,6 +62,7 @@ function recordsOf(said: JsonObject, files: BlockFiles, previous?: JsonObject): 
 
 export const agentchat: Format = {
   name: 'agentchat',
+  label: 'AutoGen AgentChat',
   recognises: (object) =>
     /^(?:Team|\w+Agent|\w+Manager)State$/.test(asString(object.type) ?? '') ||
     [object, ...messagesOf(object)].some(isMessage),

@@ -50,6 +50,7 @@ function recordsOf(thread: JsonObject, session: SourceSession): StoredRecord[] {
 
 export const coral: Format = {
   name: 'coral',
+  label: 'Anemoi or Coral',
   recognises: (object) =>
     'answerAttempt' in object ||
     [object, ...asObjects(object.threads)].some(isThread) ||

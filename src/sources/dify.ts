@@ -93,6 +93,7 @@ const timeOf = (item: JsonObject | undefined) => asNumber(item?.created_at) ?? 0
 
 export const dify: Format = {
   name: 'dify',
+  label: 'Dify',
   isPaged: true,
   recognises: (object) => itemsOf(object).length > 0,
   *read({ files, format }, report) {

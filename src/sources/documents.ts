@@ -2,13 +2,15 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as StreamParser from '@streamparser/json';
+import { explain } from '../model/errors.ts';
 import { asObjects, isObject, parseJson, type JsonObject } from '../model/json.ts';
 import { MAX_DEPTH, readJsonl, type Warn } from './jsonl.ts';
 import { MAX_LINE_BYTES } from './lines.ts';
 
 export const HEAD_BYTES = 256 * 1024;
+const CHUNK_BYTES = 16 * 1024;
 
-/** Loaded on first use, as most runs never need it. Readers are synchronous, so not by `import()`. */
+/** Loaded on first use, as most runs never need it. Its callers are synchronous, so not by `import()`. */
 function streamParser(): typeof StreamParser {
   return createRequire(import.meta.url)('@streamparser/json') as typeof StreamParser;
 }
@@ -86,37 +88,30 @@ export class ObjectStream {
   }
 }
 
-/** Feeds a file to a decoder that fills `ready`. A fault costs a warning, and what follows it. */
-export function* decodedObjects(
-  path: string,
-  decoder: Pick<ObjectStream, 'write' | 'end'>,
-  ready: JsonObject[],
-  warn: Warn,
-): Generator<JsonObject> {
-  const survives = (step: () => void) => {
-    try {
-      step();
-      return true;
-    } catch (error) {
-      const fault = error instanceof OverLimit ? error.message : 'is damaged or cut short';
-      warn(`${path} ${fault}. The rest of it was skipped; mend it or export it again.`);
-      return false;
+export function describeDamage(path: string, error: unknown): string {
+  const fault = error instanceof OverLimit ? error.message : 'is damaged or cut short';
+  return `${path} ${fault}. The rest of it was skipped; mend it or export it again.`;
+}
+
+/** A fault costs a warning, and what follows it. */
+function* streamedObjects(path: string, isArray: boolean, warn: Warn): Generator<JsonObject> {
+  const ready: JsonObject[] = [];
+  const stream = new ObjectStream(isArray, (object) => ready.push(object));
+  try {
+    for (const chunk of chunksOf(path, CHUNK_BYTES)) {
+      stream.write(chunk);
+      yield* ready.splice(0);
     }
-  };
-  // Small, since a piece of a zip can grow a thousandfold.
-  for (const chunk of chunksOf(path, 16 * 1024)) {
-    const isSound = survives(() => decoder.write(chunk));
-    yield* ready.splice(0);
-    if (!isSound) return;
+    stream.end();
+  } catch (error) {
+    // A file that cannot be read is not damaged, and is tried again by the next run.
+    if (explain(error)) throw error;
+    warn(describeDamage(path, error));
   }
-  survives(() => decoder.end());
   yield* ready;
 }
 
 export function objectsIn(path: string, warn: Warn): Iterable<JsonObject> {
   const head = headOf(path);
-  if (isJsonl(head)) return readJsonl(path, warn);
-  const ready: JsonObject[] = [];
-  const stream = new ObjectStream(/^\s*\[/.test(head), (object) => ready.push(object));
-  return decodedObjects(path, stream, ready, warn);
+  return isJsonl(head) ? readJsonl(path, warn) : streamedObjects(path, /^\s*\[/.test(head), warn);
 }

@@ -11,7 +11,7 @@ import { dify } from './dify.ts';
 import { headOf, openingOf } from './documents.ts';
 import { messages } from './messages.ts';
 import { printMode } from './print-mode.ts';
-import type { Format, Reader, ReadReport, SourceGroup, SourceSession } from './source.ts';
+import type { Format, Reader, ReadReport, SourceGroup } from './source.ts';
 
 /** The first that recognises a file reads it, so the least particular come last. */
 const FORMATS = [printMode, claudeAi, dify, coral, agentchat, autogen, messages];
@@ -39,6 +39,11 @@ export function formatOf(path: string): Format | undefined {
   return FORMATS.find(({ recognises }) => opening.some(recognises));
 }
 
-export function readGroup(group: SourceGroup, report: ReadReport): Iterable<SourceSession> {
+/** Undefined for Claude Code's own sessions, which need none. */
+export function labelOf(format: string): string | undefined {
+  return FORMATS.find(({ name }) => name === format)?.label;
+}
+
+export function readGroup(group: SourceGroup, report: ReadReport): ReturnType<Reader> {
   return readers.get(group.format)?.(group, report) ?? [];
 }

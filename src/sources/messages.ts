@@ -83,6 +83,7 @@ function unwrapped(history: JsonObject): JsonObject {
 
 export const messages: Format = {
   name: 'messages',
+  label: 'a message history',
   recognises: (object) => hasRole(object) || asObjects(unwrapped(object).messages).some(hasRole),
   *read(group, report) {
     for (const { name, history } of historiesIn(group, report, hasRole)) {

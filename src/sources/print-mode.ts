@@ -10,11 +10,13 @@ import {
   type JsonObject,
 } from '../model/json.ts';
 import { keyOf, type StoredRecord } from '../model/records.ts';
-import { PRINT_SOURCE } from '../model/sources.ts';
+
 import { allowListed } from './claude-code/allow-list.ts';
 import { PREVIOUS, remark } from './compose.ts';
 import { objectsIn } from './documents.ts';
 import { emptySession, type Format, type ReadReport, type SourceSession } from './source.ts';
+
+export const PRINT_SOURCE = 'claude-print';
 
 const TYPES = new Set<unknown>(['system', 'user', 'assistant', 'result']);
 
@@ -105,6 +107,7 @@ function asProvisional(records: StoredRecord[]): StoredRecord[] {
 
 export const printMode: Format = {
   name: PRINT_SOURCE,
+  label: 'a Claude Code print-mode log',
   recognises: isPrinted,
   *read({ files }, report) {
     for (const path of files) {

@@ -27,11 +27,17 @@ export interface ReadReport {
   skippedFiles: number;
 }
 
-export type Reader = (group: SourceGroup, report: ReadReport) => Iterable<SourceSession>;
+export type Reader = (
+  group: SourceGroup,
+  report: ReadReport,
+) => Iterable<SourceSession> | AsyncIterable<SourceSession>;
 
-/** A format that is known by its content. Its label is in model/sources.ts. */
+/** A format that is known by its content. */
 export interface Format {
+  /** Stored with its sessions, so it never changes. */
   name: string;
+  /** Follows "From" on a session's page. */
+  label: string;
   /** One conversation may span several files, so all are read together. */
   isPaged?: boolean;
   /** Is shown each of the objects that a file opens with. */

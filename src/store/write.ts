@@ -9,9 +9,9 @@ import {
   type SessionContent,
   type SessionRecords,
 } from '../model/records.ts';
-import { PRINT_SOURCE } from '../model/sources.ts';
 import type { Redacted } from '../redact/redactor.ts';
 import { CLAUDE_CODE } from '../sources/claude-code/layout.ts';
+import { PRINT_SOURCE } from '../sources/print-mode.ts';
 import { refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,

@@ -1,6 +1,6 @@
 // Every file here is invented.
 import { join } from 'node:path';
-import { strToU8, zipSync } from 'fflate';
+import { strToU8, Zip, ZipPassThrough, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { storedIds } from '../../src/store/layout.ts';
 import { ingested, story, writeFiles } from '../support/ingest.ts';
@@ -214,9 +214,25 @@ describe('claude.ai', () => {
     expect(archive.warnings[0]).not.toContain('hunter2');
   });
 
+  test('a streamed zip is read whole, even where its data looks like the end of an entry', async () => {
+    const parts = [];
+    const zip = new Zip((_, bytes) => parts.push(bytes));
+    for (const [name, text] of [
+      ['conversations.json', json([chat])],
+      ['a.bin', 'PK\x07\x08 PK\x03\x04 '.repeat(9)],
+    ].reverse()) {
+      const entry = new ZipPassThrough(name);
+      zip.add(entry);
+      entry.push(strToU8(text), true);
+    }
+    zip.end();
+    const archive = await read({ 'data.zip': Buffer.concat(parts) });
+    expect([archive.ids, archive.warnings]).toEqual([[chat.uuid], []]);
+  });
+
   test('a zip that declares too much is refused', async () => {
     const zip = Buffer.from(zipSync({ 'conversations.json': strToU8(json([chat])) }));
-    zip.writeUInt32LE(3 * 1024 ** 3, 22);
+    zip.writeUInt32LE(3 * 1024 ** 3, zip.lastIndexOf('PK\x01\x02') + 24);
     const archive = await read({ 'big.zip': zip, 'chat.json': json(talk('Hi')) });
     expect(archive.ids).not.toContain(chat.uuid);
     expect(archive.warnings).toEqual([expect.stringContaining('unpacks to over 2 GB')]);

@@ -52,7 +52,7 @@ export async function* conversationsIn(
   const { store } = workspace;
   const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
   try {
-    for (const found of readGroup(group, report)) {
+    for await (const found of readGroup(group, report)) {
       const session = found.isIdDerived ? apartFromRivals(found, storedUnder) : found;
       report.strayTitles.push(...session.strayTitles);
       const id = await publishableId(session, author, workspace);

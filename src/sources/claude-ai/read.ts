@@ -107,11 +107,12 @@ function readChat(chat: JsonObject): SourceSession {
 
 export const claudeAi: Format = {
   name: NAME,
+  label: 'claude.ai',
   recognises: (object) => 'chat_messages' in object,
-  *read({ files }, { warn }) {
+  async *read({ files }, { warn }) {
     for (const path of files) {
       const chats = isZip(headOf(path)) ? zippedConversations(path, warn) : objectsIn(path, warn);
-      for (const chat of chats) yield readChat(chat);
+      for await (const chat of chats) yield readChat(chat);
     }
   },
 };

@@ -1,9 +1,7 @@
 // Only the conversations are unpacked, and only in memory: no name in a zip is ever used as a path.
 import { statSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import type * as Fflate from 'fflate';
 import type { JsonObject } from '../../model/json.ts';
-import { decodedObjects, HEAD_BYTES, headOf, ObjectStream, OverLimit } from '../documents.ts';
+import { describeDamage, HEAD_BYTES, headOf, ObjectStream, OverLimit } from '../documents.ts';
 import type { Warn } from '../jsonl.ts';
 
 const MAX_BYTES = 2 * 1024 ** 3;
@@ -20,31 +18,29 @@ export function isZippedExport(path: string, head: string): boolean {
   return /conversations[\w-]{0,40}\.json/.test(head + tail);
 }
 
-export function zippedConversations(path: string, warn: Warn): Iterable<JsonObject> {
-  if (statSync(path).size > MAX_BYTES) {
-    warn(`${path} is over 2 GB, and was skipped. Unzip it, and give its conversations.json.`);
-    return [];
-  }
-  const { Unzip, UnzipInflate } = createRequire(import.meta.url)('fflate') as typeof Fflate;
+/** A fault costs a warning, and what follows it. */
+export async function* zippedConversations(path: string, warn: Warn): AsyncGenerator<JsonObject> {
+  const { openPromise } = await import('yauzl');
   const ready: JsonObject[] = [];
   let unpacked = 0;
-  const zip = new Unzip((file) => {
-    if (!CONVERSATIONS.test(file.name)) return;
-    const stream = new ObjectStream(true, (object) => ready.push(object));
-    file.ondata = (error, bytes, isLast) => {
-      if (error) throw error;
-      unpacked += bytes.length;
-      if (Math.max(unpacked, file.originalSize ?? 0) > MAX_BYTES)
-        throw new OverLimit('unpacks to over 2 GB');
-      stream.write(bytes);
-      if (isLast) stream.end();
-    };
-    file.start();
-  });
-  zip.register(UnzipInflate);
-  const decoder = {
-    write: (chunk: Uint8Array) => zip.push(chunk),
-    end: () => zip.push(new Uint8Array(), true),
-  };
-  return decodedObjects(path, decoder, ready, warn);
+  try {
+    // Decoding names would also refuse a zip for one that is not safe to write to.
+    const zip = await openPromise(path, { decodeStrings: false });
+    for await (const entry of zip.eachEntry()) {
+      if (!CONVERSATIONS.test(entry.fileNameRaw.toString())) continue;
+      // yauzl stops an entry that outgrows the size it declares.
+      unpacked += entry.uncompressedSize;
+      if (unpacked > MAX_BYTES) throw new OverLimit('unpacks to over 2 GB');
+
+      const stream = new ObjectStream(true, (object) => ready.push(object));
+      for await (const chunk of await zip.openReadStreamPromise(entry)) {
+        stream.write(chunk as Buffer);
+        yield* ready.splice(0);
+      }
+      stream.end();
+    }
+  } catch (error) {
+    warn(describeDamage(path, error));
+  }
+  yield* ready;
 }
