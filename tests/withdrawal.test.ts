@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readArchive } from '../src/pipeline/load/load.ts';
 import { withdrawTarget } from '../src/pipeline/remove/remove.ts';
 import { sdkFork } from './support/family.ts';
 import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from './support/ingest.ts';
@@ -153,6 +154,44 @@ describe('a message', () => {
       story(archive.transcript(middle.id).main).filter((line) => line.startsWith('withdrawn')),
     ).toHaveLength(1);
   });
+
+  test.for([
+    ['Write', { content: 'The sloe recipe\nend\n' }, 'File created'],
+    ['Read', {}, '1\tThe sloe recipe\n2\tend'],
+  ])(
+    'that is a %s takes the copies of its file that edits carry',
+    async ([tool, input, result]) => {
+      const session = new Session('copied');
+      const edit = (file_path, originalFile) =>
+        session.tool('Edit', { file_path, old_string: 'end', new_string: 'END' }, 'ok', {
+          twin: { originalFile },
+        });
+      const file_path = '/home/ana/shop/gin.md';
+      session.user('Begin');
+      session.tool('Write', { file_path, content: 'An early draft\nend\n' }, 'File created');
+      const call = session.tool(tool, { file_path, ...input }, result);
+      edit('/home/ana/shop/other.md', 'The damson recipe\nend\n');
+      const later = edit(file_path, 'The sloe recipe\nby hand\nend\n');
+      const fork = session.fork('fork');
+      const { root } = await ingested(writeSource([session, fork]));
+
+      const { onSameFile } = await withdrawFrom(root, `${session.id}#${call}`);
+      expect(onSameFile).toEqual(
+        expect.arrayContaining([`${session.id}#${later}`, `${fork.id}#${later}`]),
+      );
+      expect(tracesOf('sloe', root)).toEqual([]);
+
+      // A trimmed source has the later edit, but no longer the call that names its file.
+      session.records = session.records.slice(-4);
+      const archive = await ingested(writeSource([session]), root);
+      expect(tracesOf('sloe', root)).toEqual([]);
+      const { artefacts } = (await readArchive(archive.run)).sessions.get(session.id);
+      expect(artefacts.map(({ path, excerpt }) => [path, excerpt])).toEqual([
+        ['gin.md', 'Only its edits are known.'],
+        ['other.md', 'The damson recipe END'],
+      ]);
+    },
+  );
 
   test('leaves a reply that quotes it, and names that reply', async () => {
     const session = new Session('quoted');

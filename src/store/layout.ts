@@ -20,6 +20,8 @@ export interface Mark {
   session?: true;
   after?: string | undefined;
   agent?: string;
+  /** Only the copy of a file that this record, an edit's result, carries. */
+  fileCopy?: string;
   /** One record. */
   key?: string;
   /** Its copies in other sessions go too. A copy keeps the time or the message id. */

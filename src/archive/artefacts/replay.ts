@@ -41,7 +41,7 @@ export function replay(changes: Change[]): Version[] {
       continue;
     }
 
-    const { originalFile, originalFileAfter } = call.result?.twin ?? {};
+    const { originalFile, originalFileAfter, originalFileWithdrawn } = call.result?.twin ?? {};
     const earlier = asString(originalFileAfter);
     // An empty `originalFile` is also what a new file, or one too large to record, has.
     const recorded = asString(originalFile) === '' ? undefined : asString(originalFile);
@@ -51,7 +51,7 @@ export function replay(changes: Change[]): Version[] {
       const origin = last?.text === undefined ? 'found' : 'outside';
       versions.push({ anchor: `${anchor}-before`, origin, text: original, change });
     }
-    const isRecorded = (earlier ?? recorded) !== undefined;
+    const isRecorded = (earlier ?? recorded ?? originalFileWithdrawn) !== undefined;
     const before = isRecorded ? original && versions.at(-1)?.text : presumed(last, change);
     const text = textAfter(call, before);
     leftBy.set(call.result?.uuid, text);

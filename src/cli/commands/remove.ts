@@ -14,7 +14,12 @@ Beyond Stemma's reach, and still holding it:
   Claude Code's own file, which is never changed. It will not be ingested again.
 If it held a secret, replace the secret. Then commit the store, and deploy again.`;
 
-function report({ id, message, records, quoting }: Removal, dryRun: boolean): void {
+function printStaying(heading: string, messages: string[]): void {
+  if (messages.length > 0) print(`\n${heading}, and stay unless you withdraw them too:`);
+  for (const message of messages) print(`  ${message}`);
+}
+
+function report({ id, message, records, quoting, onSameFile }: Removal, dryRun: boolean): void {
   const subject = message === undefined ? `session ${id}` : `message ${message} of session ${id}`;
   print(
     records.size === 0
@@ -22,9 +27,8 @@ function report({ id, message, records, quoting }: Removal, dryRun: boolean): vo
       : `${dryRun ? 'Would withdraw' : 'Withdrew'} ${subject}:`,
   );
   for (const [session, amount] of records) print(`  ${session}  ${plural(amount, 'record')}`);
-  if (quoting.length === 0) return;
-  print('\nThese messages repeat its words, and stay unless you withdraw them too:');
-  for (const target of quoting) print(`  ${target}`);
+  printStaying('These messages repeat its words', quoting);
+  printStaying('These calls may show parts of the same file', onSameFile);
 }
 
 export function addRemove(program: Command): void {

@@ -3,27 +3,23 @@ import { familyAround, type Archive } from '../../archive/archive.ts';
 import { findSession, matchId } from '../../archive/find.ts';
 import { StemmaError } from '../../model/errors.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
-import { distinctiveTexts } from '../../store/copies.ts';
 import type { Mark } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { readMarks, readSession } from '../../store/read.ts';
-import { markOf, withdraw } from '../../store/withdraw.ts';
-import { share } from '../../store/withdrawals.ts';
+import { markOf } from '../../store/marks.ts';
+import { readSession } from '../../store/read.ts';
 import { addMarks } from '../../store/write.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { readArchive } from '../load/load.ts';
 import type { Run } from '../run.ts';
 import { withEverySession } from '../workspace.ts';
 import { purge, type BuiltSite } from './purge.ts';
+import { reachOf, type Reach } from './reach.ts';
 
-export interface Removal {
+export interface Removal extends Reach {
   id: string;
   /** The uuid, when one message is withdrawn. */
   message: string | undefined;
-  /** How many records go from each session. */
-  records: Map<string, number>;
-  /** Messages that stay, though they repeat what goes, as `ID#UUID`. */
-  quoting: string[];
+
   /** The sites that were emptied, and have to be built again. */
   sites: BuiltSite[];
 }
@@ -51,51 +47,6 @@ function findMessage(store: string, id: string, typed: string): StoredRecord {
   );
 }
 
-/** Withdraws from copies in memory, again and again until no fork of a fork gives a new mark. */
-function foresee(
-  store: string,
-  relatives: string[],
-  id: string,
-  mark: Mark,
-): Pick<Removal, 'records' | 'quoting'> {
-  const marks = new Map(
-    relatives.map((relative) => [
-      relative,
-      [...readMarks(store, relative), ...(relative === id ? [mark] : [])],
-    ]),
-  );
-  const shared = share([...marks.values()].flat(), new Map());
-  const [records, words] = [new Map<string, number>(), new Set<string>()];
-  let quoting: string[] = [];
-  for (let isSettled = false; !isSettled;) {
-    [isSettled, quoting] = [true, []];
-    for (const [relative, own] of marks) {
-      const session = readSession(store, relative);
-      const gone = withdraw(session, own, shared);
-      if (gone.records.length > 0) records.set(relative, gone.records.length);
-      for (const text of mark.session ? [] : distinctiveTexts(gone.records)) words.add(text);
-      quoting.push(
-        ...quotersIn(threadsOf(session).flat(), words).map((uuid) => `${relative}#${uuid}`),
-      );
-      for (const found of gone.marks) own.push(found);
-      share(gone.marks, shared);
-      isSettled &&= gone.marks.length === 0;
-    }
-  }
-  return { records, quoting };
-}
-
-function quotersIn(records: StoredRecord[], words: Set<string>): string[] {
-  if (words.size === 0) return [];
-  return records.flatMap((record) => {
-    const text = JSON.stringify(record)
-      .replace(/\\[nrt]/g, ' ')
-      .replace(/\\(.)/g, '$1')
-      .replace(/\s+/g, ' ');
-    return [...words].some((some) => text.includes(some)) ? messageUuid(record) : [];
-  });
-}
-
 function plan(store: string, archive: Archive, target: string): { removal: Removal; mark: Mark } {
   const [typedId = '', typedMessage] = target
     .replace(/^.*\/sessions\/([^/]+)[^#]*/, '$1')
@@ -111,7 +62,7 @@ function plan(store: string, archive: Archive, target: string): { removal: Remov
     (member) => archive.sessions.has(member) || archive.withdrawn.has(member),
   );
   const message = record && messageUuid(record);
-  return { mark, removal: { id, message, ...foresee(store, relatives, id, mark), sites: [] } };
+  return { mark, removal: { id, message, ...reachOf(store, relatives, id, mark), sites: [] } };
 }
 
 /** What the config keeps off the site may be stored all the same, and can be withdrawn. */

@@ -1,0 +1,58 @@
+import { messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';
+import { distinctiveTexts } from '../../store/copies.ts';
+import { fileCallsIn } from '../../store/file-copies.ts';
+import type { Mark } from '../../store/layout.ts';
+import { readMarks, readSession } from '../../store/read.ts';
+import { withdraw } from '../../store/withdraw.ts';
+import { share } from '../../store/withdrawals.ts';
+
+/** What a withdrawal takes, and what it leaves that may still tell of it. Messages are named `ID#UUID`. */
+export interface Reach {
+  /** How many records go from each session. */
+  records: Map<string, number>;
+  /** Messages that repeat its words. */
+  quoting: string[];
+  /** Calls that read or changed the file that it did. */
+  onSameFile: string[];
+}
+
+function quotersIn(records: StoredRecord[], texts: Set<string>): StoredRecord[] {
+  return (texts.size === 0 ? [] : records).filter((record) => {
+    const whole = JSON.stringify(record)
+      .replace(/\\[nrt]/g, ' ')
+      .replace(/\\(.)/g, '$1')
+      .replace(/\s+/g, ' ');
+    return [...texts].some((text) => whole.includes(text));
+  });
+}
+
+/** Withdraws from copies in memory, again and again until no fork of a fork gives a new mark. */
+export function reachOf(store: string, relatives: string[], id: string, mark: Mark): Reach {
+  const marks = new Map(relatives.map((relative) => [relative, readMarks(store, relative)]));
+  marks.get(id)?.push(mark);
+  const shared = share([...marks.values()].flat(), new Map());
+  const [texts, paths] = [new Set<string>(), new Set<string>()];
+
+  for (;;) {
+    const reach: Reach = { records: new Map(), quoting: [], onSameFile: [] };
+    let isSettled = true;
+    for (const [relative, own] of marks) {
+      const session = readSession(store, relative);
+      const gone = withdraw(session, own, shared);
+      own.push(...gone.marks);
+      share(gone.marks, shared);
+      isSettled &&= gone.marks.length === 0;
+      if (gone.records.length > 0) reach.records.set(relative, gone.records.length);
+      if (mark.session) continue;
+
+      for (const text of distinctiveTexts(gone.records)) texts.add(text);
+      for (const path of gone.paths) paths.add(path);
+      const left = threadsOf(session).flat();
+      const name = (record: StoredRecord) => `${relative}#${messageUuid(record)}`;
+      reach.quoting.push(...quotersIn(left, texts).map(name));
+      for (const { path, call } of fileCallsIn(left))
+        if (paths.has(path)) reach.onSameFile.push(name(call));
+    }
+    if (isSettled) return reach;
+  }
+}

@@ -1,0 +1,48 @@
+// Which lines of `withdrawn.jsonl` stand for a record, and which records a line reaches.
+import { isCaveat, keyOf, type StoredRecord } from '../model/records.ts';
+import type { Mark } from './layout.ts';
+import { holdsContent } from './skeleton.ts';
+import type { SharedMarks } from './withdrawals.ts';
+
+export function markOf(record: StoredRecord): Mark {
+  // Unrelated sessions can open with one and the same caveat.
+  if (record.uuid === undefined || isCaveat(record)) return { key: keyOf(record) };
+  return {
+    key: record.uuid,
+    copies: true,
+    timestamp: record.timestamp,
+    messageId: record.message?.id,
+  };
+}
+
+/** An SDK fork renews the uuid of a record that wraps a subagent's message, but not the message's. */
+export function marksOf(record: StoredRecord): Mark[] {
+  const wrapped = record.data?.message;
+  return wrapped?.uuid === undefined ? [markOf(record)] : [markOf(record), markOf(wrapped)];
+}
+
+export function isCopy(record: StoredRecord, shared: SharedMarks): boolean {
+  if (record.data?.message && isCopy(record.data.message, shared)) return true;
+  const { uuid = '', timestamp, message, forkedFrom } = record;
+  const isSame = (mark: Mark) =>
+    mark.timestamp === undefined ||
+    mark.timestamp === timestamp ||
+    (message?.id !== undefined && mark.messageId === message.id);
+  return shared.has(forkedFrom?.messageUuid ?? '') || (shared.get(uuid)?.some(isSame) ?? false);
+}
+
+/** What was inherited stays with the ancestors, so only the session's own part is marked. */
+export function ownPart(main: StoredRecord[], after: string | undefined): Mark[] {
+  const last = main.findIndex(({ uuid }) => after !== undefined && uuid === after);
+  const own = after !== undefined && last === -1 ? [] : main.slice(last + 1);
+  return own
+    .filter(holdsContent)
+    .flatMap(marksOf)
+    .filter(({ copies }) => copies);
+}
+
+/** An SDK fork's message has a new uuid, and is the same message as the one it was copied from. */
+export function originMarks({ uuid, forkedFrom }: StoredRecord): Mark[] {
+  const key = forkedFrom?.messageUuid;
+  return key === undefined || key === uuid ? [] : [{ key, copies: true }];
+}
