@@ -15,6 +15,12 @@ const LAUNCHERS = new Map([
   ['team-archive', 'npm run stemma --'],
 ]);
 
+/** A checkout has no `stemma` command, so there people give the script to Node. */
+function directLauncher(): string {
+  const script = process.argv[1] ?? '';
+  return script.endsWith('.mjs') ? `node ${quotePath(shownPath(script))}` : 'stemma';
+}
+
 /** A command as this user would type it: through npm if they came that way, and else directly. */
 export function commandLine(
   name: string,
@@ -27,6 +33,14 @@ export function commandLine(
     ...flags,
   ];
   const launcher = LAUNCHERS.get(process.env.npm_package_name ?? '');
-  if (!launcher || !SCRIPTS.has(name)) return [launcher ?? 'stemma', name, ...words].join(' ');
+  if (!launcher || !SCRIPTS.has(name))
+    return [launcher ?? directLauncher(), name, ...words].join(' ');
   return ['npm run', name, ...(words.length > 0 ? ['--', ...words] : [])].join(' ');
+}
+
+/** Puts each `stemma …` of a hint as this user would type it. */
+export function withCommandLines(hint: string, root: string): string {
+  return hint.replace(/(?<=`)stemma (\w+)(?: ([^`]+))?(?=`)/g, (_, name: string, flags?: string) =>
+    commandLine(name, { root }, ...(flags === undefined ? [] : [flags])),
+  );
 }

@@ -1,9 +1,14 @@
 import { CommanderError } from 'commander';
-import { errorMessage, explain } from '../model/errors.ts';
+import { errorCode, errorMessage, explain } from '../model/errors.ts';
+import { withCommandLines } from './command-line.ts';
+import type { RootFlags } from './options.ts';
 import { createProgram } from './program.ts';
 import { printError } from './terminal.ts';
 
-const program = createProgram();
+let root = '.';
+const program = createProgram().hook('preAction', (_, command) => {
+  ({ root } = command.opts<RootFlags>());
+});
 
 /** Claude Code takes a hook's exit code of 2 as an order, even when the flags were misplaced. */
 function wrongUsageCode(): number {
@@ -14,17 +19,21 @@ function wrongUsageCode(): number {
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : wrongUsageCode();
   const expected = explain(error);
-  printError(
-    expected?.message ?? `Stemma failed unexpectedly: ${errorMessage(error)}`,
-    expected?.hint ??
+  if (expected) printError(expected.message, withCommandLines(expected.hint, root));
+  else {
+    printError(
+      `Stemma failed unexpectedly: ${errorMessage(error)}`,
       'This is a bug. Run the command again with --debug, and report what it prints.',
-  );
+    );
+  }
   if (process.argv.includes('--debug')) console.error(error);
   return 1;
 }
 
-// The reader of a pipe, such as `head`, may leave before the end.
-process.stdout.on('error', () => process.exit());
+// The reader of a pipe, such as `head`, may leave before the end. A full disk is a failure.
+process.stdout.on('error', (error) =>
+  process.exit(errorCode(error) === 'EPIPE' ? undefined : exitCodeOf(error)),
+);
 
 try {
   await program.parseAsync();

@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../support/ingest.ts';
@@ -96,6 +97,24 @@ describe.concurrent('the command line', () => {
     expect(JSON.parse(stdout).root).toBe('one');
   });
 
+  test.for([
+    [{}, `node ${checkout}scripts/stemma.mjs ingest --root 'my archive'`],
+    [{ npm_package_name: 'team-archive' }, "npm run ingest -- --root 'my archive'"],
+  ])('words a remedy as its reader would type it (%#)', async ([env, command]) => {
+    const { stderr } = await stemma(['list', '--root', 'my archive'], { env });
+    expect(stderr).toContain(`Run \`${command}\` first`);
+  });
+
+  test.skipIf(!existsSync('/dev/full'))('fails when what it prints cannot be saved', () => {
+    const script = join(checkout, 'scripts/stemma.mjs');
+    const { status, stderr } = spawnSync(process.execPath, [script, 'hook', '--print'], {
+      cwd: scratch(),
+      env: { CLAUDE_CONFIG_DIR: scratch() },
+      stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
+    });
+    expect([status, String(stderr)]).toEqual([1, expect.stringContaining('the disk is full')]);
+  });
+
   test('shows the stack with --debug', async () => {
     expect((await stemma(['ingest', '--source', 'gone', '--debug'])).stderr).toMatch(/^\s+at /m);
   });
@@ -116,7 +135,7 @@ describe.concurrent('the command line', () => {
       'Warnings 52',
       expect.stringMatching(/^Time \d+\.\d s$/),
       '',
-      'Next: stemma build --no-ingest',
+      `Next: node ${checkout}scripts/stemma.mjs build --no-ingest`,
       '',
     ]);
     expect(stderr).toMatch(
@@ -147,7 +166,9 @@ describe.concurrent('the command line', () => {
   test('publishes the examples when there is nothing else, and never stores them', async () => {
     const cwd = scratch();
     const { stdout } = await succeed(['build'], { cwd });
-    expect(stdout).toMatch(/bundled examples, which are invented[^]*Next: stemma preview\n$/);
+    expect(stdout).toMatch(
+      /bundled examples, which are invented[^]*Next: node \S+stemma\.mjs preview\n$/,
+    );
     expect(JSON.parse(readFileSync(join(cwd, 'dist/sessions.json'), 'utf8')).sessions).not.toEqual(
       [],
     );

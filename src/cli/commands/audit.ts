@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { quotePath } from '../../emit/shell.ts';
 import { count, type Counts } from '../../model/collections.ts';
 import { StemmaError } from '../../model/errors.ts';
 import { formatNumber, plural } from '../../model/format.ts';
 import type { AuditReport } from '../../pipeline/audit/audit.ts';
-import { commandLine, shownPath } from '../command-line.ts';
+import { shownPath } from '../command-line.ts';
 import { addCommand, outOption, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';
 import { counted, printSummary } from '../summary.ts';
@@ -54,8 +55,9 @@ function printReport(report: AuditReport, flags: AuditFlags): void {
     ['Findings', formatNumber(findings.length)],
   ]);
   if (findings.length === 0) return;
+  const out = flags.out === undefined ? '' : ` --out ${quotePath(flags.out)}`;
   throw new StemmaError(`The audit has ${plural(findings.length, 'finding')}. Do not publish.`, {
-    hint: `\`${commandLine('build', flags, '--no-ingest')}\` applies today's rules. If a finding stays, add its text to redact.words in the config, or to redact.allow if it is harmless.`,
+    hint: `\`stemma build --no-ingest${out}\` applies today's rules. If a finding stays, add its text to redact.words in the config, or to redact.allow if it is harmless.`,
   });
 }
 
