@@ -39,6 +39,8 @@ export default defineConfig({
   build: { inlineStylesheets: 'never' },
   vite: {
     cacheDir: '.astro/vite',
+    // Vite would take the PostCSS config of a monorepo that the archive lies in.
+    css: { postcss: {} },
     build: {
       assetsInlineLimit: 0,
       // The default would name the style sheet after the catch-all route, dots and all.

@@ -185,8 +185,16 @@ test('says what to do when opened as a file, or when the index is out of reach',
   const page = await browser.newPage();
   await page.goto(pathToFileURL(join(dist, 'search/index.html')).href);
   expect(await page.innerText('main')).toContain('Run stemma preview');
-  await page.route('**/pagefind/fragment/*', (route) => route.abort());
-  await page.goto(site.address + addressOf({ q: 'kettle' }));
-  await hitsOn(page);
-  expect(await page.textContent('output')).toContain('could not be loaded');
+  for (const [part, lose] of [
+    ['fragment', (route) => route.abort()],
+    ['index', (route) => route.abort()],
+    ['index', (route) => route.fulfill({ status: 404 })],
+    ['filter', (route) => route.fulfill({ status: 404 })],
+  ]) {
+    await page.unrouteAll();
+    await page.route(`**/pagefind/${part}/*`, lose);
+    await page.goto(site.address + addressOf({ q: 'lantern', author: 'Ben' }));
+    await hitsOn(page);
+    expect(await page.textContent('output'), part).toContain('could not be loaded');
+  }
 });

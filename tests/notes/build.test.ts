@@ -43,6 +43,9 @@ beforeAll(async () => {
     ),
   );
   write('Trips/dot.svg', SVG);
+  // The archive lies in a monorepo, whose tools are none of Stemma's.
+  writeFile(join(root, 'package.json'), '{ "workspaces": ["apps/*"] }');
+  writeFile(join(root, 'postcss.config.cjs'), 'throw new Error("Not for Stemma");');
   writeFile(join(root, 'content/outside.svg'), SVG.replace('"9"', '"8"'));
   symlinkSync(join(root, 'content/outside.svg'), join(root, 'content/notes/Trips/linked.svg'));
   write(

@@ -1,6 +1,6 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { StemmaError } from '../../src/model/errors.ts';
 import { writeSearchIndex } from '../../src/pipeline/build/search-index.ts';
 import { writeFiles } from '../support/ingest.ts';
@@ -37,6 +37,9 @@ test.for([
   ['as it makes the index', 3, false],
   ['between two messages', 3, true],
 ])('an indexer that is killed %s is reported', { timeout: 10_000 }, async ([, nth, isBefore]) => {
+  // Pagefind's client logs a failed write.
+  const log = vi.spyOn(console, 'error').mockReturnValue(undefined);
+  onTestFinished(() => log.mockRestore());
   killNextChild(nth, isBefore);
   const error = await index().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(StemmaError);

@@ -65,3 +65,7 @@ test('an excerpt is taken where the phrase is, and splits no character', () => {
   expect(pieces.every((piece) => piece.text.isWellFormed())).toBe(true);
   expect([pieces[0].text, pieces.at(-1).text]).toEqual(['…', '…']);
 });
+
+test('a long word is never cut in the middle of a character', () => {
+  expect(indexKeys(foldedWords(`x${'𓀀'.repeat(25)}`))).toEqual([`x${'𓀀'.repeat(19)}`]);
+});

@@ -150,6 +150,10 @@ describe('preview', () => {
     expect((await request(path)).status).toBe(404);
   });
 
+  test('outlives a range that ends before it starts', async () => {
+    expect((await request('/team/', { range: 'bytes=10-5' })).body).toBe(site.read('/'));
+  });
+
   test('answers only to its own name', async () => {
     expect((await request('/team/', { host: 'other.example' })).status).toBe(403);
   });

@@ -40,13 +40,18 @@ const DIFF_CHARACTERS = 120_000;
 const MOST_DOWNLOADS = 200;
 const DOWNLOAD_CHARACTERS = 20_000_000;
 
+/** In a unified diff, an empty range is named by the line before it. */
+function range(start: number, lines: number): string {
+  return `${lines === 0 ? start - 1 : start},${lines}`;
+}
+
 function between(before: string, after: string): Hunk[] {
   const [old, current] = [withoutReturns(before), withoutReturns(after)];
   const options = { context: 3, maxEditLength: MAX_EDIT_LENGTH };
   const hunks = structuredPatch('', '', old, current, '', '', options)?.hunks;
   return (
     hunks?.map(({ oldStart, oldLines, newStart, newLines, lines }) => ({
-      header: `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+      header: `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
       lines,
     })) ?? [hunkBetween(old, current)]
   );

@@ -56,10 +56,16 @@ function targetOf(tag: Tag): Target | undefined {
 
 const lineOf = (node: Nodes | undefined) => node?.position?.start.line ?? 1;
 
+/** What a tag comes to in a trial run. Astro renders no component that returns anything else. */
+const TAG = Symbol('tag');
+
 /** Runs the note once, to no effect, since a name that is not defined shows only then. */
 async function faultInRunning(source: string, nodes: Nodes[]): Promise<Fault[]> {
-  const jsx = (type: unknown, props: unknown): unknown =>
-    typeof type === 'function' ? (type as (props: unknown) => unknown)(props) : null;
+  const jsx = (type: unknown, props: unknown): unknown => {
+    if (typeof type !== 'function' || (type as (props: unknown) => unknown)(props) === TAG)
+      return TAG;
+    throw new Error(`'${type.name}' must return a tag, so put <>…</> around its result`);
+  };
   try {
     const note = await evaluate(source, { features, Fragment: 'div', jsx, jsxs: jsx });
     await jsx(note.default, {});
@@ -99,6 +105,16 @@ export async function readyMdx(
       faults.push({
         line,
         message: 'A note cannot import. <Excerpt> and <Lineage> need no import.',
+      });
+      return '';
+    }
+    if (
+      isTag(node) &&
+      node.attributes.some((one) => 'name' in one && /^(?:client|server):/.test(one.name))
+    ) {
+      faults.push({
+        line,
+        message: 'A note runs no script in the browser. Take out client: and server: attributes.',
       });
       return '';
     }

@@ -72,6 +72,7 @@ const COMMON = new Set(
 );
 
 const SHORTEST_PREFIX = 3;
+const LONGEST_KEY = 40;
 
 /** Whether a typed word also finds the longer words that start with it. */
 export function canBePrefix(word: string): boolean {
@@ -82,9 +83,12 @@ export function canBePrefix(word: string): boolean {
 export function indexKeys(words: string[]): string[] {
   return words
     .filter((word) => !COMMON.has(word))
-    .map((word) =>
-      (/\W/.test(word) ? word.replace(/[^\p{L}\p{N}]/gu, '') : word)
-        .slice(0, 40)
-        .padEnd(SHORTEST_PREFIX, '0'),
-    );
+    .map((word) => {
+      // Cut first, so that half a character, which Pagefind refuses, goes with the marks.
+      const start = word.slice(0, LONGEST_KEY);
+      return (/\W/.test(start) ? start.replace(/[^\p{L}\p{N}]/gu, '') : start).padEnd(
+        SHORTEST_PREFIX,
+        '0',
+      );
+    });
 }

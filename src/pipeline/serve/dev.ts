@@ -6,12 +6,13 @@ import { remove } from '../../model/files.ts';
 import { packageRoot } from '../../model/package.ts';
 import { stampOfNotes } from '../../sources/note-files.ts';
 import { withLock } from '../../store/lock.ts';
-import { serveLive } from '../build/astro.ts';
 import { generate } from '../build/generate.ts';
 import { prepare, type SiteOptions } from '../build/prepare.ts';
 import { Units } from '../build/units.ts';
 import type { Run } from '../run.ts';
 import { LivePages } from './live-pages.ts';
+import { serveLive } from './live-server.ts';
+import { LOOPBACK } from './preview.ts';
 
 /** Asking, unlike watching, also sees a folder that is made later and a file that is replaced. */
 const POLL_MILLISECONDS = 250;
@@ -60,5 +61,5 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
     }
   };
   void followNotes();
-  return `http://127.0.0.1:${port}${settings.base}`;
+  return `http://${LOOPBACK}:${port}${settings.base}`;
 }

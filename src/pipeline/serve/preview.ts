@@ -9,7 +9,7 @@ import { errorCode, StemmaError } from '../../model/errors.ts';
 import { fileOf, routes } from '../../model/routes.ts';
 import { baseOfSite } from '../build/output-folder.ts';
 
-const LOOPBACK = '127.0.0.1';
+export const LOOPBACK = '127.0.0.1';
 
 /** Outside the site, or beside it in its folder, as a checkout's `.git` is. */
 function isHidden(out: string, route: string): boolean {
@@ -44,6 +44,8 @@ export async function preview(out: string, port: number): Promise<string> {
       response.writeHead(403).end(`Open this preview at ${LOOPBACK} or localhost.`);
     } else if (url.startsWith(base) && !isHidden(out, url.slice(base.length))) {
       request.url = url.slice(base.length - 1);
+      // sirv throws on a range that ends before it starts, and nothing here needs one.
+      delete request.headers.range;
       serve(request, response, notFound);
     } else if (url === '/' || `${url}/` === base) {
       response.writeHead(302, { location: base }).end();

@@ -103,6 +103,7 @@ class ArchiveSearch extends HTMLElement {
       }
       const order = ORDERS.find((name) => name === address.get('order')) ?? 'relevance';
       const filters = filtersIn(address);
+      const isFiltered = Object.keys(filters).length > 0;
       const sort = SORTS[order];
       const candidates = await index.candidates(query, { filters, ...(sort && { sort }) });
       if (turn !== this.latest) return '';
@@ -118,7 +119,9 @@ class ArchiveSearch extends HTMLElement {
         if (turn !== this.latest) return '';
         if (hits.length === 0) this.list.replaceChildren();
         this.more.hidden = run.isDone;
-        return summary(hits.length, run.isDone, Object.keys(filters).length > 0);
+        if (hits.length === 0 && run.isDone && !this.shortcut.hidden && !isFiltered)
+          return 'No message mentions it.';
+        return summary(hits.length, run.isDone, isFiltered);
       };
       this.more.onclick = () => this.attempt(turn, step, true);
       return step();

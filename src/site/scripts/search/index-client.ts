@@ -2,6 +2,7 @@
 import type { Entry, Facets } from '../../../emit/search/entry.ts';
 import type { Query } from '../../../emit/search/match.ts';
 import { indexKeys } from '../../../emit/search/words.ts';
+import { requireWholeIndex } from './lost-pieces.ts';
 
 export interface Candidate {
   id: string;
@@ -88,6 +89,7 @@ export class SearchIndex {
         return !doubted || (await readCandidate(doubted.record, query)) ? ranked : [];
       }),
     );
+    requireWholeIndex();
     const ranked = answers
       .flat()
       .sort((a, b) => Number(b.isExact) - Number(a.isExact) || a.rank - b.rank);

@@ -1,0 +1,43 @@
+import { watch } from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { AstroIntegration } from 'astro';
+import { filesBelow, remove, writeFile } from '../../model/files.ts';
+import { NOTES_FOLDER, WORK_VARIABLE, type Manifest } from '../../site/manifest.ts';
+import { enterWorkingFolder, SOURCE } from '../build/astro.ts';
+import type { Target } from '../build/write-output.ts';
+import { LOOPBACK } from './preview.ts';
+
+/** Watches each folder, since a watch on a file is lost when an editor saves by replacing it. */
+function mirror(from: string, to: string): void {
+  for (const folder of new Set(filesBelow(from).map((file) => dirname(file)))) {
+    watch(join(from, folder), (_, name) => {
+      const file = join(folder, name ?? '');
+      cp(join(from, file), join(to, file), { recursive: true }).catch(() => remove(join(to, file)));
+    });
+  }
+}
+
+/** Serves the pages in the working folder, with the site's other files as Astro's public folder. */
+export async function serveLive(
+  { workspace, settings, work, site }: Target,
+  port: number,
+  integration: AstroIntegration,
+): Promise<number> {
+  const config = enterWorkingFolder(work, settings.base, 'development');
+  const manifest: Manifest = { settings, content: workspace.content };
+  writeFile(join(work, 'manifest.json'), JSON.stringify(manifest));
+  process.env[WORK_VARIABLE] = work;
+  mirror(SOURCE, join(work, 'src'));
+  // Astro warns of a collection that is empty.
+  writeFile(join(work, NOTES_FOLDER, 'seed.mdx'), 'Never shown.');
+  const { dev } = await import('astro');
+  const server = await dev({
+    ...config,
+    publicDir: site,
+    logLevel: 'warn',
+    server: { host: LOOPBACK, port },
+    integrations: [integration],
+  });
+  return server.address.port;
+}
