@@ -1,7 +1,9 @@
 // AutoGen 0.2 and AG2. Roles are the initiator's view, so its own prompts are `assistant`.
 import { asObjects, asString } from '../model/json.ts';
-import { historiesIn, identified } from './histories.ts';
-import { callsOf, hasRole, recordOf } from './messages.ts';
+import { asidesOf, identifiedWithAsides } from './asides.ts';
+import { historiesIn } from './histories.ts';
+import { recordOf } from './messages.ts';
+import { callsOf, hasRole } from './openai.ts';
 import { emptySession, type Format } from './source.ts';
 
 export const autogen: Format = {
@@ -18,14 +20,16 @@ export const autogen: Format = {
       const session = emptySession('', group.format);
       const all = asObjects(history.chat_history ?? history.messages);
       const opener = all.find(({ role }) => role !== 'system');
-      session.main = all.map((said) => {
+      session.main = all.flatMap((said) => {
         const isCall = callsOf(said).length > 0;
         const isOpener =
           said.name && opener?.name ? said.name === opener.name : said.role === opener?.role;
         const unnamed = isCall ? 'Agent' : isOpener ? 'Initiator' : 'Responder';
-        return recordOf(said, session, isOpener && !isCall, asString(said.name) ?? unnamed);
+        const speaker = asString(said.name) ?? unnamed;
+        const asides = hasRole(said) ? asidesOf(said, session, speaker) : [];
+        return [...asides, recordOf(said, session, isOpener && !isCall, speaker)];
       });
-      yield identified(session, name);
+      yield identifiedWithAsides(session, name);
     }
   },
 };

@@ -2,33 +2,13 @@
 import { derivedUuid } from '../model/ids.ts';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../model/json.ts';
 import { textOf, toBlocks, type StoredRecord } from '../model/records.ts';
+import { asidesOf, identifiedWithAsides, isAside, withAsidesPlaced } from './asides.ts';
 import type { BlockFiles } from './blocks.ts';
-import { callBlock, message, remark, resultBlock } from './compose.ts';
-import { chained, historiesIn, identified } from './histories.ts';
+import { message, remark, resultBlock } from './compose.ts';
+import { chained, historiesIn } from './histories.ts';
+import { callsOf, fromOpenAi, hasRole, toCall } from './openai.ts';
 import { toIsoTime } from './pick.ts';
 import { emptySession, type Format, type SourceSession } from './source.ts';
-
-export function hasRole(object: JsonObject): boolean {
-  return typeof object.role === 'string' && ('content' in object || 'tool_calls' in object);
-}
-
-function fromOpenAi(block: JsonObject): JsonObject {
-  if (block.type === 'input_text' || block.type === 'output_text')
-    return { ...block, type: 'text' };
-  if (block.type !== 'image_url' && block.type !== 'input_image') return block;
-  const url = asString(asObject(block.image_url).url ?? block.image_url) ?? '';
-  if (!url.startsWith('data:')) return { type: 'text', text: url };
-  return { type: 'image', data: url.slice(url.indexOf(',') + 1) };
-}
-
-function toCall({ id, function: called }: JsonObject): JsonObject {
-  const { name, arguments: input } = asObject(called);
-  return callBlock(id ?? name, name, input);
-}
-
-export function callsOf({ tool_calls, function_call }: JsonObject): JsonObject[] {
-  return asObjects(function_call ? [{ function: function_call }] : tool_calls).map(toCall);
-}
 
 /** A message with a role, as a record. AutoGen's roles mislead, so it says who is speaking. */
 export function recordOf(
@@ -54,12 +34,20 @@ export function recordOf(
 
 /** A paused run's records. Those of a subagent that it waits for are put in the session. */
 function recordsOf(history: JsonObject, session: SourceSession): StoredRecord[] {
-  const said = asObjects(history.messages).filter(hasRole);
+  const said = asObjects(history.messages);
   const system = textOf(history.system);
-  const records = said.map((one) => recordOf(one, session));
+  const records = said.flatMap((one) => [
+    ...asidesOf(one, session, asString(one.role && one.name)),
+    ...(hasRole(one) ? [recordOf(one, session)] : []),
+  ]);
   if (system) records.unshift(remark('System prompt', system));
 
-  const made = new Set(said.flatMap(callsOf).map(({ id }) => id));
+  const made = new Set(
+    said
+      .filter(hasRole)
+      .flatMap(callsOf)
+      .map(({ id }) => id),
+  );
   const verdicts = new Map(asObjects(history.processed).map(({ id, approved }) => [id, approved]));
   for (const request of asObjects(history.resume_request)) {
     const call = toCall(request);
@@ -72,9 +60,14 @@ function recordsOf(history: JsonObject, session: SourceSession): StoredRecord[] 
     records.push({ ...remark(label), key: `paused/${key}/1` });
     if (!isObject(request.continuation)) continue;
     const meta = { type: 'agent-meta', key: 'agent-meta', toolUseId: asString(call.id) };
-    session.agents.set(key, [meta, ...chained(key, recordsOf(request.continuation, session))]);
+    const work = chained(key, recordsOf(request.continuation, session));
+    session.agents.set(key, [meta, ...withAsidesPlaced(work)]);
   }
   return records;
+}
+
+function isEntry(object: JsonObject): boolean {
+  return hasRole(object) || (isAside(object) && !('messages' in object));
 }
 
 function unwrapped(history: JsonObject): JsonObject {
@@ -86,10 +79,14 @@ export const messages: Format = {
   label: 'a message history',
   recognises: (object) => hasRole(object) || asObjects(unwrapped(object).messages).some(hasRole),
   *read(group, report) {
-    for (const { name, history } of historiesIn(group, report, hasRole)) {
+    for (const { name, history } of historiesIn(group, report, isEntry)) {
       const session = emptySession('', group.format);
       session.main = recordsOf(unwrapped(history), session);
-      yield identified(session, name, asString(history.session_id ?? history.conversation_id));
+      yield identifiedWithAsides(
+        session,
+        name,
+        asString(history.session_id ?? history.conversation_id),
+      );
     }
   },
 };
