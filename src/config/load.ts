@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, StemmaError } from '../model/errors.ts';
-import { readText } from '../model/files.ts';
+import { readStrictText } from '../model/files.ts';
 import { countLines } from '../model/text.ts';
 import { configSchema, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'stemma.config.json';
 
 function readJson(path: string): unknown {
-  const text = existsSync(path) ? readText(path) : '';
+  const text = existsSync(path) ? readStrictText(path) : '';
   try {
     return JSON.parse(text.trim() === '' ? '{}' : text);
   } catch (error) {
     // The parser's message may quote the file, which lists words that must stay private.
-    const position = /position (\d+)/.exec(errorMessage(error))?.[1];
+    const position = / JSON at position (\d+)/.exec(errorMessage(error))?.[1];
     const line = position ? `:${countLines(`${text.slice(0, Number(position))}.`)}` : '';
     throw new StemmaError(`${path}${line} is not valid JSON.`, {
       hint: 'Save it as UTF-8, with double quotes, no comments, no comma after the last item, and every backslash doubled.',

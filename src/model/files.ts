@@ -13,12 +13,31 @@ import {
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { compare } from './collections.ts';
+import { StemmaError } from './errors.ts';
 
 const decoder = new TextDecoder();
 
-/** A file's text, without a byte-order mark. */
+/** A file's text, without a byte-order mark. An invalid byte becomes U+FFFD. */
 export function readText(path: string): string {
   return decoder.decode(readFileSync(path));
+}
+
+/** Undefined unless the bytes are UTF-8. A part of a file may end within a character. */
+export function strictText(bytes: Uint8Array, isPart = false): string | undefined {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: isPart });
+  } catch {
+    return undefined;
+  }
+}
+
+/** For a file that people edit, where one misread letter can void a rule. */
+export function readStrictText(path: string): string {
+  const text = strictText(readFileSync(path));
+  if (text !== undefined) return text;
+  throw new StemmaError(`${path} is not UTF-8 text.`, {
+    hint: 'Save it as UTF-8, and run the command again.',
+  });
 }
 
 /** A folder's entries in a stable order; none when it does not exist. */

@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as StreamParser from '@streamparser/json';
 import { explain } from '../model/errors.ts';
+import { strictText } from '../model/files.ts';
 import { asObjects, isObject, parseJson, type JsonObject } from '../model/json.ts';
 import { MAX_DEPTH, readJsonl, type Warn } from './jsonl.ts';
 import { MAX_LINE_BYTES } from './lines.ts';
@@ -27,6 +28,11 @@ function* chunksOf(path: string, size: number, start = 0): Generator<Buffer, und
   } finally {
     closeSync(file);
   }
+}
+
+export function opensAsUtf8(path: string): boolean {
+  const [chunk] = chunksOf(path, HEAD_BYTES);
+  return chunk === undefined || strictText(chunk, true) !== undefined;
 }
 
 export function headOf(path: string, start = 0): string {

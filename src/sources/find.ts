@@ -5,6 +5,8 @@ import { entriesOf } from '../model/files.ts';
 import { UUID_PATTERN } from '../model/ids.ts';
 import { isSessionFile, isSideFolder, SessionFinder } from './claude-code/layout.ts';
 import { memoryGroups } from './claude-code/memory.ts';
+import { isClaudeFolder, PROMPT_HISTORY } from './claude-code/own-folder.ts';
+import { opensAsUtf8 } from './documents.ts';
 import { formatOf, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';
 import type { SourceGroup } from './source.ts';
@@ -12,20 +14,14 @@ import type { SourceGroup } from './source.ts';
 export const SOURCE_HINT =
   'A source is a .claude folder, its projects folder, one project folder or one session file. ' +
   'Stemma also reads, as files or in a folder: Claude Code print-mode logs, Anthropic and OpenAI message histories, ' +
-  'Agent Continuations, claude.ai exports, AutoGen, AG2 and AgentChat results, Dify message pages, and Anemoi and Coral threads.';
+  'Agent Continuations, claude.ai exports, AutoGen, AG2 and AgentChat results, Dify message pages, and Anemoi and Coral threads. Files must be UTF-8.';
 
-const SESSION_NAME = new RegExp(`^(?:${UUID_PATTERN}|agent-.+)\\.jsonl$`);
+const SESSION_NAME = new RegExp(`^(?:${UUID_PATTERN}|agent-.+)\\.jsonl$`, 'i');
 const WORTH_A_LOOK = /\.(?:json|jsonl|ndjson|log|zip)$/i;
 /** Settings and credentials, which are not even opened. */
 const PRIVATE_NAME = /^(?:\.credentials|\.claude|settings(?:\.local)?|stemma\.config)\.json/;
 /** What Claude Code keeps among its sessions. */
 const BOOKKEEPING_NAME = /^sessions-index\.json$|^agent-.+\.meta\.json$|\.orphaned-|\.jsonl\./;
-
-/** Claude Code's own folder holds login secrets and side state beside `projects`. */
-function isClaudeFolder(folder: string): boolean {
-  const signs = ['projects', '.credentials.json', 'history.jsonl'];
-  return basename(folder) === '.claude' || signs.some((sign) => existsSync(join(folder, sign)));
-}
 
 /** A session in a store, or a built site. */
 function isOurOwn(names: string[]): boolean {
@@ -54,8 +50,12 @@ function addIfOtherFormat(path: string, search: Search): boolean {
   const name = basename(path);
   const isPlainlySession =
     SESSION_NAME.test(name) && basename(dirname(dirname(path))) === 'projects';
-  const format = isPlainlySession || PRIVATE_NAME.test(name) ? undefined : formatOf(path);
+  if (isPlainlySession || PRIVATE_NAME.test(name)) return false;
+  const format = formatOf(path);
   if (format) addOther(search, format.name, format.isPaged ? '' : name, path);
+  // A session file's reader reports for itself.
+  else if (/\.(?:json|ndjson|log)$/i.test(name) && !opensAsUtf8(path))
+    search.warn(`${path} was skipped: it is not UTF-8 text. Save it as UTF-8 to have it read.`);
   return format !== undefined;
 }
 
@@ -66,15 +66,26 @@ function addFile(path: string, search: Search): void {
   else addOther(search, UNRECOGNISED, '', path);
 }
 
+/** An unzipped claude.ai export has a `projects` folder too. */
+function walkClaudeFolder(folder: string, isSure: boolean, search: Search): void {
+  walk(join(folder, 'projects'), search);
+  const exported = join(folder, 'conversations.json');
+  if (existsSync(exported)) addFile(exported, search);
+  if (isSure) return;
+  search.warn(
+    `${folder} looks like Claude Code's own folder, so all but its projects folder was passed over. ` +
+      'To read another file or folder in it, name that as a source.',
+  );
+}
+
 function walk(folder: string, search: Search): void {
   const { finder, seen, warn, memories } = search;
   if (!existsSync(folder) || seen.has(realpathSync(folder))) return;
   seen.add(realpathSync(folder));
-  if (isClaudeFolder(folder)) {
-    walk(join(folder, 'projects'), search);
-    // An unzipped claude.ai export can have a `projects` folder too.
-    const exported = join(folder, 'conversations.json');
-    if (existsSync(exported)) addFile(exported, search);
+  const names = entriesOf(folder).map(({ name }) => name);
+  const isClaudes = isClaudeFolder(folder, names);
+  if (isClaudes !== 'no') {
+    walkClaudeFolder(folder, isClaudes === 'surely', search);
     return;
   }
   if (isSideFolder(folder)) {
@@ -82,11 +93,17 @@ function walk(folder: string, search: Search): void {
     return;
   }
 
-  const names = entriesOf(folder).map(({ name }) => name);
   if (isOurOwn(names)) return;
   for (const name of names) {
     if (name === 'node_modules' || /^\.(?!claude$)/.test(name)) continue;
     const path = join(folder, name);
+    if (name === PROMPT_HISTORY) {
+      warn(
+        `${path} was passed over, as Claude Code keeps every prompt under that name. ` +
+          'If it is a conversation, name it as a source.',
+      );
+      continue;
+    }
     try {
       const stats = statSync(path);
       if (stats.isDirectory() && name === 'memory') memories?.push(...memoryGroups(folder));

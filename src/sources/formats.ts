@@ -3,7 +3,7 @@ import { agentchat } from './agentchat.ts';
 import { autogen } from './autogen.ts';
 import { claudeAi } from './claude-ai/read.ts';
 import { isZippedExport } from './claude-ai/zip.ts';
-import { CLAUDE_CODE } from './claude-code/layout.ts';
+import { CLAUDE_CODE, JSONL } from './claude-code/layout.ts';
 import { readMemory } from './claude-code/memory.ts';
 import { readClaudeCode } from './claude-code/read.ts';
 import { coral } from './coral.ts';
@@ -34,7 +34,7 @@ const readers = new Map<string, Reader>([
 export function formatOf(path: string): Format | undefined {
   const head = headOf(path);
   if (isZippedExport(path, head)) return claudeAi;
-  if (path.endsWith('.jsonl') && /^\{"parentUuid":/m.test(head)) return undefined;
+  if (JSONL.test(path) && /^\{"parentUuid":/m.test(head)) return undefined;
   const opening = openingOf(head);
   return FORMATS.find(({ recognises }) => opening.some(recognises));
 }

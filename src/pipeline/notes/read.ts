@@ -5,7 +5,7 @@ import { Names } from '../../archive/notes/names.ts';
 import type { Surroundings } from '../../emit/notes/link.ts';
 import { parseNote, type Note } from '../../emit/notes/parse.ts';
 import { publishedPicture } from '../../emit/notes/picture.ts';
-import { readText } from '../../model/files.ts';
+import { strictText } from '../../model/files.ts';
 import { unixLines } from '../../model/text.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { NOTE_EXTENSION } from '../../sources/note-files.ts';
@@ -24,8 +24,10 @@ function readNote(path: string): { text: string; refusal?: string } {
   if (statSync(path).size > MOST_MEGABYTES * 1e6) {
     return { text: '', refusal: `A note can be ${MOST_MEGABYTES} MB at most. Split this one.` };
   }
-  const text = unixLines(readText(path));
-  return text.includes('\0') ? { text: '', refusal: 'Save this note as UTF-8.' } : { text };
+  const text = strictText(readFileSync(path));
+  return text === undefined || text.includes('\0')
+    ? { text: '', refusal: 'Save this note as UTF-8.' }
+    : { text: unixLines(text) };
 }
 
 export async function readNotes(workspace: Workspace, names: string[]): Promise<NotesFolder> {

@@ -18,8 +18,18 @@ export function defaultSources(): string[] {
   return roots.map((root) => join(root, 'projects'));
 }
 
+export const JSONL = /\.jsonl$/i;
+
+function stemOf(path: string): string {
+  return basename(path).replace(JSONL, '');
+}
+
+export function metaFileOf(agentFile: string): string {
+  return agentFile.replace(JSONL, '.meta.json');
+}
+
 export function agentIdOf(path: string): string | undefined {
-  return /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1];
+  return /^agent-(.+)\.jsonl$/i.exec(basename(path))?.[1];
 }
 
 export function isSpilledOutput(path: string): boolean {
@@ -27,7 +37,7 @@ export function isSpilledOutput(path: string): boolean {
 }
 
 export function isSessionFile(path: string): boolean {
-  return path.endsWith('.jsonl') && !/\.orphaned-[^/\\]*$/.test(path);
+  return JSONL.test(path) && !/\.orphaned-[^/\\]*$/.test(path);
 }
 
 /** An agent file beside the sessions names its owner only in its records. */
@@ -51,7 +61,7 @@ export function isSideFolder(folder: string): boolean {
 }
 
 function sideFiles(folder: string): string[] {
-  const isAgentFile = (path: string) => /(?:^|\/)agent-[^/]+\.(?:jsonl|meta\.json)$/.test(path);
+  const isAgentFile = (path: string) => /(?:^|\/)agent-[^/]+\.(?:jsonl|meta\.json)$/i.test(path);
   return filesBelow(folder)
     .filter((path) => (path.startsWith('subagents/') ? isAgentFile(path) : isSpilledOutput(path)))
     .map((path) => join(folder, path));
@@ -63,8 +73,8 @@ export class SessionFinder {
 
   addFile(path: string): void {
     const owner = agentIdOf(path) === undefined ? undefined : ownerOf(path);
-    append(this.files, safeId(owner ?? basename(path, '.jsonl')), path);
-    const meta = path.replace(/\.jsonl$/, '.meta.json');
+    append(this.files, safeId(owner ?? stemOf(path)), path);
+    const meta = metaFileOf(path);
     if (owner && existsSync(meta)) append(this.files, safeId(owner), meta);
   }
 
@@ -75,7 +85,7 @@ export class SessionFinder {
   /** A session named by its file, with the subagents and outputs that lie beside it. */
   addSessionAt(path: string): void {
     this.addFile(path);
-    const [folder, id] = [dirname(path), basename(path, '.jsonl')];
+    const [folder, id] = [dirname(path), stemOf(path)];
     if (statSync(join(folder, id), { throwIfNoEntry: false })?.isDirectory()) {
       this.addSideFolder(join(folder, id));
     }

@@ -12,7 +12,7 @@ import { pick } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { AGENT_META, allowListed } from './allow-list.ts';
 import { withKeys } from './keys.ts';
-import { agentIdOf, CLAUDE_CODE, isSpilledOutput } from './layout.ts';
+import { agentIdOf, CLAUDE_CODE, isSpilledOutput, metaFileOf } from './layout.ts';
 import { dropRepeatedOriginals } from './tool-results.ts';
 
 function readThread(path: string, files: BlockFiles, report: ReadReport): StoredRecord[] {
@@ -36,7 +36,7 @@ function isInternalAgent(id: string, records: StoredRecord[]): boolean {
 }
 
 function agentMeta(path: string, group: SourceGroup): StoredRecord[] {
-  const metaFile = path.replace(/\.jsonl$/, '.meta.json');
+  const metaFile = metaFileOf(path);
   const meta = group.files.includes(metaFile)
     ? pick(parseJson(readText(metaFile)), AGENT_META)
     : {};
