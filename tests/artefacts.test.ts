@@ -52,6 +52,25 @@ describe('replay', () => {
     expect(history.map(([, text]) => text)).toEqual(['a\r\nb\r\n', 'a\r\nc\r\n', 'a\r\nmine\r\n']);
   });
 
+  test.for([false, true])(
+    'goes by the patch where redaction made two texts alike (replace_all: %s)',
+    async (replace_all) => {
+      const history = await historyAfter((session) => {
+        write(session, 'a.md', 'a bob@corp.io\nb carl@corp.io\n');
+        const input = {
+          file_path: 'a.md',
+          old_string: 'carl@corp.io',
+          new_string: 'nobody',
+          replace_all,
+        };
+        const lines = ['-b carl@corp.io', '+b nobody'];
+        const structuredPatch = [{ oldStart: 2, oldLines: 1, newStart: 2, newLines: 1, lines }];
+        session.tool('Edit', input, 'Edited.', { twin: { structuredPatch } });
+      });
+      expect(history.at(-1)).toEqual(['call', 'a [redacted:email]\nb nobody\n']);
+    },
+  );
+
   const moved = [{ oldStart: 2, oldLines: 1, newStart: 2, newLines: 1, lines: ['-a', '+b'] }];
   test.for([
     ['no original', () => undefined, {}],

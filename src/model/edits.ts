@@ -20,7 +20,11 @@ export function replacementsOf(input: JsonObject): Replacement[] {
 
 function replace(text: string, { before, after, everywhere }: Replacement): string | undefined {
   if (before === '') return text === '' ? after : undefined;
-  if (!text.includes(before)) return undefined;
+  const at = text.indexOf(before);
+  if (at === -1) return undefined;
+  // Redaction can make different texts alike, and then which of them was meant cannot be told.
+  const isRepeated = text.includes(before, at + before.length);
+  if (isRepeated && (!everywhere || before.includes('[redacted:'))) return undefined;
   // Deleting the whole of a line takes its line break too, as Claude Code does.
   const takesBreak = after === '' && !before.endsWith('\n') && text.includes(`${before}\n`);
   const target = takesBreak ? `${before}\n` : before;
