@@ -97,6 +97,64 @@ describe('a session', () => {
     expect(checkLinks(site.dist).broken).toEqual([]);
   });
 
+  test('takes its title and pull request from the forks that copied them, but not their own', async () => {
+    const parent = new Session('titled');
+    parent.turn('Begin', 'Begun.');
+    parent.note({ type: 'pr-link', prNumber: 3, prUrl: 'https://example.org/medlar/pull/3' });
+    const [copier, renamer] = ['copier', 'renamer'].map((name) => parent.fork(name));
+    parent.note({ type: 'custom-title', customTitle: 'The medlar deal' });
+    copier.note({ type: 'custom-title', customTitle: 'The medlar deal (fork)' });
+    renamer.note({ type: 'custom-title', customTitle: 'Pears' });
+    for (const fork of [copier, renamer]) fork.turn('Go on', 'Gone on.');
+    const { root } = await ingested(writeSource([parent, renamer]));
+    await withdrawFrom(root, parent.id);
+    const archive = await ingested(writeSource([parent, copier, renamer]), root);
+    expect(tracesOf('medlar', root)).toEqual([]);
+    expect((await archive.catalogue()).sessions.map(({ title }) => title).sort()).toEqual([
+      'Go on',
+      'Pears',
+    ]);
+  });
+
+  test('leaves no title that another file held in a cache', async () => {
+    const [titled, holder] = [new Session('titled'), new Session('holder')];
+    holder.note({
+      type: 'summary',
+      summary: 'About medlars',
+      leafUuid: titled.turn('Hello', 'Hi'),
+    });
+    holder.turn('Other', 'Yes');
+    const source = writeSource([titled, holder]);
+    const { root } = await ingested(source);
+    await withdrawFrom(root, titled.id);
+    await ingested(source, root);
+    await ingested(source, root);
+    expect(tracesOf('medlar', root)).toEqual([]);
+  });
+
+  test.for([
+    [{ session_id: 'abc' }, []],
+    [{}, [['reply: Second try']]],
+  ])(
+    'that is a history %j does not come back when its last reply is made again',
+    async ([fields, left]) => {
+      const history = (reply) => {
+        const messages = [
+          { role: 'user', content: 'The medlar deal' },
+          { role: 'assistant', content: reply },
+        ];
+        return writeFiles({ 'chat.json': JSON.stringify({ ...fields, messages }) });
+      };
+      const { root, report } = await ingested(history('First try'));
+      await withdrawFrom(root, [...report.stamps.keys()][0]);
+      const archive = await ingested(history('Second try'), root);
+      expect(tracesOf('medlar', root)).toEqual([]);
+      expect((await archive.catalogue()).sessions.map((session) => told(archive, session))).toEqual(
+        left,
+      );
+    },
+  );
+
   test('does not come back as it grows, nor in a fork that arrives later', async () => {
     const { middle, child, source } = threeGenerations();
     const { root } = await ingested(source);
@@ -154,6 +212,102 @@ describe('a message', () => {
       story(archive.transcript(middle.id).main).filter((line) => line.startsWith('withdrawn')),
     ).toHaveLength(1);
   });
+
+  const agentFile = (session, id, fill) => {
+    const agent = new Session(id, { isSidechain: true, sessionId: session.id });
+    fill(agent);
+    return { [`${session.id}/subagents/agent-${id}.jsonl`]: agent.jsonl };
+  };
+
+  /** Each gives the message to withdraw, and any side files. */
+  const AFTERMATHS = {
+    'a slash command its queue line and its expansion'(session) {
+      session.note({ type: 'queue-operation', operation: 'enqueue', content: '/review sloe' });
+      const command = session.user(
+        '<command-name>/review</command-name>\n<command-args>sloe</command-args>',
+      );
+      session.user('Review this: sloe', { isMeta: true });
+      return [command];
+    },
+    'a shell command its output'(session) {
+      const command = session.user('<bash-input>cat a</bash-input>');
+      session.user('<bash-stdout>sloe</bash-stdout><bash-stderr></bash-stderr>');
+      return [command];
+    },
+    'a background call its notification'(session) {
+      const call = session.tool('Bash', { command: 'make' }, 'Running in the background');
+      const [{ id }] = session.records.at(-2).message.content;
+      session.user(
+        `<task-notification>\n<tool-use-id>${id}</tool-use-id><summary>sloe</summary></task-notification>`,
+      );
+      return [call];
+    },
+    'a call the subagent in its own file'(session) {
+      const call = session.tool('Task', { prompt: 'Look' }, 'Seen.');
+      const { leaf } = session;
+      session.user('Look', { isSidechain: true, parentUuid: null });
+      session.assistant('sloe', { isSidechain: true });
+      session.leaf = leaf;
+      return [call];
+    },
+    'an interrupted call the subagent that has its prompt'(session) {
+      const call = session.tool('Task', { prompt: 'Look' }, 'Interrupted', { isError: true });
+      return [call, agentFile(session, 'a1', (agent) => agent.turn('Look', 'sloe'))];
+    },
+    "a call its subagent's subagent"(session) {
+      const call = session.tool('Task', { prompt: 'Look' }, 'Seen.', { twin: { agentId: 'a1' } });
+      const outer = agentFile(session, 'a1', (agent) => {
+        agent.user('Look');
+        agent.tool('Task', { prompt: 'Ask' }, 'Asked.\nagentId: a2');
+      });
+      return [
+        call,
+        { ...outer, ...agentFile(session, 'a2', (agent) => agent.turn('Dig', 'sloe')) },
+      ];
+    },
+  };
+
+  test.for(Object.entries(AFTERMATHS))('takes with %s', async ([, make]) => {
+    const session = new Session('aftermath');
+    session.turn('Begin', 'Begun.');
+    const [target, files] = make(session);
+    session.tool('Task', { prompt: 'Look' }, 'Stayed.', { twin: { agentId: 'a9' } });
+    session.turn('End', 'Ended.');
+    const bystander = agentFile(session, 'a9', (agent) => agent.turn('Look', 'damson'));
+    const source = writeSource([session], writeFiles({ ...files, ...bystander }));
+    const { root } = await ingested(source);
+    expect(tracesOf('sloe', root)).not.toEqual([]);
+    await withdrawFrom(root, `${session.id}#${target}`);
+    const archive = await ingested(source, root);
+    expect(tracesOf('sloe', root)).toEqual([]);
+    expect(tracesOf('damson', archive.store)).toHaveLength(1);
+    expect(told(archive, session)).toEqual([
+      'prompt: Begin',
+      'reply: Begun.',
+      'Task: Stayed.',
+      'prompt: End',
+      'reply: Ended.',
+    ]);
+  });
+
+  test.for(['alone', 'with its session'])(
+    'that is a plan, withdrawn %s, names the hand-off that repeats it',
+    async (how) => {
+      const plan = '# Plan\n\nPlant the sloe hedge';
+      const [planner, doer] = [
+        new Session('planner'),
+        new Session('doer', { start: '2026-03-02T09:00:00Z' }),
+      ];
+      planner.user('Plan it');
+      const call = planner.tool('ExitPlanMode', { plan }, 'Approved');
+      const prompt = doer.user(
+        `Implement the following plan:\n\n${plan}\n\nread the full transcript at: /x/${planner.id}.jsonl`,
+      );
+      const { root } = await ingested(writeSource([planner, doer]));
+      const target = how === 'alone' ? `${planner.id}#${call}` : planner.id;
+      expect((await withdrawFrom(root, target)).quoting).toEqual([`${doer.id}#${prompt}`]);
+    },
+  );
 
   test.for([
     ['Write', { content: 'The sloe recipe\nend\n' }, 'File created'],

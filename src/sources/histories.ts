@@ -41,7 +41,12 @@ export function chained(seed: string, records: StoredRecord[]): StoredRecord[] {
 export function identified(session: SourceSession, name: string, ownId?: string): SourceSession {
   const opening = session.main.slice(0, session.main.findIndex(({ message }) => message) + 1);
   const id = derivedUuid(ownId ?? [name, ...opening.map(saidIn)].join('\n'));
-  return { ...session, id, main: chained(id, session.main), isIdDerived: true };
+  return {
+    ...session,
+    id,
+    main: chained(id, session.main),
+    idFrom: ownId === undefined ? 'opening' : 'source',
+  };
 }
 
 /** Where a stored history has the same id and neither extends the other, this one moves aside. */
@@ -49,10 +54,17 @@ export function apartFromRivals(
   session: SourceSession,
   storedUnder: (id: string) => StoredRecord[],
 ): SourceSession {
-  const uuidsOf = (records: StoredRecord[]) => records.flatMap(({ uuid }) => uuid ?? []);
-  const stored = uuidsOf(storedUnder(session.id));
-  const parting = uuidsOf(session.main).find((uuid, at) => uuid !== (stored[at] ?? uuid));
+  const stored = storedUnder(session.id).filter(({ uuid }) => uuid);
+  const uuids = session.main.flatMap(({ uuid }) => uuid ?? []);
+  const parting = uuids.find((uuid, at) => uuid !== (stored[at]?.uuid ?? uuid));
   if (parting === undefined) return session;
+
+  // Moving aside renews every uuid, which must not undo a withdrawal.
+  const withdrawn = new Set(stored.flatMap(({ uuid, withdrawn }) => (withdrawn ? uuid : [])));
+  if (session.idFrom === 'source' && withdrawn.size === stored.length) return session;
+  const main = session.main.map((record) =>
+    withdrawn.has(record.uuid) ? { ...record, forkedFrom: { messageUuid: record.uuid } } : record,
+  );
   const id = derivedUuid(parting);
-  return apartFromRivals({ ...session, id, main: chained(id, session.main) }, storedUnder);
+  return apartFromRivals({ ...session, id, main: chained(id, main) }, storedUnder);
 }

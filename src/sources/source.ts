@@ -16,8 +16,8 @@ export interface SourceSession extends SessionContent {
   format: string;
   /** Titles of other sessions, which old versions of Claude Code wrote into any open file. */
   strayTitles: StoredRecord[];
-  /** Its id is made from its opening, which a different conversation may share. */
-  isIdDerived?: boolean;
+  /** Set for a history whose messages have no ids. A different conversation may share its opening. */
+  idFrom?: 'opening' | 'source';
 }
 
 export interface ReadReport {

@@ -1,5 +1,7 @@
 // Which lines of `withdrawn.jsonl` stand for a record, and which records a line reaches.
+import { hash } from '../model/hash.ts';
 import { isCaveat, keyOf, type StoredRecord } from '../model/records.ts';
+import { withoutForkSuffix } from './copies.ts';
 import type { Mark } from './layout.ts';
 import { holdsContent } from './skeleton.ts';
 import type { SharedMarks } from './withdrawals.ts';
@@ -31,14 +33,24 @@ export function isCopy(record: StoredRecord, shared: SharedMarks): boolean {
   return shared.has(forkedFrom?.messageUuid ?? '') || (shared.get(uuid)?.some(isSame) ?? false);
 }
 
+/** A fork copies its parent's title and pull requests, which have no ids, so a digest stands for each. */
+function labelKey({ customTitle, prUrl }: StoredRecord): string | undefined {
+  const label = customTitle === undefined ? prUrl : withoutForkSuffix(customTitle);
+  return label ? `label/${hash(label, 8)}` : undefined;
+}
+
+export function isCopiedLabel(record: StoredRecord, shared: SharedMarks): boolean {
+  return shared.has(labelKey(record) ?? '');
+}
+
 /** What was inherited stays with the ancestors, so only the session's own part is marked. */
 export function ownPart(main: StoredRecord[], after: string | undefined): Mark[] {
   const last = main.findIndex(({ uuid }) => after !== undefined && uuid === after);
   const own = after !== undefined && last === -1 ? [] : main.slice(last + 1);
-  return own
-    .filter(holdsContent)
-    .flatMap(marksOf)
-    .filter(({ copies }) => copies);
+  const labels = main
+    .flatMap((record) => labelKey(record) ?? [])
+    .map((key): Mark => ({ key, copies: true }));
+  return [...own.filter(holdsContent).flatMap(marksOf), ...labels].filter(({ copies }) => copies);
 }
 
 /** An SDK fork's message has a new uuid, and is the same message as the one it was copied from. */

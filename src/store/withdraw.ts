@@ -1,16 +1,10 @@
-import { asString } from '../model/json.ts';
-import {
-  blocksOf,
-  keyOf,
-  threadsOf,
-  type SessionRecords,
-  type StoredRecord,
-} from '../model/records.ts';
+import { keyOf, threadsOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
 import { copyFinder } from './copies.ts';
 import { dropFileCopies, fileCallsIn, fileCopyMarks } from './file-copies.ts';
 import type { Mark } from './layout.ts';
-import { isCopy, marksOf, originMarks, ownPart } from './marks.ts';
+import { isCopiedLabel, isCopy, marksOf, originMarks, ownPart } from './marks.ts';
 import { holdsContent, skeletonOf } from './skeleton.ts';
+import { agentsGoingWith } from './subagents.ts';
 import type { SharedMarks } from './withdrawals.ts';
 
 /** Claude Code writes these about the whole conversation, so any message may be in one. */
@@ -40,7 +34,7 @@ export function withdraw(
   if (own.length === 0 && shared.size === 0) return NOTHING;
   const whole = own.find((mark) => mark.session);
   const keys = new Set(own.map(({ key }) => key));
-  const agents = new Set(own.map(({ agent }) => agent));
+
   const everything = threadsOf(session).flat();
   const isMarked = (record: StoredRecord) => keys.has(keyOf(record)) || isCopy(record, shared);
   const marked = [...everything, ...witnesses].filter(isMarked);
@@ -49,7 +43,12 @@ export function withdraw(
   const goesWith = copyFinder(whole ? [] : marked.filter(holdsContent));
   const going = new Set(
     everything.filter(
-      (record) => whole ?? (isMarked(record) || MADE_TITLES.has(record.type) || goesWith(record)),
+      (record) =>
+        whole ??
+        (isMarked(record) ||
+          MADE_TITLES.has(record.type) ||
+          isCopiedLabel(record, shared) ||
+          goesWith(record)),
     ),
   );
   const marks = whole ? ownPart(session.main, whole.after) : [];
@@ -57,19 +56,9 @@ export function withdraw(
     if (record.type !== 'agent-meta') marks.push(...marksOf(record), ...originMarks(record));
   }
 
-  // A subagent goes with the call that started it.
-  const calls = new Set(marked.flatMap((record) => blocksOf(record).map(({ id }) => id)));
-  const started = [...going].flatMap((record) =>
-    blocksOf(record).some((block) => calls.has(block.tool_use_id))
-      ? (asString(record.toolUseResult?.agentId) ?? [])
-      : [],
-  );
-  for (const [agent, records] of session.agents) {
-    const isStarted =
-      started.includes(agent) ||
-      records.some((record) => record.type === 'agent-meta' && going.has(record));
-    if (!isStarted && !agents.has(agent)) continue;
-    if (!whole) marks.push({ agent });
+  const known = [...everything, ...witnesses];
+  for (const [agent, records] of whole ? [] : agentsGoingWith(session, own, marked, known)) {
+    marks.push({ agent });
     for (const record of records) going.add(record);
   }
 
@@ -81,17 +70,15 @@ export function withdraw(
   for (const [agent, records] of session.agents) session.agents.set(agent, emptied(records));
   const gone = new Set([...going, ...marked].map(keyOf));
   const paths = new Set(
-    fileCallsIn([...everything, ...witnesses]).flatMap(({ path, result }) =>
-      gone.has(keyOf(result)) ? path : [],
-    ),
+    fileCallsIn(known).flatMap(({ path, result }) => (gone.has(keyOf(result)) ? path : [])),
   );
   const left = threadsOf(session).flat();
   marks.push(...fileCopyMarks(left, paths));
   dropFileCopies(left, [...own, ...marks]);
 
-  const known = new Set(own.map((mark) => JSON.stringify(mark)));
+  const written = new Set(own.map((mark) => JSON.stringify(mark)));
   return {
-    marks: marks.filter((mark) => !known.has(JSON.stringify(mark))),
+    marks: marks.filter((mark) => !written.has(JSON.stringify(mark))),
     records: [...going].filter(holdsContent),
     paths,
   };

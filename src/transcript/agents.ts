@@ -1,31 +1,15 @@
 // Subagents: where their records are, and which call started each.
+import { AGENT_TOOLS, agentNamedBy, inlineAgents } from '../model/agents.ts';
 import { append, compare, groupBy } from '../model/collections.ts';
-import { safeId } from '../model/ids.ts';
 import { asString } from '../model/json.ts';
 import {
   messageUuid,
   threadsOf,
-  uuidOf,
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
 import { shorten } from '../model/text.ts';
-import { AGENT_TOOLS } from './calls/hand-back.ts';
 import type { Agent, Thread, ToolCall } from './types.ts';
-
-/** Version 1.0 wrote subagents into the session's file, each as a chain of its own. */
-function inlineAgents(main: StoredRecord[]): Map<string, StoredRecord[]> {
-  const agents = new Map<string, StoredRecord[]>();
-  const agentOf = new Map<string | undefined, string>();
-  let latest: string | undefined;
-  for (const record of main.filter(({ isSidechain }) => isSidechain)) {
-    const chained = record.parentUuid && (agentOf.get(record.parentUuid) ?? latest);
-    latest = record.agentId ?? chained ?? uuidOf(record);
-    if (record.uuid) agentOf.set(record.uuid, latest);
-    append(agents, latest, record);
-  }
-  return agents;
-}
 
 /** For a time, progress records were the only trace of a subagent's work. */
 function agentsInProgress(session: SessionRecords): Map<string, StoredRecord[]> {
@@ -50,9 +34,7 @@ export function agentRecords(session: SessionRecords): Map<string, StoredRecord[
 }
 
 function namedAgent({ name, result }: ToolCall): string | undefined {
-  const inText = AGENT_TOOLS.has(name) ? /^agentId: ([\w-]+)/m.exec(result?.text ?? '') : null;
-  const id = asString(result?.twin.agentId) ?? inText?.[1];
-  return id === undefined ? undefined : safeId(id);
+  return agentNamedBy(result?.twin, AGENT_TOOLS.has(name) ? (result?.text ?? '') : '');
 }
 
 function taskOf(thread: Thread): string | undefined {

@@ -35,10 +35,12 @@ export function newReport(): GroupReport {
 async function publishableId(
   { id, format }: SourceSession,
   author: string,
-  { config }: Workspace,
+  { config, store }: Workspace,
 ): Promise<string> {
   if (format === MEMORY_SOURCE) return memoryId(author, id);
-  if (isUuid(id)) return id;
+  // Once it is stored, no change of the rules gives it another address.
+  if (isUuid(id) || isStored(store, id)) return id;
+  if (isStored(store, derivedUuid(id))) return derivedUuid(id);
   return (await new Redactor(config.redact).texts([id]))[0] === id ? id : derivedUuid(id);
 }
 
@@ -53,7 +55,7 @@ export async function* conversationsIn(
   const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
   try {
     for await (const found of readGroup(group, report)) {
-      const session = found.isIdDerived ? apartFromRivals(found, storedUnder) : found;
+      const session = found.idFrom ? apartFromRivals(found, storedUnder) : found;
       report.strayTitles.push(...session.strayTitles);
       const id = await publishableId(session, author, workspace);
       if (holdsConversation(session.main) || session.agents.size > 0 || isStored(store, id))

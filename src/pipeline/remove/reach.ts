@@ -1,5 +1,6 @@
-import { messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';
-import { distinctiveTexts } from '../../store/copies.ts';
+import { asObject } from '../../model/json.ts';
+import { blocksOf, messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';
+import { distinctiveInputs, distinctiveTexts } from '../../store/copies.ts';
 import { fileCallsIn } from '../../store/file-copies.ts';
 import type { Mark } from '../../store/layout.ts';
 import { readMarks, readSession } from '../../store/read.ts';
@@ -14,6 +15,10 @@ export interface Reach {
   quoting: string[];
   /** Calls that read or changed the file that it did. */
   onSameFile: string[];
+}
+
+function proposesPlan(record: StoredRecord): boolean {
+  return blocksOf(record).some(({ input }) => asObject(input).plan);
 }
 
 function quotersIn(records: StoredRecord[], texts: Set<string>): StoredRecord[] {
@@ -43,10 +48,12 @@ export function reachOf(store: string, relatives: string[], id: string, mark: Ma
       share(gone.marks, shared);
       isSettled &&= gone.marks.length === 0;
       if (gone.records.length > 0) reach.records.set(relative, gone.records.length);
-      if (mark.session) continue;
 
-      for (const text of distinctiveTexts(gone.records)) texts.add(text);
-      for (const path of gone.paths) paths.add(path);
+      // Of a whole session, only a plan is passed on word for word, to the session that carries it out.
+      const telling = mark.session ? gone.records.filter(proposesPlan) : gone.records;
+      for (const text of [...distinctiveTexts(telling), ...distinctiveInputs(telling)])
+        texts.add(text);
+      for (const path of mark.session ? [] : gone.paths) paths.add(path);
       const left = threadsOf(session).flat();
       const name = (record: StoredRecord) => `${relative}#${messageUuid(record)}`;
       reach.quoting.push(...quotersIn(left, texts).map(name));

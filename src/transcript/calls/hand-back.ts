@@ -1,8 +1,7 @@
 // What a subagent gave back to the call that started it.
+import { AGENT_TOOLS } from '../../model/agents.ts';
 import type { ToolCall } from '../types.ts';
 import { statusOf } from './status.ts';
-
-export const AGENT_TOOLS = new Set(['Task', 'Agent']);
 
 export function isBackgroundAgent({ result }: ToolCall): boolean {
   if (!result) return false;
