@@ -50,6 +50,48 @@ describe('excluded sessions', () => {
     expect(archive.stored()).toEqual(before);
   });
 
+  test('one that is tagged after it was stored goes off the site, and nothing more of it is stored', async () => {
+    const session = new Session('late');
+    session.turn('Review the salaries', 'Done.');
+    const root = configured({ exclude: { tags: ['private'] } });
+    await ingested(writeSource([session, sessions.shop]), root);
+    session.turn('And the bonuses', 'Done.');
+    session.note({ type: 'tag', tag: 'private' });
+    const archive = await ingested(writeSource([session]), root);
+    expect((await archive.catalogue()).sessions.map(({ id }) => id)).toEqual([sessions.shop.id]);
+    expect(tracesOf('bonuses', root)).toEqual([]);
+
+    session.note({ type: 'tag', tag: '' });
+    const again = await ingested(writeSource([session]), root);
+    expect((await again.catalogue()).sessions.find(({ id }) => id === session.id).prompts).toBe(2);
+  });
+
+  test('one that curation tags is not stored', async () => {
+    const curation = {
+      'content/curation.yaml': `${sessions.diary.id.slice(0, 8)}:\n  tags: Private\n`,
+    };
+    const archive = await ingested(
+      source(),
+      configured({ exclude: { tags: ['private'] } }, writeFiles(curation)),
+    );
+    expect((await archive.catalogue()).sessions).toHaveLength(2);
+    expect([tracesOf('the diary!', archive.root), archive.warnings]).toEqual([[], []]);
+  });
+
+  test.for([
+    [{ exclude: { directories: ['~/work/shopping'] } }, ['diary', 'shop']],
+    [{ exclude: { tags: ['personal'] } }, ['diary', 'shop']],
+    [{ include: { directories: ['~/work/shopping'] } }, ['shopping']],
+  ])('%j holds for stored sessions when its words are redacted', async ([rules, shown]) => {
+    const { root } = await ingested(source());
+    const archive = await openRoot(
+      configured({ ...rules, redact: { words: ['shopping', 'personal'] } }, root),
+    );
+    expect((await archive.catalogue()).sessions.map(({ id }) => id)).toEqual(
+      shown.map((name) => sessions[name].id),
+    );
+  });
+
   test('a dry run lists them, and writes nothing', async () => {
     const root = configured({ exclude: { directories: ['~/Private'] } });
     const { stdout } = await succeed(['ingest', '--dry-run', '--root', root, '--source', source()]);
@@ -92,5 +134,22 @@ test.for(['from the start', 'once the source is gone'])(
       'Bash: [left out]',
       'output: [left out]',
     ]);
+  },
+);
+
+test.for([
+  [[], ['harbour']],
+  [['harbour'], []],
+])(
+  'a session that is named by its file is stored once, as the words go from %j to %j',
+  async (lists) => {
+    const folder = writeFiles({ 'harbour-notes.jsonl': sessions.shop.jsonl });
+    const root = scratch();
+    const ids = [];
+    for (const words of lists)
+      ids.push([
+        ...(await ingested(folder, configured({ redact: { words } }, root))).report.stamps.keys(),
+      ]);
+    expect(ids).toEqual([[expect.any(String)], ids[0]]);
   },
 );

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { StemmaError } from '../model/errors.ts';
-import { entriesOf, writeFile } from '../model/files.ts';
+import { entriesOf, isWithin, writeFile } from '../model/files.ts';
 import { refuseLink } from '../store/guards.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -36,4 +36,12 @@ export function claimGeneratedFolders(workspace: Workspace): void {
 /** Stemma deletes what it finds in these, and a link can come through git. */
 export function refuseLinkedFolders(workspace: Workspace): void {
   for (const folder of [workspace.scratch, ...generatedFolders(workspace)]) refuseLink(folder);
+}
+
+/** The store is the only copy of what it holds, so no export may take the place of a file in it. */
+export function refuseExportIntoStore({ store }: Workspace, path: string): void {
+  if (!isWithin(store, path)) return;
+  throw new StemmaError(`${path} is in the store, which an export must not change.`, {
+    hint: 'Give a path outside content/transcripts/.',
+  });
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../config/load.ts';
 import { configSchema, type Config } from '../config/schema.ts';
@@ -24,12 +25,18 @@ function ownWriting(folder: string): Pick<Workspace, 'notes' | 'curation'> {
 export async function openWorkspace(folder: string): Promise<Workspace> {
   const root = resolve(folder);
   const scratch = join(root, '.stemma');
+  const writing = ownWriting(join(root, 'content'));
+  let config = await loadConfig(root);
+  if (config.exclude.tags.length > 0 && existsSync(writing.curation)) {
+    const { withCuratedExclusions } = await import('../config/exclusions.ts');
+    config = withCuratedExclusions(config, writing.curation);
+  }
   return {
     root,
-    config: await loadConfig(root),
+    config,
     content: join(root, 'content'),
     store: join(root, 'content', 'transcripts'),
-    ...ownWriting(join(root, 'content')),
+    ...writing,
     scratch,
     cache: join(scratch, 'cache'),
     locks: join(scratch, 'locks'),

@@ -163,3 +163,14 @@ test("exporting again drops what was withdrawn, and spares people's files", asyn
   expect(tree).toMatchObject({ 'sessions/mine.md': 'Mine.', 'index.md': 'My index.' });
   expect(tree[edited]).toMatch(/My remark\.$/);
 });
+
+test('no export takes the place of a file in the store', async () => {
+  const before = opened.stored();
+  const main = join(opened.store, busy.id, 'main.jsonl');
+  expect(await run(busy.id, '--out', main)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('is in the store'),
+  });
+  expect(() => exportSqlite(opened.run, archive, `${main}.db`)).toThrow('is in the store');
+  expect(opened.stored()).toEqual(before);
+});

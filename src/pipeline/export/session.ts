@@ -8,6 +8,7 @@ import { briefMarkdown } from '../../emit/brief/write.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
 import { writeAtomically } from '../../model/files.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
+import { refuseExportIntoStore } from '../own-folders.ts';
 import { linker } from '../query/answers.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -43,6 +44,8 @@ export function exportSession(
       ? sessionMarkdown(open, options)
       : briefMarkdown(open, briefBytes, linker(workspace));
   if (out === undefined) return markdown;
+
+  refuseExportIntoStore(workspace, out);
   writeAtomically(out, markdown);
   for (const [path, bytes] of imagesShown(open, markdown))
     writeAtomically(join(dirname(out), path), bytes);

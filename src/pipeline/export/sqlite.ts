@@ -8,6 +8,7 @@ import { insertEdge, insertSession, SCHEMA, type Insert, type Table } from '../.
 import { errorMessage, StemmaError } from '../../model/errors.ts';
 import { DRAFT_SUFFIX, remove } from '../../model/files.ts';
 import { cleanText } from '../../model/text.ts';
+import { refuseExportIntoStore } from '../own-folders.ts';
 import { linker } from '../query/answers.ts';
 import type { Run } from '../run.ts';
 
@@ -73,6 +74,7 @@ function fill(database: Database, { workspace, reporter }: Run, archive: Archive
 
 /** Readers see the old database or the new one. */
 export function exportSqlite(run: Run, archive: Archive, path: string): void {
+  refuseExportIntoStore(run.workspace, path);
   checkReplaceable(path);
   const drafts = join(dirname(path), `.${basename(path)}.${process.pid}${DRAFT_SUFFIX}`);
   const draft = join(drafts, 'database');

@@ -4,7 +4,7 @@ import { keyOf, type SessionContent, type StoredRecord } from '../../model/recor
 import { omit } from '../../redact/omit.ts';
 import { Redactor, type Redacted } from '../../redact/redactor.ts';
 import { emptySession, type SourceGroup } from '../../sources/source.ts';
-import { sessionStamp } from '../../store/layout.ts';
+import { isStored, sessionStamp } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readSession } from '../../store/read.ts';
 import { findWithdrawals, sharedMarks, type Withdrawals } from '../../store/withdrawals.ts';
@@ -68,11 +68,14 @@ export async function ingestGroup(
 
   for await (const session of conversationsIn(workspace, group, author, report)) {
     const { id, format: source } = session;
-    if (isExcluded(candidateOf(id, session), config)) {
-      excluded += 1;
-      continue;
-    }
-    const content = await storable(workspace, redactor, session);
+    const isLeftOut = isExcluded(candidateOf(id, session), config);
+    if (isLeftOut) excluded += 1;
+    if (isLeftOut && !isStored(store, id)) continue;
+
+    // A tag that was given after the session was stored is what keeps it off every clone's site.
+    const tags = session.main.filter(({ type }) => type === 'tag');
+    const wanted = isLeftOut ? { ...emptySession(id, source), main: tags } : session;
+    const content = await storable(workspace, redactor, wanted);
     await withLock(locks, id, () => {
       const shared = sharedMarks(store, withdrawals);
       const outcome = saveSession(store, id, { source, author }, content, shared);

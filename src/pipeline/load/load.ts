@@ -11,6 +11,7 @@ import { storedIds } from '../../store/layout.ts';
 import { Cache } from '../cache.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { inStage, type Run } from '../run.ts';
+import { withStoredSpellings } from './stored-rules.ts';
 
 /** The archive's summaries. Only sessions whose stamp is new are read. */
 export async function loadArchive(run: Run, stamps: Map<string, string>): Promise<Archive> {
@@ -37,7 +38,7 @@ export async function loadArchive(run: Run, stamps: Map<string, string>): Promis
       summaries.set(key, summary);
       return summary;
     },
-    workspace.config,
+    await withStoredSpellings(workspace.config),
     existsSync(workspace.curation)
       ? await (await import('./curation.ts')).loadCuration(run, [...stamps.keys()])
       : new Map<string, Curated>(),
