@@ -49,7 +49,7 @@ export function isTooDeep(value: unknown, depth = 0): boolean {
 
 const OTHER_ENCODING = "If it is UTF-16, as Windows PowerShell's > writes, save it as UTF-8.";
 
-/** Damaged lines with no record between them. */
+/** Damage that begins with NULs can run on for a whole file, so it is told once, where it ends. */
 interface Damage {
   first: number;
   last: number;
@@ -77,7 +77,11 @@ export function* readJsonl(path: string, warn: Warn): Generator<JsonObject> {
     const { records, whole } = isObject(parsed)
       ? { records: [parsed], whole: true }
       : salvage(text);
-    if (!whole) damage = { first: damage?.first ?? number, last: number, finished };
+    if (!whole) {
+      const found = { first: damage?.first ?? number, last: number, finished };
+      if (damage || text.includes('\0')) damage = found;
+      else warn(describeLines(path, found));
+    }
     for (const record of records) {
       if (damage) warn(describeLines(path, damage));
       damage = undefined;
