@@ -1,7 +1,7 @@
 import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { StemmaError } from '../model/errors.ts';
-import { readStrictText } from '../model/files.ts';
+import { readText } from '../model/files.ts';
 import { describeFaults } from './checked.ts';
 
 const line = z.string().trim().min(1);
@@ -26,7 +26,7 @@ export type Curated = z.infer<typeof entry>;
 export function readCuration(path: string): Record<string, Curated> {
   const lineCounter = new LineCounter();
   // Every value is read as text, or an id such as 12e45678 would become a number.
-  const document = parseDocument(readStrictText(path), { schema: 'failsafe', lineCounter });
+  const document = parseDocument(readText(path), { schema: 'failsafe', lineCounter });
   const [fault] = document.errors;
   if (fault) {
     const cause = fault.code === 'DUPLICATE_KEY' ? 'repeats a key' : 'is not valid YAML';

@@ -1,14 +1,19 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, StemmaError } from '../model/errors.ts';
-import { readStrictText } from '../model/files.ts';
+import { strictText } from '../model/files.ts';
 import { countLines } from '../model/text.ts';
 import { configSchema, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'stemma.config.json';
 
 function readJson(path: string): unknown {
-  const text = existsSync(path) ? readStrictText(path) : '';
+  const text = existsSync(path) ? strictText(readFileSync(path)) : '';
+  // One misread letter would void a word that is to be redacted.
+  if (text === undefined)
+    throw new StemmaError(`${path} is not UTF-8 text.`, {
+      hint: 'Save it as UTF-8, and run the command again.',
+    });
   try {
     return JSON.parse(text.trim() === '' ? '{}' : text);
   } catch (error) {

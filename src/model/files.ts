@@ -13,7 +13,6 @@ import {
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { compare } from './collections.ts';
-import { StemmaError } from './errors.ts';
 
 const decoder = new TextDecoder();
 
@@ -29,15 +28,6 @@ export function strictText(bytes: Uint8Array, isPart = false): string | undefine
   } catch {
     return undefined;
   }
-}
-
-/** For a file that people edit, where one misread letter can void a rule. */
-export function readStrictText(path: string): string {
-  const text = strictText(readFileSync(path));
-  if (text !== undefined) return text;
-  throw new StemmaError(`${path} is not UTF-8 text.`, {
-    hint: 'Save it as UTF-8, and run the command again.',
-  });
 }
 
 /** A folder's entries in a stable order; none when it does not exist. */

@@ -41,3 +41,10 @@ export function withoutMarks(markdown: string): string {
 export function withoutAddresses(markdown: string): string {
   return markdown.replace(/\[([^[\]\n]+)\]\([^\s()]+\)/g, '$1');
 }
+
+export const GARBLED =
+  'has letters that could not be read. Save it as UTF-8, and mend each \ufffd in it.';
+
+export function isGarbled(text: string): boolean {
+  return text.includes('\ufffd');
+}

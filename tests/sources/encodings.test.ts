@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readCuration } from '../../src/config/curation.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { readNotes } from '../../src/pipeline/notes/read.ts';
-import { ingested, openRoot, readBack, spilledTo, story, writeFiles } from '../support/ingest.ts';
+import { ingested, readBack, spilledTo, story, writeFiles } from '../support/ingest.ts';
 import { Session } from '../support/sessions.ts';
 
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
@@ -57,19 +56,35 @@ test('an invalid byte in a session or a spilled output costs only itself', async
 test.for([
   ['Windows-1252', ansi],
   ['UTF-16', utf16],
-])('a config, curation or note in %s is refused', async ([, encode]) => {
+])('a config in %s is refused', async ([, encode]) => {
   const folder = writeFiles({
     'stemma.config.json': encode('{"redact":{"words":["Müller"]}}'),
-    'curation.yaml': encode('abc:\n  title: Müller\n'),
   });
   await expect(loadConfig(folder)).rejects.toMatchObject({
     message: `${join(folder, 'stemma.config.json')} is not UTF-8 text.`,
     hint: expect.stringContaining('Save it as UTF-8'),
   });
-  expect(() => readCuration(join(folder, 'curation.yaml'))).toThrow('yaml is not UTF-8 text.');
-  const { run } = await openRoot(writeFiles({ 'content/notes/a.md': encode('# Müller') }));
-  const { notes } = await readNotes(run.workspace, ['a.md']);
-  expect(notes[0].faults).toEqual([{ line: 1, message: 'Save this note as UTF-8.' }]);
+});
+
+test('curation and notes in Windows-1252 still open, with a warning each', async () => {
+  const root = writeFiles({
+    'content/curation.yaml': ansi('one:\n  title: Müller\n'),
+    'content/notes/a.md': ansi('# Müller'),
+    'content/notes/b.md': utf16('# Müller'),
+  });
+  const { run, catalogue, warnings } = await ingested(
+    writeFiles({ 'one.jsonl': chat.jsonl }),
+    root,
+  );
+  expect((await catalogue()).sessions[0].title).toBe('M\ufffdller');
+  expect((await readNotes(run, ['a.md', 'b.md'])).notes).toMatchObject([
+    { title: 'M\ufffdller', faults: [] },
+    { faults: [{ line: 1, message: 'Save this note as UTF-8.' }] },
+  ]);
+  expect(warnings).toEqual([
+    expect.stringMatching(/curation\.yaml has .*UTF-8/),
+    expect.stringMatching(/a\.md has .*UTF-8/),
+  ]);
 });
 
 test('a config may have a byte-order mark, and nothing of a broken one is repeated', async () => {

@@ -1,5 +1,6 @@
 import { matchId } from '../../archive/find.ts';
 import { readCuration, type Curated } from '../../config/curation.ts';
+import { GARBLED, isGarbled } from '../../model/text.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import type { Run } from '../run.ts';
 
@@ -15,6 +16,7 @@ export async function loadCuration(
     summary,
     ...tags,
   ]);
+  if (texts.some(isGarbled)) reporter.warn(`${workspace.curation} ${GARBLED}`);
   const redacted = await new Redactor(workspace.config.redact).texts(texts);
   const safe = new Map(texts.map((text, index) => [text, redacted[index] ?? '']));
 

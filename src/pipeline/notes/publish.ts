@@ -74,7 +74,7 @@ export async function publishNotes(
   archive: Archive,
   names: string[],
 ): Promise<PublishedNotes> {
-  const { notes, files, published: pictures } = await readNotes(run.workspace, names);
+  const { notes, files, published: pictures } = await readNotes(run, names);
   const quotes = await fetchQuotes(run, archive, notes);
   const around = { archive, notes: new Names(notes), files, quotes };
   const linked: LinkedNote[] = [];

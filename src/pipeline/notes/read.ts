@@ -5,11 +5,11 @@ import { Names } from '../../archive/notes/names.ts';
 import type { Surroundings } from '../../emit/notes/link.ts';
 import { parseNote, type Note } from '../../emit/notes/parse.ts';
 import { publishedPicture } from '../../emit/notes/picture.ts';
-import { strictText } from '../../model/files.ts';
-import { unixLines } from '../../model/text.ts';
+import { readText } from '../../model/files.ts';
+import { GARBLED, isGarbled, unixLines } from '../../model/text.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { NOTE_EXTENSION } from '../../sources/note-files.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Run } from '../run.ts';
 
 const MOST_MEGABYTES = 5;
 
@@ -24,13 +24,14 @@ function readNote(path: string): { text: string; refusal?: string } {
   if (statSync(path).size > MOST_MEGABYTES * 1e6) {
     return { text: '', refusal: `A note can be ${MOST_MEGABYTES} MB at most. Split this one.` };
   }
-  const text = strictText(readFileSync(path));
-  return text === undefined || text.includes('\0')
-    ? { text: '', refusal: 'Save this note as UTF-8.' }
-    : { text: unixLines(text) };
+  const text = unixLines(readText(path));
+  return text.includes('\0') ? { text: '', refusal: 'Save this note as UTF-8.' } : { text };
 }
 
-export async function readNotes(workspace: Workspace, names: string[]): Promise<NotesFolder> {
+export async function readNotes(
+  { workspace, reporter }: Run,
+  names: string[],
+): Promise<NotesFolder> {
   const redactor = new Redactor(workspace.config.redact);
   const read = names.map((name) =>
     NOTE_EXTENSION.test(name) ? readNote(join(workspace.notes, name)) : undefined,
@@ -47,7 +48,8 @@ export async function readNotes(workspace: Workspace, names: string[]): Promise<
   for (const [at, name] of names.entries()) {
     const path = `${redacted[at] ?? ''}${extensions[at] ?? ''}`.normalize('NFC');
     if (read[at]) {
-      const { refusal } = read[at];
+      const { text, refusal } = read[at];
+      if (isGarbled(text)) reporter.warn(`${join(workspace.notes, path)} ${GARBLED}`);
       const note = await parseNote(path, redacted[names.length + at] ?? '');
       notes.push(refusal ? { ...note, faults: [{ line: 1, message: refusal }] } : note);
       continue;
