@@ -102,6 +102,12 @@ describe('directories', () => {
     );
   });
 
+  test('the index starts with the busiest tree, and orders what is in one whatever its case', () => {
+    const names = withTag(withClass(page('/directories/'), 'entries')[0], 'a').map(textOf);
+    expect(names.slice(0, 5)).toEqual(['/a', 'b-c', 'B/c', 'b/c', 'b_c']);
+    expect(names[7]).toBe('~/work/shop');
+  });
+
   test('Windows ignores case', () => {
     expect(idsOn(directoryRoute('D:/Data/Tides'))).toEqual(idsOf(windows));
   });

@@ -56,11 +56,15 @@ function pathsWithPages(places: Set<string>): Set<string> {
   return paths;
 }
 
+function alphabetically(a: string, b: string): number {
+  return compare(a.toLowerCase(), b.toLowerCase()) || compare(a, b);
+}
+
 /** In the order of their paths. `sessions` are newest first. */
 export function directoriesOf(sessions: Session[]): Directory[] {
   const paths = pathsWithPages(new Set(sessions.flatMap(({ place }) => place ?? [])));
   const directories = new Map<string, Directory>();
-  for (const path of [...paths].sort(compare)) {
+  for (const path of [...paths].sort(alphabetically)) {
     const parent = pathAndAbove(path).flatMap((above) => directories.get(above) ?? [])[0];
     const directory = { path, parent, children: [], sessions: [], lastActive: null };
     parent?.children.push(directory);

@@ -93,6 +93,8 @@ test('search leads from a hash to its commit, and from a file to its history', a
     await page.getByText(/^1 of \d+ (commit|file)/).waitFor();
     expect(await titles(page)).toEqual([found]);
   }
+  await page.goto('search/?q=0123abc9');
+  await page.getByText('No message mentions it.').waitFor();
   await page.goto('search/?q=dew');
   await page.locator('mark').first().waitFor();
   expect(await page.getByRole('link', { name: 'Look for' }).count()).toBe(0);

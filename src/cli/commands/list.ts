@@ -8,6 +8,9 @@ import { addCommand } from '../options.ts';
 import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
 
+/** Of each column before the title. A longer cell pushes only its own row along. */
+const WIDEST = [8, 10, 24, 40];
+
 /** Each id as a prefix that other commands take, unless another session shares that. */
 function shortIds(ids: string[]): Map<string, string> {
   const groups = groupBy(ids, (id) => shortId(id).toLowerCase());
@@ -24,16 +27,13 @@ function printTable(sessions: Session[], ids: Map<string, string>): void {
       shorten(cleanText(cell ?? '-'), 100),
     ),
   );
-  const widths: number[] = [];
-  for (const row of rows)
-    row.forEach(({ length }, at) => (widths[at] = Math.min(40, Math.max(widths[at] ?? 0, length))));
-  for (const row of rows)
-    print(
-      row
-        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    );
+  const widths = WIDEST.map((widest, at) =>
+    Math.min(
+      widest,
+      rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0),
+    ),
+  );
+  for (const row of rows) print(row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  '));
 }
 
 export function addList(program: Command): void {

@@ -23,6 +23,8 @@ export interface DirectoryLink {
 export interface DirectoriesPage extends PageBase {
   kind: 'directories';
   tree: DirectoryLink[];
+  /** How many sessions came from a log that records no directory. */
+  unplaced: number;
 }
 
 export interface DirectoryPage extends PageBase, Paging {
@@ -145,12 +147,17 @@ function directoryOutputs(directory: Directory, archive: Archive): Output[] {
 }
 
 export function directoriesOutputs(archive: Archive, directories: Directory[]): Output[] {
-  const tree = directories.filter(({ parent }) => !parent).map(treeOf);
+  const tree = directories
+    .filter(({ parent }) => !parent)
+    .map(treeOf)
+    .sort((a, b) => b.sessions - a.sessions);
+  const unplaced = [...archive.sessions.values()].filter(({ place }) => place === null).length;
   const index: DirectoriesPage = {
     kind: 'directories',
     route: routes.directories,
     title: 'Directories',
     tree,
+    unplaced,
   };
   return [
     { pages: [index] },
