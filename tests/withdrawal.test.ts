@@ -88,7 +88,9 @@ describe('a session', () => {
       [elder, stranger].map(({ id }) => readTree(join(root, 'content/transcripts', id))),
     ).toEqual(untouched);
 
-    expect(site.read(`/sessions/${middle.id}/`)).toContain('This session was withdrawn');
+    expect(site.read(`/sessions/${middle.id}/`)).toMatch(
+      new RegExp(`This session was withdrawn[^]*href="/lineage/${middle.id}/"`),
+    );
     expect(site.read('/notes/n/')).toMatch(/A withdrawn session[^]*This message was withdrawn/);
     expect(site.read('/feed.xml')).not.toContain(middle.id);
     const { sessions } = JSON.parse(site.read('/sessions.json'));
@@ -141,6 +143,7 @@ describe('a session', () => {
       const history = (reply) => {
         const messages = [
           { role: 'user', content: 'The medlar deal' },
+          { type: 'function_call', call_id: 'c', name: 'find', arguments: '{"q":"medlar"}' },
           { role: 'assistant', content: reply },
         ];
         return writeFiles({ 'chat.json': JSON.stringify({ ...fields, messages }) });

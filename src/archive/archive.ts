@@ -4,7 +4,6 @@ import type { Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
 import type { Family, Relative } from './lineage/families.ts';
 import type { Descent } from './lineage/resolve.ts';
-import { overruns } from './spending.ts';
 import type { Summary } from './summary.ts';
 
 export interface Session extends Summary {

@@ -25,9 +25,9 @@ export async function assembleArchive(
   config: Config,
   curation: Map<string, Curated>,
 ): Promise<Archive> {
-  const included = [...facts.values()].filter(({ candidate, summary }) => {
-    const tags = [...candidate.tags, ...(curation.get(candidate.id)?.tags ?? [])];
-    return summary.isWithdrawn || !isExcluded({ ...candidate, tags }, config);
+  const included = [...facts.values()].filter(({ ruleSubject, summary }) => {
+    const tags = [...ruleSubject.tags, ...(curation.get(ruleSubject.id)?.tags ?? [])];
+    return summary.isWithdrawn || !isExcluded({ ...ruleSubject, tags }, config);
   });
   const descents = resolveLineage(included.map(({ lineage }) => lineage));
   const ordered = [...descents].flatMap(([id, descent]) => {

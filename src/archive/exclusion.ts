@@ -7,7 +7,7 @@ import { hideHomeFolders } from '../redact/home.ts';
 import { tagsOf } from '../transcript/title.ts';
 
 /** What the rules look at. */
-export interface Candidate {
+export interface RuleSubject {
   id: string;
   /** Where it was launched, and the repository if that was a worktree. */
   directories: string[];
@@ -15,7 +15,7 @@ export interface Candidate {
   startedAt: string | null;
 }
 
-export function candidateOf(id: string, session: SessionRecords): Candidate {
+export function ruleSubjectOf(id: string, session: SessionRecords): RuleSubject {
   const records = threadsOf(session).flat();
   const spoken = records.filter((record) => record.message && !record.isMeta);
   // A fork opens with its parent's records, and may have been launched elsewhere.
@@ -35,7 +35,10 @@ export function candidateOf(id: string, session: SessionRecords): Candidate {
 }
 
 /** Case is ignored throughout: a rule that nearly matches was meant to. */
-function matches({ id, directories, tags, startedAt }: Candidate, rules: SessionRules): boolean[] {
+function matches(
+  { id, directories, tags, startedAt }: RuleSubject,
+  rules: SessionRules,
+): boolean[] {
   const folded = (path: string) => normalisePath(hideHomeFolders(path)).toLowerCase();
   const start = Date.parse(startedAt ?? '');
   const { since, until } = rules;
@@ -59,6 +62,6 @@ function matches({ id, directories, tags, startedAt }: Candidate, rules: Session
 }
 
 /** A session has to meet every kind of `include` rule that is given, and no `exclude` rule. */
-export function isExcluded(candidate: Candidate, { include, exclude }: Config): boolean {
+export function isExcluded(candidate: RuleSubject, { include, exclude }: Config): boolean {
   return matches(candidate, include).includes(false) || matches(candidate, exclude).includes(true);
 }

@@ -1,6 +1,6 @@
 import type { StoredSession } from '../store/read.ts';
 import { repliesOf, type ReplyUsage } from '../transcript/usage.ts';
-import { candidateOf, type Candidate } from './exclusion.ts';
+import { ruleSubjectOf, type RuleSubject } from './exclusion.ts';
 import { lineageFacts, type LineageFacts } from './lineage/facts.ts';
 import { summarise, type Summary } from './summary.ts';
 
@@ -8,7 +8,7 @@ import { summarise, type Summary } from './summary.ts';
 export interface SessionFacts {
   lineage: LineageFacts;
   replies: ReplyUsage[];
-  candidate: Candidate;
+  ruleSubject: RuleSubject;
   /** Right for a session that inherits nothing and that nothing links into. */
   summary: Summary;
 }
@@ -17,7 +17,7 @@ export function factsOf(session: StoredSession): SessionFacts {
   return {
     lineage: lineageFacts(session.id, session.main),
     replies: repliesOf(session),
-    candidate: candidateOf(session.id, session),
+    ruleSubject: ruleSubjectOf(session.id, session),
     summary: summarise(session),
   };
 }

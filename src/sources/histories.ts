@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { derivedUuid } from '../model/ids.ts';
 import type { JsonObject } from '../model/json.ts';
-import type { StoredRecord } from '../model/records.ts';
+import { keyOf, type StoredRecord } from '../model/records.ts';
 import { objectsIn } from './documents.ts';
 import type { ReadReport, SourceGroup, SourceSession } from './source.ts';
 
@@ -54,17 +54,24 @@ export function apartFromRivals(
   session: SourceSession,
   storedUnder: (id: string) => StoredRecord[],
 ): SourceSession {
-  const stored = storedUnder(session.id).filter(({ uuid }) => uuid);
+  const rival = storedUnder(session.id);
+  const stored = rival.filter(({ uuid }) => uuid);
   const uuids = session.main.flatMap(({ uuid }) => uuid ?? []);
   const parting = uuids.find((uuid, at) => uuid !== (stored[at]?.uuid ?? uuid));
   if (parting === undefined) return session;
 
   // Moving aside renews every uuid, which must not undo a withdrawal.
-  const withdrawn = new Set(stored.flatMap(({ uuid, withdrawn }) => (withdrawn ? uuid : [])));
-  if (session.idFrom === 'source' && withdrawn.size === stored.length) return session;
-  const main = session.main.map((record) =>
-    withdrawn.has(record.uuid) ? { ...record, forkedFrom: { messageUuid: record.uuid } } : record,
+  if (session.idFrom === 'source' && stored.every(({ withdrawn }) => withdrawn)) return session;
+  const withdrawn = new Map(
+    rival.flatMap((record) => (record.withdrawn ? [[keyOf(record), record]] : [])),
   );
+  const main = session.main.map((record) => {
+    const emptied = withdrawn.get(keyOf(record));
+    if (!emptied) return record;
+    return record.key === undefined
+      ? { ...record, forkedFrom: { messageUuid: record.uuid } }
+      : emptied;
+  });
   const id = derivedUuid(parting);
   return apartFromRivals({ ...session, id, main: chained(id, main) }, storedUnder);
 }

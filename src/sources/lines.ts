@@ -4,7 +4,7 @@ export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const WINDOW_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
-export interface Line {
+export interface FileLine {
   number: number;
   /** Undefined when the line is longer than the limit. */
   text: string | undefined;
@@ -18,7 +18,7 @@ const decoder = new TextDecoder();
  * A file's lines. `readline` is no use here: it splits on U+2028 and holds a line of any length.
  * A line that outgrows the window is measured first, and read again only if it is within the limit.
  */
-export function* readLines(path: string, limit = MAX_LINE_BYTES): Generator<Line> {
+export function* readLines(path: string, limit = MAX_LINE_BYTES): Generator<FileLine> {
   const file = openSync(path, 'r');
   const window = Buffer.allocUnsafe(WINDOW_BYTES);
   let windowStart = 0;

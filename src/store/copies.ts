@@ -23,7 +23,7 @@ function asTyped(text: string): string[] {
 }
 
 /** A record's words: what was said, thought, queued or returned. */
-export function textsOf(record: StoredRecord): string[] {
+function textsOf(record: StoredRecord): string[] {
   const { content, attachment, customTitle } = unwrap(record);
   const inBlocks = blocksOf(record).map(
     (block) => asString(block.text ?? block.thinking) ?? textOf(block.content),

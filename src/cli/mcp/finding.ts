@@ -20,7 +20,7 @@ const filters = {
 
 const paging = { limit: z.int().min(1).max(100).default(20), offset: offset.default(0) };
 
-export const search = tool(
+export const searchTool = tool(
   'search',
   "Find messages in the team's past sessions. Each hit has an excerpt, a citation for a note, and the session and message ids that read_session takes.",
   {
@@ -38,7 +38,7 @@ export const search = tool(
   },
 );
 
-export const listSessions = tool(
+export const listSessionsTool = tool(
   'list_sessions',
   'List sessions, the newest first, with their titles, authors, directories, dates and parents.',
   { ...filters, ...paging },
@@ -48,7 +48,7 @@ export const listSessions = tool(
   },
 );
 
-export const lineage = tool(
+export const lineageTool = tool(
   'lineage',
   "A session's ancestors and descendants (forks, continuations and plan hand-offs), each after its parent, with the evidence for each link.",
   { id: sessionId, offset: paging.offset },

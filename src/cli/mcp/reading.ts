@@ -55,7 +55,7 @@ function findMessage(open: OpenSession, typedId: string): Spoken & { session: st
   return { ...(found.messages[0] as Spoken), session };
 }
 
-export const readSession = tool(
+export const readSessionTool = tool(
   'read_session',
   'Read a session as Markdown, with the history that it inherited, or only the part around one message. Each message follows its citation.',
   {
@@ -83,7 +83,7 @@ export const readSession = tool(
   },
 );
 
-export const readArtefact = tool(
+export const readArtefactTool = tool(
   'read_artefact',
   "Read a document or plan that a session wrote or edited, at any version. Without a path, lists the session's documents.",
   {

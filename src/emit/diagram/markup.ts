@@ -23,9 +23,9 @@ const TOKEN = /<(\/?)([\w:-]+)((?:\s+[\w:-]+="[^"<>]*")*)\s*(\/?)>|[<>]/g;
 const FUNCTIONS = words(`var rgb rgba hsl hsla color color-mix oklch oklab light-dark calc clamp min
   max translate rotate scale matrix skewX skewY`);
 
-export type Attributes = Map<string, string>;
+export type SvgAttributes = Map<string, string>;
 
-export function readAttributes(text: string): Attributes {
+export function readAttributes(text: string): SvgAttributes {
   const pairs = [...text.matchAll(/([\w:-]+)="([^"]*)"/g)];
   return new Map(pairs.map(([, name = '', value = '']) => [name, value]));
 }
@@ -46,7 +46,7 @@ function isOwnId(value: string, id: string): boolean {
   return value.startsWith(`${id}-`) && /^[\w-]+$/.test(value);
 }
 
-export function inertAttributes(attributes: Attributes, id: string): [string, string][] {
+export function inertAttributes(attributes: SvgAttributes, id: string): [string, string][] {
   return [...attributes].filter(([name, value]) => {
     if (name === 'id') return isOwnId(value, id);
     const reference = /^url\(#(.*)\)$/.exec(value)?.[1];
@@ -59,7 +59,7 @@ export function inertAttributes(attributes: Attributes, id: string): [string, st
 export function inertContent(content: string, id: string, trusted: boolean): string {
   let isInCurrent = false;
 
-  function attributesOf(tag: string, attributes: Attributes): [string, string][] {
+  function attributesOf(tag: string, attributes: SvgAttributes): [string, string][] {
     const kept = inertAttributes(attributes, id);
     if (!trusted) return kept;
     if (tag === 'a') {

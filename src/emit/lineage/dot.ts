@@ -1,5 +1,5 @@
 import type { Relative } from '../../archive/lineage/families.ts';
-import { detailOf, edgesOf, titleOf } from './graph.ts';
+import { boxTitle, detailOf, edgesOf } from './graph.ts';
 import { edgeWords } from './words.ts';
 
 /** Graphviz reads backslash codes and HTML entities in a quoted string. */
@@ -12,7 +12,7 @@ export function toDot(nodes: Relative[], { link }: { link: (id: string) => strin
   const boxes = nodes.map((node, at) => {
     const look =
       node.state === 'present' ? `URL=${quote(link(node.id))}` : 'style="rounded,dotted"';
-    return `n${at} [label=${quote(titleOf(node), detailOf(node))}, ${look}];`;
+    return `n${at} [label=${quote(boxTitle(node), detailOf(node))}, ${look}];`;
   });
   const edges = edgesOf(nodes).map(({ from, to, parent }) => {
     const attributes = [`label=${quote(edgeWords(parent).label)}`];

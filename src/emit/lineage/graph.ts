@@ -12,7 +12,7 @@ export interface Edge {
   parent: Parent;
 }
 
-export function titleOf({ title, shortTitle = title }: Relative, length = TITLE_LENGTH): string {
+export function boxTitle({ title, shortTitle = title }: Relative, length = TITLE_LENGTH): string {
   return shorten(cleanText(title.length > length ? shortTitle : title), length) || 'Untitled';
 }
 

@@ -1,6 +1,6 @@
 import type { Relative } from '../../archive/lineage/families.ts';
 import type { Parent } from '../../model/catalogue.ts';
-import { detailOf, edgesOf, titleOf } from './graph.ts';
+import { boxTitle, detailOf, edgesOf } from './graph.ts';
 import { edgeWords } from './words.ts';
 
 export interface MermaidOptions {
@@ -43,8 +43,8 @@ function directionOf(nodes: Relative[]): 'TD' | 'LR' {
 export function toMermaid(nodes: Relative[], { link, current, small }: MermaidOptions): string {
   const boxes = nodes.map((node, at) => {
     const label = small
-      ? escapeLabel(titleOf(node, SMALL_TITLE_LENGTH))
-      : `${escapeLabel(titleOf(node))}<br>${detailOf(node)}`;
+      ? escapeLabel(boxTitle(node, SMALL_TITLE_LENGTH))
+      : `${escapeLabel(boxTitle(node))}<br>${detailOf(node)}`;
     const role = node.id === current ? ':::current' : node.state === 'present' ? '' : ':::stub';
     return `n${at}("${label}")${role}`;
   });

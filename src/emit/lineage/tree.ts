@@ -1,6 +1,6 @@
 import type { Family, Member } from '../../archive/lineage/families.ts';
 import { shortId } from '../../model/format.ts';
-import { detailOf, titleOf } from './graph.ts';
+import { boxTitle, detailOf } from './graph.ts';
 import { edgeWords } from './words.ts';
 
 /** Deeper levels are numbered instead of indented, to keep a long chain on the screen. */
@@ -11,7 +11,7 @@ function describeMember(member: Member, isCurrent: boolean): string {
   const edge =
     parent && edgeWords(parent).label + (parent.evidence === 'inferred' ? ', inferred' : '');
   const details = edge ? `${edge} · ${detailOf(member)}` : detailOf(member);
-  return `${shortId(id)}  ${titleOf(member)}  (${details})${isCurrent ? '  ← this session' : ''}`;
+  return `${shortId(id)}  ${boxTitle(member)}  (${details})${isCurrent ? '  ← this session' : ''}`;
 }
 
 export function toTextTree({ members }: Family, current?: string): string {

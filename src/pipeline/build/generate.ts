@@ -16,7 +16,7 @@ import { inStage, type Run } from '../run.ts';
 import { bundleIn } from './renderer.ts';
 import { megabytesOf, shardsOf, writeSearchIndex } from './search-index.ts';
 import { searchFolder, type Units } from './units.ts';
-import { writeMdxNotes, writeOutput, type Target } from './write-output.ts';
+import { writeMdxNotes, writeOutput, type Destination } from './write-output.ts';
 
 /** Most lists are small, and a job has a cost of its own. */
 const OUTPUTS_A_JOB = 16;
@@ -28,7 +28,7 @@ const MOST_BESIDE_WORKERS = 5;
 class Generation {
   constructor(
     private readonly run: Run,
-    private readonly target: Target,
+    private readonly destination: Destination,
     private readonly units: Units,
   ) {}
 
@@ -50,7 +50,7 @@ class Generation {
       const outputs = [
         ...indexOutputs(
           archive,
-          this.target.settings,
+          this.destination.settings,
           workspace.config,
           notes.listed,
           shards.length,
@@ -61,7 +61,7 @@ class Generation {
         chunks(this.stale(outputs), OUTPUTS_A_JOB).map(async (batch) => {
           const written = await workers.run(
             'writeOutputs',
-            this.target,
+            this.destination,
             batch.map(({ output }) => output),
           );
           written.forEach((unit, index) => this.units.add(batch[index]?.key ?? '', unit));
@@ -89,7 +89,7 @@ class Generation {
         [...(output.files ?? [])],
         [...(output.content ?? [])],
       ]);
-      return this.units.reuse(key, this.target.site) ? [] : { key, output };
+      return this.units.reuse(key, this.destination.site) ? [] : { key, output };
     });
   }
 
@@ -98,26 +98,26 @@ class Generation {
     notes: PublishedNotes,
     stamps: Map<string, string>,
   ): Promise<void> {
-    const { run, target, units } = this;
+    const { run, destination, units } = this;
     const stale = [...addressedSessions(archive).values()].flatMap((session) => {
       const context = contextOf(archive, session, notes.backlinks.get(session.id));
       const key = hashValue([
         context,
         [session, ...context.ancestors].map(({ id }) => stamps.get(id)),
       ]);
-      return units.reuse(key, target.site) ? [] : { key, context };
+      return units.reuse(key, destination.site) ? [] : { key, context };
     });
     // The largest first, so that no thread is left working alone at the end.
     stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
     run.workers.expect(sum(stale, ({ context }) => context.session.pages));
     await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
-      units.add(key, await run.workers.run('writeSession', target, context));
+      units.add(key, await run.workers.run('writeSession', destination, context));
     });
   }
 
   private async writeNotes({ pictures, outputs }: PublishedNotes): Promise<void> {
     const { units } = this;
-    const { site, work, renderer, settings } = this.target;
+    const { site, work, renderer, settings } = this.destination;
     for (const [route, bytes] of pictures) {
       // A picture's route is made from its bytes.
       if (units.reuse(route, site)) continue;
@@ -129,22 +129,22 @@ class Generation {
     const folder =
       renderer === undefined ? work : join(work, hashValue(stale.map(({ key }) => key)));
     const hasMdx = stale.filter(({ output }) => writeMdxNotes(folder, output)).length > 0;
-    const target = {
-      ...this.target,
+    const destination = {
+      ...this.destination,
       renderer: renderer && hasMdx ? await bundleIn(folder, settings.base) : renderer,
     };
-    for (const { key, output } of stale) units.add(key, await writeOutput(target, output));
+    for (const { key, output } of stale) units.add(key, await writeOutput(destination, output));
   }
 
   private searchShards(): string[][] {
-    const { workspace } = this.target;
+    const { workspace } = this.destination;
     const local = distinct(this.units.all('local')).map((path) => join(workspace.root, path));
     const records = local.filter((path) => dirname(path) === searchFolder(workspace));
     return shardsOf(records, workspace.config.search.splitAboveMegabytes);
   }
 
   private async writeSearchIndex(shards: string[][]): Promise<void> {
-    const { site } = this.target;
+    const { site } = this.destination;
     for (const [shard, records] of shards.entries()) {
       const key = hashValue(['search', shard, shards.length, records]);
       if (this.units.reuse(key, site)) continue;
@@ -157,9 +157,9 @@ class Generation {
 
 export function generate(
   run: Run,
-  target: Target,
+  destination: Destination,
   units: Units,
   stamps: Map<string, string>,
 ): Promise<void> {
-  return new Generation(run, target, units).perform(stamps);
+  return new Generation(run, destination, units).perform(stamps);
 }

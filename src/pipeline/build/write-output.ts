@@ -16,7 +16,7 @@ import { searchFolder, type Written } from './units.ts';
 const RECORDS_A_FILE = 32;
 
 /** Where one build writes, and with what. */
-export interface Target {
+export interface Destination {
   workspace: Workspace;
   settings: SiteSettings;
   /** The site that is being put together. */
@@ -39,7 +39,7 @@ export function writeMdxNotes(work: string, { pages }: Output): boolean {
 }
 
 async function writePage(
-  { workspace, settings, site, work, renderer }: Target,
+  { workspace, settings, site, work, renderer }: Destination,
   page: Page,
 ): Promise<void> {
   const file = fileOf(page.route);
@@ -53,14 +53,14 @@ async function writePage(
   writeFile(join(site, file), await render(page, { settings, content: workspace.content }));
 }
 
-export async function writeOutput(target: Target, bare: Output): Promise<Written> {
-  const { workspace, site } = target;
+export async function writeOutput(destination: Destination, bare: Output): Promise<Written> {
+  const { workspace, site } = destination;
   const {
     pages,
     files = new Map<string, string>(),
     content = [],
     search = [],
-  } = await withDownloads(bare, target.settings);
+  } = await withDownloads(bare, destination.settings);
   const local: string[] = [];
   const writeLocal = (path: string, text: string) => {
     writeFile(path, text);
@@ -73,7 +73,7 @@ export async function writeOutput(target: Target, bare: Output): Promise<Written
   }
   for (const [route, text] of files) writeFile(join(site, fileOf(route)), text);
   for (const page of pages) {
-    await writePage(target, page);
+    await writePage(destination, page);
     // Only between turns of the event loop is the parser's memory freed, and Pagefind fed.
     await setImmediate();
   }
@@ -81,8 +81,11 @@ export async function writeOutput(target: Target, bare: Output): Promise<Written
   return { routes, files: [...routes, ...files.keys()].map(fileOf), local };
 }
 
-export async function writeOutputs(target: Target, outputs: Output[]): Promise<Written[]> {
+export async function writeOutputs(
+  destination: Destination,
+  outputs: Output[],
+): Promise<Written[]> {
   const written: Written[] = [];
-  for (const output of outputs) written.push(await writeOutput(target, output));
+  for (const output of outputs) written.push(await writeOutput(destination, output));
   return written;
 }

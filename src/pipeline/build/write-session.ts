@@ -6,7 +6,7 @@ import { copyFile } from '../../model/files.ts';
 import { fileOf, routes } from '../../model/routes.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import type { Written } from './units.ts';
-import { writeOutput, type Target } from './write-output.ts';
+import { writeOutput, type Destination } from './write-output.ts';
 
 /** Copies a session's images to where its pages and its Markdown look for them. */
 function copyImages(store: string, id: string, place: (name: string) => string): string[] {
@@ -17,14 +17,17 @@ function copyImages(store: string, id: string, place: (name: string) => string):
   return names;
 }
 
-export async function writeSession(target: Target, context: SessionContext): Promise<Written> {
-  const { store, config } = target.workspace;
+export async function writeSession(
+  destination: Destination,
+  context: SessionContext,
+): Promise<Written> {
+  const { store, config } = destination.workspace;
   const { id } = context.session;
   const written = await writeOutput(
-    target,
+    destination,
     sessionOutput(openSession(store, context), config.search),
   );
   const fileOfImage = (name: string) => fileOf(routes.sessionFile(id, name));
-  const images = copyImages(store, id, (name) => join(target.site, fileOfImage(name)));
+  const images = copyImages(store, id, (name) => join(destination.site, fileOfImage(name)));
   return { ...written, files: [...written.files, ...images.map(fileOfImage)] };
 }

@@ -1,5 +1,5 @@
 // What an ingestion would do, found without writing anything.
-import { candidateOf, isExcluded } from '../../archive/exclusion.ts';
+import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import { summarise } from '../../archive/summary.ts';
 import { keyOf, threadsOf } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
@@ -29,7 +29,7 @@ export async function foreseeGroup(
   const sessions: Foreseen[] = [];
   for await (const session of conversationsIn(workspace, group, author, report)) {
     const { id } = session;
-    const isLeftOut = isExcluded(candidateOf(id, session), config);
+    const isLeftOut = isExcluded(ruleSubjectOf(id, session), config);
     const stored = isStored(store, id) ? readSession(store, id) : undefined;
     const known = new Set(stored && threadsOf(stored).flat().map(keyOf));
     const hasNews = threadsOf(session)

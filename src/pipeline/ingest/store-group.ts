@@ -1,4 +1,4 @@
-import { candidateOf, isExcluded } from '../../archive/exclusion.ts';
+import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import type { Counts } from '../../model/collections.ts';
 import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
 import { omit } from '../../redact/omit.ts';
@@ -68,7 +68,7 @@ export async function ingestGroup(
 
   for await (const session of conversationsIn(workspace, group, author, report)) {
     const { id, format: source } = session;
-    const isLeftOut = isExcluded(candidateOf(id, session), config);
+    const isLeftOut = isExcluded(ruleSubjectOf(id, session), config);
     if (isLeftOut) excluded += 1;
     if (isLeftOut && !isStored(store, id)) continue;
 

@@ -28,21 +28,27 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
   const { run, stamps, settings } = await prepare(start, options);
   const { workspace } = run;
   const work = join(workspace.scratch, 'dev');
-  const target = { workspace, settings, work, site: join(work, 'public'), renderer: undefined };
+  const destination = {
+    workspace,
+    settings,
+    work,
+    site: join(work, 'public'),
+    renderer: undefined,
+  };
   remove(work);
-  cpSync(join(packageRoot, 'public'), target.site, { recursive: true });
+  cpSync(join(packageRoot, 'public'), destination.site, { recursive: true });
   // No build was made from these inputs, so none of a build's units is reused.
-  const units = new Units(workspace, target.site, 'dev');
+  const units = new Units(workspace, destination.site, 'dev');
   const regenerate = (through = (write: () => Promise<void>) => write()) =>
     withLock(workspace.locks, '.build', async () => {
-      await through(() => generate(run, target, units, stamps));
+      await through(() => generate(run, destination, units, stamps));
       units.startAgain();
     });
 
   let seen = stampOfNotes(workspace.notes);
   await regenerate();
   const pages = new LivePages(work);
-  const port = await serveLive(target, options.port, pages.integration);
+  const port = await serveLive(destination, options.port, pages.integration);
 
   const followNotes = async () => {
     for (;;) {

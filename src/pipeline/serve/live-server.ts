@@ -5,7 +5,7 @@ import type { AstroIntegration } from 'astro';
 import { filesBelow, remove, writeFile } from '../../model/files.ts';
 import { NOTES_FOLDER, WORK_VARIABLE, type Manifest } from '../../site/manifest.ts';
 import { enterWorkingFolder, SOURCE } from '../build/astro.ts';
-import type { Target } from '../build/write-output.ts';
+import type { Destination } from '../build/write-output.ts';
 import { LOOPBACK } from './preview.ts';
 
 /** Watches each folder, since a watch on a file is lost when an editor saves by replacing it. */
@@ -20,7 +20,7 @@ function mirror(from: string, to: string): void {
 
 /** Serves the pages in the working folder, with the site's other files as Astro's public folder. */
 export async function serveLive(
-  { workspace, settings, work, site }: Target,
+  { workspace, settings, work, site }: Destination,
   port: number,
   integration: AstroIntegration,
 ): Promise<number> {
