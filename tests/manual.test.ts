@@ -77,3 +77,13 @@ test('every config key is in the table of the manual', () => {
   expect(keys).toContainEqual(['prices', 'cacheRead']);
   expect(keys.filter((path) => !isDocumented(path))).toEqual([['$schema']]);
 });
+
+test.for(['README.md', 'CONTRIBUTING.md', ...manual])(
+  'every file of the source that %s names exists',
+  (page) => {
+    const paths = read(page).match(/(?<=`)(?:src|scripts|tests)\/[\w./-]+(?=`)/g) ?? [];
+    expect(
+      paths.filter((path) => !path.includes('NAME') && !existsSync(join(checkout, path))),
+    ).toEqual([]);
+  },
+);
