@@ -18,7 +18,7 @@ const FORMS = [
     String.raw`\\{2,4}wsl[$.\w]{1,10}\\{1,2}[\w.-]{1,40}\\{1,2}`,
     String.raw`home\\{1,2}${USER}`,
   ),
-  form(`${MOUNT}?${SLASH}`, `(?:Users|home)${SLASH}${USER}`),
+  form(`${MOUNT}?${SLASH}`, String.raw`(?:Users|home)${SLASH}${USER}(?:\\[_.-]${NAME}){0,3}`),
   form(`(?<!<)(?:/var)?${SLASH}`, String.raw`root(?![\w>-]|\.\w)`),
   // Claude Code names a project's folder after its path, with a hyphen for each slash.
   form('(?:[A-Za-z]-|-mnt-[a-z])?-', String.raw`Users-[\p{L}\p{N}_]{1,64}`),
@@ -26,7 +26,7 @@ const FORMS = [
   form(String.raw`(?<=projects[/\\])-`, String.raw`(?:home-[\p{L}\p{N}_]{1,64}|root\b)`),
 ];
 
-const FOLDER_NAMES = /[/\\FfCc-](?:[Uu]sers|home|root)/g;
+const FOLDER_NAMES = /[Uu]sers|home|root/g;
 
 /** What a relative path or a URL's path has before one of its folders. */
 const LONGER_PATH = /(?<=[\p{L}\p{N}_.~)\]}*+])/uy;
@@ -46,8 +46,7 @@ function startsPath(text: string, index: number): boolean {
 
 export function findHomeFolders(text: string): Span[] {
   const homes: Span[] = [];
-  for (const { index } of text.matchAll(FOLDER_NAMES)) {
-    const at = index + 1;
+  for (const { index: at } of text.matchAll(FOLDER_NAMES)) {
     for (const pattern of FORMS) {
       const match = matchAt(pattern, text, at);
       if (!match) continue;

@@ -2,6 +2,8 @@ import { count, type Counts } from '../model/collections.ts';
 
 export const MARKERS = /\[redacted:([a-z0-9][a-z0-9-]{0,31})\]/g;
 
+export const MARKER_START = '[redacted:';
+
 export const PRIVATE_KEY = 'private-key';
 
 /** A line break, real or escaped, and the line number or diff sign that follows it. */
@@ -13,7 +15,7 @@ export function marker(kind: string): string {
 
 /** Adds a text's redactions to `counts`. A private key has a marker a line, but counts once. */
 export function countMarkers(text: string, counts: Counts): void {
-  if (!text.includes('[redacted:')) return;
+  if (!text.includes(MARKER_START)) return;
   let keyEnd: number | undefined;
   for (const { 0: whole, 1: kind = '', index } of text.matchAll(MARKERS)) {
     const isKey = kind === PRIVATE_KEY;

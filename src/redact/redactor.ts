@@ -54,9 +54,11 @@ export class Redactor {
   }
 
   /** Redacts the main conversation, the subagents and the spilled outputs, in place. */
-  async session(content: SessionContent): Promise<Redacted<SessionContent>> {
+  async session(
+    content: SessionContent,
+    known = new KnownSecrets(),
+  ): Promise<Redacted<SessionContent>> {
     const texts = new Set<string>();
-    const known = new KnownSecrets();
     rewriteSession(content, (text, name) => {
       const kept = name === undefined ? text : this.#redactByName(name, text, known);
       texts.add(kept);
@@ -65,6 +67,17 @@ export class Redactor {
     const changes = await this.#changesTo(texts, known);
     if (changes.size > 0) rewriteSession(content, (text) => this.#counted(text, changes.get(text)));
     return content as Redacted<SessionContent>;
+  }
+
+  /** Whether what is already stored holds a secret that has become known since. */
+  repeatsAny(stored: SessionContent, known: KnownSecrets): boolean {
+    if (known.isEmpty) return false;
+    const texts = new Set<string>();
+    rewriteSession(stored, (text) => {
+      texts.add(text);
+      return text;
+    });
+    return batchesOf([...texts]).some((batch) => this.#scanner.repeats(batch, known).length > 0);
   }
 
   /** An argument called `password` is one. Several lines are a document, and are scanned. */
@@ -112,7 +125,7 @@ export class Redactor {
     return {
       scanned: scans.flatMap(({ batch }) => batch.split(SEPARATOR)),
       replaced: scans.flatMap(({ batch, findings }) => {
-        const repeats = this.#scanner.notAllowed(batch, known.find(batch));
+        const repeats = this.#scanner.repeats(batch, known);
         return replaceFindings(batch, findings.concat(repeats)).split(SEPARATOR);
       }),
     };

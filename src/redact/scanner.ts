@@ -1,8 +1,10 @@
 import type { RedactionOptions } from '../config/schema.ts';
+import { EscapedLines } from './escapes.ts';
 import { findHomeFolders } from './home.ts';
-import { findAssignments } from './layers/assignments.ts';
-import { findPattern, findWords } from './layers/custom.ts';
+import type { KnownSecrets } from './known-secrets.ts';
+import { anyWordOf, findPattern, findWords } from './layers/custom.ts';
 import { findEmails } from './layers/emails.ts';
+import { findNamedValues } from './layers/named-values.ts';
 import { findPrivateKeys } from './layers/private-keys.ts';
 import { findShapes } from './layers/shapes.ts';
 import { findTokens } from './layers/tokens.ts';
@@ -17,10 +19,10 @@ const KEPT = new RegExp(String.raw`${MARKERS.source}|[\0\r\n]+`, 'g');
 
 /** The most specific first, since the first to find a secret names it. */
 function layersFor({ emails, words, patterns }: RedactionOptions): Layer[] {
-  const layers: Layer[] = [findPrivateKeys, findTokens, findShapes, findAssignments];
+  const layers: Layer[] = [findPrivateKeys, findTokens, findShapes, findNamedValues];
   if (emails) layers.push(findEmails);
   if (words.length > 0) {
-    const anyWord = anyOf(words, 'giu');
+    const anyWord = anyWordOf(words);
     layers.push((batch) => findWords(batch, anyWord));
   }
   for (const source of patterns) {
@@ -45,6 +47,20 @@ export class Scanner {
   }
 
   async find(batch: string): Promise<Finding[]> {
+    const lines = new EscapedLines(batch);
+    const hidden = lines.text ? lines.inBatch(await this.#findIn(lines.text)) : [];
+    return (await this.#findIn(batch)).concat(this.notAllowed(batch, hidden));
+  }
+
+  /** Finds the repeats of known secrets. */
+  repeats(batch: string, known: KnownSecrets): Finding[] {
+    if (known.isEmpty) return [];
+    const lines = new EscapedLines(batch);
+    const hidden = lines.inBatch(this.notAllowed(lines.text, known.find(lines.text)));
+    return this.notAllowed(batch, known.find(batch).concat(hidden));
+  }
+
+  async #findIn(batch: string): Promise<Finding[]> {
     const found: Finding[][] = [];
     for (const layer of this.#layers) found.push(await layer(batch));
     return this.notAllowed(batch, found.flat());

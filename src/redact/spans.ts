@@ -25,11 +25,13 @@ export function matchAt(pattern: RegExp, text: string, index: number): RegExpExe
 }
 
 /** Matches any of these texts exactly, and the longest where several start together. */
-export function anyOf(texts: string[], flags = 'g'): RegExp {
-  const escaped = texts
-    .toSorted((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(escaped.join('|') || '(?!)', flags);
+export function anyOf(texts: string[], flags = 'g', sourceOf = literally): RegExp {
+  const sources = texts.toSorted((a, b) => b.length - a.length).map(sourceOf);
+  return new RegExp(sources.join('|') || '(?!)', flags);
+}
+
+export function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 /** Sorts findings and joins those that overlap. Of two that start together, the first names both. */

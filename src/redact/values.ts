@@ -34,11 +34,32 @@ export function isPlaceholder(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (TEMPLATE.test(sample) || BLANKED.test(sample) || sample.includes('EXAMPLE')) return true;
   if (/^(.)\1*$/.test(sample)) return true;
-  return STAND_IN_WORD.test(sample) && !sample.split(/[_ .-]/).some(isGenerated);
+  return STAND_IN_WORD.test(sample) && !sample.split(/[_ .-]/).some(isRandomPart);
 }
 
-function isGenerated(part: string): boolean {
+function isRandomPart(part: string): boolean {
   return part.length >= 10 && looksRandom(part);
+}
+
+const CHANGE = /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g;
+const WORD_IN_NAME = /[A-Z][a-z]{2,}|(?<![A-Za-z\d])(?:[a-z]{3,}|[A-Z]{3,})(?![a-z\d])/g;
+/** A number in code, a short hash, a date, a file's name, or nothing but short parts. */
+const WRITTEN =
+  /[\s\\]|^0x\w{1,20}$|^[\da-f]{1,19}$|^\d{4}-\d\d-\d\d|\.[a-z]{1,5}$|^[^_.]{0,8}(?:[_.][^_.]{0,8})+$/;
+
+/**
+ * Stricter than `looksRandom`, for a value that little else gives away. It keeps changing between
+ * capitals, small letters and digits, more than its words and their separators account for.
+ */
+export function isGenerated(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  if (sample.length < (/\d/.test(sample) ? 12 : 20) || WRITTEN.test(sample)) return false;
+  const changes = sample.match(CHANGE)?.length ?? 0;
+  const letters = (sample.match(WORD_IN_NAME) ?? []).filter(isPronounceable).join('').length;
+  const separators = sample.match(/[_.-]/g)?.length ?? 0;
+  // `Ed25519PrivateKey` and its like are what stands beside a secret's name in code.
+  const weight = /Key|Token|Secret|Pass|Auth/.test(sample) ? 0.8 : 0.3;
+  return changes >= 3 && changes - letters * weight - separators / 2 > sample.length * 0.02;
 }
 
 export function hasLettersAndDigits(value: string): boolean {

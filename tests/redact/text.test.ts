@@ -10,6 +10,7 @@ import { redact, redactor } from './helpers.ts';
 const random = randomText('text');
 const token = `ghp_${random.word(36)}`;
 const password = random.password();
+const key = random.word(32);
 const address = `${random.lower(6)}@${random.lower(8)}.org`;
 const armour = (edge: string) => `-----${edge} PRIVATE KEY-----`;
 
@@ -21,6 +22,17 @@ test.for([
   [`{"password": "${password}", "a": 1}`, '{"password": "[redacted:password]", "a": 1}'],
   [`DB_PASS=${password},(x)!`, 'DB_PASS=[redacted:password]'],
   [`amqp://app:${password}@mq.shop.org/a`, 'amqp://app:[redacted:url-password]@mq.shop.org/a'],
+  [`DB_PASS=ab<${password} npm start`, 'DB_PASS=[redacted:password] npm start'],
+  [`<b>DB_PASS=${password}</b>`, '<b>DB_PASS=[redacted:password]</b>'],
+  [`| API key | \`${key}\` | ok |`, '| API key | `[redacted:api-key]` | ok |'],
+  [`The token for staging: **${key}**.`, 'The token for staging: **[redacted:token]**.'],
+  [`gh secret set CI_KEY --body "${key}"`, 'gh secret set CI_KEY --body "[redacted:secret]"'],
+  [`redis-cli -a ${password} ping`, 'redis-cli -a [redacted:password] ping'],
+  [`/maps?key=${key}&z=1`, '/maps?key=[redacted:api-key]&z=1'],
+  [`1\\. a\n\\* ${token.replace('_', '\\_')}\\!`, '1\\. a\n\\* [redacted:github-token]\\!'],
+  [`\\<${address.replace('@', '\\@')}\\>`, '\\<[redacted:email]\\>'],
+  [`TOKEN=a_${key} or a\\_${key}`, 'TOKEN=[redacted:token] or [redacted:token]'],
+  ['/home/ada\\_l/a', '~/a'],
   [`Ada <${address}>`, 'Ada <[redacted:email]>'],
   [`to:\\n${address}`, 'to:\\n[redacted:email]'],
 ] as const)('removes the secret and nothing else (%#)', async ([text, expected]) => {
@@ -45,6 +57,12 @@ test.for([
   'git@github.com:shop/shop.git astro@7.5.1 icon@2x.png noreply@shop.org ada@example.com',
   'npm_config_registry_override task-management-dashboard-v2 sk-learn-pipeline-tutorial',
   `ghp_${'x'.repeat(36)}`,
+  `API_KEY_ID=${key} TOKEN_URL=${key} SECRET_FILE=${key} PASSWORD_HASH=${key} TOKEN_SHA256=${key}`,
+  `the key ${key}, cache key: ${key}, tokens/${key}, gpg --recv-keys ${key}`,
+  'TOKEN_EXPIRY=2026-01-01T00:00:00Z PASSWORD_POLICY=strict2024 max_tokens=100000000000',
+  '**Password:** required\n| token | Uint8Array |\nFix the token 3f2b8c1e9a4d',
+  'isinstance(key, (Ed25519PrivateKey, Ed448PrivateKey)); checkPassword(PK11SlotInfo *slot)',
+  `| id | token |\n| ${key} | none |`,
   `commit ${random.hex(40)}`,
   'key: 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b',
   `data:image/png;base64,${random.base64(500_000)}`,
@@ -94,6 +112,17 @@ test("the team's words, patterns and allow-list", async () => {
   expect(await redact(kept, { emails: false, allow: [token, '/home/runner'] })).toBe(kept);
 });
 
+test.for([
+  ['Jose\u0301', 'JOS\u00c9, Jos\u00e9e', '[redacted:word], Jos\u00e9e'],
+  ['Caf\u00e9', 'cafe\u0301, Cafe\u0301s', '[redacted:word], Cafe\u0301s'],
+  ['Acme Corp', 'Acme  Corp, Acme\u00a0Corp', '[redacted:word], [redacted:word]'],
+  ['Acme Corp', 'Acme\r\nCorp', '[redacted:word]\r\n[redacted:word]'],
+  ['Acme Corp', ' 9\tAcme\n10\tCorp', ' 9\t[redacted:word]\n10\t[redacted:word]'],
+  ['acme_db', 'acme\\_db', '[redacted:word]'],
+] as const)('the word %s is found however it is spelt (%#)', async ([word, text, expected]) => {
+  expect(await redact(text, { words: [word] })).toBe(expected);
+});
+
 test('counts are of new redactions, and agree with the markers', async () => {
   const subject = redactor();
   const texts = await subject.texts([token, token, `/home/ada ${address}`]);
@@ -120,14 +149,27 @@ test('redacting again changes nothing, and no line is lost', async () => {
   );
 });
 
-test.for(['a', ' ', '\\', 'a@', 'eyJ', 'ghp_', 'token=', 'password="', '://a:', armour('BEGIN')])(
-  '256 kB of %j takes linear time',
-  async (unit) => {
-    const before = process.cpuUsage();
-    await redact(unit.repeat(256_000 / unit.length));
-    expect(process.cpuUsage(before).user / 1e6).toBeLessThan(3);
-  },
-);
+test.for([
+  'a',
+  ' ',
+  '\\',
+  'a@',
+  'eyJ',
+  'ghp_',
+  'token=',
+  'password="',
+  '://a:',
+  armour('BEGIN'),
+  '\\_',
+  'token ',
+  'token-',
+  'tokens,',
+  "PASSWORD=a'",
+])('256 kB of %j takes linear time', async (unit) => {
+  const before = process.cpuUsage();
+  await redact(unit.repeat(256_000 / unit.length));
+  expect(process.cpuUsage(before).user / 1e6).toBeLessThan(3);
+});
 
 test('a secret at the end of a 5 MB line is found', async () => {
   const text = await redact(`${'aB3'.repeat(1_700_000)} ${token}`);

@@ -1,5 +1,6 @@
 // Changes to a stored session that need no source.
 import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
+import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { emptySession } from '../../sources/source.ts';
 import { sessionStamp } from '../../store/layout.ts';
@@ -8,7 +9,7 @@ import { readOutputs, readSession } from '../../store/read.ts';
 import { sharedMarks, type Withdrawals } from '../../store/withdrawals.ts';
 import { saveMeta, saveSession } from '../../store/write.ts';
 import type { Workspace } from '../workspace.ts';
-import { storable, type StoreChange } from './store-group.ts';
+import type { StoreChange } from './store-group.ts';
 
 function amend(
   workspace: Workspace,
@@ -21,10 +22,9 @@ function amend(
     const redactor = new Redactor(config.redact);
     const { meta, ...records } = readSession(store, id);
     const empty = emptySession(id, meta.source);
-    const content = await storable(workspace, redactor, {
-      ...empty,
-      ...changesTo({ ...empty, ...records }),
-    });
+    const changes = { ...empty, ...changesTo({ ...empty, ...records }) };
+    omit(changes, config.redact);
+    const content = await redactor.session(changes);
     const [author = meta.author] = await redactor.texts([meta.author]);
     const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
     const outcome = saveSession(store, id, meta, content, sharedMarks(store, withdrawals));

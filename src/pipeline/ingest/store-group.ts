@@ -1,16 +1,16 @@
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import type { Counts } from '../../model/collections.ts';
-import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
-import { omit } from '../../redact/omit.ts';
-import { Redactor, type Redacted } from '../../redact/redactor.ts';
+import { keyOf, type StoredRecord } from '../../model/records.ts';
+import { Redactor } from '../../redact/redactor.ts';
 import { emptySession, type SourceGroup } from '../../sources/source.ts';
 import { isStored, sessionStamp } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readSession } from '../../store/read.ts';
 import { findWithdrawals, sharedMarks, type Withdrawals } from '../../store/withdrawals.ts';
-import { saveSession, type Outcome } from '../../store/write.ts';
+import type { Outcome } from '../../store/write.ts';
 import type { Workspace } from '../workspace.ts';
 import { conversationsIn, newReport } from './read-group.ts';
+import { saveRedacted } from './save-redacted.ts';
 
 /** What a group of files held. It is remembered, so that unchanged files need not be read. */
 export interface GroupContents {
@@ -32,15 +32,6 @@ export interface GroupResult extends StoreChange {
   /** Undefined when the files could not be read. */
   contents: GroupContents | undefined;
   warnings: string[];
-}
-
-export function storable(
-  { config }: Workspace,
-  redactor: Redactor,
-  content: SessionContent,
-): Promise<Redacted<SessionContent>> {
-  omit(content, config.redact);
-  return redactor.session(content);
 }
 
 /** A title may repeat any message, so none is kept of a session that anything was withdrawn from. */
@@ -75,10 +66,15 @@ export async function ingestGroup(
     // A tag that was given after the session was stored is what keeps it off every clone's site.
     const tags = session.main.filter(({ type }) => type === 'tag');
     const wanted = isLeftOut ? { ...emptySession(id, source), main: tags } : session;
-    const content = await storable(workspace, redactor, wanted);
-    await withLock(locks, id, () => {
+    await withLock(locks, id, async () => {
       const shared = sharedMarks(store, withdrawals);
-      const outcome = saveSession(store, id, { source, author }, content, shared);
+      const outcome = await saveRedacted(
+        workspace,
+        redactor,
+        { id, source, author },
+        wanted,
+        shared,
+      );
       outcomes.push([id, outcome, sessionStamp(store, id)]);
     });
   }

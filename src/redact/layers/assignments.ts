@@ -1,37 +1,41 @@
-// Finds `name = value` in the syntaxes of code, configuration, command lines and URLs.
-import { matchAt, type Finding } from '../spans.ts';
-import { hasLettersAndDigits, looksRandom } from '../values.ts';
-import { NAME_HINT, secretNamed } from './names.ts';
-
-const HINTS = new RegExp(NAME_HINT.source, 'gi');
-const NAME_START = /(?<=([\w-]{0,48}))/y;
-const NAME_END = /[\w-]{0,40}/y;
+// Reads `name = value` in the syntaxes of code, configuration, command lines and URLs.
+import { matchAt, type Span } from '../spans.ts';
+import { hasLettersAndDigits, isGenerated, looksRandom } from '../values.ts';
+import { NAME_HINT, type SecretName } from './names.ts';
 
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
+/** `name: "API_KEY", value: "…"`, also behind a line number or a diff's sign. */
+const VALUE_FIELD = new RegExp(
+  String.raw`(?:${QUOTE})?,?(?:[\s\d→+-]|\\{1,4}[nrt]){0,64}(?<![\w-](?<!\\[nt]))(?:${QUOTE})?value(?:${QUOTE})?[:=] ?`,
+  'y',
+);
 const OPERATOR = new RegExp(
   [
-    // name: "API_KEY", value: "…"
-    String.raw`(?:${QUOTE})?,?(?:\s|\\{1,4}[nr]){0,24}(?<![\w-](?<!\\n))(?:${QUOTE})?value(?:${QUOTE})?[:=] ?`,
+    VALUE_FIELD.source,
     // password: str = "…"
-    String.raw`: ?&?(?:str|[Ss]tring) ?= ?`,
-    String.raw`(?:${QUOTE}\]?)?[ \t]{0,40}(?::=|=>|\?=|=(?!=)|:(?!:))[ \t]{0,40}`,
+    String.raw`(?:: ?&?| )(?:str|[Ss]tring) ?= ?`,
+    String.raw`(?:${QUOTE}\]?)?[ \t\xa0]{0,40}(?::=|=>|\?=|=(?!=)|:(?!:))[ \t\xa0]{0,40}`,
     // <password>…</password>
     String.raw`>(?=[^\0<\n]{1,256}</)`,
     // --password …
     String.raw`(?<=--[\w-]{1,40}) (?!-)`,
+    // #define WIFI_PASSWORD "…"
+    String.raw`[ \t]{1,40}(?=${QUOTE})(?<=(?:#define|ENV|setx) [A-Z\d_]{1,60}[ \t]{1,40})`,
     // define('DB_PASSWORD', '…')
     String.raw`(?<=\(["'][A-Z_]{1,60})["'], ?(?=["'])`,
   ].join('|'),
   'y',
 );
 
-const OPENING_QUOTE = new RegExp(`b?(${QUOTE})`, 'y');
+const OPENING_QUOTE = new RegExp(`b?("{3}(?=\\w)|'{3}(?=\\w)|${QUOTE})`, 'y');
 const MAX_VALUE_LENGTH = 4096;
 /** How much of a harmless bare value is searched for further names. */
 const MAX_REREAD_LENGTH = 256;
 /** In a shell's variable or flag, any punctuation may be part of a password. */
 const SHELL_VALUE = /(?:(?![&;,][\w .-]{1,40}=|&&)[^\0\s"'`\\<]){1,4096}/y;
 const BARE_VALUE = /(?:(?![&;,][\w .-]{1,40}[=:]|&amp;|&&|\)[\]:])[^\0\s"'`\\<]){1,4096}/y;
+/** What usually ends a bare value, unless it is in the middle of one. A tag is not. */
+const INNER_MARK = /(?:["'`]|<(?![a-z\d]{1,10}[ />]))(?=[A-Za-z\d])/y;
 const LINE_END = /[ \t]{0,8}(?:$|[\0\r\n#]|\\[nr])/y;
 const MORE_CODE = /[,;)]| [|&?+]/y;
 
@@ -53,6 +57,17 @@ function quotedAt(text: string, start: number, quote: string): string | undefine
   return end === -1 || /[\0\r\n]/.test(rest.slice(0, end)) ? undefined : rest.slice(0, end);
 }
 
+function wordAt(text: string, start: number, isShell: boolean): string {
+  const pattern = isShell ? SHELL_VALUE : BARE_VALUE;
+  let word = matchAt(pattern, text, start)?.[0] ?? '';
+  while (word && word.length < MAX_VALUE_LENGTH && matchAt(INNER_MARK, text, start + word.length)) {
+    const rest = matchAt(pattern, text, start + word.length + 1)?.[0] ?? '';
+    if (!(isShell && /^\w+$/.test(word)) && !isGenerated(rest)) break;
+    word = text.slice(start, start + word.length + 1 + rest.length);
+  }
+  return word;
+}
+
 function readAssignment(text: string, name: string, operator: string, index: number): Assignment {
   const [opening = '', quote] = matchAt(OPENING_QUOTE, text, index) ?? [];
   const start = index + opening.length;
@@ -60,26 +75,26 @@ function readAssignment(text: string, name: string, operator: string, index: num
   if (quoted !== undefined) return { operator, start, value: quoted, syntax: 'quoted' };
 
   const isShell = operator === '=' && /[A-Z]$|--/.test(name);
-  const word = matchAt(isShell ? SHELL_VALUE : BARE_VALUE, text, start)?.[0] ?? '';
+  const word = wordAt(text, start, isShell);
   let end = word.length;
   while (end > 0 && ',;.)]}'.includes(word.charAt(end - 1))) end -= 1;
   return { operator, start, value: word.slice(0, end), syntax: isShell ? 'shell' : 'bare' };
 }
 
-function isGenerated(word: string): boolean {
+function isRandom(word: string): boolean {
   return word.length >= 12 && looksRandom(word);
 }
 
 /** Without quotes, `password = hunter` may as well be code. Its surroundings tell. */
 function isCode(text: string, { operator, value, start, syntax }: Assignment): boolean {
   if (syntax === 'quoted') return false;
-  if (/^[([{|>=]/.test(value)) return true;
+  if (/^[([{|>=]/.test(value)) return syntax !== 'shell' || !isGenerated(value);
   if (!IDENTIFIER.test(value)) {
     const path = COMPOUND.exec(value)?.[0];
-    if (path === undefined || path.split('.').some(isGenerated)) return false;
+    if (path === undefined || path.split('.').some(isRandom)) return false;
     return syntax === 'bare' || /^[A-Za-z_.]+[([]?$/.test(path);
   }
-  if (syntax === 'shell' || isGenerated(value)) return false;
+  if (syntax === 'shell' || isRandom(value)) return false;
 
   const end = start + value.length;
   if (hasLettersAndDigits(value)) {
@@ -90,33 +105,27 @@ function isCode(text: string, { operator, value, start, syntax }: Assignment): b
   return !isSetting || !/^[a-z]+$/.test(value) || NAME_HINT.test(value);
 }
 
-export function findAssignments(text: string): Finding[] {
-  const findings: Finding[] = [];
-  let examined = 0;
-  for (const { index } of text.matchAll(HINTS)) {
-    if (index < examined) continue;
-    const nameEnd = index + (matchAt(NAME_END, text, index)?.[0].length ?? 0);
-    examined = nameEnd;
-    const operator = matchAt(OPERATOR, text, nameEnd)?.[0];
-    if (operator === undefined) continue;
+export function isAssigned(text: string, nameEnd: number): boolean {
+  return matchAt(OPERATOR, text, nameEnd) !== null;
+}
 
-    const nameStart = index - (matchAt(NAME_START, text, index)?.[1]?.length ?? 0);
-    // The letter of a spelled-out line break is no part of the name.
-    const isEscaped = /^\\[nrt]/.test(text.slice(Math.max(nameStart - 1, 0), index));
-    const name = text.slice(nameStart + (isEscaped ? 1 : 0), nameEnd);
-    if (name === 'PASS' && operator.startsWith(':')) continue; // A test runner's verdict.
-    const secret = secretNamed(name);
-    if (!secret) continue;
-
-    const assignment = readAssignment(text, name, operator, nameEnd + operator.length);
-    const { start, value } = assignment;
-    const end = start + value.length;
-    if (secret.accepts(value) && !isCode(text, assignment)) {
-      findings.push({ kind: secret.kind, start, end });
-      examined = end;
-    } else if (assignment.syntax !== 'quoted') {
-      examined = Math.max(examined, end - MAX_REREAD_LENGTH);
+/** The secrets that are assigned at `index`, and how far there is no need to look for a name. */
+export function assigned(text: string, name: string, index: number, secret: SecretName) {
+  const values: Span[] = [];
+  let [at, examined] = [index, index];
+  // A diff gives one name an old value and a new one.
+  for (let next = OPERATOR; values.length < 2; next = VALUE_FIELD) {
+    const operator = matchAt(next, text, at)?.[0];
+    if (operator === undefined) break;
+    const assignment = readAssignment(text, name, operator, at + operator.length);
+    const { start, value, syntax } = assignment;
+    at = start + value.length;
+    if (!secret.accepts(value) || isCode(text, assignment)) {
+      if (syntax !== 'quoted') examined = at - MAX_REREAD_LENGTH;
+      break;
     }
+    values.push({ start, end: at });
+    if (!operator.includes('value')) break;
   }
-  return findings;
+  return { values, examined };
 }

@@ -1,8 +1,8 @@
 // Decides whether a value is a credential, from the name it is given.
 import { distinct } from '../../model/collections.ts';
-import { hasLettersAndDigits, isPlaceholder, looksRandom } from '../values.ts';
+import { hasLettersAndDigits, isGenerated, isPlaceholder, looksRandom } from '../values.ts';
 
-interface SecretName {
+export interface SecretName {
   kind: string;
   /** A word that every such name holds. Text without any row's word is never examined. */
   hint: RegExp;
@@ -13,6 +13,10 @@ interface SecretName {
 
 const QUALIFIER =
   /(?:_(?:\d+|v\d|prod|production|staging|dev|live|test|old|new|value|b64|base64))+$/;
+/** A name that goes on with one of these is about a secret, and holds none. */
+const ABOUT =
+  /^(?:id|uuid|guid|arn|ur[il]|endpoint|host|address|file|path|dir|name|ref|type|hash|hashed|sha\d*|md5|digest|checksum|fingerprint|thumbprint|etag|commit|version|prefix|pattern|regexp?|chars|charset|alphabet|public|pub|at)s?$/;
+const MAX_SUFFIX_WORDS = 3;
 const NOT_A_VALUE =
   /^(?:0x\w\w|true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|bool|boolean|any|bytes|required|optional|hidden|empty|unset|secret|pass|pwd|postgres|root|admin|user|bar)$/i;
 const LOCATION = /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z.]+(?:\/|$)|^[a-z]{2,12}:\/\/|^arn:/;
@@ -61,7 +65,8 @@ const SECRET_NAMES: SecretName[] = [
   {
     kind: 'password',
     hint: /pass|pwd/,
-    ending: /(?:password|passwd|passphrase|_pwd|(?:db|user|smtp|mail|admin|redis|ssh)_?pass)$/,
+    ending:
+      /(?:password|passwd|passphrase|_pwd|(?:db|user|smtp|mail|admin|redis|require|ssh)_?pass)$/,
     accepts: isPassword,
   },
   { kind: 'password', hint: /pass|pwd/, ending: /(?:^|_)(?:pass|pwd)$/, accepts: isToken },
@@ -85,6 +90,7 @@ const SECRET_NAMES: SecretName[] = [
     ending: /(?<!(?:page|next|continuation|cancel|sync)_)token$/,
     accepts: isToken,
   },
+  { kind: 'token', hint: /_pat\b/, ending: /_pat$/, accepts: isUnmistakable },
   {
     kind: 'secret',
     hint: /auth|credential/,
@@ -115,5 +121,30 @@ function snakeCase(name: string): string {
 export function secretNamed(name: string): SecretName | undefined {
   if (!NAME_HINT.test(name)) return undefined;
   const words = snakeCase(name.slice(-64)).replace(QUALIFIER, '');
+  const secret = endingIn(words);
+  if (secret) return secret;
+  const likely = beforeSuffix(words.split('_'));
+  // Of the names that usually mean something else, only a variable's may go on: `STRIPE_KEY_EU`.
+  if (!likely || (likely.accepts === isUnmistakable && /[a-z]/.test(name))) return undefined;
+  return { ...likely, accepts: (value) => isGenerated(value) && likely.accepts(value) };
+}
+
+function endingIn(words: string): SecretName | undefined {
   return SECRET_NAMES.find(({ ending }) => ending.test(words));
+}
+
+/** `API_KEYS` and `API_KEY_OPENAI` may hold a secret, but so many such names do not. */
+function beforeSuffix(words: string[]): SecretName | undefined {
+  for (let dropped = 0; dropped <= MAX_SUFFIX_WORDS && words.length > 0; dropped += 1) {
+    const secret = endingIn(words.join('_').replace(/(?<!s)s$/, ''));
+    if (secret) return secret;
+    if (ABOUT.test(words.pop() ?? '')) break;
+  }
+  return undefined;
+}
+
+/** Prose writes `API key` or `access key`. After most words, though, a key is no secret. */
+export function keyCalled(wordBefore: string): SecretName | undefined {
+  const secret = secretNamed(`${wordBefore}_key`);
+  return secret?.accepts === isUnmistakable ? undefined : secret;
 }

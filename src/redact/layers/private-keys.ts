@@ -6,7 +6,7 @@ const ARMOUR =
   /(BEGIN|END) ?(?:[A-Z\d]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?[ -]{0,6}|Private-Lines: \d+/g;
 const LINE_BREAKS = /\r?\n|(?:\\{1,8}r)?\\{1,8}n/g;
 /** Not the letter of an escape, nor a diff's plus sign. */
-const BASE64 = /(?<!\\)[A-Za-z\d/=](?:[A-Za-z\d+/=]|\\\/)*/g;
+const BASE64 = /(?<!\\)[A-Za-z\d/=](?:[A-Za-z\d+/=]|\\[/+=])*/g;
 const DECORATION = /^(?:\S{1,200}[:-]\d+[:-])?[^A-Za-z]*$/;
 
 const MAX_KEY_LENGTH = 32_000;

@@ -2,7 +2,7 @@
 import { startsWord } from '../boundary.ts';
 import { PRIVATE_KEY } from '../marker.ts';
 import type { Finding } from '../spans.ts';
-import { hasLettersAndDigits, isPlaceholder, looksRandom } from '../values.ts';
+import { hasLettersAndDigits, isGenerated, isPlaceholder, looksRandom } from '../values.ts';
 import { isPassword } from './names.ts';
 
 interface Shape {
@@ -21,6 +21,7 @@ const decode = (base64: string) => Buffer.from(base64.slice(0, 400), 'base64').t
 const isReal = (secret: string) => !isPlaceholder(secret);
 const isToken = (secret: string) =>
   isReal(secret) && (hasLettersAndDigits(secret) || (secret.length >= 16 && looksRandom(secret)));
+const isMixedPassword = (secret: string) => hasLettersAndDigits(secret) && isPassword(secret);
 
 const SHAPES: Shape[] = [
   {
@@ -82,6 +83,21 @@ const SHAPES: Shape[] = [
     accepts: isToken,
   },
   {
+    kind: 'api-key',
+    pattern: /=(?<=[?&]key=)([\w-]{24,256})(?![\w/.%-])/g,
+    accepts: isGenerated,
+  },
+  {
+    kind: 'password',
+    pattern: /redis-cli (?:[^\0\n|;&]{0,200}? )?-a ["']?([^\0\s"'`\\]{1,200})/g,
+    accepts: isMixedPassword,
+  },
+  {
+    kind: 'password',
+    pattern: /SecureString (?<=To-SecureString )(?:-String )?["']([^\0\n"'`\\]{1,200})/g,
+    accepts: isMixedPassword,
+  },
+  {
     kind: 'password',
     pattern: /curl [^\0\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\0\s:]{1,99}:([^\0\s"'`\\]+)/g,
     accepts: isPassword,
@@ -102,7 +118,7 @@ const SHAPES: Shape[] = [
     kind: 'password',
     pattern:
       /password(?: is:?|(?<=login \S{1,99}\s{1,9}password)) ["'`]?([^\0\s"'`\\]{5,199}[^\0\s"'`\\.,])/gi,
-    accepts: (secret) => hasLettersAndDigits(secret) && isPassword(secret),
+    accepts: isMixedPassword,
   },
 ];
 
