@@ -63,6 +63,7 @@ test.for([
   '**Password:** required\n| token | Uint8Array |\nFix the token 3f2b8c1e9a4d',
   'isinstance(key, (Ed25519PrivateKey, Ed448PrivateKey)); checkPassword(PK11SlotInfo *slot)',
   `| id | token |\n| ${key} | none |`,
+  `| [redacted:github-token] | ${key} |`,
   `commit ${random.hex(40)}`,
   'key: 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b',
   `data:image/png;base64,${random.base64(500_000)}`,

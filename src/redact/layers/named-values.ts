@@ -1,4 +1,5 @@
 // Finds the values that stand with a secret's name.
+import { MARKER_START } from '../marker.ts';
 import { matchAt, type Finding } from '../spans.ts';
 import { assigned, isAssigned } from './assignments.ts';
 import { keyCalled, NAME_HINT, secretNamed } from './names.ts';
@@ -29,6 +30,8 @@ export function findNamedValues(text: string): Finding[] {
     if (!neighbour && !isAssigned(text, nameEnd)) continue;
 
     const name = nameAround(text, index, nameEnd);
+    // A marker's kind names what was there, and not what follows.
+    if (text.endsWith(MARKER_START, nameEnd - name.length)) continue;
     if (name === 'PASS' && matchAt(VERDICT, text, nameEnd)) continue;
     const named = secretNamed(name);
     const wordBefore = neighbour && /^key$/i.test(name) && matchAt(WORD_BEFORE, text, index)?.[1];
