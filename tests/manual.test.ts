@@ -81,7 +81,7 @@ test('every config key is in the table of the manual', () => {
 test.for(['README.md', 'CONTRIBUTING.md', ...manual])(
   'every file of the source that %s names exists',
   (page) => {
-    const paths = read(page).match(/(?<=`)(?:src|scripts|tests)\/[\w./-]+(?=`)/g) ?? [];
+    const paths = read(page).match(/(?<=`)(?:src\/\w+|scripts|tests)\/[\w./-]*(?=`)/g) ?? [];
     expect(
       paths.filter((path) => !path.includes('NAME') && !existsSync(join(checkout, path))),
     ).toEqual([]);

@@ -47,6 +47,16 @@ const WORD_IN_NAME = /[A-Z][a-z]{2,}|(?<![A-Za-z\d])(?:[a-z]{3,}|[A-Z]{3,})(?![a
 const WRITTEN =
   /[\s\\]|^0x\w{1,20}$|^[\da-f]{1,19}$|^\d{4}-\d\d-\d\d|\.[a-z]{1,5}$|^[^_.]{0,8}(?:[_.][^_.]{0,8})+$/;
 
+/** `Ed25519PrivateKey` and its like are what stands beside a secret's name in code. */
+const SECRET_WORD = /Key|Token|Secret|Pass|Auth/;
+
+/** By chance a long random value has few changes, but then its letters give it away. */
+function isUnlikeWords(sample: string, changes: number): boolean {
+  const countOf = (letters: RegExp) => sample.match(letters)?.length ?? 0;
+  const odds = 2 * countOf(/[jqxz]/gi) + countOf(/[kvwy]/gi) - countOf(/[aeinorst]/gi);
+  return /^[A-Za-z\d]{20}/.test(sample) && !SECRET_WORD.test(sample) && odds + 2 * changes > 4;
+}
+
 /**
  * Stricter than `looksRandom`, for a value that little else gives away. It keeps changing between
  * capitals, small letters and digits, more than its words and their separators account for.
@@ -57,9 +67,9 @@ export function isGenerated(value: string): boolean {
   const changes = sample.match(CHANGE)?.length ?? 0;
   const letters = (sample.match(WORD_IN_NAME) ?? []).filter(isPronounceable).join('').length;
   const separators = sample.match(/[_.-]/g)?.length ?? 0;
-  // `Ed25519PrivateKey` and its like are what stands beside a secret's name in code.
-  const weight = /Key|Token|Secret|Pass|Auth/.test(sample) ? 0.8 : 0.3;
-  return changes >= 3 && changes - letters * weight - separators / 2 > sample.length * 0.02;
+  const weight = SECRET_WORD.test(sample) ? 0.8 : 0.3;
+  const lead = changes - letters * weight - separators / 2;
+  return (changes >= 3 && lead > sample.length * 0.02) || isUnlikeWords(sample, changes);
 }
 
 export function hasLettersAndDigits(value: string): boolean {

@@ -5,6 +5,7 @@ import { plantedSecrets, randomText } from '../../scripts/bench/secrets.ts';
 import { shorten } from '../../src/model/text.ts';
 import { VENDORS } from '../../src/redact/layers/vendors.ts';
 import { countMarkers } from '../../src/redact/marker.ts';
+import { isGenerated } from '../../src/redact/values.ts';
 import { redact, redactor } from './helpers.ts';
 
 const random = randomText('text');
@@ -179,4 +180,11 @@ test('a secret at the end of a 5 MB line is found', async () => {
 
 test.for(['eyJ', 'Bearer ', 'password='])('a 20 MB word after %j is no error', async (start) => {
   await expect(redact(start + 'aB3'.repeat(7_000_000))).resolves.toBeTypeOf('string');
+});
+
+test('a random value whose case seldom changes is known by its letters', () => {
+  expect(['NL5KRUzAuxobGAugqBwehaeo', 'defaultServiceAccountName'].map(isGenerated)).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -88,7 +88,8 @@ function isRandom(word: string): boolean {
 /** Without quotes, `password = hunter` may as well be code. Its surroundings tell. */
 function isCode(text: string, { operator, value, start, syntax }: Assignment): boolean {
   if (syntax === 'quoted') return false;
-  if (/^[([{|>=]/.test(value)) return syntax !== 'shell' || !isGenerated(value);
+  if (/^[([{|>=]/.test(value))
+    return syntax !== 'shell' || !(isGenerated(value) || isRandom(value));
   if (!IDENTIFIER.test(value)) {
     const path = COMPOUND.exec(value)?.[0];
     if (path === undefined || path.split('.').some(isRandom)) return false;
