@@ -118,6 +118,22 @@ describe('a session', () => {
     ]);
   });
 
+  test('leaves its title with a parent and a stranger that have it too', async () => {
+    const [parent, stranger] = [new Session('parent'), new Session('stranger')];
+    const replies = [parent, stranger].map((session) => {
+      session.note({ type: 'custom-title', customTitle: 'Medlars' });
+      return `${session.id}#${session.turn('Begin', `Begun in ${session.id}`)}`;
+    });
+    parent.turn('Go on', 'Gone on.');
+    const fork = parent.fork('fork');
+    fork.turn('Part', 'Parted.');
+    const source = writeSource([parent, stranger, fork]);
+    const { root } = await ingested(source);
+    for (const target of [...replies, fork.id]) await withdrawFrom(root, target);
+    const { sessions } = await (await ingested(source, root)).catalogue();
+    expect(sessions.map(({ title }) => title)).toEqual(['Medlars', 'Medlars']);
+  });
+
   test('leaves no title that another file held in a cache', async () => {
     const [titled, holder] = [new Session('titled'), new Session('holder')];
     holder.note({
@@ -237,6 +253,10 @@ describe('a message', () => {
       session.user('<bash-stdout>sloe</bash-stdout><bash-stderr></bash-stderr>');
       return [command];
     },
+    'a call the result that was written before it'(session) {
+      session.user([{ type: 'tool_result', tool_use_id: 'c', content: 'sloe' }]);
+      return [session.assistant([{ type: 'tool_use', id: 'c', name: 'Bash', input: {} }])];
+    },
     'a background call its notification'(session) {
       const call = session.tool('Bash', { command: 'make' }, 'Running in the background');
       const [{ id }] = session.records.at(-2).message.content;
@@ -281,6 +301,7 @@ describe('a message', () => {
     const { root } = await ingested(source);
     expect(tracesOf('sloe', root)).not.toEqual([]);
     await withdrawFrom(root, `${session.id}#${target}`);
+    expect(tracesOf('sloe', root)).toEqual([]);
     const archive = await ingested(source, root);
     expect(tracesOf('sloe', root)).toEqual([]);
     expect(tracesOf('damson', archive.store)).toHaveLength(1);
@@ -325,14 +346,16 @@ describe('a message', () => {
         });
       const file_path = '/home/ana/shop/gin.md';
       session.user('Begin');
-      session.tool('Write', { file_path, content: 'An early draft\nend\n' }, 'File created');
+      edit(file_path, 'An early draft\nend\n');
       const call = session.tool(tool, { file_path, ...input }, result);
       edit('/home/ana/shop/other.md', 'The damson recipe\nend\n');
       const later = edit(file_path, 'The sloe recipe\nby hand\nend\n');
       const fork = session.fork('fork');
       const { root } = await ingested(writeSource([session, fork]));
 
-      const { onSameFile } = await withdrawFrom(root, `${session.id}#${call}`);
+      const { onSameFile, fileCopies } = await withdrawFrom(root, `${session.id}#${call}`);
+      expect([...fileCopies.values()]).toEqual([1, 1]);
+      expect(tracesOf('early draft', join(root, 'content'))).toHaveLength(2);
       expect(onSameFile).toEqual(
         expect.arrayContaining([`${session.id}#${later}`, `${fork.id}#${later}`]),
       );
@@ -349,6 +372,67 @@ describe('a message', () => {
       ]);
     },
   );
+
+  test('takes at once all that it will take, and not what only looks like it', async () => {
+    const session = new Session('alike');
+    const review = (what) => {
+      const command = session.user(
+        `<command-name>/review</command-name><command-args>${what}</command-args>`,
+      );
+      session.user('Review what you are given.', { isMeta: true });
+      session.assistant(`Reviewed ${what.length}.`);
+      return command;
+    };
+    const targets = [review('src/payments'), session.user('<bash-input>ls</bash-input>')];
+    review('docs');
+    targets.push(session.tool('Bash', { command: 'cat a' }, 'The sloe recipe, in full'));
+    session.user('So far: The sloe recipe, in full', { isCompactSummary: true });
+    session.tool('Task', { prompt: 'Look' }, 'See src/payments', { twin: { agentId: 'a1' } });
+    session.note({ type: 'custom-title', customTitle: 'Build tools' });
+    const source = writeSource([session]);
+    const { root, stored } = await ingested(source);
+    const counts = [];
+    for (const target of targets)
+      counts.push((await withdrawFrom(root, `${session.id}#${target}`)).records.get(session.id));
+    expect(counts).toEqual([2, 1, 3]);
+    expect(tracesOf('sloe', root)).toEqual([]);
+
+    const before = stored();
+    const archive = await ingested(source, root);
+    expect(archive.stored()).toEqual(before);
+    expect(told(archive, session)).toEqual([
+      'reply: Reviewed 12.',
+      'prompt: /review docs',
+      'expansion: Review what you are given.',
+      'reply: Reviewed 4.',
+      'Task: See src/payments',
+    ]);
+    expect((await archive.catalogue()).sessions[0].title).toBe('Build tools');
+  });
+
+  test('in a history takes its reasoning and its own result, and no other of the same name', async () => {
+    const turn = (city) => [
+      { role: 'user', content: 'continue' },
+      {
+        role: 'assistant',
+        content: null,
+        function_call: { name: 'sky', arguments: `{"in":"${city}"}` },
+      },
+      { role: 'function', name: 'sky', content: `Sun in ${city}` },
+      { role: 'assistant', content: `Fine in ${city}`, reasoning_content: `About ${city}` },
+    ];
+    const source = writeFiles({ 'chat.json': JSON.stringify([...turn('Oslo'), ...turn('Rome')]) });
+    const { root, report, transcript } = await ingested(source);
+    const [id] = report.stamps.keys();
+    for (const { kind, uuid } of transcript(id).main.turns[0].items)
+      if (kind !== 'thinking') await withdrawFrom(root, `${id}#${uuid}`);
+    expect(told(await ingested(source, root), { id })).toEqual([
+      'prompt: continue',
+      'sky: Sun in Rome',
+      'thinking: About Rome',
+      'reply: Fine in Rome',
+    ]);
+  });
 
   test('leaves a reply that quotes it, and names that reply', async () => {
     const session = new Session('quoted');

@@ -1,114 +1,109 @@
 // A message leaves more of itself in a session than its own record.
-import { asObject, asString } from '../model/json.ts';
-import { blocksOf, isCaveat, textOf, unwrap, type StoredRecord } from '../model/records.ts';
-
-/** A shorter text, such as "yes", is in too many others to say that they copy it. */
-const DISTINCTIVE_LENGTH = 12;
-
-function squeezed(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../model/collections.ts';
+import type { JsonObject } from '../model/json.ts';
+import { blocksOf, isCaveat, keyOf, type StoredRecord } from '../model/records.ts';
+import { commandIn, distinctive, textsOf } from './texts.ts';
 
 export function withoutForkSuffix(title: string): string {
   return title.replace(/(?:…|\.{3})?(?: \((?:fork|branch)[^)]*\))*$/i, '');
 }
 
-/** A command is recorded in tags, but queued and expanded as it was typed. */
-function asTyped(text: string): string[] {
-  const tagged = (tag: string) => new RegExp(`<${tag}>(.*?)</${tag}>`).exec(text)?.[1]?.trim();
-  if (!text.startsWith('<')) return [];
-  const [name, args = '', shell] = ['command-name', 'command-args', 'bash-input'].map(tagged);
-  if (shell) return [shell, `!${shell}`];
-  return name && args ? [args, `${name.replace(/^\/?/, '/')} ${args}`] : [];
+function callsIn(record: StoredRecord): JsonObject[] {
+  return blocksOf(record).filter((block) => block.type === 'tool_use' && block.id);
 }
 
-/** A record's words: what was said, thought, queued or returned. */
-function textsOf(record: StoredRecord): string[] {
-  const { content, attachment, customTitle } = unwrap(record);
-  const inBlocks = blocksOf(record).map(
-    (block) => asString(block.text ?? block.thinking) ?? textOf(block.content),
-  );
-  return [...inBlocks, textOf(content ?? attachment?.prompt), customTitle ?? '']
-    .map(squeezed)
-    .filter(Boolean)
-    .flatMap((text) => [text, ...asTyped(text)]);
-}
-
-/** The words of these records that are long enough to recognise elsewhere. */
-export function distinctiveTexts(records: StoredRecord[]): string[] {
-  return [...new Set(records.flatMap(textsOf))].filter(
-    (words) => words.length >= DISTINCTIVE_LENGTH,
-  );
-}
-
-/** What the calls in these records were given to run, write or propose, where that is as long. */
-export function distinctiveInputs(records: StoredRecord[]): string[] {
-  return records.flatMap(blocksOf).flatMap(({ input }) => {
-    const { command, content, new_string, plan, prompt } = asObject(input);
-    const texts = [command, content, new_string, plan, prompt].map((text) =>
-      squeezed(asString(text) ?? ''),
-    );
-    return texts.filter(({ length }) => length >= DISTINCTIVE_LENGTH);
+/** The results of the calls in `callers`, and any repeat of a call. Some formats give many calls one id. */
+export function answersTo(callers: StoredRecord[], records: StoredRecord[]): StoredRecord[] {
+  const calls = groupBy(callers.flatMap(callsIn), ({ id }) => id);
+  // A result can come before its call.
+  const open = new Set<unknown>(calls.keys());
+  return records.filter((record) => {
+    const repeats = callsIn(record).filter((call) => {
+      const isSame = calls.get(call.id)?.some((one) => isDeepStrictEqual(one.input, call.input));
+      if (isSame) open.add(call.id);
+      else open.delete(call.id);
+      return isSame;
+    });
+    return repeats.length > 0 || blocksOf(record).some(({ tool_use_id }) => open.has(tool_use_id));
   });
 }
 
-/** A command's expansion or its output, which is chained to it. */
-function isAftermath(record: StoredRecord, [text = '']: string[]): boolean {
-  return record.isMeta ? !isCaveat(record) : /^<(?:bash|local-command)-std(?:out|err)>/.test(text);
+/** What a history has beside a reply, its reasoning or a refusal, is stored just before that reply. */
+export function asidesBefore(replies: Set<string>, records: StoredRecord[]): StoredRecord[] {
+  return records.filter((record, at) => {
+    const next = records[at + 1];
+    const isSaid =
+      record.key?.startsWith('aside/') &&
+      record.type === 'assistant' &&
+      callsIn(record).length === 0;
+    return isSaid && next?.type === 'assistant' && replies.has(keyOf(next));
+  });
 }
 
-function callIdsOf(record: StoredRecord): unknown[] {
-  return blocksOf(record).flatMap((block) =>
-    block.type === 'tool_use' && block.id ? [block.id] : [],
-  );
+const NOTIFICATION = /^<(?:task|agent)-notification>.*?<tool-use-id>(.*?)</;
+const COMMAND_OUTPUT = /^<(?:bash|local-command)-std(?:out|err)>/;
+
+/** Recognises what only makes sense with the given records: it names their call, or follows their command. */
+function dependantFinder(
+  originals: StoredRecord[],
+): (record: StoredRecord, text: string) => boolean {
+  const calls = new Set<unknown>(originals.flatMap(callsIn).map(({ id }) => id));
+  const commands = new Set(originals.flatMap((record) => (commandIn(record) && record.uuid) ?? []));
+  return (record, text) => {
+    const { sourceToolUseID, parentToolUseID, toolUseId, parentUuid = '', isMeta } = record;
+    const named = [sourceToolUseID, parentToolUseID, toolUseId, NOTIFICATION.exec(text)?.[1]];
+    if (named.some((id) => calls.has(id))) return true;
+    return commands.has(parentUuid) && (isMeta ? !isCaveat(record) : COMMAND_OUTPUT.test(text));
+  };
 }
 
 /** Recognises what repeats the given records, or only makes sense with them. */
-export function copyFinder(originals: StoredRecord[]): (record: StoredRecord) => boolean {
-  const calls = new Set(originals.flatMap(callIdsOf));
-  const distinctive = distinctiveTexts(originals);
-  const occasionOf = (record: StoredRecord) => record.message?.id ?? record.timestamp ?? '';
-  const repeats = new Set(
-    originals.flatMap((record) => textsOf(record).map((words) => `${occasionOf(record)}/${words}`)),
-  );
-  const typed = new Set(originals.filter(({ type }) => type !== 'assistant').flatMap(textsOf));
+export function copyFinder(withdrawn: StoredRecord[]): (record: StoredRecord) => boolean {
+  const dependsOn = dependantFinder(withdrawn);
+  // Every use of a skill or a command is given the same expansion.
+  const originals = withdrawn.filter(({ isMeta }) => !isMeta);
+  const commands = originals
+    .flatMap((record) => commandIn(record) ?? [])
+    .filter(({ rest }) => rest);
+  const long = distinctive([...originals.flatMap(textsOf), ...commands.map(({ line }) => line)]);
 
-  const commands = new Set(
-    originals.flatMap((record) =>
-      /^<(?:command-|bash-input)/.test(textsOf(record)[0] ?? '') ? (record.uuid ?? []) : [],
-    ),
+  // Calls that are made together often return the same words at the same time.
+  const said = originals.filter(
+    (record) => !blocksOf(record).some(({ tool_use_id }) => tool_use_id),
   );
+  const occasionOf = (record: StoredRecord) =>
+    record.message?.id ?? record.timestamp ?? keyOf(record);
+  const repeats = new Set(
+    said.flatMap((record) => textsOf(record).map((text) => `${occasionOf(record)}/${text}`)),
+  );
+  const typed = new Set([
+    ...said.filter(({ type }) => type !== 'assistant').flatMap(textsOf),
+    ...commands.flatMap(({ line, rest }) => [line, rest]),
+  ]);
 
   return (record) => {
-    const { sourceToolUseID, parentToolUseID, toolUseId } = record;
-    const answered = blocksOf(record).map((block) => block.tool_use_id ?? block.id);
-    if ([sourceToolUseID, parentToolUseID, toolUseId, ...answered].some((id) => calls.has(id)))
-      return true;
+    const texts = textsOf(record);
+    const [first = ''] = texts;
+    if (dependsOn(record, first)) return true;
 
-    const own = textsOf(record);
-    if (commands.has(record.parentUuid ?? '') && isAftermath(record, own)) return true;
-    const reportedOn = /^<(?:task|agent)-notification>.*?<tool-use-id>(.*?)</.exec(
-      own[0] ?? '',
-    )?.[1];
-    if (calls.has(reportedOn)) return true;
+    const holdsOne = () => texts.some((text) => long.some((original) => text.includes(original)));
     if (record.type === 'custom-title') {
       // A fork's default title is the start of its first prompt.
-      const title = withoutForkSuffix(own[0] ?? '');
+      const title = withoutForkSuffix(first);
       return (
-        title !== '' &&
-        [...typed, ...distinctive].some((words) => words.startsWith(title) || title.includes(words))
+        title !== '' && (holdsOne() || [...typed, ...long].some((text) => text.startsWith(title)))
       );
     }
     const isQueued = record.type === 'queue-operation' || record.attachment !== undefined;
-    if (isQueued && own.some((words) => typed.has(words))) return true;
+    if (isQueued && texts.some((text) => typed.has(text))) return true;
     const relays =
       isQueued ||
       record.isCompactSummary ||
       record.isMeta ||
       record.toolUseResult?.agentId ||
-      own[0]?.startsWith('<task-notification>');
-    if (relays && own.some((words) => distinctive.some((original) => words.includes(original))))
-      return true;
-    return own.some((words) => repeats.has(`${occasionOf(record)}/${words}`));
+      first.startsWith('<task-notification>');
+    if (relays && holdsOne()) return true;
+    return texts.some((text) => repeats.has(`${occasionOf(record)}/${text}`));
   };
 }

@@ -1,4 +1,5 @@
 // An edit's result carries the whole file as it was, and with it what other calls read or wrote there.
+import { groupBy } from '../model/collections.ts';
 import { asObject, asString } from '../model/json.ts';
 import { normalisePath } from '../model/paths.ts';
 import { blocksOf, keyOf, unwrap, type StoredRecord } from '../model/records.ts';
@@ -14,20 +15,32 @@ export interface FileCall {
 /** The answered calls that name a file. */
 export function fileCallsIn(records: StoredRecord[]): FileCall[] {
   const asked = new Map<unknown, Omit<FileCall, 'result'>>();
-  return records.flatMap((record) =>
-    blocksOf(record).flatMap((block) => {
-      const path = asString(asObject(block.input).file_path);
-      if (path) asked.set(block.id, { path: normalisePath(path), call: record });
-      const found = block.type === 'tool_result' ? asked.get(block.tool_use_id) : undefined;
-      return found ? { ...found, result: record } : [];
+  for (const call of records) {
+    for (const { id, input } of blocksOf(call)) {
+      const path = asString(asObject(input).file_path);
+      if (path && id) asked.set(id, { path: normalisePath(path), call });
+    }
+  }
+  return records.flatMap((result) =>
+    blocksOf(result).flatMap(({ tool_use_id }) => {
+      const found = asked.get(tool_use_id);
+      return found ? { ...found, result } : [];
     }),
   );
 }
 
-/** A mark for each edit that carries one of these files. */
-export function fileCopyMarks(records: StoredRecord[], paths: Set<string>): Mark[] {
-  return (paths.size === 0 ? [] : fileCallsIn(records))
-    .filter(({ path, result }) => paths.has(path) && unwrap(result).toolUseResult?.originalFile)
+export function carriesFile(record: StoredRecord): boolean {
+  return Boolean(unwrap(record).toolUseResult?.originalFile);
+}
+
+/** A mark for each edit that carries a file as it was after one of these calls. */
+export function fileCopyMarks(records: StoredRecord[], withdrawn: FileCall[]): Mark[] {
+  const byPath = groupBy(withdrawn, ({ path }) => path);
+  const timeOf = (record: StoredRecord) => unwrap(record).timestamp;
+  const isLater = ({ path, result }: FileCall) =>
+    byPath.get(path)?.some(({ call }) => (timeOf(result) ?? 'unknown') >= (timeOf(call) ?? ''));
+  return (withdrawn.length === 0 ? [] : fileCallsIn(records))
+    .filter((edit) => carriesFile(edit.result) && isLater(edit))
     .map(({ result }) => ({ fileCopy: keyOf(result) }));
 }
 

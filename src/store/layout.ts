@@ -28,6 +28,10 @@ export interface Mark {
   copies?: true | undefined;
   timestamp?: string | undefined;
   messageId?: string | undefined;
+  /** It went along with another record, and takes nothing further with it. */
+  along?: true;
+  /** The same on the marks of one withdrawn session's own part and on those of its labels. */
+  part?: string;
 }
 
 export function sessionFiles(store: string, id: string) {

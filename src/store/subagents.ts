@@ -1,6 +1,6 @@
 // A subagent goes with the call that started it, and so do those that it started in turn.
 import { AGENT_TOOLS, agentNamedBy, inlineAgents } from '../model/agents.ts';
-import { asObject, asString, type Json, type JsonObject } from '../model/json.ts';
+import { asObject, asString, type Json } from '../model/json.ts';
 import {
   blocksOf,
   textOf,
@@ -14,23 +14,24 @@ interface Start {
   id: Json | undefined;
   task: string | undefined;
   /** The agent and the workflow run that the call's result names. */
-  agent: string | undefined;
-  run: Json | undefined;
+  agent?: string;
+  run?: Json;
 }
 
 /** What each call says of a subagent that it may have started, by the call's id. */
 function startsIn(records: StoredRecord[]): Map<Json | undefined, Start> {
-  const calls = new Map<Json | undefined, JsonObject>();
   const starts = new Map<Json | undefined, Start>();
+  const delegations = new Set<Json | undefined>();
+  for (const { type, id, name, input } of records.flatMap(blocksOf)) {
+    if (type !== 'tool_use' || !id) continue;
+    starts.set(id, { id, task: asString(asObject(input).prompt)?.trim() });
+    if (AGENT_TOOLS.has(asString(name) ?? '')) delegations.add(id);
+  }
   for (const record of records) {
-    for (const block of blocksOf(record)) {
-      if (block.type === 'tool_use' && block.id) calls.set(block.id, block);
-      const call = calls.get(block.tool_use_id ?? block.id);
-      if (!call) continue;
-      const twin = unwrap(record).toolUseResult;
-      const text = AGENT_TOOLS.has(asString(call.name) ?? '') ? textOf(block.content) : '';
-      const task = asString(asObject(call.input).prompt)?.trim();
-      starts.set(call.id, { id: call.id, task, agent: agentNamedBy(twin, text), run: twin?.runId });
+    const twin = unwrap(record).toolUseResult;
+    for (const { tool_use_id: id, content } of blocksOf(record)) {
+      const agent = agentNamedBy(twin, delegations.has(id) ? textOf(content) : '');
+      Object.assign(starts.get(id) ?? {}, { agent, run: twin?.runId });
     }
   }
   return starts;

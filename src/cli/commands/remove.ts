@@ -19,7 +19,10 @@ function printStaying(heading: string, messages: string[]): void {
   for (const message of messages) print(`  ${message}`);
 }
 
-function report({ id, message, records, quoting, onSameFile }: Removal, dryRun: boolean): void {
+function report(
+  { id, message, records, fileCopies, quoting, onSameFile }: Removal,
+  dryRun: boolean,
+): void {
   const subject = message === undefined ? `session ${id}` : `message ${message} of session ${id}`;
   print(
     records.size === 0
@@ -27,6 +30,8 @@ function report({ id, message, records, quoting, onSameFile }: Removal, dryRun: 
       : `${dryRun ? 'Would withdraw' : 'Withdrew'} ${subject}:`,
   );
   for (const [session, amount] of records) print(`  ${session}  ${plural(amount, 'record')}`);
+  for (const [session, amount] of fileCopies)
+    print(`  ${session}  ${plural(amount, 'later copy', 'later copies')} of its file`);
   printStaying('These messages repeat its words', quoting);
   printStaying('These calls may show parts of the same file', onSameFile);
 }

@@ -31,7 +31,7 @@ export async function loadCuration(
         tags: tags.flatMap((tag) => safe.get(tag) ?? []),
         featured,
       });
-    } else if (!workspace.config.exclude.ids.includes(typed)) {
+    } else if (match.isAmbiguous || !workspace.config.exclude.ids.includes(typed)) {
       // The session may be withdrawn, or on its way from a teammate, so this stops nothing.
       const cause = match.isAmbiguous ? 'more than one session' : 'no session';
       const meant = match.near.map(([id]) => id).join(' or ');

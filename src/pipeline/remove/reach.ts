@@ -1,9 +1,9 @@
 import { asObject } from '../../model/json.ts';
 import { blocksOf, messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';
-import { distinctiveInputs, distinctiveTexts } from '../../store/copies.ts';
-import { fileCallsIn } from '../../store/file-copies.ts';
+import { carriesFile, fileCallsIn } from '../../store/file-copies.ts';
 import type { Mark } from '../../store/layout.ts';
 import { readMarks, readSession } from '../../store/read.ts';
+import { distinctive, inputsOf, textsOf } from '../../store/texts.ts';
 import { withdraw } from '../../store/withdraw.ts';
 import { share } from '../../store/withdrawals.ts';
 
@@ -11,6 +11,8 @@ import { share } from '../../store/withdrawals.ts';
 export interface Reach {
   /** How many records go from each session. */
   records: Map<string, number>;
+  /** How many edits that stay lose their copy of a whole file, in each session. */
+  fileCopies: Map<string, number>;
   /** Messages that repeat its words. */
   quoting: string[];
   /** Calls that read or changed the file that it did. */
@@ -39,24 +41,27 @@ export function reachOf(store: string, relatives: string[], id: string, mark: Ma
   const [texts, paths] = [new Set<string>(), new Set<string>()];
 
   for (;;) {
-    const reach: Reach = { records: new Map(), quoting: [], onSameFile: [] };
+    const reach: Reach = { records: new Map(), fileCopies: new Map(), quoting: [], onSameFile: [] };
     let isSettled = true;
     for (const [relative, own] of marks) {
       const session = readSession(store, relative);
+      const carriers = threadsOf(session).flat().filter(carriesFile);
       const gone = withdraw(session, own, shared);
-      own.push(...gone.marks);
+      for (const found of gone.marks) own.push(found);
       share(gone.marks, shared);
       isSettled &&= gone.marks.length === 0;
+      const stripped = carriers.filter((record) => !carriesFile(record)).length;
+      if (stripped > 0) reach.fileCopies.set(relative, stripped);
       if (gone.records.length > 0) reach.records.set(relative, gone.records.length);
 
       // Of a whole session, only a plan is passed on word for word, to the session that carries it out.
       const telling = mark.session ? gone.records.filter(proposesPlan) : gone.records;
-      for (const text of [...distinctiveTexts(telling), ...distinctiveInputs(telling)])
+      for (const text of distinctive([...telling.flatMap(textsOf), ...telling.flatMap(inputsOf)]))
         texts.add(text);
       for (const path of mark.session ? [] : gone.paths) paths.add(path);
       const left = threadsOf(session).flat();
       const name = (record: StoredRecord) => `${relative}#${messageUuid(record)}`;
-      reach.quoting.push(...quotersIn(left, texts).map(name));
+      for (const record of quotersIn(left, texts)) reach.quoting.push(name(record));
       for (const { path, call } of fileCallsIn(left))
         if (paths.has(path)) reach.onSameFile.push(name(call));
     }
