@@ -2,6 +2,7 @@
 // as it is read, since a history's uuids are made from its blocks, and stored blocks need it too.
 import type { RedactionOptions } from '../config/schema.ts';
 import { asString, isObject, type Json, type JsonObject } from '../model/json.ts';
+import { isGenerated } from './values.ts';
 
 export const LEFT_OUT = '[left out]';
 
@@ -17,8 +18,9 @@ const DATA_URL = /data:[\w.+/;=-]{0,200};base64,[\w+/=-]*/gi;
 /** Under any other name it takes more to tell a file from an id, a digest or a list of words. */
 function isBase64(text: string, isPayload: boolean): boolean {
   if (/[^\w+/=\r\n-]/.test(text)) return false;
-  if (isPayload) return /^\S{16}/.test(text);
-  return text.length >= 256 && /^\S{60}/.test(text) && /[a-z]/.test(text) && /[A-Z]/.test(text);
+  const isMixed = /[a-z]/.test(text) && /[A-Z]/.test(text);
+  if (isPayload) return /^\S{60}/.test(text) || (isMixed && isGenerated(text));
+  return isMixed && text.length >= 256 && /^\S{60}/.test(text);
 }
 
 function isUnwanted(block: JsonObject, { thinking, toolOutput }: RedactionOptions): boolean {

@@ -38,7 +38,8 @@ function toBlock(part: Json): JsonObject {
   return { type: 'text', text: JSON.stringify(part) };
 }
 
-function recordsOf(said: JsonObject, files: BlockFiles, previous?: JsonObject): StoredRecord[] {
+function recordsOf(all: JsonObject[], at: number, files: BlockFiles): StoredRecord[] {
+  const [previous, said = {}] = [all[at - 1], all[at]];
   const { type, source, content } = said;
   if (type === 'ModelClientStreamingChunkEvent') return [];
   if (type === 'ToolCallSummaryMessage' && previous?.type === 'ToolCallExecutionEvent') return [];
@@ -51,7 +52,13 @@ function recordsOf(said: JsonObject, files: BlockFiles, previous?: JsonObject): 
   if (typeof said.target === 'string') blocks.push(toBlock(`Handed over to ${said.target}.`));
   const isReceived = source === 'user' || blocks.some((block) => block.type === 'tool_result');
   const { prompt_tokens, completion_tokens } = asObject(said.models_usage);
+  // Under a key, since the ids of the messages that follow do not cover it.
+  const output = asString(asObject(said.result).output);
+  const printed = output
+    ? [{ ...remark('Output of the code', output), key: `output/${at}/1` }]
+    : [];
   return [
+    ...printed,
     message(isReceived ? 'user' : 'assistant', blocks, files, {
       timestamp: toIsoTime(said.created_at),
       speaker: source === 'user' ? undefined : (asString(source) ?? 'Agent'),
@@ -70,7 +77,7 @@ export const agentchat: Format = {
     for (const { name, history } of historiesIn(group, report, isMessage)) {
       const session = emptySession('', group.format);
       const all = messagesOf(history);
-      session.main = all.flatMap((said, at) => recordsOf(said, session, all[at - 1]));
+      session.main = all.flatMap((_, at) => recordsOf(all, at, session));
       yield identified(session, name, asString(all[0]?.id));
     }
   },

@@ -61,11 +61,20 @@ test('base64 in an unknown block is never stored, and the history keeps its addr
     { type: 'input_audio', input_audio: { data, format: 'wav' } },
     { type: 'album', pages: [IMAGE], scan: data.repeat(10), digest: 'ab12'.repeat(16) },
   ];
-  const result = { role: 'tool', content: [{ type: 'resource', resource: { blob: data } }] };
+  const list = { type: 'list', data: ['internationalization', 'src/components/Button'] };
+  const result = { role: 'tool', content: [{ type: 'resource', resource: { blob: data } }, list] };
   const { stored, ids } = await read([{ role: 'user', content }, result]);
   const text = JSON.stringify(stored());
   for (const gone of [data, IMAGE.source.data]) expect(text).not.toContain(gone);
-  for (const kept of ['a.pdf', 'b.pdf', 'wav', 'ab12'.repeat(16)]) expect(text).toContain(kept);
+  for (const kept of [
+    'a.pdf',
+    'b.pdf',
+    'wav',
+    'internationalization',
+    'components/Button',
+    'ab12'.repeat(16),
+  ])
+    expect(text).toContain(kept);
   expect(ids).toEqual(['8636dda6-8b4f-93aa-da68-7cd20996c3ba']);
 });
 

@@ -140,6 +140,7 @@ describe('histories', () => {
         content: [{ call_id: 'c', content: 'Rain' }],
       },
       { type: 'ToolCallSummaryMessage', source: 'met', content: 'Rain' },
+      { type: 'CodeExecutionEvent', source: 'met', result: { exit_code: 0, output: '12 mm' } },
       { type: 'TextMessage', source: 'poet', content: 'Wet' },
     ];
     const agent_states = { met: { message_buffer: messages }, boss: { message_thread: messages } };
@@ -148,7 +149,7 @@ describe('histories', () => {
       { 'result.json': json({ messages }) },
     );
     expect(archive.ids).toHaveLength(1);
-    expect(archive.told).toEqual(['prompt: Weather?', 'sky: Rain', 'reply: Wet']);
+    expect(archive.told).toEqual(['prompt: Weather?', 'sky: Rain', 'other: 12 mm', 'reply: Wet']);
     expect(archive.speakers).toEqual([undefined, 'poet']);
   });
 });
