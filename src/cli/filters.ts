@@ -36,3 +36,10 @@ export function withFilterOptions(command: Command): Command {
 export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
 }
+
+export function limitOption(what: string): Option {
+  return new Option('--limit <number>', `how many ${what} to print`).argParser((text) => {
+    if (/^[1-9]\d*$/.test(text)) return Number(text);
+    throw new InvalidArgumentError('Give a whole number above 0.');
+  });
+}

@@ -33,6 +33,7 @@ test('search and list take the same filters', async () => {
   expect(await anchors('kettle', '--since', 'April 2026')).toEqual([later]);
   const { sessions } = await json('list', '--tag', 'Billing', '--until', '2026-03-01');
   expect(sessions.map(({ id }) => id)).toEqual([shop.id]);
+  expect((await json('list', '--limit', '2')).sessions).toHaveLength(2);
   const { stdout } = await run('list', '--directory', '/Users/cy/shop/', '--author', 'ben');
   expect(stdout).toBe(`${api.id.slice(0, 8)}  2026-04-10  Ben  ~/shop/api  Is it on?\n`);
 });

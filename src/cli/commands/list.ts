@@ -3,7 +3,7 @@ import type { Session } from '../../archive/archive.ts';
 import { groupBy } from '../../model/collections.ts';
 import { plural, shortId } from '../../model/format.ts';
 import { cleanText, shorten } from '../../model/text.ts';
-import { jsonOption, withFilterOptions, type FilterFlags } from '../filters.ts';
+import { jsonOption, limitOption, withFilterOptions, type FilterFlags } from '../filters.ts';
 import { addCommand } from '../options.ts';
 import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
@@ -44,16 +44,17 @@ export function addList(program: Command): void {
     'stemma list --directory . --since "2 weeks ago"',
   );
   withFilterOptions(command)
+    .addOption(limitOption('sessions'))
     .addOption(jsonOption())
-    .action((flags: FilterFlags) =>
+    .action((flags: FilterFlags & { limit?: number }) =>
       withArchive(flags, async (archive, { workspace }) => {
         if (flags.json) {
           const { filteredCatalogue } = await import('../../pipeline/query/answers.ts');
-          print(JSON.stringify(filteredCatalogue(workspace, archive, flags), null, 2));
+          print(JSON.stringify(filteredCatalogue(workspace, archive, flags, flags.limit), null, 2));
           return;
         }
         const { Selection } = await import('../../archive/selection.ts');
-        const sessions = new Selection(flags).sessionsOf(archive);
+        const sessions = new Selection(flags).sessionsOf(archive).slice(0, flags.limit);
         printTable(sessions, shortIds([...archive.sessions.keys()]));
         if (sessions.length === 0)
           console.error(

@@ -1,11 +1,11 @@
 import { styleText } from 'node:util';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Excerpt } from '../../emit/search/excerpt.ts';
 import { bySubject, ORDERS, type Hit, type Order } from '../../emit/search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../emit/search/match.ts';
 import { formatDate, formatNumber, plural } from '../../model/format.ts';
 import { shorten } from '../../model/text.ts';
-import { jsonOption, withFilterOptions, type FilterFlags } from '../filters.ts';
+import { jsonOption, limitOption, withFilterOptions, type FilterFlags } from '../filters.ts';
 import { addCommand } from '../options.ts';
 import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
@@ -13,11 +13,6 @@ import { print } from '../terminal.ts';
 interface SearchFlags extends FilterFlags {
   order: Order;
   limit: number;
-}
-
-function parseLimit(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number above 0.');
 }
 
 function bold(text: string): string {
@@ -49,7 +44,7 @@ export function addSearch(program: Command): void {
     .addOption(
       new Option('--order <order>', 'which come first').choices(ORDERS).default('relevance'),
     )
-    .option('--limit <number>', 'how many messages to print', parseLimit, 20)
+    .addOption(limitOption('messages').default(20))
     .addOption(jsonOption())
     .action((typed: string[], flags: SearchFlags) => {
       const words = typed.join(' ');

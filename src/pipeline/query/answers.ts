@@ -19,8 +19,10 @@ export function filteredCatalogue(
   workspace: Workspace,
   archive: Archive,
   filters: Filters,
+  limit?: number,
 ): Catalogue {
-  const sessions = new Map(new Selection(filters).sessionsOf(archive).map((one) => [one.id, one]));
+  const chosen = new Selection(filters).sessionsOf(archive).slice(0, limit);
+  const sessions = new Map(chosen.map((one) => [one.id, one]));
   return catalogueOf({ ...archive, sessions }, addressOf(workspace, {}).base);
 }
 
