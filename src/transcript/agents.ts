@@ -1,10 +1,13 @@
 // Subagents: where their records are, and which call started each.
 import { AGENT_TOOLS, agentNamedBy, inlineAgents } from '../model/agents.ts';
 import { append, compare, groupBy } from '../model/collections.ts';
+import { safeId } from '../model/ids.ts';
 import { asString } from '../model/json.ts';
 import {
+  blocksOf,
   messageUuid,
   threadsOf,
+  uuidOf,
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
@@ -31,6 +34,19 @@ function agentsInProgress(session: SessionRecords): Map<string, StoredRecord[]> 
 /** Every subagent's records. Its own file is preferred to a copy of it elsewhere. */
 export function agentRecords(session: SessionRecords): Map<string, StoredRecord[]> {
   return new Map([...agentsInProgress(session), ...inlineAgents(session.main), ...session.agents]);
+}
+
+export function addAliases(session: SessionRecords, agents: Thread[]): void {
+  const relays = new Map<unknown, string>();
+  for (const record of threadsOf(session).flat()) {
+    for (const { tool_use_id } of record.data ? blocksOf(record) : [])
+      if (tool_use_id) relays.set(tool_use_id, safeId(uuidOf(record)));
+  }
+  for (const item of relays.size > 0
+    ? agents.flatMap(({ turns }) => turns).flatMap(({ items }) => items)
+    : []) {
+    if (item.kind === 'call' && relays.has(item.id)) item.alias = relays.get(item.id);
+  }
 }
 
 function namedAgent({ name, result }: ToolCall): string | undefined {

@@ -24,7 +24,12 @@ export function proseExcerpt(markdown: string): string {
 export function excerptOf(item: Item): string {
   if (item.kind === 'call') return item.name;
   if (item.kind === 'notice') return item.label;
-  // A plan that was handed over is Claude's Markdown, though it arrives as a prompt.
-  if (item.kind !== 'prompt' || handsOverPlan(item.text)) return proseExcerpt(item.text);
+  // A prompt with a heading is a plan that was handed over, or other pasted Markdown.
+  if (
+    item.kind !== 'prompt' ||
+    handsOverPlan(item.text) ||
+    (!item.command && /^#{1,3} \S/m.test(item.text))
+  )
+    return proseExcerpt(item.text);
   return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
 }

@@ -5,6 +5,8 @@ import { textOf, type StoredRecord } from '../model/records.ts';
 import { partsOfText, type InjectedPart } from './classify.ts';
 import type { NoticeKind } from './types.ts';
 
+export const WITHDRAWN_LABEL = 'This message was withdrawn';
+
 const WITH_A_PLACE = new Set(['user', 'assistant', 'system', 'attachment', 'queue-operation']);
 
 const SYSTEM_LABELS = new Map([
@@ -42,9 +44,7 @@ function injected(text: string): InjectedPart {
 export function noticeOf(record: StoredRecord): InjectedPart | undefined {
   const text = () => textOf(record.message?.content ?? record.content);
   if (record.withdrawn)
-    return WITH_A_PLACE.has(record.type)
-      ? notice('withdrawn', 'This message was withdrawn')
-      : undefined;
+    return WITH_A_PLACE.has(record.type) ? notice('withdrawn', WITHDRAWN_LABEL) : undefined;
   if (record.subtype === 'compact_boundary') return compaction(record);
   if (record.subtype === 'remark') return notice('other', record.description ?? 'Notice', text());
   if (record.isCompactSummary) return notice('summary', 'Summary that Claude kept', text(), true);

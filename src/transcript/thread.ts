@@ -22,6 +22,10 @@ class ItemReader {
   private readonly ordinals: Counts = new Map();
   private readonly unanswered = new Map<Json | undefined, ToolCall[]>();
   private readonly calls = new Map<string | undefined, ToolCall>();
+  /** Results that have no call so far. Claude Code sometimes writes a result a line or two early. */
+  private readonly orphans = new Map<Json | undefined, ToolCall>();
+  /** Those whose call came after all, and took them over. */
+  readonly adopted = new Set<Item>();
   private readonly blocksSeen = new Set<string>();
   private record: StoredRecord = { type: '' };
   private line = 0;
@@ -31,7 +35,8 @@ class ItemReader {
   read(record: StoredRecord, line: number, isPrompt: boolean): Item[] {
     this.record = record;
     this.line = line;
-    if (isCaveat(record)) return [];
+    // A record with `data` wraps a subagent's message, which belongs to that subagent's thread.
+    if (isCaveat(record) || record.data) return [];
     if (isPrompt) this.blocksSeen.clear();
     const notice = noticeOf(record);
     if (notice) return this.wholeNotice(notice);
@@ -104,7 +109,7 @@ class ItemReader {
     return [{ ...this.place(), kind: block.type === 'text' ? 'reply' : 'thinking', text }];
   }
 
-  private call(block: JsonObject): ToolCall {
+  private newCall(block: JsonObject): ToolCall {
     const { input = {} } = block;
     const call: ToolCall = {
       ...this.place(),
@@ -116,16 +121,32 @@ class ItemReader {
       agents: [],
     };
     this.calls.set(call.id, call);
-    append(this.unanswered, block.id, call);
     return call;
+  }
+
+  private call(block: JsonObject): ToolCall {
+    const call = this.newCall(block);
+    const orphan = this.orphans.get(block.id);
+    if (!orphan) {
+      append(this.unanswered, block.id, call);
+      return call;
+    }
+    this.orphans.delete(block.id);
+    this.adopted.add(orphan);
+    return Object.assign(call, { result: orphan.result, alias: orphan.uuid });
   }
 
   private answer(block: JsonObject): Item[] {
     const id = block.tool_use_id;
-    const orphans = this.unanswered.get(id)?.length ? [] : [this.call({ id })];
+    const result = resultOf(block, this.record, this.findOutput);
     const call = this.unanswered.get(id)?.shift();
-    if (call) call.result = resultOf(block, this.record, this.findOutput);
-    return orphans;
+    if (call) {
+      call.result = result;
+      return [];
+    }
+    const orphan = { ...this.newCall({ id }), result };
+    if (id !== undefined) this.orphans.set(id, orphan);
+    return [orphan];
   }
 
   private received(content: Json | undefined, isPrompt: boolean): Item[] {
@@ -171,5 +192,7 @@ export function readThread(
     if (!shown || !turn) return;
     for (const item of reader.read(shown, line, prompts.has(record))) turn.items.push(item);
   });
+  for (const turn of reader.adopted.size > 0 ? turns : [])
+    turn.items = turn.items.filter((item) => !reader.adopted.has(item));
   return { turns: turns.filter((turn) => turn.items.length > 0), rewinds };
 }

@@ -1,5 +1,5 @@
 import type { SessionRecords } from '../model/records.ts';
-import { agentRecords, linkAgents } from './agents.ts';
+import { addAliases, agentRecords, linkAgents } from './agents.ts';
 import type { FindOutput } from './content.ts';
 import { readThread } from './thread.ts';
 import type { Item, Thread, Transcript } from './types.ts';
@@ -17,6 +17,7 @@ export function readTranscript(
     // A subagent cannot be rewound, so what looks like a branch is not one.
     turns: readThread(own, findOutput).turns.map(({ items }) => ({ items })),
   }));
+  addAliases(session, threads);
   return { main, agents: linkAgents(main, threads), records, rewinds };
 }
 

@@ -66,6 +66,8 @@ export interface ToolCall extends Placed {
   result: ToolResult | undefined;
   /** What arrived for it later: a skill's body, or a background agent's report. */
   followUp?: string;
+  /** A second address: the uuid of its result where that came early, or of the record that relayed it. */
+  alias?: string;
   /** The subagents that it started. */
   agents: string[];
 }

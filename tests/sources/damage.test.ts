@@ -110,6 +110,15 @@ test('a call without a result, and a result without a call, each stand alone', a
   expect((await readBack(main.jsonl)).told).toEqual(['result: Orphan', 'Bash: (none)']);
 });
 
+test('a result that was written before its call belongs to that call', async () => {
+  const main = new Session('early');
+  const early = main.user([{ type: 'tool_result', tool_use_id: 'c', content: 'Early' }]);
+  main.assistant([{ type: 'tool_use', id: 'c', name: 'Bash', input: {} }]);
+  const archive = await readBack(main.jsonl);
+  expect(archive.told).toEqual(['Bash: Early']);
+  expect(archive.main.turns[0].items[0].alias).toBe(early);
+});
+
 test('a field of the wrong type counts as absent', async () => {
   const fields = [
     'uuid',

@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { messageFinder } from '../../src/archive/notes/targets.ts';
 import { presentTool } from '../../src/emit/tools/present.ts';
 import { itemsOf } from '../../src/transcript/transcript.ts';
 import { IMAGE, ingested, readBack, spilledTo, story, writeFiles } from '../support/ingest.ts';
@@ -152,6 +153,11 @@ describe('subagents', () => {
     }
     const archive = await readBack(main.jsonl);
     expect(agentsIn(archive)).toEqual([['p', 'Task', 'prompt: Count the files', 'Bash: a b c']]);
+    expect(archive.told.slice(2)).toEqual(['Task: (none)']);
+    const relay = main.records.at(-2).uuid;
+    expect(messageFinder(archive)({ from: relay, to: relay }).messages).toMatchObject([
+      { agent: 'p', item: { name: 'Bash' } },
+    ]);
     expect(archive.stored()['one/main.jsonl']).not.toContain('echo');
     expect((await archive.catalogue()).usage.output).toBe(20);
   });

@@ -131,7 +131,7 @@ function textByUuid(dist, session) {
   for (const page of existsSync(folder) ? below(folder) : []) {
     if (!page.endsWith('index.html')) continue;
     for (const part of read(page)
-      .split(/(?=<[a-z]+ [^<>]*\bid="m-)/)
+      .split(/(?=<(?!span)[a-z]+ [^<>]*\bid="m-)/)
       .slice(1)) {
       const [, anchor] = /id="m-([^"]+)"/.exec(part);
       const uuid = anchor.replace(/-\d{1,3}$/, '');

@@ -10,8 +10,9 @@ const below = (folder, ending) =>
     .filter((name) => name.endsWith(ending))
     .map((name) => join(folder, name));
 
-function* recordedOriginals(file) {
+function recordedOriginals(file) {
   const calls = new Map();
+  const results = [];
   // Some lines hold two records.
   const lines = readFileSync(file, 'utf8').split(/\n|(?<=\})(?=\{"(?:type|parentUuid)":)/);
   for (const line of lines.filter((text) => /"tool_(?:use|result)"/.test(text))) {
@@ -24,14 +25,11 @@ function* recordedOriginals(file) {
       if (block.type === 'tool_use') calls.set(block.id, uuid);
       const original = twin?.originalFile ?? twin?.originalFileContents;
       if (block.type === 'tool_result' && original && DOCUMENT.test(twin.filePath))
-        yield {
-          session,
-          call: calls.get(block.tool_use_id) ?? uuid,
-          path: twin.filePath,
-          original,
-        };
+        results.push({ session, id: block.tool_use_id, uuid, path: twin.filePath, original });
     }
   }
+  // A result can come before its call.
+  return results.map((result) => ({ ...result, call: calls.get(result.id) ?? result.uuid }));
 }
 
 /** For each version on each page, the download of the version before it. */

@@ -71,6 +71,12 @@ export function messageFinder(transcript: Transcript): (range: MessageRange) => 
   const keyed = (keyOf: (item: Item) => string) =>
     new Map(all.toReversed().map((spoken) => [keyOf(spoken.item), spoken]));
   const [byUuid, byAnchor] = [keyed(({ uuid }) => uuid), keyed(({ anchor }) => anchor)];
+  for (const spoken of all) {
+    const { item } = spoken;
+    if (item.kind === 'call' && item.alias && !byUuid.has(item.alias))
+      byUuid.set(item.alias, spoken);
+  }
+
   const find = (typed: string) => {
     const uuid = typed.replace(/^#?(?:m-)?/, '');
     const exact = byAnchor.get(`m-${uuid}`);

@@ -1,5 +1,5 @@
 import { homeOfAgent, type OpenSession } from '../../archive/open.ts';
-import { routes } from '../../model/routes.ts';
+import { anchorOf, routes } from '../../model/routes.ts';
 import { hasLongResult } from '../../transcript/pages.ts';
 import type { Item, Thread, ToolCall } from '../../transcript/types.ts';
 import { fence } from '../prose/literal.ts';
@@ -20,6 +20,7 @@ function callElement(call: ToolCall, context: ItemContext): string {
     'Call',
     {
       id: call.anchor,
+      alias: call.alias && anchorOf(call.alias),
       name,
       subject,
       outcome,

@@ -1,6 +1,6 @@
 import type { OpenSession } from '../../archive/open.ts';
 import type { SearchOptions } from '../../config/schema.ts';
-import { routes } from '../../model/routes.ts';
+import { anchorOf, routes } from '../../model/routes.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import { sessionMarkdown } from '../markdown/document.ts';
 import { passagesOf } from '../search/passages.ts';
@@ -13,11 +13,12 @@ import type { Output } from './types.ts';
 /** Where each message is, for the short form of its link. */
 function anchorIndex(open: OpenSession): string {
   const byPage: Record<string, string[]> = {};
-  for (const address of open.addresses.values()) {
+  for (const [item, address] of open.addresses) {
     const route = routes
       .thread(address, address.page)
       .slice(routes.session(address.session).length);
-    (byPage[route] ??= []).push(address.anchor);
+    const aliases = item.kind === 'call' && item.alias ? [anchorOf(item.alias)] : [];
+    (byPage[route] ??= []).push(address.anchor, ...aliases);
   }
   return JSON.stringify(byPage);
 }

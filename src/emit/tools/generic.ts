@@ -7,7 +7,7 @@ import { indentJson } from './indent-json.ts';
 import { Inputs } from './inputs.ts';
 import { plainResult } from './result.ts';
 import { pathSubject } from './subject.ts';
-import type { Activity, Block, Presenter, ToolContext } from './view.ts';
+import { NO_CALL, type Activity, type Block, type Presenter, type ToolContext } from './view.ts';
 
 /** The inputs most likely to say what a call was about, best first. */
 const TELLING_FIELDS = [
@@ -39,7 +39,7 @@ const ID_NOUNS = new Map([
 
 function nameOf(tool: string): string {
   const [, server, action] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  if (!server || !action) return tool || 'Result';
+  if (!server || !action) return tool || NO_CALL;
   const service = server.replace(/^claude_ai_|[-_](?:mcp[-_])?(?:server|mcp)$/g, '');
   return `${service || server}: ${action.replaceAll('_', ' ')}`;
 }

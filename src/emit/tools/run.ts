@@ -2,7 +2,7 @@
 import { groupBy } from '../../model/collections.ts';
 import { formatNumber, plural } from '../../model/format.ts';
 import { capitalise } from '../../model/text.ts';
-import type { Activity, ToolView } from './view.ts';
+import { NO_CALL, type Activity, type ToolView } from './view.ts';
 
 const MOST_NAMED = 3;
 
@@ -38,7 +38,14 @@ export function describeRun(views: ToolView[]): string {
   const others = [...groupBy(doing('other'), (view) => view.name)];
   if (others.length > MOST_NAMED)
     parts.push(`made ${plural(calls('other'), `${another()}tool call`)}`);
-  else for (const [name, own] of others) parts.push(`used ${name} ${times(own.length)}`);
+  else {
+    for (const [name, { length }] of others)
+      parts.push(
+        name === NO_CALL
+          ? `got ${plural(length, 'result')} with no recorded call`
+          : `used ${name} ${times(length)}`,
+      );
+  }
   add(calls('attempt'), (n) => `tried ${plural(n, `${another()}call`)}`);
   return capitalise(parts.join(', '));
 }

@@ -51,3 +51,6 @@ export interface ToolContext {
 }
 
 export type Presenter = (call: ToolCall, context: ToolContext) => ToolView;
+
+/** The name of a result whose call was not recorded. */
+export const NO_CALL = 'Result';
