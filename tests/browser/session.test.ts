@@ -1,8 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { examplesFolder } from '../../src/model/package.ts';
-import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import {
+  axeViolations,
+  browse,
+  launchChromium,
+  PHONE,
+  scrollsSideways,
+} from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, scratch, succeed } from '../support/stemma.ts';
 
@@ -44,6 +50,9 @@ const third = story.user('List every pear');
 const everyPear = Array.from({ length: 9000 }, (_, index) => `pear № ${index}`).join('\n');
 const listing = story.tool('Bash', { command: 'list-pears' }, everyPear);
 story.assistant('That is all of them.');
+const notified = story.user(
+  '<task-notification><task-id>b1</task-id><summary>watch</summary><event>Ripe</event></task-notification>',
+);
 
 const long = new Session('long');
 const longPrompts = ['One', 'Two'].map((text) => {
@@ -103,6 +112,11 @@ describe('the outline', () => {
     expect((await message(page, second).boundingBox()).y).toBeLessThan(120);
   });
 
+  test('marks the prompt that a later page goes on from', async () => {
+    const page = await site.open(`sessions/${long.id}/2/`);
+    await page.locator('prompt-outline [aria-current]', { hasText: 'Two' }).waitFor();
+  });
+
   test('spans the pages of a long session, whose enormous turn is split', async () => {
     const page = await site.open(`sessions/${long.id}/#m-${longPrompts[1]}`);
     expect(await page.locator('prompt-outline a').allTextContents()).toEqual([
@@ -134,6 +148,13 @@ test('the depth switch has three depths, and is remembered', async () => {
   expect(await page.getByText('Four crates.').isVisible()).toBe(true);
 });
 
+test('a notification reads as its summary and its event, not as tags', async () => {
+  const page = await site.open(storyPage);
+  expect(await message(page, notified).locator('summary').textContent()).toMatch(
+    /^\s*Watch\s+Ripe\s*$/,
+  );
+});
+
 describe('a link to a message', () => {
   test('unfolds it, scrolls to it and marks it, at any depth', async () => {
     const page = await site.open(storyPage);
@@ -153,6 +174,17 @@ describe('a link to a message', () => {
 
   test('in its short form reaches a later page', async () => {
     const page = await site.open(`sessions/${long.id}/#m-${longCalls[15]}`);
+    await page.waitForURL(`${site.address}sessions/${long.id}/2/#m-${longCalls[15]}`);
+    await message(page, longCalls[15]).locator('samp').waitFor();
+  });
+
+  test('on a page that is gone leads on to where it is now', async () => {
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    await page.goto(`${site.address}sessions/${long.id}/9/#m-${longCalls[15]}`, {
+      waitUntil: 'commit',
+    });
     await page.waitForURL(`${site.address}sessions/${long.id}/2/#m-${longCalls[15]}`);
     await message(page, longCalls[15]).locator('samp').waitFor();
   });

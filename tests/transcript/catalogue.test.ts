@@ -1,4 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { rowOf } from '../../src/emit/pages/rows.ts';
+import { readArchive } from '../../src/pipeline/load/load.ts';
 import { ingested, readBack, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 
@@ -171,4 +173,18 @@ describe('dates', () => {
     onTestFinished(() => vi.unstubAllEnvs());
     expect((await entryOf((main) => main.user('Hello', { timestamp }))).startedAt).toBe(startedAt);
   });
+});
+
+test("a row's excerpt goes on from a title that was cut, and shows no Markdown marks", async () => {
+  const [wordy, pasted] = [
+    new Session('wordy'),
+    new Session('pasted', { start: '2026-02-01T09:00:00Z' }),
+  ];
+  wordy.turn(`${'Count the crates, '.repeat(5)}and then the pears.`, 'Done.');
+  pasted.turn('# Fix it\n\n## Context\n\n- **Tool:** the till', 'Done.');
+  const { sessions } = await readArchive((await ingested(writeSource([wordy, pasted]))).run);
+  expect([...sessions.values()].map((session) => rowOf(session).excerpt)).toEqual([
+    '…crates, and then the pears.',
+    'Fix it · Context · Tool: the till',
+  ]);
 });

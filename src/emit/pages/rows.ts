@@ -8,17 +8,24 @@ import { totalTokens } from '../../model/usage.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { sessionFacets } from '../search/records.ts';
 
+/** A title is often the start of the first prompt. The row then goes on from where the title stops. */
+function excerptBelow(title: string, opening = ''): string | undefined {
+  if (title.endsWith(opening)) return undefined;
+  const isCut = title.endsWith('…') && opening.startsWith(title.slice(0, -1));
+  return shorten(isCut ? `…${opening.slice(title.length - 1).trimStart()}` : opening, 180);
+}
+
 export function rowOf(session: Session): Row {
   const {
     title,
     usage,
     descent: { parent },
   } = session;
-  const opening = session.description ?? '';
+
   return {
     href: routes.session(session.id),
     title,
-    excerpt: title.endsWith(opening) ? undefined : shorten(opening, 180),
+    excerpt: excerptBelow(title, session.description),
     marks: [parent && edgeWords(parent).name, session.overruns.length > 0 && 'Over budget'].filter(
       (mark) => typeof mark === 'string',
     ),

@@ -1,3 +1,4 @@
+import type { Session } from '../../archive/archive.ts';
 import type { SessionContext } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import { partFrontmatter } from '../../model/catalogue.ts';
@@ -20,7 +21,7 @@ export interface ThreadPage extends PageBase, Paging {
   kind: 'thread';
   /** Its MDX file, below `content/`. */
   mdx: string;
-  session: { id: string; title: string };
+  session: Pick<Session, 'id' | 'title' | 'author' | 'directory'>;
   outline: OutlineEntry[];
   /** On a session's first page. */
   context?: SessionContext;
@@ -97,7 +98,12 @@ export function threadPages(context: ItemContext): { page: ThreadPage; text: str
         mdx: `sessions/${name.filter(Boolean).join('~')}.mdx`,
         page,
         routes: pageRoutes,
-        session: { id: session.id, title: session.title },
+        session: {
+          id: session.id,
+          title: session.title,
+          author: session.author,
+          directory: session.directory,
+        },
         outline: prompts.flatMap((entries, at) =>
           isBrief || at === index ? entries : entries.slice(0, 1),
         ),

@@ -10,8 +10,8 @@ const LONG_LINE = /^.{1000}/m;
 const CLASSES = new Map(
   Object.entries({
     c: 'comment prolog doctype',
-    k: 'keyword tag atrule selector important title deleted',
-    s: 'string char regex attr-value template-string inserted',
+    k: 'keyword tag atrule selector important title deleted deleted-sign',
+    s: 'string char regex attr-value template-string inserted inserted-sign',
     n: 'number boolean constant symbol key property attr-name',
   }).flatMap(([name, types]) => types.split(' ').map((type) => [type, name])),
 );

@@ -71,6 +71,10 @@ customElements.define(
       const frame = this.querySelector<HTMLElement>('.diagram');
       const drawing = frame?.querySelector('svg');
       if (!frame || !drawing) return;
+      // A tree that is wider than its frame opens on its first session.
+      const root = frame.querySelector('a')?.getBoundingClientRect();
+      const { left, width } = frame.getBoundingClientRect();
+      if (root) frame.scrollLeft += root.left + root.width / 2 - left - width / 2;
       panOnDrag(frame);
       for (const button of this.querySelectorAll('button'))
         button.addEventListener('click', () => act(frame, drawing, button.value));

@@ -3,6 +3,10 @@ import { onKey } from './keys.ts';
 /** A prompt counts as reached once it is this near the top of the window. */
 const READING_LINE = 120;
 
+function pageOf({ pathname }: { pathname: string }): number {
+  return Number(/(?<!\/sessions|\/agents)\/(\d+)\/$/.exec(pathname)?.[1] ?? 1);
+}
+
 customElements.define(
   'prompt-outline',
   class extends HTMLElement {
@@ -39,7 +43,7 @@ customElements.define(
           prompt.getBoundingClientRect().top <= READING_LINE,
       );
       // Above this page's first prompt, the reader is still in the previous page's last turn.
-      const before = this.here[0] && this.links[this.links.indexOf(this.here[0].link) - 1];
+      const before = this.links.findLast((link) => pageOf(link) < pageOf(location));
       const opensWithPrompt = before && this.here[0]?.prompt.matches('session-text > h2 + *');
       this.mark(
         (jumpedTo ?? passed ?? (opensWithPrompt ? this.here[0] : undefined))?.link ?? before,
