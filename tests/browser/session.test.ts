@@ -50,6 +50,10 @@ const third = story.user('List every pear');
 const everyPear = Array.from({ length: 9000 }, (_, index) => `pear № ${index}`).join('\n');
 const listing = story.tool('Bash', { command: 'list-pears' }, everyPear);
 story.assistant('That is all of them.');
+const early = story.user([{ type: 'tool_result', tool_use_id: 'late', content: 'Came early' }]);
+const late = story.assistant([
+  { type: 'tool_use', id: 'late', name: 'Bash', input: { command: 'date' } },
+]);
 const notified = story.user(
   '<task-notification><task-id>b1</task-id><summary>watch</summary><event>Ripe</event></task-notification>',
 );
@@ -176,6 +180,12 @@ describe('a link to a message', () => {
     const page = await site.open(`sessions/${long.id}/#m-${longCalls[15]}`);
     await page.waitForURL(`${site.address}sessions/${long.id}/2/#m-${longCalls[15]}`);
     await message(page, longCalls[15]).locator('samp').waitFor();
+  });
+
+  test('by the uuid of its result leads to the call', async () => {
+    const page = await site.open(`${storyPage}#m-${early}`);
+    await page.waitForURL(`${site.address}${storyPage}#m-${late}`);
+    await page.locator(':target').getByText('Came early').waitFor();
   });
 
   test('on a page that is gone leads on to where it is now', async () => {
