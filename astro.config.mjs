@@ -46,6 +46,5 @@ export default defineConfig({
       // The default would name the style sheet after the catch-all route, dots and all.
       rolldownOptions: { output: { assetFileNames: '_astro/[hash][extname]' } },
     },
-    server: { fs: { allow: ['.', inPackage('node_modules')] } },
   },
 });

@@ -32,9 +32,13 @@ test("dev reloads as the site's code changes", async () => {
   await expect.poll(() => output, { timeout: 60_000 }).toContain('Serving');
 
   const page = await browser.newPage();
+  const refused = [];
+  page.on('response', (response) => response.status() >= 400 && refused.push(response.url()));
   await page.goto(`${/Serving (\S+)/.exec(output)[1]}sessions/`);
   await page.getByRole('link', { name: 'Where the battery goes' }).click();
   await page.getByRole('radio', { name: 'Everything' }).check();
+
+  expect(refused).toEqual([]);
 
   const layout = join(copy, 'src/site/layouts/Page.astro');
   writeFileSync(
@@ -67,6 +71,8 @@ test('dev reloads as a note is added, edited, broken and mended', async () => {
     await page.getByText('Bitterly.').waitFor();
 
     write(name, '\n[[session:nothing]]');
+    await page.getByText(`content/notes/${name}:2`).waitFor();
+    await page.reload();
     await page.getByText(`content/notes/${name}:2`).waitFor();
 
     write(name, 'Mended words.');

@@ -11,6 +11,7 @@ const MOST_POLLS = 200;
 /** Changes the pages under a running development server. */
 export class LivePages {
   private server: HookParameters<'astro:server:setup'>['server'] | undefined;
+  private fault: string | undefined;
   private settled: Promise<unknown> = Promise.resolve();
   /** Astro writes this list of the collection's modules again, but goes on using the old one. */
   private readonly moduleList: string;
@@ -20,6 +21,8 @@ export class LivePages {
     hooks: {
       'astro:server:setup': ({ server }) => {
         this.server = server;
+        // A page that was reloading just then, or is opened later, is told too.
+        server.ws.on('connection', () => this.showFault(this.fault));
         // Half-way through an update, a list would link to a page that is not there yet.
         server.middlewares.use((_, __, next) => void this.settled.then(() => next()));
       },
@@ -32,14 +35,16 @@ export class LivePages {
 
   /** Requests wait while `write` runs. Then browsers reload. */
   update(write: () => Promise<void>): Promise<void> {
+    this.fault = undefined;
     const updated = write().then(() => this.reload());
     this.settled = updated.catch(() => undefined);
     return updated;
   }
 
-  /** Shows a message over the page, until the next reload. */
-  showFault(message: string): void {
-    this.server?.ws.send({ type: 'error', err: { message, stack: '' } });
+  /** Shows a message over every page, until the next update. */
+  showFault(message: string | undefined): void {
+    this.fault = message;
+    if (message !== undefined) this.server?.ws.send({ type: 'error', err: { message, stack: '' } });
   }
 
   private async reload(): Promise<void> {

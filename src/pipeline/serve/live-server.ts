@@ -1,5 +1,4 @@
-import { watch } from 'node:fs';
-import { cp } from 'node:fs/promises';
+import { cpSync, realpathSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AstroIntegration } from 'astro';
 import { filesBelow, remove, writeFile } from '../../model/files.ts';
@@ -13,7 +12,12 @@ function mirror(from: string, to: string): void {
   for (const folder of new Set(filesBelow(from).map((file) => dirname(file)))) {
     watch(join(from, folder), (_, name) => {
       const file = join(folder, name ?? '');
-      cp(join(from, file), join(to, file), { recursive: true }).catch(() => remove(join(to, file)));
+      try {
+        // One at a time: a save is several events, and two copies at once can undo each other.
+        cpSync(join(from, file), join(to, file), { recursive: true });
+      } catch {
+        remove(join(to, file));
+      }
     });
   }
 }
@@ -38,6 +42,8 @@ export async function serveLive(
     logLevel: 'warn',
     server: { host: LOOPBACK, port },
     integrations: [integration],
+    // The fonts are among the installed packages, wherever those are.
+    vite: { server: { fs: { allow: [work, realpathSync(join(work, 'node_modules'))] } } },
   });
   return server.address.port;
 }
