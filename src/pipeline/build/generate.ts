@@ -3,7 +3,7 @@ import { addressedSessions, type Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { indexOutputs } from '../../emit/pages/indexes.ts';
 import { noteListOutputs } from '../../emit/pages/note.ts';
-import type { Output } from '../../emit/pages/types.ts';
+import type { Output, Page } from '../../emit/pages/types.ts';
 import { chunks, distinct, sum } from '../../model/collections.ts';
 import { writeFile } from '../../model/files.ts';
 import { hashValue } from '../../model/hash.ts';
@@ -20,6 +20,10 @@ import { writeMdxNotes, writeOutput, type Destination } from './write-output.ts'
 
 /** Most lists are small, and a job has a cost of its own. */
 const OUTPUTS_A_JOB = 16;
+const PAGES_A_JOB = 4;
+
+/** Pagefind keeps one core busy, so the pages of the largest sessions wait to be rendered beside it. */
+const DEFERRED_SESSIONS = 100;
 
 /** In megabytes of indexed text. */
 const MOST_BESIDE_WORKERS = 5;
@@ -37,41 +41,57 @@ class Generation {
     claimGeneratedFolders(workspace);
     const archive = await loadArchive(this.run, stamps);
     const notes = await this.loadNotes(archive);
-    await this.writeSessions(archive, notes, stamps);
+    const unrendered = await this.writeSessions(archive, notes, stamps);
     await this.writeNotes(notes);
 
-    // All that can be searched is written, so Pagefind can work while the lists are rendered.
+    // All that can be searched is written, so Pagefind can work while the rest is rendered.
     reporter.stage('Indexing');
     const shards = this.searchShards();
-    // Pagefind needs the memory that they hold.
-    if (megabytesOf(shards.flat()) > MOST_BESIDE_WORKERS) await workers.close();
-    const indexing = this.writeSearchIndex(shards);
-    const listing = (async () => {
-      const outputs = [
-        ...indexOutputs(
-          archive,
-          this.destination.settings,
-          workspace.config,
-          notes.listed,
-          shards.length,
-        ),
-        ...noteListOutputs(notes.listed),
-      ];
-      await Promise.all(
-        chunks(this.stale(outputs), OUTPUTS_A_JOB).map(async (batch) => {
-          const written = await workers.run(
-            'writeOutputs',
-            this.destination,
-            batch.map(({ output }) => output),
-          );
-          written.forEach((unit, index) => this.units.add(batch[index]?.key ?? '', unit));
-        }),
-      );
-    })();
-    // Neither may still be writing when the other's failure is cleared up.
-    await Promise.allSettled([indexing, listing]);
-    await Promise.all([indexing, listing]);
+    const rendering = this.render(unrendered);
+    if (megabytesOf(shards.flat()) > MOST_BESIDE_WORKERS) {
+      await rendering;
+      // Pagefind needs the memory that they hold.
+      await workers.close();
+    }
+    const tasks = [
+      rendering,
+      this.writeSearchIndex(shards),
+      this.writeLists(archive, notes, shards.length),
+    ];
+    // None may still be writing when another's failure is cleared up.
+    await Promise.allSettled(tasks);
+    await Promise.all(tasks);
     this.units.sweep();
+  }
+
+  private async render(pages: Page[]): Promise<void> {
+    await Promise.all(
+      chunks(pages, PAGES_A_JOB).map((some) =>
+        this.run.workers.run('writePages', this.destination, some),
+      ),
+    );
+  }
+
+  private async writeLists(
+    archive: Archive,
+    { listed }: PublishedNotes,
+    shards: number,
+  ): Promise<void> {
+    const { run, destination, units } = this;
+    const outputs = [
+      ...indexOutputs(archive, destination.settings, run.workspace.config, listed, shards),
+      ...noteListOutputs(listed),
+    ];
+    await Promise.all(
+      chunks(this.stale(outputs), OUTPUTS_A_JOB).map(async (batch) => {
+        const written = await run.workers.run(
+          'writeOutputs',
+          destination,
+          batch.map(({ output }) => output),
+        );
+        written.forEach((unit, index) => units.add(batch[index]?.key ?? '', unit));
+      }),
+    );
   }
 
   private async loadNotes(archive: Archive): Promise<PublishedNotes> {
@@ -93,11 +113,12 @@ class Generation {
     });
   }
 
+  /** Gives the pages that are still to be rendered. */
   private async writeSessions(
     archive: Archive,
     notes: PublishedNotes,
     stamps: Map<string, string>,
-  ): Promise<void> {
+  ): Promise<Page[]> {
     const { run, destination, units } = this;
     const stale = [...addressedSessions(archive).values()].flatMap((session) => {
       const context = contextOf(archive, session, notes.backlinks.get(session.id));
@@ -110,9 +131,18 @@ class Generation {
     // The largest first, so that no thread is left working alone at the end.
     stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
     run.workers.expect(sum(stale, ({ context }) => context.session.pages));
-    await inStage(run, 'Writing pages', stale, async ({ key, context }) => {
-      units.add(key, await run.workers.run('writeSession', destination, context));
+    const deferred = new Set(stale.slice(0, DEFERRED_SESSIONS));
+    const unrendered = await inStage(run, 'Writing pages', stale, async (entry) => {
+      const { written, later } = await run.workers.run(
+        'writeSession',
+        destination,
+        entry.context,
+        deferred.has(entry),
+      );
+      units.add(entry.key, written);
+      return later;
     });
+    return unrendered.flat();
   }
 
   private async writeNotes({ pictures, outputs }: PublishedNotes): Promise<void> {

@@ -53,7 +53,20 @@ async function writePage(
   writeFile(join(site, file), await render(page, { settings, content: workspace.content }));
 }
 
-export async function writeOutput(destination: Destination, bare: Output): Promise<Written> {
+export async function writePages(destination: Destination, pages: Page[]): Promise<void> {
+  for (const page of pages) {
+    await writePage(destination, page);
+    // Only between turns of the event loop is the parser's memory freed, and Pagefind fed.
+    await setImmediate();
+  }
+}
+
+/** The pages in `later` count as written, and are left for the caller to give to `writePages`. */
+export async function writeOutput(
+  destination: Destination,
+  bare: Output,
+  later = new Set<Page>(),
+): Promise<Written> {
   const { workspace, site } = destination;
   const {
     pages,
@@ -72,11 +85,10 @@ export async function writeOutput(destination: Destination, bare: Output): Promi
     writeLocal(join(searchFolder(workspace), name), text);
   }
   for (const [route, text] of files) writeFile(join(site, fileOf(route)), text);
-  for (const page of pages) {
-    await writePage(destination, page);
-    // Only between turns of the event loop is the parser's memory freed, and Pagefind fed.
-    await setImmediate();
-  }
+  await writePages(
+    destination,
+    pages.filter((page) => !later.has(page)),
+  );
   const routes = pages.map(({ route }) => route);
   return { routes, files: [...routes, ...files.keys()].map(fileOf), local };
 }

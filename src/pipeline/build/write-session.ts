@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { SessionContext } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';
 import { sessionOutput } from '../../emit/pages/session.ts';
+import type { Page } from '../../emit/pages/types.ts';
 import { copyFile } from '../../model/files.ts';
 import { fileOf, routes } from '../../model/routes.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
@@ -17,17 +18,18 @@ function copyImages(store: string, id: string, place: (name: string) => string):
   return names;
 }
 
+/** With `defers`, the pages of its threads are given back, to be rendered from their MDX later. */
 export async function writeSession(
   destination: Destination,
   context: SessionContext,
-): Promise<Written> {
+  defers: boolean,
+): Promise<{ written: Written; later: Page[] }> {
   const { store, config } = destination.workspace;
   const { id } = context.session;
-  const written = await writeOutput(
-    destination,
-    sessionOutput(openSession(store, context), config.search),
-  );
+  const output = sessionOutput(openSession(store, context), config.search);
+  const later = output.pages.filter(({ kind }) => defers && kind === 'thread');
+  const written = await writeOutput(destination, output, new Set(later));
   const fileOfImage = (name: string) => fileOf(routes.sessionFile(id, name));
   const images = copyImages(store, id, (name) => join(destination.site, fileOfImage(name)));
-  return { ...written, files: [...written.files, ...images.map(fileOfImage)] };
+  return { written: { ...written, files: [...written.files, ...images.map(fileOfImage)] }, later };
 }

@@ -12,6 +12,7 @@ const jobs = {
   readQuotes: async () => (await import('../notes/quotes.ts')).readQuotes,
   writeSession: async () => (await import('../build/write-session.ts')).writeSession,
   writeOutputs: async () => (await import('../build/write-output.ts')).writeOutputs,
+  writePages: async () => (await import('../build/write-output.ts')).writePages,
   scanFiles: async () => (await import('../audit/scan.ts')).scanFiles,
 };
 
