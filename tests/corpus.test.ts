@@ -13,7 +13,7 @@ import { randomUuid, seeded } from './archive/lineage-history.ts';
 import { audit } from './support/corpus-audit.ts';
 import { checkLinks } from './support/links.ts';
 import { auditOriginals } from './support/corpus-originals.ts';
-import { build, checkout, scratch } from './support/stemma.ts';
+import { build, checkout, scratch, stemma } from './support/stemma.ts';
 
 const corpus = resolve(checkout, process.env.STEMMA_CORPUS ?? '../shared/corpus');
 const isAbsent = !existsSync(join(corpus, 'real-sessions.tar.xz'));
@@ -50,6 +50,12 @@ describe.skipIf(isAbsent)('the real sessions', () => {
     expect(pages).toHaveLength(166);
     expect(site.stdout).toMatch(/Warnings +0\n/);
     expect(site.stdout).not.toContain('Unknown');
+  });
+
+  test('four addresses are redacted, and the audit finds nothing more', async () => {
+    const { code, stdout } = await stemma(['audit', '--root', site.root]);
+    expect(stdout).toMatch(/Redactions +4 \(email 4\)\nFindings +0\n/);
+    expect(code).toBe(0);
   });
 
   test('each reply is counted once', () => {

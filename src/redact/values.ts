@@ -47,6 +47,9 @@ const WORD_IN_NAME = /[A-Z][a-z]{2,}|(?<![A-Za-z\d])(?:[a-z]{3,}|[A-Z]{3,})(?![a
 const WRITTEN =
   /[\s\\]|^0x\w{1,20}$|^[\da-f]{1,19}$|^\d{4}-\d\d-\d\d|\.[a-z]{1,5}$|^[^_.]{0,8}(?:[_.][^_.]{0,8})+$/;
 
+/** Choices, as in `1h/24h/7d`. Base64 has slashes too, but mixes its cases. */
+const CHOICES = /^[a-z\d]{1,8}(?:\/[a-z\d]{1,8})+$|^[A-Z\d]{1,8}(?:\/[A-Z\d]{1,8})+$/;
+
 /** `Ed25519PrivateKey` and its like are what stands beside a secret's name in code. */
 const SECRET_WORD = /Key|Token|Secret|Pass|Auth/;
 
@@ -63,7 +66,8 @@ function isUnlikeWords(sample: string, changes: number): boolean {
  */
 export function isGenerated(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
-  if (sample.length < (/\d/.test(sample) ? 12 : 20) || WRITTEN.test(sample)) return false;
+  if (sample.length < (/\d/.test(sample) ? 12 : 20)) return false;
+  if (WRITTEN.test(sample) || CHOICES.test(sample)) return false;
   const changes = sample.match(CHANGE)?.length ?? 0;
   const letters = (sample.match(WORD_IN_NAME) ?? []).filter(isPronounceable).join('').length;
   const separators = sample.match(/[_.-]/g)?.length ?? 0;
