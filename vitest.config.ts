@@ -13,6 +13,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'node',
+          // Files share their imports, which is faster. A test undoes whatever it stubs.
+          isolate: false,
           globalSetup,
           include: ['tests/**/*.test.ts'],
           exclude: ['tests/browser/**', 'tests/corpus*.test.ts'],
