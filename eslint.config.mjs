@@ -7,8 +7,11 @@ import typescript from 'typescript-eslint';
 
 /** Each folder of `src` may import only from those before it. */
 const layers = [
+  'util',
   'model',
   'config',
+  'search',
+  'agents',
   'sources',
   'redact',
   'store',

@@ -17,7 +17,7 @@ export default defineConfig({
           isolate: false,
           globalSetup,
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/browser/**', 'tests/corpus*.test.ts'],
+          exclude: ['tests/browser/**', 'tests/corpus/*.test.ts'],
         },
       },
       {
@@ -26,7 +26,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'corpus', globalSetup, include: ['tests/corpus*.test.ts'] },
+        test: { name: 'corpus', globalSetup, include: ['tests/corpus/*.test.ts'] },
       },
     ],
   },

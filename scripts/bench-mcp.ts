@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { packageRoot } from '../src/model/package.ts';
+import { packageRoot } from '../src/util/package.ts';
 
 const QUERIES = ['error', 'test fails', '"does not work"', 'src/index.ts', 'the', 'zyzzyva'];
 

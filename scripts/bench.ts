@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, statSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { remove } from '../src/model/files.ts';
+import { remove } from '../src/util/files.ts';
 import { casesOf } from './bench/cases.ts';
 import { Inputs } from './bench/inputs.ts';
 import { measure } from './bench/measure.ts';

@@ -34,7 +34,7 @@ async function bundle(name) {
   await build({
     input: {
       cli: join(root, 'src/cli/main.ts'),
-      worker: join(root, 'src/pipeline/threads/entry.ts'),
+      worker: join(root, 'src/pipeline/workers/jobs.ts'),
     },
     platform: 'node',
     external: (id) => !id.startsWith('.') && !isAbsolute(id),

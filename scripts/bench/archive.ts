@@ -1,8 +1,8 @@
 // A seeded, invented archive in Claude Code's own layout, for benchmarks.
 import { join } from 'node:path';
-import { writeFile } from '../../src/model/files.ts';
-import { derivedUuid } from '../../src/model/ids.ts';
-import type { JsonObject } from '../../src/model/json.ts';
+import { writeFile } from '../../src/util/files.ts';
+import { derivedUuid } from '../../src/util/ids.ts';
+import type { JsonObject } from '../../src/util/json.ts';
 import { Prose, Random, wordAt } from './prose.ts';
 
 export interface ArchiveSize {

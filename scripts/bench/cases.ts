@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { filesBelow } from '../../src/model/files.ts';
-import { formatBytes, formatNumber, plural } from '../../src/model/format.ts';
+import { filesBelow } from '../../src/util/files.ts';
+import { formatBytes, formatNumber, plural } from '../../src/util/format.ts';
 import type { Inputs } from './inputs.ts';
 import { bytesOf, Site, type Sample } from './site.ts';
 import { heaviest } from './weight.ts';

@@ -1,9 +1,9 @@
 // Copies of sessions that share no id with their originals, and have words and dates of their own.
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { filesBelow, readText, writeFile } from '../../src/model/files.ts';
-import { derivedUuid } from '../../src/model/ids.ts';
-import { packageRoot } from '../../src/model/package.ts';
+import { filesBelow, readText, writeFile } from '../../src/util/files.ts';
+import { derivedUuid } from '../../src/util/ids.ts';
+import { packageRoot } from '../../src/util/package.ts';
 
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 const API_ID = /"(?:msg|toolu|req)_/g;

@@ -1,9 +1,9 @@
 // Single sessions too large to hold in memory, so written record by record.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFile } from '../../src/model/files.ts';
-import { derivedUuid } from '../../src/model/ids.ts';
-import type { JsonObject } from '../../src/model/json.ts';
+import { writeFile } from '../../src/util/files.ts';
+import { derivedUuid } from '../../src/util/ids.ts';
+import type { JsonObject } from '../../src/util/json.ts';
 import { Prose, Random } from './prose.ts';
 
 const START = Date.UTC(2026, 0, 5);

@@ -1,8 +1,8 @@
 // What the cases read. Each input is made when it is first needed, and reused if it is there.
 import { existsSync, renameSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { filesBelow, remove } from '../../src/model/files.ts';
-import { hashValue } from '../../src/model/hash.ts';
+import { filesBelow, remove } from '../../src/util/files.ts';
+import { hashValue } from '../../src/util/ids.ts';
 import { generateArchive } from './archive.ts';
 import { copySessions } from './copies.ts';
 import { generateLongSession, generateProgressFile } from './extremes.ts';

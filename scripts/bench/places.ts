@@ -1,8 +1,8 @@
 // The awkward places for a secret, each as a session that holds it there and nowhere else.
 import { configSchema } from '../../src/config/schema.ts';
-import type { JsonObject } from '../../src/model/json.ts';
 import type { SessionContent, StoredRecord } from '../../src/model/records.ts';
 import { Redactor } from '../../src/redact/redactor.ts';
+import type { JsonObject } from '../../src/util/json.ts';
 import { plantedSecrets, survives } from './secrets.ts';
 
 export function sessionOf(...main: StoredRecord[]): SessionContent {

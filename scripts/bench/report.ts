@@ -1,4 +1,4 @@
-import { formatBytes } from '../../src/model/format.ts';
+import { formatBytes } from '../../src/util/format.ts';
 import type { Cost } from './measure.ts';
 import type { Sample } from './site.ts';
 

@@ -1,9 +1,9 @@
 // One archive folder, and the measured commands on it.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { sum } from '../../src/model/collections.ts';
-import { filesBelow, readText, remove } from '../../src/model/files.ts';
-import { packageRoot } from '../../src/model/package.ts';
+import { sum } from '../../src/util/collections.ts';
+import { filesBelow, readText, remove } from '../../src/util/files.ts';
+import { packageRoot } from '../../src/util/package.ts';
 import { measure, type Measured } from './measure.ts';
 
 export const STEMMA = join(packageRoot, 'scripts/stemma.mjs');

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { filesBelow } from '../../src/model/files.ts';
-import { formatBytes } from '../../src/model/format.ts';
+import { filesBelow } from '../../src/util/files.ts';
+import { formatBytes } from '../../src/util/format.ts';
 
 /** Which of a site's matching files is the largest when gzipped, and how large. */
 export function heaviest(site: string, pattern: RegExp): string {

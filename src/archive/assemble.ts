@@ -1,20 +1,18 @@
 // From what is known of each session alone to what is known of them together.
 import type { Curated } from '../config/curation.ts';
-import type { Config } from '../config/schema.ts';
-import { compare, distinct, groupBy } from '../model/collections.ts';
+import { LINK_VALUES, type Config } from '../config/schema.ts';
 import { addUsage } from '../model/usage.ts';
 import { labelOf } from '../sources/formats.ts';
+import { compare, distinct, groupBy } from '../util/collections.ts';
+import { shortId } from '../util/format.ts';
 import { asRelative, type Archive, type Session } from './archive.ts';
 import { publishedArtefacts } from './artefacts/summary.ts';
 import { isExcluded } from './exclusion.ts';
-import type { SessionFacts } from './facts.ts';
 import { familiesOf } from './lineage/families.ts';
-import { resolveLineage } from './lineage/resolve.ts';
-import { linksOf } from './links.ts';
+import { resolveLineage, type Descent } from './lineage/resolve.ts';
 import { placesOf } from './places.ts';
 import { claimReplies, overruns } from './spending.ts';
-import type { Summary, SummaryRequest } from './summary.ts';
-import { namesakes, titleOf } from './titles.ts';
+import type { SessionFacts, Summary, SummaryRequest } from './summary.ts';
 
 /** Summarises a session again, now that more is known. The caller may cache it or use a worker. */
 export type Summarise = (id: string, request: SummaryRequest) => Promise<Summary>;
@@ -40,9 +38,9 @@ export async function assembleArchive(
     ordered.map(async (entry) => {
       const { inheritedThrough, borrowed } = entry.descent;
       const own = forks.get(entry.summary.id) ?? [];
-      const mentioned = own.flatMap(({ descent }) => descent.parent?.forkPoint ?? []).sort();
-      if (inheritedThrough === null && borrowed.length + mentioned.length === 0) return;
-      entry.summary = await summarise(entry.summary.id, { inheritedThrough, borrowed, mentioned });
+      const referenced = own.flatMap(({ descent }) => descent.parent?.forkPoint ?? []).sort();
+      if (inheritedThrough === null && borrowed.length + referenced.length === 0) return;
+      entry.summary = await summarise(entry.summary.id, { inheritedThrough, borrowed, referenced });
     }),
   );
 
@@ -96,4 +94,48 @@ export async function assembleArchive(
     familyOf: new Map(families.flatMap((family) => family.members.map(({ id }) => [id, family]))),
     children: groupBy(sessions.toReversed(), ({ descent }) => descent.parent?.id),
   };
+}
+
+/** The sessions with a parent whose given title is also that of another in their family. */
+export function namesakes(parentsFirst: { summary: Summary; descent: Descent }[]): Set<string> {
+  const roots = new Map<string, string>();
+  for (const { summary, descent } of parentsFirst) {
+    const above = descent.parent?.id ?? summary.id;
+    roots.set(summary.id, roots.get(above) ?? above);
+  }
+  const groups = groupBy(parentsFirst, ({ summary }) =>
+    [roots.get(summary.id), summary.givenTitle].join('/'),
+  );
+  const shared = [...groups.values()].filter((group) => group.length > 1).flat();
+  return new Set(shared.flatMap(({ summary, descent }) => (descent.parent ? summary.id : [])));
+}
+
+/** A fork inherits its parent's title, so its first own prompt tells the two apart. */
+export function titleOf(
+  { givenTitle, promptTitle, lacksMain, isWithdrawn, id }: Summary,
+  isShared: boolean,
+): string {
+  if (isWithdrawn) return 'A withdrawn session';
+  if (lacksMain) return `Subagents of session ${shortId(id)}`;
+  if (givenTitle && promptTitle && isShared) return `${givenTitle}: ${promptTitle}`;
+  return givenTitle ?? promptTitle ?? `Session ${shortId(id)}`;
+}
+
+/** The config's link templates, filled in. One that needs a value which the session lacks is left out. */
+export function linksOf(summary: Summary, templates: Config['links']): Config['links'] {
+  const values: Record<(typeof LINK_VALUES)[number], string | null> = {
+    id: summary.id,
+    author: summary.author,
+    directory: summary.directory,
+    branch: summary.branches[0] ?? null,
+    startedAt: summary.startedAt,
+    endedAt: summary.endedAt,
+  };
+  return templates.flatMap(({ label, url }) => {
+    const needed = LINK_VALUES.filter((name) => url.includes(`{${name}}`));
+    if (needed.some((name) => values[name] === null)) return [];
+    const fill = (address: string, name: (typeof needed)[number]) =>
+      address.replaceAll(`{${name}}`, encodeURIComponent(values[name] ?? ''));
+    return { label, url: needed.reduce(fill, url) };
+  });
 }

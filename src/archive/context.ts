@@ -4,13 +4,13 @@ import type { MessageAddress } from '../model/routes.ts';
 import { ancestorsOf, type Archive, type Session } from './archive.ts';
 import { elsewhereOf, type Elsewhere } from './artefacts/elsewhere.ts';
 import type { Relative } from './lineage/families.ts';
-import { neighboursOf } from './lineage/portions.ts';
-import type { Mention } from './summary.ts';
+import { neighboursOf } from './lineage/sections.ts';
+import type { MessageRef } from './summary.ts';
 
 export interface Ancestor extends Pick<Session, 'id' | 'title' | 'agents'> {
   parent: Parent | null;
   inheritedThrough: string | null;
-  lacksFront: boolean;
+  lacksEarlyHistory: boolean;
 }
 
 export interface Descendant {
@@ -31,11 +31,11 @@ export interface Backlink {
 }
 
 export interface SessionContext {
-  session: Omit<Session, 'spending' | 'mentions' | 'sequels'>;
+  session: Omit<Session, 'spending' | 'messageRefs' | 'branchSummaries'>;
   /** The nearest first. */
   ancestors: Ancestor[];
   /** The parent's message at which it left. */
-  forkPoint: Mention | null;
+  forkPoint: MessageRef | null;
   children: Descendant[];
   neighbours: Relative[];
   elsewhere: Elsewhere;
@@ -47,16 +47,16 @@ export function contextOf(
   whole: Session,
   backlinks: Backlink[] = [],
 ): SessionContext {
-  const { spending, mentions, sequels, ...session } = whole;
+  const { spending, messageRefs, branchSummaries, ...session } = whole;
   const ancestors = ancestorsOf(archive, whole);
   const family = archive.familyOf.get(session.id);
   return {
     session,
     ancestors: ancestors.map(({ id, title, agents, descent }) => {
-      const { parent, inheritedThrough, lacksFront } = descent;
-      return { id, title, agents, parent, inheritedThrough, lacksFront };
+      const { parent, inheritedThrough, lacksEarlyHistory } = descent;
+      return { id, title, agents, parent, inheritedThrough, lacksEarlyHistory };
     }),
-    forkPoint: ancestors[0]?.mentions[session.descent.parent?.forkPoint ?? ''] ?? null,
+    forkPoint: ancestors[0]?.messageRefs[session.descent.parent?.forkPoint ?? ''] ?? null,
     children: (archive.children.get(session.id) ?? []).flatMap(({ id, title, descent, opening }) =>
       descent.parent ? { id, title, parent: descent.parent, start: opening?.address } : [],
     ),

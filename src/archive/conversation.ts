@@ -4,7 +4,7 @@ import type { Abandoned, Item, Transcript } from '../transcript/types.ts';
 import type { Ancestor } from './context.ts';
 import type { OpenSession } from './open.ts';
 
-export interface Said {
+export interface HistoryEntry {
   item: Item;
   abandoned: Abandoned | undefined;
   /** The session whose folder holds its images. */
@@ -15,9 +15,9 @@ export interface Said {
 
 type Link = Omit<Ancestor, 'agents'>;
 
-interface Telling {
-  said: Said[];
-  /** Where each record ends in `said`, under every uuid that it is known to have had. */
+interface Conversation {
+  entries: HistoryEntry[];
+  /** Where each record ends in `entries`, under every uuid that it is known to have had. */
   positions: Map<string | null | undefined, number>;
 }
 
@@ -31,26 +31,35 @@ function formerUuids({ records }: Transcript): Map<string, string> {
 }
 
 /** What was told, up to the last record that a session copied from it, and then the rest of that session. */
-function carryOn(front: Telling, session: string, transcript: Transcript): Telling {
+function extendHistory(
+  earlier: Conversation,
+  session: string,
+  transcript: Transcript,
+): Conversation {
   const former = formerUuids(transcript);
   const own = transcript.main.turns.flatMap(({ items, abandoned }) =>
     items.map((item) => {
-      const copied = front.positions.get(item.uuid) ?? front.positions.get(former.get(item.uuid));
+      const copied =
+        earlier.positions.get(item.uuid) ?? earlier.positions.get(former.get(item.uuid));
       return { item, abandoned, copied };
     }),
   );
   const end = own.reduce((last, { copied = -1 }) => Math.max(last, copied), -1);
-  const said = front.said.slice(0, end + 1);
-  const positions = new Map([...front.positions].filter(([, at]) => at <= end));
+  const entries = earlier.entries.slice(0, end + 1);
+  const positions = new Map([...earlier.positions].filter(([, at]) => at <= end));
   for (const { item, abandoned, copied } of own) {
-    positions.set(item.uuid, copied ?? said.length);
-    if (copied === undefined) said.push({ item, abandoned, session, departures: [] });
+    positions.set(item.uuid, copied ?? entries.length);
+    if (copied === undefined) entries.push({ item, abandoned, session, departures: [] });
   }
-  return { said, positions };
+  return { entries, positions };
 }
 
 /** `line` starts with the open session, and each in it copied from the next. */
-function markDepartures({ said, positions }: Telling, line: Link[], open: OpenSession): void {
+function markDepartures(
+  { entries, positions }: Conversation,
+  line: Link[],
+  open: OpenSession,
+): void {
   for (const { id, title, parent, inheritedThrough } of line) {
     if (!parent || inheritedThrough === null) return;
     if (!positions.has(parent.forkPoint)) {
@@ -59,23 +68,26 @@ function markDepartures({ said, positions }: Telling, line: Link[], open: OpenSe
         if (at !== undefined) positions.set(former, at);
       }
     }
-    const isOwn = ({ item, session }: Said) => session === id && item.line > open.lastInheritedLine;
+    const isOwn = ({ item, session }: HistoryEntry) =>
+      session === id && item.line > open.lastInheritedLine;
     const at =
       id === open.session.id
-        ? said.findLastIndex((entry) => !isOwn(entry))
+        ? entries.findLastIndex((entry) => !isOwn(entry))
         : (positions.get(inheritedThrough) ?? positions.get(parent.forkPoint));
-    said[at ?? -1]?.departures.unshift({ id, title, parent });
+    entries[at ?? -1]?.departures.unshift({ id, title, parent });
   }
 }
 
-export function wholeConversation(open: OpenSession): Said[] {
+export function wholeConversation(open: OpenSession): HistoryEntry[] {
   const { id, title, descent } = open.session;
   const line = [{ id, title, ...descent }, ...open.ancestors];
-  const firstWhole = line.findIndex((link) => !link.lacksFront);
-  const telling = (firstWhole === -1 ? line : line.slice(0, firstWhole + 1)).reduceRight<Telling>(
-    (front, link) => carryOn(front, link.id, open.transcriptOf(link.id)),
-    { said: [], positions: new Map() },
+  const firstWhole = line.findIndex((link) => !link.lacksEarlyHistory);
+  const history = (
+    firstWhole === -1 ? line : line.slice(0, firstWhole + 1)
+  ).reduceRight<Conversation>(
+    (earlier, link) => extendHistory(earlier, link.id, open.transcriptOf(link.id)),
+    { entries: [], positions: new Map() },
   );
-  markDepartures(telling, line, open);
-  return telling.said;
+  markDepartures(history, line, open);
+  return history.entries;
 }

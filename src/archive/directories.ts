@@ -1,5 +1,5 @@
-import { compare } from '../model/collections.ts';
-import { holdsPath } from '../model/paths.ts';
+import { compare } from '../util/collections.ts';
+import { holdsPath } from '../util/paths.ts';
 import type { Session } from './archive.ts';
 
 export interface Directory {

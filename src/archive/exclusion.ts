@@ -1,10 +1,10 @@
 import type { Config, SessionRules } from '../config/schema.ts';
-import { distinct } from '../model/collections.ts';
-import { isAtOrBelow, normalisePath } from '../model/paths.ts';
-import { parsePeriod } from '../model/periods.ts';
 import { threadsOf, type SessionRecords } from '../model/records.ts';
 import { hideHomeFolders } from '../redact/home.ts';
 import { tagsOf } from '../transcript/title.ts';
+import { distinct } from '../util/collections.ts';
+import { isAtOrBelow, normalisePath } from '../util/paths.ts';
+import { parsePeriod } from '../util/periods.ts';
 
 /** What the rules look at. */
 export interface RuleSubject {

@@ -1,6 +1,6 @@
-import { distinct } from '../model/collections.ts';
-import { StemmaError } from '../model/errors.ts';
-import { nearest } from '../model/nearest.ts';
+import { distinct } from '../util/collections.ts';
+import { StemmaError } from '../util/errors.ts';
+import { nearest } from '../util/nearest.ts';
 import { addressedSessions, type Archive, type Session } from './archive.ts';
 
 const MOST_NAMED = 5;

@@ -1,8 +1,8 @@
 // A session's place is the directory that it is filed under. Mostly that is where it was launched.
 import type { Config } from '../config/schema.ts';
-import { compare } from '../model/collections.ts';
-import { holdsPath, isAtOrBelow, normalisePath } from '../model/paths.ts';
 import { hideHomeFolders } from '../redact/home.ts';
+import { compare } from '../util/collections.ts';
+import { holdsPath, isAtOrBelow, normalisePath } from '../util/paths.ts';
 import type { Summary } from './summary.ts';
 
 /** Windows ignores case, so each folder keeps the spelling that it was first seen in. */

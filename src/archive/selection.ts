@@ -1,9 +1,9 @@
 // The filters that every command and tool takes, so that each means the same in all of them.
 import { resolve } from 'node:path';
-import { StemmaError } from '../model/errors.ts';
-import { holdsPath, isWindowsPath, normalisePath } from '../model/paths.ts';
-import { DATE_EXAMPLES, parsePeriod, type Period } from '../model/periods.ts';
 import { hideHomeFolders } from '../redact/home.ts';
+import { StemmaError } from '../util/errors.ts';
+import { holdsPath, isWindowsPath, normalisePath } from '../util/paths.ts';
+import { DATE_EXAMPLES, parsePeriod, type Period } from '../util/periods.ts';
 import type { Archive, Session } from './archive.ts';
 
 /** As they were typed. */

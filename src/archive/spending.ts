@@ -1,9 +1,9 @@
 import type { Config } from '../config/schema.ts';
-import { groupBy, sum } from '../model/collections.ts';
-import { formatCompact, plural } from '../model/format.ts';
 import { totalTokens, type Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
-import type { SessionFacts } from './facts.ts';
+import { groupBy, sum } from '../util/collections.ts';
+import { formatCompact, plural } from '../util/format.ts';
+import type { SessionFacts } from './summary.ts';
 import type { Work } from './work.ts';
 
 /** What replies cost, by the longest prefix of their model that has a price. Undefined if none has. */

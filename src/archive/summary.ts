@@ -1,24 +1,27 @@
 // All that is held of a session while the whole archive is worked on.
-import { compare, distinct } from '../model/collections.ts';
 import { MEMORY_SOURCE } from '../model/memory.ts';
-import { isWindowsPath, normalisePath } from '../model/paths.ts';
 import { threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import type { StoredSession } from '../store/read.ts';
+import { readSession, type StoredSession } from '../store/read.ts';
 import { isReply } from '../transcript/classify.ts';
 import { excerptOf } from '../transcript/excerpt.ts';
 import { layOut } from '../transcript/pages.ts';
 import { givenTitle, promptTitle, tagsOf } from '../transcript/title.ts';
 import { everyThread, itemsOf, liveItemsOf, readTranscript } from '../transcript/transcript.ts';
 import type { Item } from '../transcript/types.ts';
+import { repliesOf, type ReplyUsage } from '../transcript/usage.ts';
+import { compare, distinct } from '../util/collections.ts';
+import { isWindowsPath, normalisePath } from '../util/paths.ts';
 import { changesOf } from './artefacts/changes.ts';
 import { summariseArtefacts, type ArtefactSummary } from './artefacts/summary.ts';
+import { branchSummariser, type BranchSummary } from './branch-summary.ts';
+import { ruleSubjectOf, type RuleSubject } from './exclusion.ts';
 import { NO_INHERITANCE, ownershipOf, type Inheritance } from './inheritance.ts';
-import { sequelFinder, type Sequel } from './sequel.ts';
+import { lineageFacts, type LineageFacts } from './lineage/facts.ts';
 import { workOf, type Work } from './work.ts';
 
 /** A message as other pages refer to it. */
-export interface Mention {
+export interface MessageRef {
   address: MessageAddress;
   kind: Item['kind'];
   excerpt: string;
@@ -36,8 +39,8 @@ export interface Summary {
   givenTitle: string | null;
   /** Its first prompt of its own, as a title. */
   promptTitle: string | null;
-  opening: Mention | null;
-  closing: Mention | null;
+  opening: MessageRef | null;
+  closing: MessageRef | null;
   directory: string | null;
   isWindows: boolean;
   /** The checkout that a worktree belongs to, where that is recorded. */
@@ -59,16 +62,16 @@ export interface Summary {
   /** Where their paths start. Unlike `directory`, it is the same whatever proves to be inherited. */
   artefactRoot: string | null;
   /** What follows the history that it inherited. */
-  ownPart: Sequel;
-  /** What follows each of `mentions`. */
-  sequels: Record<string, Sequel | undefined>;
+  ownBranch: BranchSummary;
+  /** What follows each of `messageRefs`. */
+  branchSummaries: Record<string, BranchSummary | undefined>;
   /** The messages that were asked for, by uuid. */
-  mentions: Record<string, Mention | undefined>;
+  messageRefs: Record<string, MessageRef | undefined>;
 }
 
 export interface SummaryRequest extends Inheritance {
   /** Uuids of messages that other pages link to. */
-  mentioned: string[];
+  referenced: string[];
 }
 
 function settingOf(records: StoredRecord[]) {
@@ -90,12 +93,12 @@ function settingOf(records: StoredRecord[]) {
 
 export function summarise(
   session: StoredSession,
-  request: SummaryRequest = { ...NO_INHERITANCE, mentioned: [] },
+  request: SummaryRequest = { ...NO_INHERITANCE, referenced: [] },
 ): Summary {
   const transcript = readTranscript(session);
   const { pages, addresses } = layOut(session.id, transcript);
   const { lastInheritedLine, isBorrowed } = ownershipOf(transcript, request);
-  const mention = (item: Item | undefined): Mention | null => {
+  const refTo = (item: Item | undefined): MessageRef | null => {
     const address = item && addresses.get(item);
     return address ? { address, kind: item.kind, excerpt: excerptOf(item) } : null;
   };
@@ -115,9 +118,9 @@ export function summarise(
   const artefactRoot = settingOf(everyRecord).directory;
   const isMemory = session.meta.source === MEMORY_SOURCE;
   const original = session.main.findLast((record) => record.worktreeSession)?.worktreeSession;
-  const wanted = new Set(request.mentioned);
-  const mentioned = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
-  const sequelTo = sequelFinder(transcript, addresses, mention);
+  const wanted = new Set(request.referenced);
+  const referenced = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
+  const branchAfter = branchSummariser(transcript, addresses, refTo);
 
   return {
     id: session.id,
@@ -129,9 +132,9 @@ export function summarise(
     givenTitle: isMemory
       ? `Memory of ${setting.directory ?? 'a project'}`
       : (givenTitle(session.main) ?? null),
-    promptTitle: opening ? promptTitle(opening) : (mention(command)?.excerpt ?? null),
-    opening: mention(opening),
-    closing: mention(own.findLast((item) => item.kind === 'reply')),
+    promptTitle: opening ? promptTitle(opening) : (refTo(command)?.excerpt ?? null),
+    opening: refTo(opening),
+    closing: refTo(own.findLast((item) => item.kind === 'reply')),
     ...setting,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
     models: distinct(records.filter(isReply).map((record) => record.message?.model)),
@@ -156,8 +159,38 @@ export function summarise(
       artefactRoot,
     ),
     artefactRoot,
-    ownPart: sequelTo(lastInheritedLine),
-    sequels: Object.fromEntries(mentioned.map(({ uuid, line }) => [uuid, sequelTo(line)])),
-    mentions: Object.fromEntries(mentioned.map((item) => [item.uuid, mention(item) ?? undefined])),
+    ownBranch: branchAfter(lastInheritedLine),
+    branchSummaries: Object.fromEntries(
+      referenced.map(({ uuid, line }) => [uuid, branchAfter(line)]),
+    ),
+    messageRefs: Object.fromEntries(
+      referenced.map((item) => [item.uuid, refTo(item) ?? undefined]),
+    ),
   };
+}
+
+/** What can be known of a session without looking at any other. */
+export interface SessionFacts {
+  lineage: LineageFacts;
+  replies: ReplyUsage[];
+  ruleSubject: RuleSubject;
+  /** Right for a session that inherits nothing and that nothing links into. */
+  summary: Summary;
+}
+
+export function factsOf(session: StoredSession): SessionFacts {
+  return {
+    lineage: lineageFacts(session.id, session.main),
+    replies: repliesOf(session),
+    ruleSubject: ruleSubjectOf(session.id, session),
+    summary: summarise(session),
+  };
+}
+
+export function readFacts(store: string, id: string): SessionFacts {
+  return factsOf(readSession(store, id));
+}
+
+export function readSummary(store: string, id: string, request: SummaryRequest): Summary {
+  return summarise(readSession(store, id), request);
 }

@@ -1,16 +1,16 @@
 // What came of a session, as its calls record it.
 import { posix } from 'node:path';
-import { compare, groupBy, sum } from '../model/collections.ts';
-import { isWholePath, normalisePath } from '../model/paths.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import { fileChangeOf, filePathOf } from '../transcript/calls/files.ts';
 import { commitsOf, pullRequestsOf } from '../transcript/calls/git.ts';
 import { statusOf } from '../transcript/calls/status.ts';
 import type { Item, ToolCall } from '../transcript/types.ts';
+import { compare, groupBy, sum } from '../util/collections.ts';
+import { isWholePath, normalisePath } from '../util/paths.ts';
 
 /** A call that read or changed a file. */
-export interface Touch {
+export interface FileAccess {
   tool: string;
   address: MessageAddress;
   /** Undefined for a read. */
@@ -18,7 +18,7 @@ export interface Touch {
 }
 
 export interface Work {
-  files: { path: string; touches: Touch[] }[];
+  files: { path: string; accesses: FileAccess[] }[];
   commits: { hash: string; subject: string; address: MessageAddress }[];
   pullRequests: { number: number; url: string }[];
   tools: { name: string; calls: number; failures: number }[];
@@ -46,15 +46,15 @@ export function wholePath(directory: string | null, recorded: string): string {
 }
 
 function filesOf(calls: PlacedCall[], directory: string | null): Work['files'] {
-  const touched = calls.flatMap(({ call, address }) => {
+  const accessed = calls.flatMap(({ call, address }) => {
     const path = statusOf(call) === 'ok' ? filePathOf(call) : undefined;
     if (path === undefined) return [];
     const lines = fileChangeOf(call);
     const change = lines && { added: lines.added, removed: lines.removed };
-    return { path: wholePath(directory, path), touch: { tool: call.name, address, change } };
+    return { path: wholePath(directory, path), access: { tool: call.name, address, change } };
   });
-  return [...groupBy(touched, ({ path }) => path)]
-    .map(([path, own]) => ({ path, touches: own.map(({ touch }) => touch) }))
+  return [...groupBy(accessed, ({ path }) => path)]
+    .map(([path, own]) => ({ path, accesses: own.map(({ access }) => access) }))
     .sort((a, b) => compare(a.path, b.path));
 }
 
@@ -104,8 +104,8 @@ export function totalsByFile(changes: ChangedFile[]): ChangedFile[] {
 
 export function changedFiles({ files }: Work): ChangedFile[] {
   return totalsByFile(
-    files.flatMap(({ path, touches }) =>
-      touches.flatMap(({ change, address }) => (change ? { path, ...change, address } : [])),
+    files.flatMap(({ path, accesses }) =>
+      accesses.flatMap(({ change, address }) => (change ? { path, ...change, address } : [])),
     ),
   );
 }

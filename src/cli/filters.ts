@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Filters } from '../archive/selection.ts';
-import { DATE_EXAMPLES, parsePeriod } from '../model/periods.ts';
+import { DATE_EXAMPLES, parsePeriod } from '../util/periods.ts';
 import type { RootFlags } from './options.ts';
 
 export interface FilterFlags extends RootFlags, Filters {

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { errorCode, errorMessage, explain } from '../model/errors.ts';
+import { errorCode, errorMessage, explain } from '../util/errors.ts';
 import { withCommandLines } from './command-line.ts';
 import type { RootFlags } from './options.ts';
 import { createProgram } from './program.ts';

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { StemmaError } from '../model/errors.ts';
-import { withHome } from '../model/files.ts';
+import { StemmaError } from '../util/errors.ts';
+import { withHome } from '../util/files.ts';
 
 export function parseFolder(path: string): string {
   if (path !== '') return withHome(path);

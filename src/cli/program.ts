@@ -1,20 +1,18 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { readText } from '../model/files.ts';
-import { packageRoot } from '../model/package.ts';
+import { readText } from '../util/files.ts';
+import { packageRoot } from '../util/package.ts';
 import { addAudit } from './commands/audit.ts';
 import { addBuild } from './commands/build.ts';
-import { addDev } from './commands/dev.ts';
 import { addExport } from './commands/export.ts';
 import { addHook } from './commands/hook.ts';
 import { addIngest } from './commands/ingest.ts';
 import { addInit } from './commands/init.ts';
 import { addLineage } from './commands/lineage.ts';
 import { addList } from './commands/list.ts';
-import { addMcp } from './commands/mcp.ts';
-import { addPreview } from './commands/preview.ts';
 import { addRemove } from './commands/remove.ts';
 import { addSearch } from './commands/search.ts';
+import { addDev, addMcp, addPreview } from './commands/serve.ts';
 
 const manifest = readText(join(packageRoot, 'package.json'));
 const { version, description } = JSON.parse(manifest) as Record<'version' | 'description', string>;

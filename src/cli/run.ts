@@ -10,7 +10,7 @@ export async function withRun<T>(
   reporter = new TerminalReporter(),
 ): Promise<T> {
   const { openWorkspace } = await import('../pipeline/workspace.ts');
-  const { Workers } = await import('../pipeline/threads/workers.ts');
+  const { Workers } = await import('../pipeline/workers/workers.ts');
   const run = { workspace: await openWorkspace(root), workers: new Workers(), reporter };
   try {
     return await work(run);

@@ -1,6 +1,6 @@
-import { sum, type Counts } from '../model/collections.ts';
-import { formatNumber, plural } from '../model/format.ts';
 import type { IngestReport } from '../pipeline/ingest/ingest.ts';
+import { sum, type Counts } from '../util/collections.ts';
+import { formatNumber, plural } from '../util/format.ts';
 import { print } from './terminal.ts';
 
 export type SummaryLine = [label: string, value: string | false];
@@ -19,7 +19,7 @@ export function ingestLines(report: IngestReport, warnings: number): SummaryLine
     (kind) => `${formatNumber(outcomes.filter((outcome) => outcome === kind).length)} ${kind}`,
   );
   return [
-    ['Sessions', `${tally.join(', ')}; ${formatNumber(report.stamps.size)} in the store`],
+    ['Sessions', `${tally.join(', ')}; ${formatNumber(report.fingerprints.size)} in the store`],
     ['Excluded', report.excluded > 0 && `${plural(report.excluded, 'session')}, by the config`],
     ['Skipped', `${plural(report.skippedFiles, 'file')} with no conversation`],
     [

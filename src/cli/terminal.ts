@@ -1,7 +1,7 @@
 // Results go to standard output; progress, warnings and errors to standard error.
-import { formatNumber } from '../model/format.ts';
-import { cleanText } from '../model/text.ts';
 import type { Reporter } from '../pipeline/run.ts';
+import { formatNumber } from '../util/format.ts';
+import { cleanText } from '../util/text.ts';
 
 const WARNINGS_SHOWN = 50;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nearest } from '../model/nearest.ts';
+import { nearest } from '../util/nearest.ts';
 
 const SHAPES: Record<string, string | undefined> = {
   array: 'a list in square brackets, even of one item',

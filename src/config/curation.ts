@@ -1,8 +1,9 @@
 import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
-import { StemmaError } from '../model/errors.ts';
-import { readText } from '../model/files.ts';
+import { StemmaError } from '../util/errors.ts';
+import { readText } from '../util/files.ts';
 import { describeFaults } from './checked.ts';
+import type { Config } from './schema.ts';
 
 const line = z.string().trim().min(1);
 
@@ -39,4 +40,14 @@ export function readCuration(path: string): Record<string, Curated> {
   throw new StemmaError(`${path}: ${describeFaults(curationSchema, parsed.error).join(' ')}`, {
     hint: "Under each session's id, give any of title, summary, tags and featured.",
   });
+}
+
+/** With the sessions that curation gives an excluded tag excluded by id, so that they are not stored. */
+export function withCuratedExclusions(config: Config, curationFile: string): Config {
+  const { ids, tags } = config.exclude;
+  const isExcluded = (tag: string) => tags.some((rule) => rule.toLowerCase() === tag.toLowerCase());
+  const curated = Object.entries(readCuration(curationFile)).flatMap(([id, entry]) =>
+    entry.tags.some(isExcluded) ? id : [],
+  );
+  return { ...config, exclude: { ...config.exclude, ids: [...ids, ...curated] } };
 }

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorMessage, StemmaError } from '../model/errors.ts';
-import { strictText } from '../model/files.ts';
-import { countLines } from '../model/text.ts';
+import { errorMessage, StemmaError } from '../util/errors.ts';
+import { strictText } from '../util/files.ts';
+import { countLines } from '../util/text.ts';
 import { configSchema, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'stemma.config.json';

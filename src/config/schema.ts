@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parsePeriod } from '../model/periods.ts';
+import { parsePeriod } from '../util/periods.ts';
 
 function compiles(pattern: string): boolean {
   try {

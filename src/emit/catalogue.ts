@@ -1,9 +1,15 @@
+import { stringify } from 'yaml';
 import type { Archive } from '../archive/archive.ts';
-import { catalogueSchema, type Catalogue } from '../model/catalogue.ts';
+import type { SessionContext } from '../archive/context.ts';
+import {
+  catalogueSchema,
+  sessionFrontmatter,
+  type Catalogue,
+  type SessionEntry,
+} from '../model/catalogue.ts';
 import { MEMORY_SOURCE } from '../model/memory.ts';
 import { routes, withBase } from '../model/routes.ts';
 import { addUsage } from '../model/usage.ts';
-import { sessionEntry } from './frontmatter.ts';
 
 export function catalogueOf(archive: Archive, base: string): Catalogue {
   const sessions = [...archive.sessions.values()];
@@ -17,4 +23,24 @@ export function catalogueOf(archive: Archive, base: string): Catalogue {
         url: withBase(base, routes.session(session.id)),
       })),
   });
+}
+
+export function sessionEntry(session: SessionContext['session']): SessionEntry {
+  return sessionFrontmatter.parse({
+    ...session,
+    branch: session.branches[0] ?? null,
+    subagents: session.agents.length,
+    parent: session.descent.parent,
+  });
+}
+
+/** Every string is quoted and on one line, so no YAML reader takes it for a date or for `---`. */
+export function frontmatter(fields: object): string {
+  const yaml = stringify(fields, {
+    defaultKeyType: 'PLAIN',
+    defaultStringType: 'QUOTE_DOUBLE',
+    doubleQuotedAsJSON: true,
+    lineWidth: 0,
+  });
+  return `---\n${yaml}---`;
 }

@@ -1,6 +1,6 @@
 import type { Summary } from '../archive/summary.ts';
-import { isUuid } from '../model/ids.ts';
 import { CLAUDE_CODE } from '../sources/claude-code/layout.ts';
+import { isUuid } from '../util/ids.ts';
 
 /** One word to a POSIX shell. A leading `~/` stays outside the quotes, where it still expands. */
 export function quotePath(path: string): string {

@@ -1,13 +1,13 @@
 // The archive as rows. docs/export.md describes the schema.
 import type { Session } from '../archive/archive.ts';
 import type { OpenSession } from '../archive/open.ts';
-import { asString } from '../model/json.ts';
 import { routes } from '../model/routes.ts';
 import { planOf } from '../transcript/calls/plan.ts';
 import { statusOf } from '../transcript/calls/status.ts';
 import { promptText } from '../transcript/title.ts';
 import { everyThread } from '../transcript/transcript.ts';
 import type { Item } from '../transcript/types.ts';
+import { asString } from '../util/json.ts';
 import { presentTool } from './tools/present.ts';
 import { speakerOf } from './views.ts';
 
@@ -115,8 +115,8 @@ export function insertSession(
     }
   }
 
-  for (const { path, touches } of session.work.files) {
-    for (const { address, change } of touches) {
+  for (const { path, accesses } of session.work.files) {
+    for (const { address, change } of accesses) {
       insert('files', {
         message_id: calls.get(routes.message(address)),
         session_id: id,

@@ -1,7 +1,7 @@
 // What ties a subagent to its session's records.
-import { append } from './collections.ts';
-import { safeId } from './ids.ts';
-import { asString, type JsonObject } from './json.ts';
+import { append } from '../util/collections.ts';
+import { safeId } from '../util/ids.ts';
+import { asString, type JsonObject } from '../util/json.ts';
 import { uuidOf, type StoredRecord } from './records.ts';
 
 /** Version 1.0 wrote subagents into the session's file, each as a chain of its own. */

@@ -1,4 +1,4 @@
-import { asObject, asObjects, asString, type JsonObject } from './json.ts';
+import { asObject, asObjects, asString, type JsonObject } from '../util/json.ts';
 import { blocksOf, unwrap, type StoredRecord } from './records.ts';
 
 export const EDITING_TOOLS = new Set(['Write', 'Edit', 'MultiEdit']);

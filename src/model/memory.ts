@@ -1,5 +1,5 @@
 // A project's memory is stored in the form of a session, whose only calls write its files.
-import { hashValue } from './hash.ts';
+import { hashValue } from '../util/ids.ts';
 
 export const MEMORY_SOURCE = 'claude-memory';
 

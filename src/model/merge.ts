@@ -1,4 +1,4 @@
-import { asString } from './json.ts';
+import { asString } from '../util/json.ts';
 import { blocksOf, keyOf, textOf, type StoredRecord } from './records.ts';
 
 function winner(stored: StoredRecord, incoming: StoredRecord): StoredRecord {

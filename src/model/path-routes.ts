@@ -1,7 +1,6 @@
 // Addresses that are made from a path. They need a hash, so unlike routes.ts this is not for browsers.
-import { hash } from './hash.ts';
-import { slugWithHash } from './ids.ts';
-import { isWindowsPath } from './paths.ts';
+import { hash, slugWithHash } from '../util/ids.ts';
+import { isWindowsPath } from '../util/paths.ts';
 
 export function directoryRoute(path: string, page = 1): string {
   const caseBlind = isWindowsPath(path) ? path.toLowerCase() : path;

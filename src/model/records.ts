@@ -1,5 +1,5 @@
-import { derivedUuid } from './ids.ts';
-import { asObjects, asString, type Json, type JsonObject } from './json.ts';
+import { derivedUuid } from '../util/ids.ts';
+import { asObjects, asString, type Json, type JsonObject } from '../util/json.ts';
 
 /** What the store holds: Claude Code's own record shapes, cut to an allow-list. See docs/store.md. */
 export interface StoredRecord {

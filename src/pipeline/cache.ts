@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { writeAtomically } from '../model/files.ts';
-import { hash, hashValue } from '../model/hash.ts';
-import { codeVersion } from '../model/package.ts';
+import { writeAtomically } from '../util/files.ts';
+import { hash, hashValue } from '../util/ids.ts';
+import { codeVersion } from '../util/package.ts';
 
 const CHECKSUM_LENGTH = 32;
 

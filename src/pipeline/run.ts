@@ -1,4 +1,4 @@
-import type { Workers } from './threads/workers.ts';
+import type { Workers } from './workers/workers.ts';
 import type { Workspace } from './workspace.ts';
 
 /** How the pipeline tells of its work. Only the command line prints. */

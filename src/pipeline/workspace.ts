@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../config/load.ts';
 import { configSchema, type Config } from '../config/schema.ts';
-import { examplesFolder } from '../model/package.ts';
+import { examplesFolder } from '../util/package.ts';
 
 /** An archive folder: its config, and where things are in it. */
 export interface Workspace {
@@ -28,7 +28,7 @@ export async function openWorkspace(folder: string): Promise<Workspace> {
   const writing = ownWriting(join(root, 'content'));
   let config = await loadConfig(root);
   if (config.exclude.tags.length > 0 && existsSync(writing.curation)) {
-    const { withCuratedExclusions } = await import('../config/exclusions.ts');
+    const { withCuratedExclusions } = await import('../config/curation.ts');
     config = withCuratedExclusions(config, writing.curation);
   }
   return {

@@ -1,5 +1,4 @@
-import { followsEscape } from './boundary.ts';
-import { matchAt, replaceSpans, type Span } from './spans.ts';
+import { followsEscape, matchAt, replaceSpans, type Span } from './spans.ts';
 
 const SLASH = String.raw`(?:\\{0,4}/|%2[Ff])`;
 const EITHER_SLASH = String.raw`(?:${SLASH}|\\{1,8}|%5[Cc])`;

@@ -1,7 +1,7 @@
 // Looks for what redaction would remove, in text that should have none left.
 import type { RedactionOptions } from '../config/schema.ts';
-import { UUID_PATTERN } from '../model/ids.ts';
-import { cleanText } from '../model/text.ts';
+import { UUID_PATTERN } from '../util/ids.ts';
+import { cleanText } from '../util/text.ts';
 import { findHomeFolders } from './home.ts';
 import { secretNamed } from './layers/names.ts';
 import { MARKERS } from './marker.ts';

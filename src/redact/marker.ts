@@ -1,4 +1,4 @@
-import { count, type Counts } from '../model/collections.ts';
+import { count, type Counts } from '../util/collections.ts';
 
 export const MARKERS = /\[redacted:([a-z0-9][a-z0-9-]{0,31})\]/g;
 

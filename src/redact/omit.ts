@@ -1,6 +1,5 @@
 // Whole kinds of content that are never stored, most of them by a team's choice.
 import type { RedactionOptions } from '../config/schema.ts';
-import { asObject, asObjects, type JsonObject } from '../model/json.ts';
 import {
   everyBlockOf,
   threadsOf,
@@ -8,6 +7,7 @@ import {
   type SessionContent,
   type StoredRecord,
 } from '../model/records.ts';
+import { asObject, asObjects, type JsonObject } from '../util/json.ts';
 import { LEFT_OUT, trimmed } from './unknown-blocks.ts';
 
 /** What a result's structured twin may keep: it ties the call to others, and repeats no output. */

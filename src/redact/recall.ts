@@ -1,7 +1,7 @@
 // A source may lose the line that gave a secret away. The stored markers still show where it is.
-import { isObject, type Json } from '../model/json.ts';
 import { keyOf, threadsOf, type SessionContent } from '../model/records.ts';
-import { cleanText } from '../model/text.ts';
+import { isObject, type Json } from '../util/json.ts';
+import { cleanText } from '../util/text.ts';
 import { hideHomeFolders } from './home.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { MARKER_START, MARKERS } from './marker.ts';

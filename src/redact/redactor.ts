@@ -1,7 +1,7 @@
 import type { RedactionOptions } from '../config/schema.ts';
-import { count, type Counts } from '../model/collections.ts';
 import type { SessionContent } from '../model/records.ts';
-import { cleanText } from '../model/text.ts';
+import { count, type Counts } from '../util/collections.ts';
+import { cleanText } from '../util/text.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { secretNamed } from './layers/names.ts';
 import { countMarkers, marker } from './marker.ts';

@@ -9,8 +9,16 @@ import { findPrivateKeys } from './layers/private-keys.ts';
 import { findShapes } from './layers/shapes.ts';
 import { findTokens } from './layers/tokens.ts';
 import { marker, MARKERS } from './marker.ts';
-import { anyOf, merge, notInside, replaceSpans, spansOf, subtract } from './spans.ts';
-import type { Finding, Span } from './spans.ts';
+import {
+  anyOf,
+  merge,
+  notInside,
+  replaceSpans,
+  spansOf,
+  subtract,
+  type Finding,
+  type Span,
+} from './spans.ts';
 
 type Layer = (batch: string) => Finding[] | Promise<Finding[]>;
 

@@ -88,3 +88,42 @@ export function replaceSpans<S extends Span>(
   }
   return result + text.slice(copied);
 }
+
+/** A spelled-out line break, colour code or URL escape: it ends in a letter, but is no word. */
+const ESCAPE = /(?<=\\[nrt]|\\u[\dA-Fa-f]{4}|\\x[\dA-Fa-f]{2}|%[\dA-F]{2}|\[[\d;]{0,20}[mK])/y;
+
+export function followsEscape(text: string, index: number): boolean {
+  return matchAt(ESCAPE, text, index) !== null;
+}
+
+export function startsWord(text: string, index: number): boolean {
+  return !/[A-Za-z\d]/.test(text.charAt(index - 1)) || followsEscape(text, index);
+}
+
+const IS_TOKEN_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w.+/=-]/.test(String.fromCharCode(code))),
+);
+
+function isTokenCharacter(code: number): boolean {
+  return code < 128 && IS_TOKEN_CHARACTER[code] === 1;
+}
+
+/**
+ * Every run of at least `length` characters that a token may hold. It probes `length` ahead and
+ * reads backwards, so it skips most of ordinary text, which a regular expression cannot.
+ */
+export function longWords(text: string, length: number): Span[] {
+  const words: Span[] = [];
+  let start = 0;
+  while (start + length <= text.length) {
+    let at = start + length - 1;
+    while (at >= start && isTokenCharacter(text.charCodeAt(at))) at -= 1;
+    if (at < start) {
+      at = start + length;
+      while (at < text.length && isTokenCharacter(text.charCodeAt(at))) at += 1;
+      words.push({ start, end: at });
+    }
+    start = at + 1;
+  }
+  return words;
+}

@@ -1,7 +1,7 @@
 // A block of an unknown kind is stored as it came, less what is taken out here. That is not done
 // as it is read, since a history's uuids are made from its blocks, and stored blocks need it too.
 import type { RedactionOptions } from '../config/schema.ts';
-import { asString, isObject, type Json, type JsonObject } from '../model/json.ts';
+import { asString, isObject, type Json, type JsonObject } from '../util/json.ts';
 import { isGenerated } from './values.ts';
 
 export const LEFT_OUT = '[left out]';

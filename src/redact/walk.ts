@@ -1,6 +1,6 @@
 // Visits the text of stored records, and passes over what gives them their structure.
-import { isObject, type Json, type JsonObject } from '../model/json.ts';
 import { threadsOf, type SessionContent } from '../model/records.ts';
+import { isObject, type Json, type JsonObject } from '../util/json.ts';
 
 /** Returns a text's replacement. `name` is the key or argument that it is the value of. */
 export type Rewrite = (text: string, name?: string) => string;

@@ -1,8 +1,8 @@
 // The site that is being rendered. A thread renders one site at a time.
 import { join } from 'node:path';
 import type { SiteSettings } from '../emit/pages/types.ts';
-import { readText } from '../model/files.ts';
 import { withBase } from '../model/routes.ts';
+import { readText } from '../util/files.ts';
 import type { Manifest } from './manifest.ts';
 
 export let settings: SiteSettings;

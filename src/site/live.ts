@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '../emit/pages/types.ts';
-import { readText } from '../model/files.ts';
-import { hash } from '../model/hash.ts';
 import { fileOf, routes } from '../model/routes.ts';
+import { readText } from '../util/files.ts';
+import { hash } from '../util/ids.ts';
 import { settings, useManifest } from './data.ts';
 import { WORK_VARIABLE, type Manifest } from './manifest.ts';
 

@@ -1,4 +1,5 @@
 // AutoGen's AgentChat: a team's or an agent's saved state, or a task's result.
+import { textOf, type StoredRecord } from '../model/records.ts';
 import {
   asObject,
   asObjects,
@@ -6,8 +7,7 @@ import {
   isObject,
   type Json,
   type JsonObject,
-} from '../model/json.ts';
-import { textOf, type StoredRecord } from '../model/records.ts';
+} from '../util/json.ts';
 import type { BlockFiles } from './blocks.ts';
 import { callBlock, message, remark, resultBlock, tokens } from './compose.ts';
 import { historiesIn, identified } from './histories.ts';

@@ -1,9 +1,8 @@
 // AutoGen 0.2 and AG2. Roles are the initiator's view, so its own prompts are `assistant`.
-import { asObjects, asString } from '../model/json.ts';
-import { asidesOf, identifiedWithAsides } from './asides.ts';
+import { asObjects, asString } from '../util/json.ts';
 import { historiesIn } from './histories.ts';
 import { recordOf } from './messages.ts';
-import { callsOf, hasRole } from './openai.ts';
+import { asidesOf, callsOf, hasRole, identifiedWithAsides } from './openai.ts';
 import { emptySession, type Format } from './source.ts';
 
 export const autogen: Format = {

@@ -1,8 +1,8 @@
 import { imageMeta } from 'image-meta';
-import { hash } from '../model/hash.ts';
-import { asObject, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
-import { baseName } from '../model/paths.ts';
 import { textOf } from '../model/records.ts';
+import { hash } from '../util/ids.ts';
+import { asObject, asString, isObject, type Json, type JsonObject } from '../util/json.ts';
+import { baseName } from '../util/paths.ts';
 import { keep, pick, type Fields } from './pick.ts';
 
 /** Where the files that blocks carry or name are put. */

@@ -1,7 +1,7 @@
 // Writes other formats' messages as records in the store's shapes.
-import { derivedUuid, isUuid } from '../model/ids.ts';
-import { asNumber, asString, parseJson, type Json, type JsonObject } from '../model/json.ts';
 import type { StoredRecord } from '../model/records.ts';
+import { derivedUuid, isUuid } from '../util/ids.ts';
+import { asNumber, asString, parseJson, type Json, type JsonObject } from '../util/json.ts';
 import { keepContent, type BlockFiles } from './blocks.ts';
 import { isTooDeep } from './jsonl.ts';
 

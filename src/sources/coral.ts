@@ -1,8 +1,8 @@
 // The threads in which Anemoi's and Coral's agents talk. One run's threads make one session.
-import { compare, groupBy } from '../model/collections.ts';
-import { derivedUuid } from '../model/ids.ts';
-import { asArray, asObject, asObjects, asString, type JsonObject } from '../model/json.ts';
 import type { StoredRecord } from '../model/records.ts';
+import { compare, groupBy } from '../util/collections.ts';
+import { derivedUuid } from '../util/ids.ts';
+import { asArray, asObject, asObjects, asString, type JsonObject } from '../util/json.ts';
 import { message, remark, title, uuidIn } from './compose.ts';
 import { historiesIn } from './histories.ts';
 import { toIsoTime } from './pick.ts';

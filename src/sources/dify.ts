@@ -1,6 +1,7 @@
 // Pages of Dify's message list. An item is a prompt together with its reply.
-import { groupBy } from '../model/collections.ts';
-import { derivedUuid } from '../model/ids.ts';
+import type { StoredRecord } from '../model/records.ts';
+import { groupBy } from '../util/collections.ts';
+import { derivedUuid } from '../util/ids.ts';
 import {
   asNumber,
   asObject,
@@ -8,8 +9,7 @@ import {
   asString,
   type Json,
   type JsonObject,
-} from '../model/json.ts';
-import type { StoredRecord } from '../model/records.ts';
+} from '../util/json.ts';
 import type { BlockFiles } from './blocks.ts';
 import {
   callBlock,

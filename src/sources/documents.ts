@@ -2,9 +2,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as StreamParser from '@streamparser/json';
-import { explain } from '../model/errors.ts';
-import { strictText } from '../model/files.ts';
-import { asObjects, isObject, parseJson, type JsonObject } from '../model/json.ts';
+import { explain } from '../util/errors.ts';
+import { strictText } from '../util/files.ts';
+import { asObjects, isObject, parseJson, type JsonObject } from '../util/json.ts';
 import { MAX_DEPTH, readJsonl, type Warn } from './jsonl.ts';
 import { MAX_LINE_BYTES } from './lines.ts';
 

@@ -1,11 +1,16 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { explain, StemmaError } from '../model/errors.ts';
-import { entriesOf } from '../model/files.ts';
-import { UUID_PATTERN } from '../model/ids.ts';
-import { isSessionFile, isSideFolder, SessionFinder } from './claude-code/layout.ts';
+import { explain, StemmaError } from '../util/errors.ts';
+import { entriesOf } from '../util/files.ts';
+import { UUID_PATTERN } from '../util/ids.ts';
+import {
+  isClaudeFolder,
+  isSessionFile,
+  isSideFolder,
+  PROMPT_HISTORY,
+  SessionFinder,
+} from './claude-code/layout.ts';
 import { memoryGroups } from './claude-code/memory.ts';
-import { isClaudeFolder, PROMPT_HISTORY } from './claude-code/own-folder.ts';
 import { opensAsUtf8 } from './documents.ts';
 import { formatOf, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';

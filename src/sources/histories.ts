@@ -1,8 +1,8 @@
 // What the formats without ids share: a history is known by its file's name and by what it says.
 import { basename } from 'node:path';
-import { derivedUuid } from '../model/ids.ts';
-import type { JsonObject } from '../model/json.ts';
 import { keyOf, type StoredRecord } from '../model/records.ts';
+import { derivedUuid } from '../util/ids.ts';
+import type { JsonObject } from '../util/json.ts';
 import { objectsIn } from './documents.ts';
 import type { ReadReport, SourceGroup, SourceSession } from './source.ts';
 

@@ -1,4 +1,4 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../model/json.ts';
+import { isObject, parseJson, type Json, type JsonObject } from '../util/json.ts';
 import { MAX_LINE_BYTES, readLines } from './lines.ts';
 
 export type Warn = (message: string) => void;

@@ -1,12 +1,20 @@
 // Plain histories in Anthropic's or OpenAI's shape, and Agent Continuations, which pause one.
-import { derivedUuid } from '../model/ids.ts';
-import { asObject, asObjects, asString, isObject, type JsonObject } from '../model/json.ts';
 import { textOf, toBlocks, type StoredRecord } from '../model/records.ts';
-import { asidesOf, identifiedWithAsides, isAside, withAsidesPlaced } from './asides.ts';
+import { derivedUuid } from '../util/ids.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject } from '../util/json.ts';
 import type { BlockFiles } from './blocks.ts';
 import { message, remark, resultBlock } from './compose.ts';
 import { chained, historiesIn } from './histories.ts';
-import { callsOf, fromOpenAi, hasRole, toCall } from './openai.ts';
+import {
+  asidesOf,
+  callsOf,
+  fromOpenAi,
+  hasRole,
+  identifiedWithAsides,
+  isAside,
+  toCall,
+  withAsidesPlaced,
+} from './openai.ts';
 import { toIsoTime } from './pick.ts';
 import { emptySession, type Format, type SourceSession } from './source.ts';
 

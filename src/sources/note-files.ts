@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { filesBelow, stampOf } from '../model/files.ts';
+import { filesBelow, fingerprintOf } from '../util/files.ts';
 
 /** The files of a notes folder. Links, and hidden things such as Obsidian's `.trash`, are left out. */
 export function filesOfNotes(folder: string): string[] {
@@ -7,8 +7,10 @@ export function filesOfNotes(folder: string): string[] {
 }
 
 /** Changes whenever a note, or a file beside one, does. */
-export function stampOfNotes(folder: string): string {
-  return JSON.stringify(filesOfNotes(folder).map((file) => [file, stampOf(join(folder, file))]));
+export function fingerprintOfNotes(folder: string): string {
+  return JSON.stringify(
+    filesOfNotes(folder).map((file) => [file, fingerprintOf(join(folder, file))]),
+  );
 }
 
 export const NOTE_EXTENSION = /\.mdx?$/i;

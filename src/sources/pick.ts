@@ -1,5 +1,5 @@
-import { safeId } from '../model/ids.ts';
-import { asNumber, asObject, asString, type Json, type JsonObject } from '../model/json.ts';
+import { safeId } from '../util/ids.ts';
+import { asNumber, asObject, asString, type Json, type JsonObject } from '../util/json.ts';
 
 type Keep = (value: Json) => Json | undefined;
 export type Fields = Record<string, Keep>;

@@ -1,6 +1,7 @@
 // What `claude -p` prints: its messages as in a session file, less the prompt and the parent links.
-import { append, groupBy } from '../model/collections.ts';
-import { derivedUuid, safeId } from '../model/ids.ts';
+import { keyOf, type StoredRecord } from '../model/records.ts';
+import { append, groupBy } from '../util/collections.ts';
+import { derivedUuid, safeId } from '../util/ids.ts';
 import {
   asArray,
   asObject,
@@ -8,9 +9,7 @@ import {
   asString,
   type Json,
   type JsonObject,
-} from '../model/json.ts';
-import { keyOf, type StoredRecord } from '../model/records.ts';
-
+} from '../util/json.ts';
 import { allowListed } from './claude-code/allow-list.ts';
 import { PREVIOUS, remark } from './compose.ts';
 import { objectsIn } from './documents.ts';

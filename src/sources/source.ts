@@ -1,6 +1,6 @@
-import type { Counts } from '../model/collections.ts';
-import type { JsonObject } from '../model/json.ts';
 import type { SessionContent, StoredRecord } from '../model/records.ts';
+import type { Counts } from '../util/collections.ts';
+import type { JsonObject } from '../util/json.ts';
 import type { Warn } from './jsonl.ts';
 
 /** Files that are read together, apart from all others: for Claude Code, one session's. */

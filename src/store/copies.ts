@@ -1,8 +1,8 @@
 // A message leaves more of itself in a session than its own record.
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../model/collections.ts';
-import type { JsonObject } from '../model/json.ts';
 import { blocksOf, isCaveat, keyOf, type StoredRecord } from '../model/records.ts';
+import { groupBy } from '../util/collections.ts';
+import type { JsonObject } from '../util/json.ts';
 import { commandIn, distinctive, textsOf } from './texts.ts';
 
 export function withoutForkSuffix(title: string): string {

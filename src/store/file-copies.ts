@@ -1,9 +1,9 @@
 // An edit's result carries the whole file as it was, and with it what other calls read or wrote there.
-import { groupBy } from '../model/collections.ts';
-import { asObject, asString } from '../model/json.ts';
-import { normalisePath } from '../model/paths.ts';
 import { blocksOf, keyOf, unwrap, type StoredRecord } from '../model/records.ts';
-import type { Mark } from './layout.ts';
+import { groupBy } from '../util/collections.ts';
+import { asObject, asString } from '../util/json.ts';
+import { normalisePath } from '../util/paths.ts';
+import type { Tombstone } from './layout.ts';
 
 export interface FileCall {
   path: string;
@@ -33,8 +33,8 @@ export function carriesFile(record: StoredRecord): boolean {
   return Boolean(unwrap(record).toolUseResult?.originalFile);
 }
 
-/** A mark for each edit that carries a file as it was after one of these calls. */
-export function fileCopyMarks(records: StoredRecord[], withdrawn: FileCall[]): Mark[] {
+/** A tombstone for each edit that carries a file as it was after one of these calls. */
+export function fileCopyTombstones(records: StoredRecord[], withdrawn: FileCall[]): Tombstone[] {
   const byPath = groupBy(withdrawn, ({ path }) => path);
   const timeOf = (record: StoredRecord) => unwrap(record).timestamp;
   const isLater = ({ path, result }: FileCall) =>
@@ -45,8 +45,8 @@ export function fileCopyMarks(records: StoredRecord[], withdrawn: FileCall[]): M
 }
 
 /** In place. */
-export function dropFileCopies(records: StoredRecord[], marks: Mark[]): void {
-  const keys = new Set(marks.flatMap(({ fileCopy }) => fileCopy ?? []));
+export function dropFileCopies(records: StoredRecord[], tombstones: Tombstone[]): void {
+  const keys = new Set(tombstones.flatMap(({ fileCopy }) => fileCopy ?? []));
   for (const record of keys.size === 0 ? [] : records) {
     const twin = keys.has(keyOf(record)) && unwrap(record).toolUseResult;
     if (twin) Object.assign(twin, { originalFile: undefined, originalFileWithdrawn: true });

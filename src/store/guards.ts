@@ -1,10 +1,10 @@
 // An archive comes through git, which carries symbolic links and anybody's edits.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { StemmaError } from '../model/errors.ts';
-import { entriesOf } from '../model/files.ts';
-import { safeId } from '../model/ids.ts';
-import { isObject, type Json, type JsonObject } from '../model/json.ts';
+import { StemmaError } from '../util/errors.ts';
+import { entriesOf } from '../util/files.ts';
+import { safeId } from '../util/ids.ts';
+import { isObject, type Json, type JsonObject } from '../util/json.ts';
 
 function linkError(path: string): StemmaError {
   return new StemmaError(`${path} is a symbolic link, which could lead out of the archive.`, {

@@ -1,9 +1,8 @@
 // The files of content/transcripts/. docs/store.md describes them.
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { DRAFT_SUFFIX, entriesOf, filesBelow, stampOf } from '../model/files.ts';
-import { hash } from '../model/hash.ts';
-import { isSafeId } from '../model/ids.ts';
+import { DRAFT_SUFFIX, entriesOf, filesBelow, fingerprintOf } from '../util/files.ts';
+import { hash, isSafeId } from '../util/ids.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -15,7 +14,7 @@ export interface SessionMeta {
 }
 
 /** One line of a session's `withdrawn.jsonl`. */
-export interface Mark {
+export interface Tombstone {
   /** The whole session. Its own part is what follows the record `after`. */
   session?: true;
   after?: string | undefined;
@@ -30,7 +29,7 @@ export interface Mark {
   messageId?: string | undefined;
   /** It went along with another record, and takes nothing further with it. */
   along?: true;
-  /** The same on the marks of one withdrawn session's own part and on those of its labels. */
+  /** The same on the tombstones of one withdrawn session's own part and on those of its labels. */
   part?: string;
 }
 
@@ -73,13 +72,13 @@ export function storedNames(folder: string): string[] {
 }
 
 /** Changes whenever any of a session's files does. */
-export function sessionStamp(store: string, id: string): string {
+export function sessionFingerprint(store: string, id: string): string {
   const { folder } = sessionFiles(store, id);
   const files = filesBelow(folder).filter((file) => !file.endsWith(DRAFT_SUFFIX));
-  return hash(files.map((file) => `${file}:${stampOf(join(folder, file))}`).join('\n'), 16);
+  return hash(files.map((file) => `${file}:${fingerprintOf(join(folder, file))}`).join('\n'), 16);
 }
 
-/** Every stored session's stamp, by id. */
-export function storeStamps(store: string): Map<string, string> {
-  return new Map(storedIds(store).map((id) => [id, sessionStamp(store, id)]));
+/** Every stored session's fingerprint, by id. */
+export function storeFingerprints(store: string): Map<string, string> {
+  return new Map(storedIds(store).map((id) => [id, sessionFingerprint(store, id)]));
 }

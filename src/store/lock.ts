@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { errorCode, StemmaError } from '../model/errors.ts';
-import { DRAFT_SUFFIX, entriesOf, remove, writeFile } from '../model/files.ts';
+import { errorCode, StemmaError } from '../util/errors.ts';
+import { DRAFT_SUFFIX, entriesOf, remove, writeFile } from '../util/files.ts';
 
 const PATIENCE_MILLISECONDS = 10 * 60_000;
 const CLOCK_SLACK_MILLISECONDS = 10_000;

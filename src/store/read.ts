@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { StemmaError } from '../model/errors.ts';
-import { readText } from '../model/files.ts';
-import { asNumber, asString, isObject, parseJson, type JsonObject } from '../model/json.ts';
 import { keyOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
 import { readLines } from '../sources/lines.ts';
+import { StemmaError } from '../util/errors.ts';
+import { readText } from '../util/files.ts';
+import { asNumber, asString, isObject, parseJson, type JsonObject } from '../util/json.ts';
 import { isWellTyped, makeIdsSafe, refuseLink, refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,
   sessionFiles,
   storedNames,
-  type Mark,
+  type Tombstone,
   type SessionMeta,
 } from './layout.ts';
 
@@ -75,7 +75,7 @@ function readMeta(store: string, id: string): SessionMeta {
   return { format, source, author };
 }
 
-export function readMarks(store: string, id: string): Mark[] {
+export function readTombstones(store: string, id: string): Tombstone[] {
   return readObjects(sessionFiles(store, id).withdrawn);
 }
 
@@ -86,7 +86,7 @@ export function readSession(store: string, id: string): StoredSession {
   const agents = storedNames(files.agents)
     .filter((name) => name.endsWith('.jsonl'))
     .map((name) => [basename(name, '.jsonl'), readRecords(join(files.agents, name))] as const);
-  const isWithdrawn = readMarks(store, id).some((mark) => mark.session);
+  const isWithdrawn = readTombstones(store, id).some((tombstone) => tombstone.session);
   return { id, meta, isWithdrawn, main: readRecords(files.main), agents: new Map(agents) };
 }
 

@@ -1,6 +1,5 @@
 // A subagent goes with the call that started it, and so do those that it started in turn.
 import { AGENT_TOOLS, agentNamedBy, inlineAgents } from '../model/agents.ts';
-import { asObject, asString, type Json } from '../model/json.ts';
 import {
   blocksOf,
   textOf,
@@ -8,7 +7,8 @@ import {
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
-import type { Mark } from './layout.ts';
+import { asObject, asString, type Json } from '../util/json.ts';
+import type { Tombstone } from './layout.ts';
 
 interface Start {
   id: Json | undefined;
@@ -40,13 +40,13 @@ function startsIn(records: StoredRecord[]): Map<Json | undefined, Start> {
 /** Each subagent that is marked, or that a call in `gone` started. `known` has every call and result. */
 export function agentsGoingWith(
   session: SessionRecords,
-  marks: Mark[],
+  tombstones: Tombstone[],
   gone: StoredRecord[],
   known: StoredRecord[],
 ): [id: string, records: StoredRecord[]][] {
   const starts = startsIn(known);
   const named = new Set([...starts.values()].map(({ agent }) => agent));
-  const marked = new Set(marks.map(({ agent }) => agent));
+  const marked = new Set(tombstones.map(({ agent }) => agent));
 
   const isStarted = (agent: string, records: StoredRecord[], calls: Start[]) => {
     const { toolUseId, runId } = records.find(({ type }) => type === 'agent-meta') ?? {};

@@ -1,7 +1,7 @@
 // What a record says, in a form that can be looked for in others.
-import { distinct } from '../model/collections.ts';
-import { asObject, asString } from '../model/json.ts';
 import { blocksOf, textOf, unwrap, type StoredRecord } from '../model/records.ts';
+import { distinct } from '../util/collections.ts';
+import { asObject, asString } from '../util/json.ts';
 
 /** A shorter text, such as "yes", is in too many others to say that they copy it. */
 const DISTINCTIVE_LENGTH = 12;

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DRAFT_SUFFIX, filesBelow, remove, writeAtomically } from '../model/files.ts';
 import { MEMORY_SOURCE } from '../model/memory.ts';
 import { mergeRecords } from '../model/merge.ts';
 import {
@@ -12,19 +11,20 @@ import {
 import type { Redacted } from '../redact/redactor.ts';
 import { CLAUDE_CODE } from '../sources/claude-code/layout.ts';
 import { PRINT_SOURCE } from '../sources/print-mode.ts';
+import { DRAFT_SUFFIX, filesBelow, remove, writeAtomically } from '../util/files.ts';
 import { refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,
   isStored,
   sessionFiles,
   storedNames,
-  type Mark,
+  type Tombstone,
   type SessionMeta,
 } from './layout.ts';
 import { newVersions } from './memory.ts';
-import { readMarks, readSession, type StoredSession } from './read.ts';
+import { readTombstones, readSession, type StoredSession } from './read.ts';
+import type { SharedTombstones } from './tombstones.ts';
 import { withdraw } from './withdraw.ts';
-import type { SharedMarks } from './withdrawals.ts';
 
 export type Outcome = 'added' | 'updated' | 'unchanged';
 type Origin = Omit<SessionMeta, 'format'>;
@@ -67,10 +67,13 @@ function updateMeta(
 }
 
 /** The caller holds the session's lock. */
-export function addMarks(store: string, id: string, marks: Mark[]): boolean {
-  if (marks.length === 0) return false;
+export function addTombstones(store: string, id: string, tombstones: Tombstone[]): boolean {
+  if (tombstones.length === 0) return false;
   const distinct = new Map(
-    [...readMarks(store, id), ...marks].map((mark) => [JSON.stringify(mark), mark]),
+    [...readTombstones(store, id), ...tombstones].map((tombstone) => [
+      JSON.stringify(tombstone),
+      tombstone,
+    ]),
   );
   return writeIfChanged(sessionFiles(store, id).withdrawn, toJsonl([...distinct.values()]));
 }
@@ -102,7 +105,7 @@ export function saveSession(
   id: string,
   origin: Origin,
   content: Redacted<SessionContent>,
-  shared: SharedMarks,
+  shared: SharedTombstones,
 ): Outcome {
   const files = sessionFiles(store, id);
   const stored = isStored(store, id) ? readSession(store, id) : undefined;
@@ -111,7 +114,12 @@ export function saveSession(
     if (file.endsWith(DRAFT_SUFFIX)) remove(join(files.folder, file));
   }
   const session = merged(stored, content, origin.source);
-  const { marks } = withdraw(session, readMarks(store, id), shared, threadsOf(content).flat());
+  const { tombstones } = withdraw(
+    session,
+    readTombstones(store, id),
+    shared,
+    threadsOf(content).flat(),
+  );
   const named = new Set(
     threadsOf(session).flatMap((records) => records.flatMap(everyBlockOf).map(({ file }) => file)),
   );
@@ -119,7 +127,7 @@ export function saveSession(
   const changes = [
     !stored && saveMeta(store, id, origin),
     stored && updateMeta(store, stored, origin),
-    addMarks(store, id, marks),
+    addTombstones(store, id, tombstones),
     ...[...content.images].map(
       ([name, bytes]) => named.has(name) && writeIfChanged(join(files.images, name), bytes),
     ),

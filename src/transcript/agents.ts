@@ -1,8 +1,5 @@
 // Subagents: where their records are, and which call started each.
 import { AGENT_TOOLS, agentNamedBy, inlineAgents } from '../model/agents.ts';
-import { append, compare, groupBy } from '../model/collections.ts';
-import { safeId } from '../model/ids.ts';
-import { asString } from '../model/json.ts';
 import {
   blocksOf,
   messageUuid,
@@ -11,7 +8,10 @@ import {
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
-import { shorten } from '../model/text.ts';
+import { append, compare, groupBy } from '../util/collections.ts';
+import { safeId } from '../util/ids.ts';
+import { asString } from '../util/json.ts';
+import { shorten } from '../util/text.ts';
 import type { Agent, Thread, ToolCall } from './types.ts';
 
 /** For a time, progress records were the only trace of a subagent's work. */

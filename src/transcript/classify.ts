@@ -1,7 +1,7 @@
 // Most user records were not typed by anyone. This tells them apart.
-import { asString } from '../model/json.ts';
-import { toBlocks, SYNTHETIC_MODEL, type StoredRecord } from '../model/records.ts';
-import { capitalise } from '../model/text.ts';
+import { SYNTHETIC_MODEL, toBlocks, type StoredRecord } from '../model/records.ts';
+import { asString } from '../util/json.ts';
+import { capitalise } from '../util/text.ts';
 import type { NoticeKind } from './types.ts';
 
 export interface InjectedPart {

@@ -1,7 +1,7 @@
 // What a message's blocks hold.
-import { asNumber, asString, type Json, type JsonObject } from '../model/json.ts';
 import { textOf, toBlocks, type StoredRecord } from '../model/records.ts';
-import { unixLines } from '../model/text.ts';
+import { asNumber, asString, type Json, type JsonObject } from '../util/json.ts';
+import { unixLines } from '../util/text.ts';
 import { partsOfText, type InjectedPart, type Part } from './classify.ts';
 import type { Image, ToolResult } from './types.ts';
 

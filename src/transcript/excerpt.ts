@@ -1,5 +1,5 @@
 import { handsOverPlan } from '../model/records.ts';
-import { shorten, withoutAddresses, withoutMarks } from '../model/text.ts';
+import { shorten, withoutAddresses, withoutMarks } from '../util/text.ts';
 import { promptText, promptTitle } from './title.ts';
 import type { Item } from './types.ts';
 

@@ -1,7 +1,7 @@
 // Records that neither side of the conversation wrote.
-import { formatNumber } from '../model/format.ts';
-import { asNumber, asObject, asString } from '../model/json.ts';
 import { textOf, type StoredRecord } from '../model/records.ts';
+import { formatNumber } from '../util/format.ts';
+import { asNumber, asObject, asString } from '../util/json.ts';
 import { partsOfText, type InjectedPart } from './classify.ts';
 import type { NoticeKind } from './types.ts';
 

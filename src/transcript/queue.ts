@@ -1,5 +1,5 @@
-import { append } from '../model/collections.ts';
 import { keyOf, textOf, type StoredRecord } from '../model/records.ts';
+import { append } from '../util/collections.ts';
 
 function queuedText(record: StoredRecord): string {
   // Nothing can echo a withdrawn message, which still has to hold its place.

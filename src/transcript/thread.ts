@@ -1,6 +1,3 @@
-import { append, count, type Counts } from '../model/collections.ts';
-import { safeId } from '../model/ids.ts';
-import { asObject, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
 import {
   blocksOf,
   isCaveat,
@@ -9,7 +6,10 @@ import {
   type StoredRecord,
 } from '../model/records.ts';
 import { anchorOf } from '../model/routes.ts';
-import { unixLines } from '../model/text.ts';
+import { append, count, type Counts } from '../util/collections.ts';
+import { safeId } from '../util/ids.ts';
+import { asObject, asString, isObject, type Json, type JsonObject } from '../util/json.ts';
+import { unixLines } from '../util/text.ts';
 import { promptsOf, type InjectedPart } from './classify.ts';
 import { imagesOf, partsOf, plainPart, resultOf, type FindOutput } from './content.ts';
 import { noticeOf } from './notices.ts';

@@ -1,6 +1,6 @@
-import { asObject, asString } from '../model/json.ts';
 import { blocksOf, handsOverPlan, type StoredRecord } from '../model/records.ts';
-import { shorten } from '../model/text.ts';
+import { asObject, asString } from '../util/json.ts';
+import { shorten } from '../util/text.ts';
 import { isReply, promptsOf } from './classify.ts';
 import type { Prompt } from './types.ts';
 

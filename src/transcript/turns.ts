@@ -1,6 +1,6 @@
 // A tree of turns, not of records: parallel calls and progress records fork the chain all the time.
-import { groupBy } from '../model/collections.ts';
 import { handsOverPlan, isCaveat, textOf, type StoredRecord } from '../model/records.ts';
+import { groupBy } from '../util/collections.ts';
 import { isReply } from './classify.ts';
 import type { Turn } from './types.ts';
 

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../model/json.ts';
 import type { StoredRecord } from '../model/records.ts';
+import type { JsonObject } from '../util/json.ts';
 
 export interface Image {
   /** Its name in the session's files. Undefined when the image was not kept. */

@@ -1,6 +1,6 @@
-import { asNumber } from '../model/json.ts';
 import { threadsOf, uuidOf, type SessionRecords } from '../model/records.ts';
 import type { Usage } from '../model/usage.ts';
+import { asNumber } from '../util/json.ts';
 import { isReply } from './classify.ts';
 
 export interface ReplyUsage extends Usage {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { examplesFolder } from '../../src/model/package.ts';
+import { examplesFolder } from '../../src/util/package.ts';
 import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { writeFile } from '../../src/model/files.ts';
+import { writeFile } from '../../src/util/files.ts';
 import { launchChromium } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { checkout, scratch, serve } from '../support/stemma.ts';

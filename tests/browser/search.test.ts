@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { api, deep, ingestFixture, later, long, report, said, shop } from '../search/fixture.ts';
 import {
   axeViolations,
   browse,
@@ -10,6 +9,7 @@ import {
   scrollsSideways,
 } from '../support/browser.ts';
 import { writeFiles } from '../support/ingest.ts';
+import { api, deep, ingestFixture, later, long, report, said, shop } from '../support/search.ts';
 import { build } from '../support/stemma.ts';
 
 let site, dist;

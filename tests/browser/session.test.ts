@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { examplesFolder } from '../../src/model/package.ts';
+import { examplesFolder } from '../../src/util/package.ts';
 import {
   axeViolations,
   browse,

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { plantedSecrets, randomText, survives } from '../../scripts/bench/secrets.ts';
-import { writeFile } from '../../src/model/files.ts';
-import { examplesFolder } from '../../src/model/package.ts';
+import { writeFile } from '../../src/util/files.ts';
+import { examplesFolder } from '../../src/util/package.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, scratch, stemma } from '../support/stemma.ts';
 

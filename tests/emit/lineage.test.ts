@@ -5,7 +5,7 @@ import { drawDiagram } from '../../src/emit/diagram/draw.ts';
 import { toDot } from '../../src/emit/lineage/dot.ts';
 import { toMermaid } from '../../src/emit/lineage/mermaid.ts';
 import { toTextTree } from '../../src/emit/lineage/tree.ts';
-import { relative, tree } from '../archive/lineage-relatives.ts';
+import { relative, tree } from '../archive/lineage/relatives.ts';
 
 const TITLES = [
   ...['fix (auth)', '1. do it', 'end', 'a "b" [c]', '%%{init}%%', '`**bold**`', '<b>x</b><br>y'],

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import type { Nodes } from 'mdast';
 import { markdownToMdast, mdxToMdast } from 'satteri';
 import { describe, expect, test } from 'vitest';
-import { MDX_FEATURES } from '../../src/emit/prose/features.ts';
 import {
   attribute,
   escapeInline,
@@ -11,7 +10,7 @@ import {
   quoteLiteral,
   safeUrl,
 } from '../../src/emit/prose/literal.ts';
-import { nodeText, someNode } from '../../src/emit/prose/nodes.ts';
+import { MDX_FEATURES, nodeText, someNode } from '../../src/emit/prose/nodes.ts';
 
 const RUNS = { seed: 7, numRuns: Number(process.env.PROSE_RUNS ?? 500) };
 

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import type { Nodes } from 'hast';
 import { hastToHtml, markdownToHast, mdxToHast, mdxToJs } from 'satteri';
 import { describe, expect, test } from 'vitest';
-import { MDX_FEATURES } from '../../src/emit/prose/features.ts';
 import { fence } from '../../src/emit/prose/literal.ts';
+import { MDX_FEATURES } from '../../src/emit/prose/nodes.ts';
 import { inertProse } from '../../src/emit/prose/prose.ts';
 
 const RUNS = { seed: 7, numRuns: Number(process.env.PROSE_RUNS ?? 1000) };

@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { presentTool } from '../../src/emit/tools/present.ts';
 import { describeRun, describeTrouble } from '../../src/emit/tools/run.ts';
 import type { ToolView } from '../../src/emit/tools/view.ts';
-import type { JsonObject } from '../../src/model/json.ts';
 import type { ToolResult } from '../../src/transcript/types.ts';
+import type { JsonObject } from '../../src/util/json.ts';
 
 function view(
   name: string,

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { findSurvivors, sessionOf, sessionText } from '../../scripts/bench/places.ts';
 import { randomText } from '../../scripts/bench/secrets.ts';
 import { applyEdit } from '../../src/model/edits.ts';
-import { asObject, asString, type JsonObject } from '../../src/model/json.ts';
 import { blocksOf, type StoredRecord } from '../../src/model/records.ts';
+import { asObject, asString, type JsonObject } from '../../src/util/json.ts';
 import { redactor } from './helpers.ts';
 
 const random = randomText('session');

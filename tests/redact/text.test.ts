@@ -2,10 +2,10 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plantedSecrets, randomText } from '../../scripts/bench/secrets.ts';
-import { shorten } from '../../src/model/text.ts';
 import { VENDORS } from '../../src/redact/layers/vendors.ts';
 import { countMarkers } from '../../src/redact/marker.ts';
 import { isGenerated } from '../../src/redact/values.ts';
+import { shorten } from '../../src/util/text.ts';
 import { redact, redactor } from './helpers.ts';
 
 const random = randomText('text');

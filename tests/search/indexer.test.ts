@@ -1,8 +1,8 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { StemmaError } from '../../src/model/errors.ts';
-import { writeSearchIndex } from '../../src/pipeline/build/search-index.ts';
+import { writeSearchIndex } from '../../src/search/pagefind/indexer.ts';
+import { StemmaError } from '../../src/util/errors.ts';
 import { writeFiles } from '../support/ingest.ts';
 import { scratch } from '../support/stemma.ts';
 

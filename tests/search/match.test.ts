@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerptAround } from '../../src/emit/search/excerpt.ts';
-import { matchText, parseQuery } from '../../src/emit/search/match.ts';
-import { foldedWords, indexKeys, wordsOf } from '../../src/emit/search/words.ts';
+import { excerptAround } from '../../src/search/hits.ts';
+import { matchText, parseQuery } from '../../src/search/match.ts';
+import { foldedWords, indexKeys, wordsOf } from '../../src/search/words.ts';
 
 const marked = (typed, text) =>
   matchText(parseQuery(typed), text)?.spans.map(({ start, end }) => text.slice(start, end));

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { filesBelow, remove, writeFile } from '../../src/model/files.ts';
+import { filesBelow, remove, writeFile } from '../../src/util/files.ts';
 import { write } from './artefacts.ts';
 import { sdkFork } from './family.ts';
 import { Session, writeSource } from './sessions.ts';

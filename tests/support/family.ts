@@ -1,5 +1,5 @@
 // An invented family with every way of forking in it.
-import { derivedUuid } from '../../src/model/ids.ts';
+import { derivedUuid } from '../../src/util/ids.ts';
 import { Session } from './sessions.ts';
 
 /** As the SDK's `forkSession` copies it: every uuid is new. */

@@ -1,13 +1,13 @@
 // The real pipeline on real files, in this process: much quicker than a command, short of a site.
 import { join } from 'node:path';
 import { catalogueOf } from '../../src/emit/catalogue.ts';
-import { writeFile } from '../../src/model/files.ts';
 import { ingest } from '../../src/pipeline/ingest/ingest.ts';
 import { readArchive } from '../../src/pipeline/load/load.ts';
-import { Workers } from '../../src/pipeline/threads/workers.ts';
+import { Workers } from '../../src/pipeline/workers/workers.ts';
 import { openWorkspace } from '../../src/pipeline/workspace.ts';
 import { outputFinder, readSession } from '../../src/store/read.ts';
 import { itemsOf, readTranscript } from '../../src/transcript/transcript.ts';
+import { writeFile } from '../../src/util/files.ts';
 import { readTree, scratch } from './stemma.ts';
 
 /** A one-pixel image, as a message's block. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { filesBelow } from '../../src/model/files.ts';
+import { filesBelow } from '../../src/util/files.ts';
 
 const ORIGIN = 'http://site.invalid';
 

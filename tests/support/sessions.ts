@@ -1,7 +1,7 @@
 // Invented sessions, written as Claude Code writes them.
 import { join } from 'node:path';
-import { writeFile } from '../../src/model/files.ts';
-import { derivedUuid } from '../../src/model/ids.ts';
+import { writeFile } from '../../src/util/files.ts';
+import { derivedUuid } from '../../src/util/ids.ts';
 import { scratch } from './stemma.ts';
 
 /** Each method appends a record and gives its uuid. `extra` overrides the record's fields. */

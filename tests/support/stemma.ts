@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inject } from 'vitest';
-import { filesBelow } from '../../src/model/files.ts';
+import { filesBelow } from '../../src/util/files.ts';
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { filesBelow } from '../../src/model/files.ts';
+import { filesBelow } from '../../src/util/files.ts';
 
 /** Every file below a folder but git's own, as its name and its text, unzipped where it is zipped. */
 export function textsBelow(folder) {

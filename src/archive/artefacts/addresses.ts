@@ -1,7 +1,6 @@
 // An artefact's route is its path wherever that is safe. `~` marks every part that is not.
-import { hash } from '../../model/hash.ts';
-import { slugWithHash } from '../../model/ids.ts';
 import { routes } from '../../model/routes.ts';
+import { hash, slugWithHash } from '../../util/ids.ts';
 import { PLANS } from './changes.ts';
 
 const PLAIN = /^(?! )[\p{L}\p{N}\p{M} ._+@()-]+(?<![. ])$/u;

@@ -1,9 +1,9 @@
 // What one successful call left in a file. Undefined always means that this cannot be known.
 import { applyPatch } from 'diff';
 import { applyEdit, replacementsOf } from '../../model/edits.ts';
-import { asString, type JsonObject } from '../../model/json.ts';
 import { hunksText, recordedHunksOf, type Hunk } from '../../transcript/calls/hunks.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { asString, type JsonObject } from '../../util/json.ts';
 
 export function withoutReturns(text: string): string {
   return text.replaceAll('\r\n', '\n');

@@ -1,15 +1,15 @@
 // The calls that changed each document, in the order that they took effect.
 import { posix } from 'node:path';
-import { append, compare } from '../../model/collections.ts';
 import { EDITING_TOOLS } from '../../model/edits.ts';
-import { hash } from '../../model/hash.ts';
-import { asString } from '../../model/json.ts';
 import type { MessageAddress } from '../../model/routes.ts';
 import { filePathOf } from '../../transcript/calls/files.ts';
 import { planOf } from '../../transcript/calls/plan.ts';
 import { statusOf } from '../../transcript/calls/status.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import type { Item, Thread, ToolCall, Transcript } from '../../transcript/types.ts';
+import { append, compare } from '../../util/collections.ts';
+import { hash } from '../../util/ids.ts';
+import { asString } from '../../util/json.ts';
 import { wholePath } from '../work.ts';
 
 export interface Change {

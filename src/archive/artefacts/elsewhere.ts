@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections.ts';
+import { groupBy } from '../../util/collections.ts';
 import type { Archive, Session } from '../archive.ts';
 import { ownArtefacts } from './summary.ts';
 

@@ -1,5 +1,5 @@
-import { asString } from '../../model/json.ts';
 import { planOf } from '../../transcript/calls/plan.ts';
+import { asString } from '../../util/json.ts';
 import { contradicts, textAfter, withoutReturns } from './apply.ts';
 import type { Change } from './changes.ts';
 

@@ -1,9 +1,10 @@
 import type { Config } from '../../config/schema.ts';
-import { extensionOf, isWholePath, pathFrom } from '../../model/paths.ts';
+import { proseExcerpt } from '../../transcript/excerpt.ts';
+import { baseName, extensionOf, isWholePath, pathFrom } from '../../util/paths.ts';
+import { shorten, unixLines, withoutAddresses, withoutMarks } from '../../util/text.ts';
 import type { Session } from '../archive.ts';
 import { routeGiver } from './addresses.ts';
 import { byDocument, isPlanFile, PLANS, type Change } from './changes.ts';
-import { describeArtefact } from './describe.ts';
 import { replay } from './replay.ts';
 
 /** A document that a session wrote or edited. */
@@ -67,4 +68,31 @@ export function publishedArtefacts(
 /** Those that a session is the home of. */
 export function ownArtefacts({ artefacts }: Pick<Session, 'artefacts'>): ArtefactSummary[] {
   return artefacts.filter(({ isInherited }) => !isInherited);
+}
+
+const FRONTMATTER = /^---\n[^]{0,4000}?\n---\n/;
+const HEADING = /^\s*#{1,3} +(.{1,300})(?:\n|$)/;
+
+export function isMarkdown(path: string): boolean {
+  return ['md', 'mdx', 'markdown'].includes(extensionOf(path));
+}
+
+/** Markdown as its frontmatter, the heading that it opens with, and the rest. */
+export function splitHeading(markdown: string): { front: string; heading?: string; rest: string } {
+  const text = unixLines(markdown).replace(/^\ufeff/, '');
+  const front = FRONTMATTER.exec(text)?.[0] ?? '';
+  const [line = '', heading] = HEADING.exec(text.slice(front.length)) ?? [];
+  return { front, heading, rest: text.slice(front.length + line.length) };
+}
+
+export function describeArtefact(
+  path: string,
+  text: string | undefined,
+): { title: string; excerpt: string } {
+  const name = isPlanFile(path) ? 'Plan' : shorten(baseName(path), 120) || path;
+  if (text === undefined) return { title: name, excerpt: 'Only its edits are known.' };
+  if (!isMarkdown(path)) return { title: name, excerpt: shorten(text, 180) };
+  const { heading = '', rest } = splitHeading(text.slice(0, 10_000));
+  const title = withoutAddresses(withoutMarks(heading.replace(/ #+ *$/, '')));
+  return { title: shorten(title, 120) || name, excerpt: shorten(proseExcerpt(rest), 180) };
 }

@@ -1,8 +1,8 @@
 // All that lineage needs to know about a session, read from that session alone.
-import { distinct } from '../../model/collections.ts';
-import { UUID_PATTERN } from '../../model/ids.ts';
 import { blocksOf, handsOverPlan, textOf, type StoredRecord } from '../../model/records.ts';
 import { isReply, promptsOf } from '../../transcript/classify.ts';
+import { distinct } from '../../util/collections.ts';
+import { UUID_PATTERN } from '../../util/ids.ts';
 
 /** A reply takes several lines: the first is a `reply`, the others are `more`. */
 export type Role = 'prompt' | 'reply' | 'more' | 'boundary' | 'result' | 'other';

@@ -1,7 +1,6 @@
 import type { Parent } from '../../model/catalogue.ts';
-import { compare, groupBy } from '../../model/collections.ts';
-import { shortId } from '../../model/format.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { compare, DisjointSets, groupBy } from '../../util/collections.ts';
+import { shortId } from '../../util/format.ts';
 
 export interface Relative {
   id: string;

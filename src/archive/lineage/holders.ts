@@ -1,4 +1,4 @@
-import { append, compare } from '../../model/collections.ts';
+import { append, compare } from '../../util/collections.ts';
 import { isLandmark, type Line, type LineageFacts } from './facts.ts';
 
 /** One session's copy of a line. */

@@ -1,6 +1,6 @@
 // Parents that nobody wrote down. Each shared line was first written by one of its holders, and a
 // session descends from whoever wrote the last line it copied. No two sessions are compared whole.
-import { compare } from '../../model/collections.ts';
+import { compare } from '../../util/collections.ts';
 import { isDirected, type Claim, type InferredReason } from './claim.ts';
 import { isReplyLine, type LineageFacts } from './facts.ts';
 import { holdersOfShared, newestFirst, type Holding } from './holders.ts';

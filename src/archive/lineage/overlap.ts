@@ -1,4 +1,4 @@
-import { DisjointSets } from './disjoint-sets.ts';
+import { DisjointSets } from '../../util/collections.ts';
 import { isLandmark, type Line, type LineageFacts } from './facts.ts';
 
 /** Where the history that two sessions share ends, as an index into the lines of each. */
@@ -37,10 +37,10 @@ export class Overlaps {
     let end: SharedEnd | undefined;
     for (const [at, line] of child.lines.entries()) {
       const position = this.positionIn(parent, line);
-      const twin = parent.lines[position ?? -1];
-      if (position === undefined || !twin) continue;
-      // A withdrawn prompt is known for one only by its twin.
-      if (end ?? (isLandmark(line) || isLandmark(twin))) {
+      const counterpart = parent.lines[position ?? -1];
+      if (position === undefined || !counterpart) continue;
+      // A withdrawn prompt is known for one only by its counterpart.
+      if (end ?? (isLandmark(line) || isLandmark(counterpart))) {
         end = { child: at, parent: Math.max(position, end?.parent ?? 0) };
       }
     }

@@ -1,6 +1,6 @@
 // From competing claims to at most one parent a session, with no cycles.
+import { DisjointSets } from '../../util/collections.ts';
 import { isDirected, isRecorded, type Claim } from './claim.ts';
-import { DisjointSets } from './disjoint-sets.ts';
 import { isReplyLine, type LineageFacts } from './facts.ts';
 import { inferredClaims } from './inferred.ts';
 import type { Overlaps } from './overlap.ts';

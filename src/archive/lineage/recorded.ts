@@ -1,5 +1,5 @@
 // Parents that Claude Code wrote down.
-import { append } from '../../model/collections.ts';
+import { append } from '../../util/collections.ts';
 import type { Claim, RecordedReason } from './claim.ts';
 import type { LineageFacts, Stamp } from './facts.ts';
 import type { Overlaps } from './overlap.ts';

@@ -1,5 +1,5 @@
 import type { Parent } from '../../model/catalogue.ts';
-import { append, compare } from '../../model/collections.ts';
+import { append, compare } from '../../util/collections.ts';
 import { isDirected, isRecorded, type Claim, type Reason } from './claim.ts';
 import { countMessages, isLandmark, isSpoken, type LineageFacts } from './facts.ts';
 import { holdersOfShared, type Holding } from './holders.ts';
@@ -18,7 +18,7 @@ export interface Descent {
   /** Uuids of the prompts and replies that are indexed and counted in an earlier session. */
   borrowed: string[];
   /** Its file starts later than the history it inherited, as after a compaction. */
-  lacksFront: boolean;
+  lacksEarlyHistory: boolean;
 }
 
 /** A session's place in its family, before it is put into words. */
@@ -73,7 +73,7 @@ function describe(placement: Placement, borrowed: string[], overlaps: Overlaps):
     inheritedMessages: countMessages(inherited),
     parentMessages: parent ? countMessages(parent.lines) : null,
     borrowed,
-    lacksFront: !!opening && !opening.withdrawn && opening.role !== 'prompt',
+    lacksEarlyHistory: !!opening && !opening.withdrawn && opening.role !== 'prompt',
   };
 }
 

@@ -22,7 +22,7 @@ export interface Citation {
 }
 
 /** Why a target was not found, and what may have been meant. */
-export interface Miss {
+export interface Unresolved {
   fault: string;
   near: string[];
 }
@@ -51,4 +51,9 @@ export function readWikilink(inside: string): Pick<Citation, 'target' | 'label'>
   }
   const [name, heading] = cut(address, '#');
   return { label, target: { kind: 'name', name, heading } };
+}
+
+/** A wikilink for a note. `message` is a uuid or an anchor. */
+export function citationOf(session: string, message?: string): string {
+  return `[[session:${session}${message === undefined ? '' : `#${message.replace(/^m-/, '')}`}]]`;
 }

@@ -1,9 +1,9 @@
 // How notes, and the files beside them, are named in addresses and by one another.
 import { posix } from 'node:path';
-import { groupBy } from '../../model/collections.ts';
-import { hash } from '../../model/hash.ts';
-import { nearest } from '../../model/nearest.ts';
 import { NOTE_EXTENSION } from '../../sources/note-files.ts';
+import { groupBy } from '../../util/collections.ts';
+import { hash } from '../../util/ids.ts';
+import { nearest } from '../../util/nearest.ts';
 
 /** In characters, each of which may take four of a file name's 255 bytes. */
 const LONGEST_PART = 60;

@@ -1,21 +1,21 @@
 // Finds what a citation names in the archive.
-import { nearest } from '../../model/nearest.ts';
 import { routes } from '../../model/routes.ts';
-import { shorten } from '../../model/text.ts';
 import { excerptOf } from '../../transcript/excerpt.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import type { Item, Transcript } from '../../transcript/types.ts';
+import { nearest } from '../../util/nearest.ts';
+import { shorten } from '../../util/text.ts';
 import { addressedSessions, type Archive, type Session } from '../archive.ts';
 import type { ArtefactSummary } from '../artefacts/summary.ts';
 import { matchId } from '../find.ts';
-import type { MessageRange, Miss } from './citation.ts';
+import type { MessageRange, Unresolved } from './citation.ts';
 
 function lookUp<T>(
   noun: string,
   typed: string,
   known: Map<string, T>,
   describe: (value: T) => string,
-): T | Miss {
+): T | Unresolved {
   const match = matchId(typed, known);
   if ('found' in match) return match.found;
   return {
@@ -24,14 +24,14 @@ function lookUp<T>(
   };
 }
 
-export function citedSession(archive: Archive, typed: string): Session | Miss {
+export function citedSession(archive: Archive, typed: string): Session | Unresolved {
   return lookUp('session', typed, addressedSessions(archive), ({ title }) => title);
 }
 
 export function citedArtefact(
   { id, artefacts, hasWithdrawals }: Session,
   typed: string,
-): Pick<ArtefactSummary, 'route' | 'path' | 'title' | 'excerpt'> | Miss {
+): Pick<ArtefactSummary, 'route' | 'path' | 'title' | 'excerpt'> | Unresolved {
   const wanted = typed.replaceAll('\\', '/').normalize('NFC');
   const found = artefacts.find(({ path }) => path.normalize('NFC') === wanted);
   if (found) return found;
@@ -46,25 +46,27 @@ export function citedArtefact(
   };
 }
 
-export interface Spoken {
+export interface FoundMessage {
   item: Item;
   agent: string | undefined;
   /** The abandoned branch that it is on. */
   branch: string | undefined;
 }
 
-export interface Stretch {
+export interface MessageSpan {
   /** Its two ends, and the prompts and replies between them. */
-  messages: Spoken[];
+  messages: FoundMessage[];
   /** How many tool calls lie between them too. */
   calls: number;
 }
 
 /** Gives the function that finds a session's messages, in any of its threads. */
-export function messageFinder(transcript: Transcript): (range: MessageRange) => Stretch | Miss {
+export function messageFinder(
+  transcript: Transcript,
+): (range: MessageRange) => MessageSpan | Unresolved {
   const all = everyThread(transcript).flatMap(({ agent, turns }) =>
     turns.flatMap(({ items, abandoned }) =>
-      items.map((item): Spoken => ({ item, agent, branch: abandoned?.branch })),
+      items.map((item): FoundMessage => ({ item, agent, branch: abandoned?.branch })),
     ),
   );
   // Reversed, so that the first of several with one key is the one that stays.
@@ -96,7 +98,7 @@ export function messageFinder(transcript: Transcript): (range: MessageRange) => 
     if (between.length === 0) {
       return { fault: 'The range ends before it starts.', near: [`${to}..${from}`] };
     }
-    const isShown = (spoken: Spoken) =>
+    const isShown = (spoken: FoundMessage) =>
       spoken === first || spoken === last || ['prompt', 'reply'].includes(spoken.item.kind);
     return {
       messages: between.filter(isShown),

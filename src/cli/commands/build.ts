@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { Command } from 'commander';
-import { formatBytes, plural } from '../../model/format.ts';
+import { formatBytes, plural } from '../../util/format.ts';
 import { commandLine, shownPath } from '../command-line.ts';
 import { addCommand, outOption, withSiteOptions, type SourceFlags } from '../options.ts';
 import { withRun } from '../run.ts';

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { StemmaError } from '../../model/errors.ts';
-import { withHome } from '../../model/files.ts';
-import { formatNumber, plural } from '../../model/format.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { withHome } from '../../util/files.ts';
+import { formatNumber, plural } from '../../util/format.ts';
 import { FILTER_NAMES, withFilterOptions, type FilterFlags } from '../filters.ts';
 import { addCommand } from '../options.ts';
 import { withArchive } from '../run.ts';

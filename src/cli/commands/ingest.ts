@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { compare } from '../../model/collections.ts';
-import type { Foreseen } from '../../pipeline/ingest/foresee-group.ts';
+import type { DryRunEntry } from '../../pipeline/ingest/dry-run.ts';
+import { compare } from '../../util/collections.ts';
 import { commandLine } from '../command-line.ts';
 import { addCommand, withSourceOptions, type SourceFlags } from '../options.ts';
 import { withRun } from '../run.ts';
 import { ingestLines, printSummary } from '../summary.ts';
 import { print } from '../terminal.ts';
 
-const FATES: Record<Foreseen['fate'], string> = {
+const EFFECTS: Record<DryRunEntry['effect'], string> = {
   add: 'Would add',
   update: 'Would update',
   exclude: 'Excluded by the config',
@@ -15,11 +15,11 @@ const FATES: Record<Foreseen['fate'], string> = {
   keep: 'Stored already',
 };
 
-function printForeseen(sessions: Foreseen[]): void {
-  for (const [fate, heading] of Object.entries(FATES)) {
-    const own = sessions.filter((session) => session.fate === fate);
-    if (own.length > 0 || fate === 'add') print(`${heading}: ${own.length}`);
-    if (fate === 'keep') continue;
+function printDryRun(sessions: DryRunEntry[]): void {
+  for (const [effect, heading] of Object.entries(EFFECTS)) {
+    const own = sessions.filter((session) => session.effect === effect);
+    if (own.length > 0 || effect === 'add') print(`${heading}: ${own.length}`);
+    if (effect === 'keep') continue;
     for (const { id, directory, title } of own.sort((a, b) =>
       compare(a.directory ?? '', b.directory ?? ''),
     )) {
@@ -37,17 +37,17 @@ export function addIngest(program: Command): void {
       withRun(flags, async (run) => {
         const options = { ...flags, sources: flags.source ?? [] };
         if (flags.dryRun) {
-          const { foresee } = await import('../../pipeline/ingest/foresee.ts');
-          const sessions = await foresee(run, options);
+          const { dryRun } = await import('../../pipeline/ingest/dry-run.ts');
+          const sessions = await dryRun(run, options);
           run.reporter.clear();
-          printForeseen(sessions);
+          printDryRun(sessions);
           return;
         }
         const { ingest } = await import('../../pipeline/ingest/ingest.ts');
         const report = await ingest(run, options);
         run.reporter.clear();
         printSummary(ingestLines(report, run.reporter.warnings));
-        const isEmpty = report.stamps.size + report.excluded === 0;
+        const isEmpty = report.fingerprints.size + report.excluded === 0;
         const next = isEmpty
           ? commandLine('ingest', flags, '--source', 'PATH')
           : commandLine('build', flags, '--no-ingest');

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { FamilyFormat } from '../../pipeline/query/family.ts';
+import type { FamilyFormat } from '../../pipeline/query/answers.ts';
 import { jsonOption } from '../filters.ts';
 import { addCommand, type RootFlags } from '../options.ts';
 import { withArchive } from '../run.ts';
@@ -18,7 +18,7 @@ export function addLineage(program: Command): void {
     .addOption(jsonOption().conflicts('format'))
     .action((typed: string, flags: RootFlags & { json?: boolean; format: FamilyFormat }) =>
       withArchive(flags, async (archive, { workspace }) => {
-        const { describeFamily } = await import('../../pipeline/query/family.ts');
+        const { describeFamily } = await import('../../pipeline/query/answers.ts');
         print(describeFamily(workspace, archive, typed, flags.json ? 'json' : flags.format));
       }),
     );

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Session } from '../../archive/archive.ts';
-import { groupBy } from '../../model/collections.ts';
-import { plural, shortId } from '../../model/format.ts';
-import { cleanText, shorten } from '../../model/text.ts';
+import { groupBy } from '../../util/collections.ts';
+import { plural, shortId } from '../../util/format.ts';
+import { cleanText, shorten } from '../../util/text.ts';
 import { jsonOption, limitOption, withFilterOptions, type FilterFlags } from '../filters.ts';
 import { addCommand } from '../options.ts';
 import { withArchive } from '../run.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { plural } from '../../model/format.ts';
 import type { Removal } from '../../pipeline/remove/remove.ts';
+import { plural } from '../../util/format.ts';
 import { shownPath } from '../command-line.ts';
 import { requireRoot } from '../mistakes.ts';
 import { addCommand, type RootFlags } from '../options.ts';

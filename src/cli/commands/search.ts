@@ -1,10 +1,9 @@
 import { styleText } from 'node:util';
 import { Option, type Command } from 'commander';
-import type { Excerpt } from '../../emit/search/excerpt.ts';
-import { bySubject, ORDERS, type Hit, type Order } from '../../emit/search/hits.ts';
-import { parseQuery, QUERY_ADVICE } from '../../emit/search/match.ts';
-import { formatDate, formatNumber, plural } from '../../model/format.ts';
-import { shorten } from '../../model/text.ts';
+import { bySubject, ORDERS, type Excerpt, type Hit, type Order } from '../../search/hits.ts';
+import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
+import { formatDate, formatNumber, plural } from '../../util/format.ts';
+import { shorten } from '../../util/text.ts';
 import { jsonOption, limitOption, withFilterOptions, type FilterFlags } from '../filters.ts';
 import { addCommand } from '../options.ts';
 import { withArchive } from '../run.ts';

@@ -5,15 +5,14 @@ import { versionsOf } from '../../archive/artefacts/versions.ts';
 import { contextOf } from '../../archive/context.ts';
 import { wholeConversation } from '../../archive/conversation.ts';
 import { findSession } from '../../archive/find.ts';
-import type { Miss } from '../../archive/notes/citation.ts';
-import { citedArtefact, messageFinder, type Spoken } from '../../archive/notes/targets.ts';
+import { citationOf, type Unresolved } from '../../archive/notes/citation.ts';
+import { citedArtefact, messageFinder, type FoundMessage } from '../../archive/notes/targets.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
-import { citationOf } from '../../emit/markdown/citation.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { plural } from '../../model/format.ts';
-import { shorten } from '../../model/text.ts';
 import type { Run } from '../../pipeline/run.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { plural } from '../../util/format.ts';
+import { shorten } from '../../util/text.ts';
 import { listPage, PAGE_CHARACTERS, textPage } from './replies.ts';
 import { offset, sessionId, tool, typed } from './tool.ts';
 
@@ -37,13 +36,13 @@ function openById(archive: Archive, { workspace }: Run, id: string): OpenSession
   });
 }
 
-function missed({ fault, near }: Miss, otherwise: string): StemmaError {
+function missed({ fault, near }: Unresolved, otherwise: string): StemmaError {
   const hint = near.length > 0 ? ['Did you mean one of these?', ...near].join('\n  ') : otherwise;
   return new StemmaError(fault, { hint });
 }
 
 /** In the session's own files, or else in the inherited history that they lack. */
-function findMessage(open: OpenSession, typedId: string): Spoken & { session: string } {
+function findMessage(open: OpenSession, typedId: string): FoundMessage & { session: string } {
   const findIn = (id: string) =>
     messageFinder(open.transcriptOf(id))({ from: typedId, to: typedId });
   const inherited = () =>
@@ -52,7 +51,7 @@ function findMessage(open: OpenSession, typedId: string): Spoken & { session: st
   const session = ('fault' in own && inherited()) || open.session.id;
   const found = session === open.session.id ? own : findIn(session);
   if ('fault' in found) throw missed(found, 'The search tool gives message ids.');
-  return { ...(found.messages[0] as Spoken), session };
+  return { ...(found.messages[0] as FoundMessage), session };
 }
 
 export const readSessionTool = tool(

@@ -1,6 +1,6 @@
 // No reply is longer than this allows, and each that stops early says how to go on.
-import { StemmaError } from '../../model/errors.ts';
-import { cleanText, shorten } from '../../model/text.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { cleanText, shorten } from '../../util/text.ts';
 
 const REPLY_CHARACTERS = 20_000;
 /** The rest is for what is said about a page. */

@@ -1,9 +1,9 @@
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Archive } from '../../archive/archive.ts';
-import { errorMessage, explain } from '../../model/errors.ts';
 import type { LiveArchive } from '../../pipeline/load/live-archive.ts';
 import type { Run } from '../../pipeline/run.ts';
+import { errorMessage, explain } from '../../util/errors.ts';
 import { PAGE_CHARACTERS } from './replies.ts';
 
 export const typed = z.string().max(1000);

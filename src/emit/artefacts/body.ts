@@ -1,6 +1,6 @@
-import { isMarkdown, splitHeading } from '../../archive/artefacts/describe.ts';
-import { extensionOf } from '../../model/paths.ts';
-import { cleanText, unixLines, withoutMarks } from '../../model/text.ts';
+import { isMarkdown, splitHeading } from '../../archive/artefacts/summary.ts';
+import { extensionOf } from '../../util/paths.ts';
+import { cleanText, unixLines, withoutMarks } from '../../util/text.ts';
 import { element } from '../mdx/element.ts';
 import { fence } from '../prose/literal.ts';
 import { inertProse } from '../prose/prose.ts';

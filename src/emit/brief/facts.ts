@@ -1,17 +1,17 @@
 // What a new session needs to know of an earlier one, picked from its records.
 import { editedPath } from '../../archive/artefacts/changes.ts';
-import { wholeConversation, type Said } from '../../archive/conversation.ts';
+import { wholeConversation, type HistoryEntry } from '../../archive/conversation.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import { changedFiles, wholePath } from '../../archive/work.ts';
-import { distinct } from '../../model/collections.ts';
-import { asArray, asObject, asString, type Json } from '../../model/json.ts';
-import { pathFrom } from '../../model/paths.ts';
 import { handsOverPlan } from '../../model/records.ts';
 import { routes } from '../../model/routes.ts';
 import { planOf } from '../../transcript/calls/plan.ts';
 import { statusOf } from '../../transcript/calls/status.ts';
 import { promptText } from '../../transcript/title.ts';
 import type { Item, ToolCall } from '../../transcript/types.ts';
+import { distinct } from '../../util/collections.ts';
+import { asArray, asObject, asString, type Json } from '../../util/json.ts';
+import { pathFrom } from '../../util/paths.ts';
 import { presentTool } from '../tools/present.ts';
 
 export interface Quoted {
@@ -28,7 +28,7 @@ export interface BriefFacts {
   closing: Quoted | undefined;
 }
 
-function quoted({ item, session }: Said, text: string): Quoted {
+function quoted({ item, session }: HistoryEntry, text: string): Quoted {
   return { text, route: `${routes.session(session)}#${item.anchor}` };
 }
 

@@ -1,8 +1,8 @@
 // A hand-off for a new session, as detailed as its size allows.
 import type { OpenSession } from '../../archive/open.ts';
-import { formatDate, formatNumber, plural } from '../../model/format.ts';
 import { routes } from '../../model/routes.ts';
-import { cleanText, shorten } from '../../model/text.ts';
+import { formatDate, formatNumber, plural } from '../../util/format.ts';
+import { cleanText, shorten } from '../../util/text.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline, inlineCode, quoteLiteral } from '../prose/literal.ts';

@@ -1,6 +1,5 @@
 import type { Relative } from '../../archive/lineage/families.ts';
-import { boxTitle, detailOf, edgesOf } from './graph.ts';
-import { edgeWords } from './words.ts';
+import { boxTitle, detailOf, edgesOf, edgeWords } from './words.ts';
 
 /** Graphviz reads backslash codes and HTML entities in a quoted string. */
 function quote(...lines: string[]): string {

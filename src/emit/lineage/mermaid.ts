@@ -1,7 +1,6 @@
 import type { Relative } from '../../archive/lineage/families.ts';
 import type { Parent } from '../../model/catalogue.ts';
-import { boxTitle, detailOf, edgesOf } from './graph.ts';
-import { edgeWords } from './words.ts';
+import { boxTitle, detailOf, edgesOf, edgeWords } from './words.ts';
 
 export interface MermaidOptions {
   link: (id: string) => string;

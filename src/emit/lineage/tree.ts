@@ -1,7 +1,6 @@
 import type { Family, Member } from '../../archive/lineage/families.ts';
-import { shortId } from '../../model/format.ts';
-import { boxTitle, detailOf } from './graph.ts';
-import { edgeWords } from './words.ts';
+import { shortId } from '../../util/format.ts';
+import { boxTitle, detailOf, edgeWords } from './words.ts';
 
 /** Deeper levels are numbered instead of indented, to keep a long chain on the screen. */
 const INDENTED_LEVELS = 12;

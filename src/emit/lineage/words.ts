@@ -1,6 +1,9 @@
 // How an edge is put into words, the same on every page and in every export.
 import type { Reason } from '../../archive/lineage/claim.ts';
+import type { Relative } from '../../archive/lineage/families.ts';
 import type { Parent } from '../../model/catalogue.ts';
+import { formatDate, promptCount } from '../../util/format.ts';
+import { cleanText, shorten } from '../../util/text.ts';
 
 export const EDGE_WORDS = {
   fork: {
@@ -77,4 +80,33 @@ const EVIDENCE: Record<Reason, string> = {
 /** How an edge is known, as a sentence for the child's page. */
 export function describeEvidence(reason: Reason): string {
   return EVIDENCE[reason];
+}
+
+// What every drawing of a family says, whatever its syntax.
+
+const TITLE_LENGTH = 60;
+
+export interface Edge {
+  from: number;
+  to: number;
+  parent: Parent;
+}
+
+export function boxTitle({ title, shortTitle = title }: Relative, length = TITLE_LENGTH): string {
+  return shorten(cleanText(title.length > length ? shortTitle : title), length) || 'Untitled';
+}
+
+export function detailOf({ state, startedAt, prompts }: Relative): string {
+  if (state === 'absent') return 'Not in the archive';
+  if (state === 'withdrawn') return 'Withdrawn';
+  return `${formatDate(startedAt)} · ${promptCount(prompts)}`;
+}
+
+/** The edges with both ends among the nodes, by index. */
+export function edgesOf(nodes: Relative[]): Edge[] {
+  const positions = new Map(nodes.map(({ id }, at) => [id, at]));
+  return nodes.flatMap(({ parent }, to) => {
+    const from = parent ? positions.get(parent.id) : undefined;
+    return parent && from !== undefined ? [{ from, to, parent }] : [];
+  });
 }

@@ -1,5 +1,5 @@
-import { shorten } from '../../model/text.ts';
 import type { Image } from '../../transcript/types.ts';
+import { shorten } from '../../util/text.ts';
 import { escapeInline, fence, inlineCode, safeUrl } from '../prose/literal.ts';
 import type { Block, Link } from '../tools/view.ts';
 import type { Views } from '../views.ts';

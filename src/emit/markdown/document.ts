@@ -1,16 +1,16 @@
-import { wholeConversation, type Said } from '../../archive/conversation.ts';
-import type { Spoken } from '../../archive/notes/targets.ts';
+import { wholeConversation, type HistoryEntry } from '../../archive/conversation.ts';
+import { citationOf } from '../../archive/notes/citation.ts';
+import type { FoundMessage } from '../../archive/notes/targets.ts';
 import { homeOfAgent, type OpenSession } from '../../archive/open.ts';
 import type { Parent } from '../../model/catalogue.ts';
-import { runsOf } from '../../model/collections.ts';
 import { everyThread, itemsOf } from '../../transcript/transcript.ts';
 import type { Agent, Item } from '../../transcript/types.ts';
-import { frontmatter, sessionEntry } from '../frontmatter.ts';
+import { runsOf } from '../../util/collections.ts';
+import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
 import { speakerOf, Views } from '../views.ts';
-import { citationOf } from './citation.ts';
 import { itemMarkdown, speakerHeading } from './items.ts';
 
 export interface MarkdownOptions {
@@ -80,12 +80,17 @@ class DocumentWriter {
   }
 
   /** One message, at any depth, and its neighbours in its thread. */
-  around({ item: { anchor }, agent }: Spoken, reach: number): string {
+  around({ item: { anchor }, agent }: FoundMessage, reach: number): string {
     const { session, transcript } = this.open;
     const thread = everyThread(transcript).find((one) => one.agent === agent);
     const said = (thread?.turns ?? [])
       .flatMap(({ items, abandoned }) =>
-        items.map((item): Said => ({ item, abandoned, session: session.id, departures: [] })),
+        items.map((item): HistoryEntry => ({
+          item,
+          abandoned,
+          session: session.id,
+          departures: [],
+        })),
       )
       .filter(({ item }) => item.anchor === anchor || this.isShown(item));
     const at = said.findIndex(({ item }) => item.anchor === anchor);
@@ -105,7 +110,7 @@ class DocumentWriter {
     return item.kind !== 'call' || this.options.tools;
   }
 
-  private thread(said: Said[], agent: string | undefined): string {
+  private thread(said: HistoryEntry[], agent: string | undefined): string {
     return joinBlocks(
       runsOf(said, ({ abandoned }) => abandoned?.branch).flatMap((run) => {
         const [{ abandoned }] = run;
@@ -123,7 +128,7 @@ class DocumentWriter {
     );
   }
 
-  private messages(said: Said[], agent: string | undefined): string {
+  private messages(said: HistoryEntry[], agent: string | undefined): string {
     let latestSpeaker: string | undefined;
     const blocks: string[] = [];
     for (const { item, session, departures } of said) {
@@ -171,7 +176,7 @@ export function sessionMarkdown(
 
 export function markdownAround(
   open: OpenSession,
-  message: Spoken,
+  message: FoundMessage,
   reach: number,
   options: MarkdownOptions,
 ): string {

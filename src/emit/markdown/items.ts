@@ -1,5 +1,5 @@
-import { formatDateTime } from '../../model/format.ts';
 import type { Item, ToolCall } from '../../transcript/types.ts';
+import { formatDateTime } from '../../util/format.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline, fence, inlineCode, quoteLiteral } from '../prose/literal.ts';
 import type { Views } from '../views.ts';

@@ -1,7 +1,7 @@
 // The notes that hold a folder of exported sessions together.
 import type { Session } from '../../archive/archive.ts';
-import { compare, groupBy } from '../../model/collections.ts';
-import { formatDate } from '../../model/format.ts';
+import { compare, groupBy } from '../../util/collections.ts';
+import { formatDate } from '../../util/format.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
 import { originLine } from './document.ts';

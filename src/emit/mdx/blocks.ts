@@ -1,9 +1,9 @@
-import { formatBytes } from '../../model/format.ts';
-import { hash } from '../../model/hash.ts';
 import { routes } from '../../model/routes.ts';
-import { countLines, unixLines } from '../../model/text.ts';
 import { MAX_RESULT_BYTES } from '../../transcript/pages.ts';
 import type { Image } from '../../transcript/types.ts';
+import { formatBytes } from '../../util/format.ts';
+import { hash } from '../../util/ids.ts';
+import { countLines, unixLines } from '../../util/text.ts';
 import { linkList } from '../markdown/blocks.ts';
 import { fence } from '../prose/literal.ts';
 import type { Block } from '../tools/view.ts';

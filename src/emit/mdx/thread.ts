@@ -1,10 +1,10 @@
 // One page of a thread: what is folded, what is gathered into a run, and where forks left.
 import type { Descendant } from '../../archive/context.ts';
-import { groupBy, runsOf } from '../../model/collections.ts';
-import { plural } from '../../model/format.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
 import { itemsOf } from '../../transcript/transcript.ts';
 import type { Abandoned, Item, Turn } from '../../transcript/types.ts';
+import { groupBy, runsOf } from '../../util/collections.ts';
+import { plural } from '../../util/format.ts';
 import { edgeKind } from '../lineage/words.ts';
 import { describeRun, describeTrouble } from '../tools/run.ts';
 import { element, joinBlocks } from './element.ts';

@@ -1,7 +1,7 @@
 import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
-import { distinct } from '../../model/collections.ts';
 import { MARKERS } from '../../redact/marker.ts';
+import { distinct } from '../../util/collections.ts';
 import type { Fault } from './fault.ts';
 
 /** Without a key on its first line, what follows `---` is a rule and some prose. */

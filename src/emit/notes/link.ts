@@ -1,29 +1,28 @@
 // Joins a note to all that it points at: the archive, other notes and the images beside it.
 import { slug } from 'github-slugger';
 import type { Archive } from '../../archive/archive.ts';
-import type { Citation, Miss } from '../../archive/notes/citation.ts';
+import type { Citation, Unresolved } from '../../archive/notes/citation.ts';
 import type { Names } from '../../archive/notes/names.ts';
-import { nearest } from '../../model/nearest.ts';
-import { shorten } from '../../model/text.ts';
 import { IMAGE_EXTENSION, NOTE_EXTENSION } from '../../sources/note-files.ts';
-import { ABSOLUTE, decodeAddress } from './address.ts';
+import { nearest } from '../../util/nearest.ts';
+import { shorten } from '../../util/text.ts';
 import type { Fault } from './fault.ts';
 import type { Note } from './parse.ts';
 import type { Quote } from './quotes.ts';
-import { resolveTarget, type Filling, type Picture, type Resolved } from './resolve.ts';
+import { resolveTarget, type SlotContent, type Picture, type Resolved } from './resolve.ts';
 import { SLOT } from './slots.ts';
-import { elementsOf, headingsOf, shownText } from './tree.ts';
+import { ABSOLUTE, decodeAddress, elementsOf, headingsOf, shownText } from './tree.ts';
 
-export interface Surroundings {
+export interface LinkTargets {
   archive: Archive;
   notes: Names<Note>;
   /** The other files of the notes folder. One that is no image has no picture. */
   files: Names<{ path: string; picture: () => Promise<Picture | undefined> }>;
-  quotes: Map<Citation, Quote | Miss | undefined>;
+  quotes: Map<Citation, Quote | Unresolved | undefined>;
 }
 
 export class LinkedNote {
-  readonly fillings: Filling[] = [];
+  readonly slotContents: SlotContent[] = [];
   /** By the address in the note. */
   readonly pictures = new Map<string, Picture>();
   readonly routes = new Map<string, string>();
@@ -34,7 +33,7 @@ export class LinkedNote {
 
   constructor(
     readonly note: Note,
-    private readonly around: Surroundings,
+    private readonly around: LinkTargets,
   ) {}
 
   async link(): Promise<this> {
@@ -44,7 +43,7 @@ export class LinkedNote {
       if ('fault' in filled) {
         this.faults.push({ line, message: `${typed}: ${filled.fault}`, near: filled.near });
       }
-      this.fillings.push('fault' in filled ? { kind: 'words', text: typed } : filled);
+      this.slotContents.push('fault' in filled ? { kind: 'words', text: typed } : filled);
     }
     for (const { properties } of elementsOf(this.note.tree)) {
       const { src, href } = properties;
@@ -54,19 +53,21 @@ export class LinkedNote {
     return this;
   }
 
-  private async fill(citation: Citation): Promise<Filling | Miss> {
+  private async fill(citation: Citation): Promise<SlotContent | Unresolved> {
     const { target, label, embedded, line } = citation;
     if (target.kind !== 'name') {
       const { archive, quotes } = this.around;
       const resolved = resolveTarget(archive, target, citation, quotes.get(citation));
       if ('fault' in resolved) return resolved;
       this.cited.push(resolved);
-      return resolved.filling;
+      return resolved.slotContent;
     }
     const { name, heading } = target;
     if (!IMAGE_EXTENSION.test(name) && this.around.files.find(name, this.note.path).length === 0) {
-      const filling = this.toNote(name, heading, line);
-      return 'fault' in filling ? filling : { ...filling, text: label ?? filling.text };
+      const slotContent = this.toNote(name, heading, line);
+      return 'fault' in slotContent
+        ? slotContent
+        : { ...slotContent, text: label ?? slotContent.text };
     }
     // To Obsidian, a number after the bar is a width.
     const width = Number(/^(\d+)(?:x\d+)?$/.exec(label ?? '')?.[1] ?? 0);
@@ -77,7 +78,11 @@ export class LinkedNote {
     return { kind: 'picture', text, picture };
   }
 
-  private toNote(name: string, heading: string | undefined, line: number): Filling | Miss {
+  private toNote(
+    name: string,
+    heading: string | undefined,
+    line: number,
+  ): SlotContent | Unresolved {
     const { notes } = this.around;
     const [note, ...others] = name === '' ? [this.note] : notes.find(name, this.note.path);
     if (!note) return { fault: 'No such note.', near: notes.near(name) };

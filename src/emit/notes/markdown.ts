@@ -1,7 +1,7 @@
 import type { Nodes, Root } from 'hast';
 import type { Nodes as MarkdownNodes } from 'mdast';
 import { hastToHtml, markdownToHast, markdownToMdast } from 'satteri';
-import { PROSE_FEATURES as features } from '../prose/features.ts';
+import { PROSE_FEATURES as features } from '../prose/nodes.ts';
 import { harmlessTree } from './tree.ts';
 
 const NEED_NO_END = 'br col dd dt hr img input li link meta p source td th tr wbr'.split(' ');

@@ -1,20 +1,20 @@
 import type { Nodes } from 'hast';
 import { hastToHtml } from 'satteri';
 import type { Backlink } from '../../archive/context.ts';
-import { shorten } from '../../model/text.ts';
+import type { Passage } from '../../search/entry.ts';
+import { searchRecords } from '../../search/pagefind/records.ts';
+import { shorten } from '../../util/text.ts';
 import type { ListedNote, NotePage } from '../pages/note.ts';
 import type { Output } from '../pages/types.ts';
-import type { Passage } from '../search/entry.ts';
-import { searchRecords } from '../search/records.ts';
 import type { LinkedNote } from './link.ts';
 import { SLOT } from './slots.ts';
 import { shownText } from './tree.ts';
 
 /** What a part of a note says itself. What it quotes is found in its session. */
-function wordsOf({ fillings }: LinkedNote, node: Nodes): string {
+function wordsOf({ slotContents }: LinkedNote, node: Nodes): string {
   const words = shownText(node).replace(SLOT, (_, index: string) => {
-    const filling = fillings[Number(index)];
-    return filling?.kind === 'words' ? filling.text : '';
+    const slotContent = slotContents[Number(index)];
+    return slotContent?.kind === 'words' ? slotContent.text : '';
   });
   return words.replace(/\s+/g, ' ').trim();
 }
@@ -51,14 +51,14 @@ function passagesOf(linked: LinkedNote): Passage[] {
 }
 
 export function noteOutput(linked: LinkedNote, citedBy: Backlink['note'][]): Output {
-  const { note, fillings, pictures, routes } = linked;
+  const { note, slotContents, pictures, routes } = linked;
   const page: NotePage = {
     kind: 'note',
     ...listed(linked),
     hasOwnDescription: note.description !== undefined,
     titleId: note.titleId,
     body: note.isMdx ? { mdx: note.source } : { html: hastToHtml(note.tree) },
-    fillings,
+    slotContents,
     pictures: [...pictures],
     links: [...routes],
     citedBy,

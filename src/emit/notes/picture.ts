@@ -1,6 +1,6 @@
 import { imageMeta } from 'image-meta';
-import { hash } from '../../model/hash.ts';
 import { routes } from '../../model/routes.ts';
+import { hash } from '../../util/ids.ts';
 import type { Picture } from './resolve.ts';
 
 const TYPES = ['png', 'jpg', 'gif', 'webp', 'avif', 'svg'];

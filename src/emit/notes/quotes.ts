@@ -1,6 +1,7 @@
-import type { MessageRange, Miss } from '../../archive/notes/citation.ts';
-import { messageFinder, type Spoken } from '../../archive/notes/targets.ts';
-import type { OpenSession } from '../../archive/open.ts';
+import type { SessionContext } from '../../archive/context.ts';
+import type { MessageRange, Unresolved } from '../../archive/notes/citation.ts';
+import { messageFinder, type FoundMessage } from '../../archive/notes/targets.ts';
+import { openSession, type OpenSession } from '../../archive/open.ts';
 import { routes } from '../../model/routes.ts';
 import { excerptOf } from '../../transcript/excerpt.ts';
 import { promptText } from '../../transcript/title.ts';
@@ -27,17 +28,17 @@ export interface Quote {
 
 export type QuoteRequest = MessageRange & { embedded: boolean };
 
-export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote | Miss)[] {
+export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote | Unresolved)[] {
   const { id, author, directory } = open.session;
   const find = messageFinder(open.transcript);
   const views = new Views(directory);
 
-  const bodyOf = ({ item }: Spoken): QuotedMessage['body'] => {
+  const bodyOf = ({ item }: FoundMessage): QuotedMessage['body'] => {
     if (item.kind === 'prompt') return { typed: promptText(item) || excerptOf(item) };
     const isProse = item.kind === 'reply' || item.kind === 'thinking';
     return { mdx: views.prose(isProse ? item.text : itemMarkdown(item, id, views)).mdx };
   };
-  const quoted = (spoken: Spoken, embedded: boolean): QuotedMessage => {
+  const quoted = (spoken: FoundMessage, embedded: boolean): QuotedMessage => {
     const { item, agent, branch } = spoken;
     const address = open.addresses.get(item);
     return {
@@ -58,4 +59,12 @@ export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote 
     if ('fault' in found) return found;
     return { ...found, messages: found.messages.map((one) => quoted(one, request.embedded)) };
   });
+}
+
+export function readQuotes(
+  store: string,
+  context: SessionContext,
+  requests: QuoteRequest[],
+): (Quote | Unresolved)[] {
+  return quotesFrom(openSession(store, context), requests);
 }

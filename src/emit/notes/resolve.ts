@@ -2,11 +2,11 @@
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import type { Backlink } from '../../archive/context.ts';
 import type { Relative } from '../../archive/lineage/families.ts';
-import { neighboursOf } from '../../archive/lineage/portions.ts';
-import type { Citation, Miss, Target } from '../../archive/notes/citation.ts';
+import { neighboursOf } from '../../archive/lineage/sections.ts';
+import type { Citation, Unresolved, Target } from '../../archive/notes/citation.ts';
 import { citedArtefact, citedSession } from '../../archive/notes/targets.ts';
 import { routes } from '../../model/routes.ts';
-import { shorten } from '../../model/text.ts';
+import { shorten } from '../../util/text.ts';
 import type { Quote } from './quotes.ts';
 
 export interface Picture {
@@ -15,8 +15,8 @@ export interface Picture {
   height: number | undefined;
 }
 
-/** Every filling has words, and all but plain text have a route, so any can stand as a link. */
-export type Filling = { text: string; route?: string; hint?: string } & (
+/** Every slotContent has words, and all but plain text have a route, so any can stand as a link. */
+export type SlotContent = { text: string; route?: string; hint?: string } & (
   | { kind: 'words' }
   | { kind: 'picture'; picture: Picture }
   | ({ kind: 'quote' } & Quote)
@@ -25,7 +25,7 @@ export type Filling = { text: string; route?: string; hint?: string } & (
 );
 
 export interface Resolved {
-  filling: Filling;
+  slotContent: SlotContent;
   session: string;
   /** The parts of the session that are cited. */
   cites: Omit<Backlink, 'note'>[];
@@ -38,13 +38,13 @@ export function resolveTarget(
   archive: Archive,
   target: Exclude<Target, { kind: 'name' }>,
   { label, embedded }: Citation,
-  quote: Quote | Miss | undefined,
-): Resolved | Miss {
+  quote: Quote | Unresolved | undefined,
+): Resolved | Unresolved {
   const session = citedSession(archive, target.session);
   if ('fault' in session) return session;
   const { id, title } = session;
-  const found = (filling: Filling, cites: Resolved['cites'] = [{}]): Resolved => ({
-    filling: { ...filling, text: label ?? filling.text },
+  const found = (slotContent: SlotContent, cites: Resolved['cites'] = [{}]): Resolved => ({
+    slotContent: { ...slotContent, text: label ?? slotContent.text },
     session: id,
     cites,
   });

@@ -1,9 +1,10 @@
 // A note as a tree of harmless HTML, whichever format it came in.
-import Slugger from 'github-slugger';
 import type { Element, Nodes, Root } from 'hast';
 import { defaultSchema, sanitize, type Schema } from 'hast-util-sanitize';
 import { htmlToHast } from 'satteri';
 import { SLOT } from './slots.ts';
+import Slugger from 'github-slugger';
+import { unescape } from 'node:querystring';
 
 const schema: Schema = {
   tagNames: [
@@ -68,4 +69,12 @@ export function arrangeHeadings(tree: Root, takesTitle: boolean): { titleId?: st
     heading.tagName = `h${Math.min(above.length + 1, 6)}`;
   }
   return title ? { titleId: String(title.properties.id) } : {};
+}
+
+/** Has a scheme or a host. */
+export const ABSOLUTE = /^(?:[a-z][\w+.-]*:|[/\\]{2})/i;
+
+/** Unlike `decodeURIComponent`, this lets a stray `%` be. */
+export function decodeAddress(address: string): string {
+  return unescape(address);
 }

@@ -2,14 +2,14 @@ import type { Archive } from '../../archive/archive.ts';
 import { isPlanFile } from '../../archive/artefacts/changes.ts';
 import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import type { Directory } from '../../archive/directories.ts';
-import { compare } from '../../model/collections.ts';
-import { formatDate } from '../../model/format.ts';
-import { extensionOf } from '../../model/paths.ts';
 import { routes } from '../../model/routes.ts';
-import type { Row } from '../../model/rows.ts';
-import { shorten } from '../../model/text.ts';
+import type { Row } from '../../search/rows.ts';
+import { compare } from '../../util/collections.ts';
+import { formatDate } from '../../util/format.ts';
+import { extensionOf } from '../../util/paths.ts';
+import { shorten } from '../../util/text.ts';
 import { listOutputs } from './lists.ts';
-import { rowFilters } from './rows.ts';
+import { rowFilters } from './session-list.ts';
 import type { Output } from './types.ts';
 
 export function artefactListOutputs(archive: Archive, directories: Directory[]): Output[] {

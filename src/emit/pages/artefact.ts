@@ -1,13 +1,13 @@
-import { isMarkdown } from '../../archive/artefacts/describe.ts';
 import type { Elsewhere } from '../../archive/artefacts/elsewhere.ts';
-import type { ArtefactSummary } from '../../archive/artefacts/summary.ts';
+import { isMarkdown, type ArtefactSummary } from '../../archive/artefacts/summary.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import type { Backlink } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
-import { withoutMarks } from '../../model/text.ts';
+import { searchRecords, type SearchRecord } from '../../search/pagefind/records.ts';
+import { withoutMarks } from '../../util/text.ts';
 import { bodyOf, type Body } from '../artefacts/body.ts';
 import { historyOf, type History } from '../artefacts/history.ts';
-import { searchRecords, sessionFacets, subjectOf, type SearchRecord } from '../search/records.ts';
+import { sessionFacets, subjectOf } from '../passages.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface ArtefactPage extends PageBase, Omit<History, 'files'> {

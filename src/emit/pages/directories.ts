@@ -2,14 +2,14 @@ import type { Archive } from '../../archive/archive.ts';
 import { filedPath, inRepository, type Directory } from '../../archive/directories.ts';
 import { changedFiles } from '../../archive/work.ts';
 import { directoryFrontmatter } from '../../model/catalogue.ts';
-import { compare, distinct, groupBy, sum } from '../../model/collections.ts';
 import { directoryRoute, fileHistory } from '../../model/path-routes.ts';
-import { pathFrom } from '../../model/paths.ts';
 import { routes } from '../../model/routes.ts';
-import { frontmatter } from '../frontmatter.ts';
+import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
+import { pathFrom } from '../../util/paths.ts';
+import { frontmatter } from '../catalogue.ts';
 import { element } from '../mdx/element.ts';
 import { paged } from './lists.ts';
-import { monthsOf, rowOf } from './rows.ts';
+import { monthsOf, rowOf } from './session-list.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 export interface DirectoryLink {

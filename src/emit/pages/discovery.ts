@@ -1,8 +1,8 @@
 // Files that tell programs what the site holds.
 import type { Archive } from '../../archive/archive.ts';
-import { compare } from '../../model/collections.ts';
 import { routes, withBase } from '../../model/routes.ts';
-import { shorten } from '../../model/text.ts';
+import { compare } from '../../util/collections.ts';
+import { shorten } from '../../util/text.ts';
 import { escapeInline } from '../prose/literal.ts';
 import type { ListedNote } from './note.ts';
 import type { Output, SiteSettings } from './types.ts';

@@ -1,18 +1,18 @@
 // From a path or a commit to the calls behind it.
 import type { Archive, Session } from '../../archive/archive.ts';
 import { filedPath } from '../../archive/directories.ts';
-import type { Touch } from '../../archive/work.ts';
-import { compare, groupBy, sum } from '../../model/collections.ts';
-import { formatDate, plural } from '../../model/format.ts';
+import type { FileAccess } from '../../archive/work.ts';
 import { fileHistory } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
-import type { Row } from '../../model/rows.ts';
+import type { Row } from '../../search/rows.ts';
+import { compare, groupBy, sum } from '../../util/collections.ts';
+import { formatDate, plural } from '../../util/format.ts';
 import { listOutputs } from './lists.ts';
 import type { Output, PageBase } from './types.ts';
 
 interface Visit {
   session: Pick<Session, 'id' | 'title' | 'startedAt' | 'author'> & { asked: string | undefined };
-  touches: Touch[];
+  accesses: FileAccess[];
 }
 
 export interface FileHistory {
@@ -37,7 +37,7 @@ function historiesOf(sessions: Session[]): FileHistory[] {
     const { id, title, startedAt, author, description, work } = whole;
     const session = { id, title, startedAt, author, asked: description };
     return [...groupBy(work.files, ({ path }) => filedPath(whole, path))].map(([path, same]) => {
-      return { path, visit: { session, touches: same.flatMap(({ touches }) => touches) } };
+      return { path, visit: { session, accesses: same.flatMap(({ accesses }) => accesses) } };
     });
   });
   return [...groupBy(visits, ({ path }) => path)].map(([path, own]) => ({
@@ -47,7 +47,7 @@ function historiesOf(sessions: Session[]): FileHistory[] {
 }
 
 function changesIn({ visits }: FileHistory): number {
-  return sum(visits, ({ touches }) => touches.filter(({ change }) => change).length);
+  return sum(visits, ({ accesses }) => accesses.filter(({ change }) => change).length);
 }
 
 function fileRow(history: FileHistory): Row {

@@ -1,11 +1,11 @@
 import type { Archive } from '../../archive/archive.ts';
 import { pathAndAbove, projectOf, type Directory } from '../../archive/directories.ts';
-import { compare, count, distinct, sum, type Counts } from '../../model/collections.ts';
 import { routes } from '../../model/routes.ts';
-import type { Row } from '../../model/rows.ts';
+import type { Row } from '../../search/rows.ts';
+import { compare, count, distinct, sum, type Counts } from '../../util/collections.ts';
 import { directoryLink, type DirectoryLink } from './directories.ts';
 import type { ListedNote } from './note.ts';
-import { rowOf } from './rows.ts';
+import { rowOf } from './session-list.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface HomePage extends PageBase {

@@ -1,11 +1,11 @@
 import type { Archive } from '../../archive/archive.ts';
 import type { Reason } from '../../archive/lineage/claim.ts';
 import type { Family, Relative } from '../../archive/lineage/families.ts';
-import { sectionsOf, topOf } from '../../archive/lineage/portions.ts';
-import { compare, distinct } from '../../model/collections.ts';
+import { sectionsOf, topOf } from '../../archive/lineage/sections.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
+import { compare, distinct } from '../../util/collections.ts';
+import { divergencesOf, type Divergence } from '../lineage/divergences.ts';
 import { toMermaid } from '../lineage/mermaid.ts';
-import { partingsOf, type Parting } from '../lineage/partings.ts';
 import { paged } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
@@ -28,7 +28,7 @@ export interface FamilyPage extends PageBase, FamilyFacts {
   family: Family;
   /** How each member's edge is known, by its id. */
   reasons: Record<string, Reason | null | undefined>;
-  partings: Parting[];
+  divergences: Divergence[];
 }
 
 export interface RedirectPage extends PageBase {
@@ -68,7 +68,7 @@ function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, bas
     reasons: Object.fromEntries(
       members.map(({ id }) => [id, archive.sessions.get(id)?.descent.reason]),
     ),
-    partings: partingsOf(archive, family),
+    divergences: divergencesOf(archive, family),
   };
   const source = toMermaid(members, { link: (id) => withBase(base, routes.session(id)) });
   return [

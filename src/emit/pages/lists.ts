@@ -1,5 +1,5 @@
-import { chunks, compare, distinct } from '../../model/collections.ts';
-import type { Row } from '../../model/rows.ts';
+import type { Row } from '../../search/rows.ts';
+import { chunks, compare, distinct } from '../../util/collections.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 const ROWS_PER_PAGE = 100;

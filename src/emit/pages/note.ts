@@ -1,11 +1,11 @@
 import type { Backlink } from '../../archive/context.ts';
-import { compare, groupBy } from '../../model/collections.ts';
-import { formatDate } from '../../model/format.ts';
-import { slugWithHash } from '../../model/ids.ts';
 import { routes } from '../../model/routes.ts';
-import type { Row } from '../../model/rows.ts';
-import type { Filling, Picture } from '../notes/resolve.ts';
-import type { Facets } from '../search/entry.ts';
+import type { Facets } from '../../search/entry.ts';
+import type { Row } from '../../search/rows.ts';
+import { compare, groupBy } from '../../util/collections.ts';
+import { formatDate } from '../../util/format.ts';
+import { slugWithHash } from '../../util/ids.ts';
+import type { SlotContent, Picture } from '../notes/resolve.ts';
 import { listOutputs } from './lists.ts';
 import type { Output, PageBase } from './types.ts';
 
@@ -27,7 +27,7 @@ export interface NotePage extends PageBase, ListedNote {
   titleId: string | undefined;
   /** Sanitised HTML, or the MDX of its entry in the content collection. Either has slots. */
   body: { html: string } | { mdx: string };
-  fillings: Filling[];
+  slotContents: SlotContent[];
   /** What the note's relative addresses lead to. */
   pictures: [address: string, picture: Picture][];
   links: [address: string, route: string][];

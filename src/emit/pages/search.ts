@@ -1,11 +1,11 @@
 import type { Archive, Session } from '../../archive/archive.ts';
 import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import type { SearchOptions } from '../../config/schema.ts';
-import { compare } from '../../model/collections.ts';
 import { routes } from '../../model/routes.ts';
-import { filterKey, FILTERS, type Facets, type FilterName } from '../search/entry.ts';
-import { sessionFacets } from '../search/records.ts';
-import { monthsOf } from './rows.ts';
+import { filterKey, FILTERS, type Facets, type FilterName } from '../../search/entry.ts';
+import { compare } from '../../util/collections.ts';
+import { sessionFacets } from '../passages.ts';
+import { monthsOf } from './session-list.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface SearchPage extends PageBase {

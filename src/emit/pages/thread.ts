@@ -5,7 +5,7 @@ import { partFrontmatter } from '../../model/catalogue.ts';
 import { routes } from '../../model/routes.ts';
 import { promptTitle } from '../../transcript/title.ts';
 import type { Agent, Thread, Turn } from '../../transcript/types.ts';
-import { frontmatter, sessionEntry } from '../frontmatter.ts';
+import { frontmatter, sessionEntry } from '../catalogue.ts';
 import type { ItemContext } from '../mdx/items.ts';
 import { ThreadWriter } from '../mdx/thread.ts';
 import type { PageBase, Paging } from './types.ts';

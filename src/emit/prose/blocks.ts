@@ -11,8 +11,15 @@ import type {
   TableCell,
 } from 'mdast';
 import { tableWidth } from './limits.ts';
-import { paragraph, replaceEach, sourceOf, text, trimLines, withChildren } from './nodes.ts';
-import { referenceResolver } from './references.ts';
+import {
+  paragraph,
+  referenceResolver,
+  replaceEach,
+  sourceOf,
+  text,
+  trimLines,
+  withChildren,
+} from './nodes.ts';
 import { inertSpans, joinTexts, type SpanContext } from './spans.ts';
 
 export type FlowNode = BlockContent | DefinitionContent;

@@ -4,7 +4,7 @@ import remarkMdx from 'remark-mdx';
 import remarkStringify, { type Options } from 'remark-stringify';
 import { markdownToMdast, mdxToMdast } from 'satteri';
 import { unified } from 'unified';
-import { MDX_FEATURES, PROSE_FEATURES } from './features.ts';
+import { MDX_FEATURES, PROSE_FEATURES } from './nodes.ts';
 
 /** What differs between writing MDX for a page and Markdown for an export. */
 export interface Dialect {

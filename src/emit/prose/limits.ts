@@ -1,5 +1,5 @@
 import type { Nodes, Root, Table } from 'mdast';
-import { countLines } from '../../model/text.ts';
+import { countLines } from '../../util/text.ts';
 
 /**
  * Text past any of these is shown plainly. Parts of the parser and the serializer are quadratic

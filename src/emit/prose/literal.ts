@@ -1,4 +1,4 @@
-import { countLines, unixLines } from '../../model/text.ts';
+import { countLines, unixLines } from '../../util/text.ts';
 
 /** Past either of these, a prompt is more likely pasted than typed. */
 const QUOTE_LIMITS = { characters: 4000, lines: 40 };

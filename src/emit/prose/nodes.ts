@@ -1,4 +1,5 @@
-import type { Nodes, Paragraph, PhrasingContent, Text } from 'mdast';
+import type { Definition, Nodes, Paragraph, PhrasingContent, Root, Text } from 'mdast';
+import type { Features } from 'satteri';
 
 export function text(value: string): Text {
   return { type: 'text', value };
@@ -49,4 +50,33 @@ export function withChildren<T extends { children: unknown[] }>(
   children: T['children'],
 ): T {
   return children === node.children ? node : { ...node, children };
+}
+
+/** How generated MDX is parsed. Every extension not named here is off by default. */
+export const MDX_FEATURES: Features = { gfm: true, frontmatter: true, smartPunctuation: false };
+
+/** How a transcript's Markdown is parsed: a reply that starts with `---` has no frontmatter. */
+export const PROSE_FEATURES: Features = { ...MDX_FEATURES, frontmatter: false };
+
+export type Resolve = (identifier: string) => Definition | undefined;
+
+/** A long address cited thousands of times must not multiply the text. */
+const MAX_COPIED_CHARACTERS = 200_000;
+
+/** Looks up a text's link definitions. Of two with one label, the first counts. */
+export function referenceResolver(root: Root): Resolve {
+  let definitions: Map<string, Definition> | undefined;
+  let copied = 0;
+  return (identifier) => {
+    definitions ??= collectDefinitions(root, new Map());
+    const definition = definitions.get(identifier);
+    if (definition) copied += definition.url.length + (definition.title?.length ?? 0);
+    return copied <= MAX_COPIED_CHARACTERS ? definition : undefined;
+  };
+}
+
+function collectDefinitions(node: Nodes, found: Map<string, Definition>): Map<string, Definition> {
+  if (node.type === 'definition' && !found.has(node.identifier)) found.set(node.identifier, node);
+  if ('children' in node) for (const child of node.children) collectDefinitions(child, found);
+  return found;
 }

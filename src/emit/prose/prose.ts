@@ -1,11 +1,11 @@
 import { markdownToMdast } from 'satteri';
-import { cleanText, unixLines } from '../../model/text.ts';
+import { cleanText, unixLines } from '../../util/text.ts';
 import { inertBlocks } from './blocks.ts';
 import { markdown, mdx, type Dialect } from './dialects.ts';
-import { PROSE_FEATURES } from './features.ts';
 import { fenceFrontmatter, separateFences } from './fences.ts';
 import { isFitToParse, isFitToWrite } from './limits.ts';
 import { fence } from './literal.ts';
+import { PROSE_FEATURES } from './nodes.ts';
 import { write, type Draft } from './write.ts';
 
 /** One text in both output formats, as whole blocks with no line end after the last. */

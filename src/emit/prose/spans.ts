@@ -1,7 +1,14 @@
 import type { Image, Link, PhrasingContent } from 'mdast';
 import { safeUrl } from './literal.ts';
-import { nodeText, replaceEach, sourceOf, text, trimLines, withChildren } from './nodes.ts';
-import type { Resolve } from './references.ts';
+import {
+  nodeText,
+  replaceEach,
+  sourceOf,
+  text,
+  trimLines,
+  withChildren,
+  type Resolve,
+} from './nodes.ts';
 
 export interface SpanContext {
   source: string;

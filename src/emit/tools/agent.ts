@@ -1,8 +1,8 @@
-import { formatDuration } from '../../model/format.ts';
-import { asNumber, asString } from '../../model/json.ts';
 import { handBackOf, isBackgroundAgent, splitHandBack } from '../../transcript/calls/hand-back.ts';
 import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { formatDuration } from '../../util/format.ts';
+import { asNumber, asString } from '../../util/json.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { plainResult, proseBlocks, textBlocks } from './result.ts';

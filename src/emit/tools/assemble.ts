@@ -1,6 +1,6 @@
-import { asString, type JsonObject } from '../../model/json.ts';
 import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { asString, type JsonObject } from '../../util/json.ts';
 import { jsonText } from './inputs.ts';
 import { textBlocks } from './result.ts';
 import { toSubject } from './subject.ts';

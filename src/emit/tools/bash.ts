@@ -1,9 +1,9 @@
-import { asString, type Json } from '../../model/json.ts';
-import { normalisePath } from '../../model/paths.ts';
-import { unixLines } from '../../model/text.ts';
 import { commitsOf, pullRequestsOf } from '../../transcript/calls/git.ts';
 import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { asString, type Json } from '../../util/json.ts';
+import { normalisePath } from '../../util/paths.ts';
+import { unixLines } from '../../util/text.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { plainResult, textBlocks } from './result.ts';

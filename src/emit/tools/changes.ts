@@ -1,8 +1,8 @@
 // What the views of the tools that change a file have in common.
-import { formatNumber } from '../../model/format.ts';
 import { fileChangeOf } from '../../transcript/calls/files.ts';
 import { hunksText, type Hunk } from '../../transcript/calls/hunks.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { formatNumber } from '../../util/format.ts';
 import { resultWithout } from './result.ts';
 import type { Block } from './view.ts';
 

@@ -1,6 +1,4 @@
 import { replacementsOf, type Replacement } from '../../model/edits.ts';
-import { asArray, isObject, type Json } from '../../model/json.ts';
-import { unixLines } from '../../model/text.ts';
 import {
   hunkBetween,
   recordedHunksOf,
@@ -8,6 +6,8 @@ import {
   type Hunk,
 } from '../../transcript/calls/hunks.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { asArray, isObject, type Json } from '../../util/json.ts';
+import { unixLines } from '../../util/text.ts';
 import { assemble } from './assemble.ts';
 import { changeResult, describeChange, diffBlocks } from './changes.ts';
 import { Inputs } from './inputs.ts';

@@ -1,7 +1,7 @@
-import { asString, type JsonObject } from '../../model/json.ts';
-import { pathFrom } from '../../model/paths.ts';
 import { statusOf } from '../../transcript/calls/status.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { asString, type JsonObject } from '../../util/json.ts';
+import { pathFrom } from '../../util/paths.ts';
 import { assemble } from './assemble.ts';
 import { indentJson } from './indent-json.ts';
 import { Inputs } from './inputs.ts';

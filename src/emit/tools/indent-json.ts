@@ -1,4 +1,4 @@
-import { parseJson } from '../../model/json.ts';
+import { parseJson } from '../../util/json.ts';
 import { jsonText } from './inputs.ts';
 
 /**

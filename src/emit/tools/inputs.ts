@@ -1,4 +1,4 @@
-import { asString, type Json, type JsonObject } from '../../model/json.ts';
+import { asString, type Json, type JsonObject } from '../../util/json.ts';
 import type { Block } from './view.ts';
 
 const LONGEST_FIELD = 200;

@@ -1,6 +1,6 @@
-import { asArray, asObject, asString, type Json } from '../../model/json.ts';
-import { shorten } from '../../model/text.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { asArray, asObject, asString, type Json } from '../../util/json.ts';
+import { shorten } from '../../util/text.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { resultBlocks } from './result.ts';

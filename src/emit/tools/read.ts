@@ -1,7 +1,7 @@
-import { formatNumber, plural } from '../../model/format.ts';
-import { asNumber, asObject } from '../../model/json.ts';
-import { extensionOf } from '../../model/paths.ts';
 import { filePathOf } from '../../transcript/calls/files.ts';
+import { formatNumber, plural } from '../../util/format.ts';
+import { asNumber, asObject } from '../../util/json.ts';
+import { extensionOf } from '../../util/paths.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { resultBlocks, textBlocks } from './result.ts';

@@ -1,7 +1,7 @@
 // The line that sums up a run of calls.
-import { groupBy } from '../../model/collections.ts';
-import { formatNumber, plural } from '../../model/format.ts';
-import { capitalise } from '../../model/text.ts';
+import { groupBy } from '../../util/collections.ts';
+import { formatNumber, plural } from '../../util/format.ts';
+import { capitalise } from '../../util/text.ts';
 import { NO_CALL, type Activity, type ToolView } from './view.ts';
 
 const MOST_NAMED = 3;

@@ -1,8 +1,8 @@
-import { plural } from '../../model/format.ts';
-import { asString } from '../../model/json.ts';
-import { normalisePath, pathFrom } from '../../model/paths.ts';
-import { countLines } from '../../model/text.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { plural } from '../../util/format.ts';
+import { asString } from '../../util/json.ts';
+import { normalisePath, pathFrom } from '../../util/paths.ts';
+import { countLines } from '../../util/text.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { resultBlocks, textBlocks } from './result.ts';

@@ -1,4 +1,4 @@
-import { asString } from '../../model/json.ts';
+import { asString } from '../../util/json.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { proseBlocks, resultBlocks } from './result.ts';

@@ -1,7 +1,7 @@
-import { pathFrom } from '../../model/paths.ts';
-import { shorten } from '../../model/text.ts';
 import { filePathOf } from '../../transcript/calls/files.ts';
 import type { ToolCall } from '../../transcript/types.ts';
+import { pathFrom } from '../../util/paths.ts';
+import { shorten } from '../../util/text.ts';
 import type { Inputs } from './inputs.ts';
 import type { ToolContext } from './view.ts';
 

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type Json } from '../../model/json.ts';
+import { asArray, asObject, asString, type Json } from '../../util/json.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { plainResult, resultBlocks, resultWithout } from './result.ts';

@@ -1,5 +1,5 @@
-import { plural } from '../../model/format.ts';
-import { asArray, asNumber, asObject, asString, parseJson, type Json } from '../../model/json.ts';
+import { plural } from '../../util/format.ts';
+import { asArray, asNumber, asObject, asString, parseJson, type Json } from '../../util/json.ts';
 import { assemble } from './assemble.ts';
 import { Inputs } from './inputs.ts';
 import { proseBlocks, resultBlocks } from './result.ts';

@@ -1,7 +1,7 @@
-import { asString } from '../../model/json.ts';
-import { extensionOf } from '../../model/paths.ts';
 import { filePathOf } from '../../transcript/calls/files.ts';
 import { recordedHunksOf } from '../../transcript/calls/hunks.ts';
+import { asString } from '../../util/json.ts';
+import { extensionOf } from '../../util/paths.ts';
 import { assemble } from './assemble.ts';
 import { changeResult, describeChange, diffBlocks } from './changes.ts';
 import { Inputs } from './inputs.ts';

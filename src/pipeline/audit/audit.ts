@@ -1,12 +1,12 @@
 // A second look at everything that is shared: the store, and the site as a host will serve it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { chunks, count, type Counts } from '../../model/collections.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { DRAFT_SUFFIX, entriesOf, filesBelow, readText } from '../../model/files.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { anyOf } from '../../redact/spans.ts';
 import { withLock } from '../../store/lock.ts';
+import { chunks, count, type Counts } from '../../util/collections.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { DRAFT_SUFFIX, entriesOf, filesBelow, readText } from '../../util/files.ts';
 import { baseOfSite } from '../build/output-folder.ts';
 import { prepareScratch } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';

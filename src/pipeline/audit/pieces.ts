@@ -1,8 +1,8 @@
 // The text in each kind of file that a store or a site holds.
 import { extname } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { asObject, asString, isObject, parseJson, type Json } from '../../model/json.ts';
 import { rewriteData, rewriteRecord } from '../../redact/walk.ts';
+import { asObject, asString, isObject, parseJson, type Json } from '../../util/json.ts';
 import { htmlPieces, markdownPieces, type PlacedPiece } from './markup.ts';
 
 const PAGEFIND_SIGNATURE = 'pagefind_dcd';

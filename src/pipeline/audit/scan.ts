@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RedactionOptions } from '../../config/schema.ts';
-import type { Counts } from '../../model/collections.ts';
 import { Inspector, type Sighting } from '../../redact/inspector.ts';
 import { countMarkers } from '../../redact/marker.ts';
+import type { Counts } from '../../util/collections.ts';
 import type { PlacedPiece } from './markup.ts';
 import { piecesIn, unpacked } from './pieces.ts';
 

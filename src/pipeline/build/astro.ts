@@ -5,9 +5,9 @@ import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import type { AstroInlineConfig } from 'astro';
-import { remove, writeFile } from '../../model/files.ts';
-import { packageRoot } from '../../model/package.ts';
 import { NOTES_FOLDER } from '../../site/manifest.ts';
+import { remove, writeFile } from '../../util/files.ts';
+import { packageRoot } from '../../util/package.ts';
 
 export const SOURCE = join(packageRoot, 'src');
 

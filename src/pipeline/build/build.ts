@@ -1,10 +1,10 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
-import { filesBelow, remove, stampOf } from '../../model/files.ts';
-import { hashValue } from '../../model/hash.ts';
-import { stampOfNotes } from '../../sources/note-files.ts';
+import { fingerprintOfNotes } from '../../sources/note-files.ts';
 import { withLock } from '../../store/lock.ts';
+import { filesBelow, remove, fingerprintOf } from '../../util/files.ts';
+import { hashValue } from '../../util/ids.ts';
 import type { IngestReport } from '../ingest/ingest.ts';
 import { prepareScratch } from '../own-folders.ts';
 import type { Run } from '../run.ts';
@@ -29,15 +29,15 @@ export interface BuildReport {
 }
 
 async function buildSite(
-  { run, stamps, settings }: Prepared,
+  { run, fingerprints, settings }: Prepared,
   output: OutputFolder,
 ): Promise<Pick<BuildReport, 'rendered' | 'sizes'>> {
   const { workspace } = run;
   const units = new Units(workspace, output.path, [settings, workspace.config]);
   const state = hashValue([
-    [...stamps],
-    stampOf(workspace.curation),
-    stampOfNotes(workspace.notes),
+    [...fingerprints],
+    fingerprintOf(workspace.curation),
+    fingerprintOfNotes(workspace.notes),
   ]);
   if (units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
 
@@ -46,7 +46,12 @@ async function buildSite(
   remove(work);
   output.begin(settings);
   const renderer = await rendererFor(settings.base, work);
-  await generate(run, { workspace, settings, site: output.next, work, renderer }, units, stamps);
+  await generate(
+    run,
+    { workspace, settings, site: output.next, work, renderer },
+    units,
+    fingerprints,
+  );
   const assets = filesBelow(join(renderer, 'client'));
   if (!units.reuse('assets', output.next)) {
     for (const file of assets) cpSync(join(renderer, 'client', file), join(output.next, file));

@@ -4,17 +4,17 @@ import { contextOf } from '../../archive/context.ts';
 import { indexOutputs } from '../../emit/pages/indexes.ts';
 import { noteListOutputs } from '../../emit/pages/note.ts';
 import type { Output, Page } from '../../emit/pages/types.ts';
-import { chunks, distinct, sum } from '../../model/collections.ts';
-import { writeFile } from '../../model/files.ts';
-import { hashValue } from '../../model/hash.ts';
 import { fileOf, routes } from '../../model/routes.ts';
+import { megabytesOf, shardsOf, writeSearchIndex } from '../../search/pagefind/indexer.ts';
 import { filesOfNotes } from '../../sources/note-files.ts';
+import { chunks, distinct, sum } from '../../util/collections.ts';
+import { writeFile } from '../../util/files.ts';
+import { hashValue } from '../../util/ids.ts';
 import { loadArchive } from '../load/load.ts';
 import type { PublishedNotes } from '../notes/publish.ts';
 import { claimGeneratedFolders } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
 import { bundleIn } from './renderer.ts';
-import { megabytesOf, shardsOf, writeSearchIndex } from './search-index.ts';
 import { searchFolder, type Units } from './units.ts';
 import { writeMdxNotes, writeOutput, type Destination } from './write-output.ts';
 
@@ -36,12 +36,12 @@ class Generation {
     private readonly units: Units,
   ) {}
 
-  async perform(stamps: Map<string, string>): Promise<void> {
+  async perform(fingerprints: Map<string, string>): Promise<void> {
     const { workspace, reporter, workers } = this.run;
     claimGeneratedFolders(workspace);
-    const archive = await loadArchive(this.run, stamps);
+    const archive = await loadArchive(this.run, fingerprints);
     const notes = await this.loadNotes(archive);
-    const unrendered = await this.writeSessions(archive, notes, stamps);
+    const unrendered = await this.writeSessions(archive, notes, fingerprints);
     await this.writeNotes(notes);
 
     // All that can be searched is written, so Pagefind can work while the rest is rendered.
@@ -117,14 +117,14 @@ class Generation {
   private async writeSessions(
     archive: Archive,
     notes: PublishedNotes,
-    stamps: Map<string, string>,
+    fingerprints: Map<string, string>,
   ): Promise<Page[]> {
     const { run, destination, units } = this;
     const stale = [...addressedSessions(archive).values()].flatMap((session) => {
       const context = contextOf(archive, session, notes.backlinks.get(session.id));
       const key = hashValue([
         context,
-        [session, ...context.ancestors].map(({ id }) => stamps.get(id)),
+        [session, ...context.ancestors].map(({ id }) => fingerprints.get(id)),
       ]);
       return units.reuse(key, destination.site) ? [] : { key, context };
     });
@@ -189,7 +189,7 @@ export function generate(
   run: Run,
   destination: Destination,
   units: Units,
-  stamps: Map<string, string>,
+  fingerprints: Map<string, string>,
 ): Promise<void> {
-  return new Generation(run, destination, units).perform(stamps);
+  return new Generation(run, destination, units).perform(fingerprints);
 }

@@ -1,7 +1,7 @@
 // What the common static hosts refuse, and the settings that bring a site back within it.
-import { sum } from '../../model/collections.ts';
-import { formatBytes, formatNumber, plural } from '../../model/format.ts';
-import { cleanText } from '../../model/text.ts';
+import { sum } from '../../util/collections.ts';
+import { formatBytes, formatNumber, plural } from '../../util/format.ts';
+import { cleanText } from '../../util/text.ts';
 
 /** In bytes, by each file's path in the site. */
 type Sizes = Map<string, number>;

@@ -12,8 +12,8 @@ import {
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { entriesOf, isWithin, readText, remove, writeFile } from '../../model/files.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { entriesOf, isWithin, readText, remove, writeFile } from '../../util/files.ts';
 import type { Workspace } from '../workspace.ts';
 
 const MARKER = '.stemma-site';

@@ -1,6 +1,6 @@
 import type { SiteSettings } from '../../emit/pages/types.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { examplesFolder } from '../../model/package.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { examplesFolder } from '../../util/package.ts';
 import { checkStore, ingest, type IngestOptions, type IngestReport } from '../ingest/ingest.ts';
 import type { Run } from '../run.ts';
 import { exampleWorkspace, type Workspace } from '../workspace.ts';
@@ -15,7 +15,7 @@ export interface Prepared {
   /** On the example store, when there is nothing else to publish. */
   run: Run;
   ingested: IngestReport;
-  stamps: Map<string, string>;
+  fingerprints: Map<string, string>;
   settings: SiteSettings;
 }
 
@@ -52,12 +52,15 @@ export function addressOf(
 export async function prepare(run: Run, options: SiteOptions): Promise<Prepared> {
   const address = addressOf(run.workspace, options);
   const ingested = await (options.ingest ? ingest(run, options) : checkStore(run));
-  const isExample = options.ingest && ingested.stamps.size + ingested.excluded === 0;
+  const isExample = options.ingest && ingested.fingerprints.size + ingested.excluded === 0;
   const { title, search, noindex } = run.workspace.config;
   const settings = { title, ...address, isExample, search, noindex };
-  if (!isExample) return { run, ingested, stamps: ingested.stamps, settings };
+  if (!isExample) return { run, ingested, fingerprints: ingested.fingerprints, settings };
 
   const exampleRun = { ...run, workspace: exampleWorkspace(run.workspace) };
-  const { stamps } = await ingest(exampleRun, { sources: [examplesFolder], author: 'Example' });
-  return { run: exampleRun, ingested, stamps, settings };
+  const { fingerprints } = await ingest(exampleRun, {
+    sources: [examplesFolder],
+    author: 'Example',
+  });
+  return { run: exampleRun, ingested, fingerprints, settings };
 }

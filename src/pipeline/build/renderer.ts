@@ -1,9 +1,9 @@
 // Bundling the site takes longer than most rebuilds do, so it is done once and kept.
 import { accessSync, constants, existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { remove } from '../../model/files.ts';
-import { hash } from '../../model/hash.ts';
-import { compiledFolder } from '../../model/package.ts';
+import { remove } from '../../util/files.ts';
+import { hash } from '../../util/ids.ts';
+import { compiledFolder } from '../../util/package.ts';
 
 /** A folder that holds `server/entry.mjs`, and the site's assets in `client/`. */
 export async function bundleIn(work: string, base: string): Promise<string> {

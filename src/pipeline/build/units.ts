@@ -1,6 +1,6 @@
 // A unit is a set of files made from one set of inputs. While its key stands, its files are reused.
 import { join } from 'node:path';
-import { filesBelow, remove, sizeIn, stampOf } from '../../model/files.ts';
+import { filesBelow, remove, sizeIn, fingerprintOf } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
 import { generatedFolders } from '../own-folders.ts';
 import type { Workspace } from '../workspace.ts';
@@ -15,7 +15,7 @@ export interface Written {
   local: string[];
 }
 
-interface StampedUnit {
+interface SavedUnit {
   files: [string, string][];
   local: [string, string][];
 }
@@ -25,8 +25,8 @@ export function searchFolder(workspace: Workspace): string {
 }
 
 export class Units {
-  private readonly cache: Cache<StampedUnit>;
-  private saved: Map<string, StampedUnit>;
+  private readonly cache: Cache<SavedUnit>;
+  private saved: Map<string, SavedUnit>;
   private current = new Map<string, Written>();
   private inPlace = new Map<string, Written>();
 
@@ -56,7 +56,7 @@ export class Units {
     const unit = this.cache.entries.get(key);
     if (!unit || !this.isIntact(unit)) return false;
     for (const [file] of unit.files) placeFile(join(this.out, file), join(site, file));
-    const paths = (stamped: [string, string][]) => stamped.map(([path]) => path);
+    const paths = (fingerprinted: [string, string][]) => fingerprinted.map(([path]) => path);
     this.add(key, { routes: [], files: paths(unit.files), local: paths(unit.local) });
     return true;
   }
@@ -88,11 +88,11 @@ export class Units {
 
   /** Call once the site is in its place. */
   save(state: string): void {
-    const stamped = (folder: string, paths: string[]) =>
-      paths.map((path): [string, string] => [path, stampOf(join(folder, path))]);
-    const units = [...this.current].map(([key, { files, local }]): [string, StampedUnit] => [
+    const fingerprinted = (folder: string, paths: string[]) =>
+      paths.map((path): [string, string] => [path, fingerprintOf(join(folder, path))]);
+    const units = [...this.current].map(([key, { files, local }]): [string, SavedUnit] => [
       key,
-      { files: stamped(this.out, files), local: stamped(this.workspace.root, local) },
+      { files: fingerprinted(this.out, files), local: fingerprinted(this.workspace.root, local) },
     ]);
     this.saved = new Map([...units, [state, { files: [], local: [] }]]);
     this.cache.save(this.saved);
@@ -102,15 +102,15 @@ export class Units {
   sizes(): Map<string, number> {
     const sizes = new Map<string, number>();
     for (const { files } of this.saved.values())
-      for (const [file, stamp] of files) sizes.set(file, sizeIn(stamp));
+      for (const [file, fingerprint] of files) sizes.set(file, sizeIn(fingerprint));
     return sizes;
   }
 
-  private isIntact({ files, local }: StampedUnit): boolean {
+  private isIntact({ files, local }: SavedUnit): boolean {
     const isAsLeft =
       (folder: string) =>
-      ([path, stamp]: [string, string]) =>
-        stampOf(join(folder, path)) === stamp;
+      ([path, fingerprint]: [string, string]) =>
+        fingerprintOf(join(folder, path)) === fingerprint;
     return files.every(isAsLeft(this.out)) && local.every(isAsLeft(this.workspace.root));
   }
 }

@@ -3,13 +3,13 @@ import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { withDownloads } from '../../emit/lineage/downloads.ts';
 import type { Output, Page, SiteSettings } from '../../emit/pages/types.ts';
-import { chunks } from '../../model/collections.ts';
-import { writeFile } from '../../model/files.ts';
-import { hash } from '../../model/hash.ts';
 import { fileOf } from '../../model/routes.ts';
+import { recordsFile } from '../../search/pagefind/indexer.ts';
 import { NOTES_FOLDER, type Renderer } from '../../site/manifest.ts';
+import { chunks } from '../../util/collections.ts';
+import { writeFile } from '../../util/files.ts';
+import { hash } from '../../util/ids.ts';
 import type { Workspace } from '../workspace.ts';
-import { recordsFile } from './search-index.ts';
 import { searchFolder, type Written } from './units.ts';
 
 /** About a megabyte, so that even one session's records spread over the index's shards. */

@@ -3,9 +3,9 @@ import type { SessionContext } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';
 import { sessionOutput } from '../../emit/pages/session.ts';
 import type { Page } from '../../emit/pages/types.ts';
-import { copyFile } from '../../model/files.ts';
 import { fileOf, routes } from '../../model/routes.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
+import { copyFile } from '../../util/files.ts';
 import type { Written } from './units.ts';
 import { writeOutput, type Destination } from './write-output.ts';
 

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { entriesOf, readText, remove, writeAtomically } from '../../model/files.ts';
+import { entriesOf, readText, remove, writeAtomically } from '../../util/files.ts';
 
 const LEDGER = '.stemma-export';
 

@@ -3,10 +3,10 @@ import { keyOf, type SessionContent, type StoredRecord } from '../../model/recor
 import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { emptySession } from '../../sources/source.ts';
-import { sessionStamp } from '../../store/layout.ts';
+import { sessionFingerprint } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readOutputs, readSession } from '../../store/read.ts';
-import { sharedMarks, type Withdrawals } from '../../store/withdrawals.ts';
+import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
 import { saveMeta, saveSession } from '../../store/write.ts';
 import type { Workspace } from '../workspace.ts';
 import type { StoreChange } from './store-group.ts';
@@ -27,9 +27,9 @@ function amend(
     const content = await redactor.session(changes);
     const [author = meta.author] = await redactor.texts([meta.author]);
     const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
-    const outcome = saveSession(store, id, meta, content, sharedMarks(store, withdrawals));
+    const outcome = saveSession(store, id, meta, content, sharedTombstones(store, withdrawals));
     return {
-      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionStamp(store, id)]],
+      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionFingerprint(store, id)]],
       redactions: redactor.counts,
     };
   });

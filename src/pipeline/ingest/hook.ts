@@ -1,12 +1,12 @@
 // One session, as it ends. The ledgers are left to the next ingestion, so a build may be running.
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { StemmaError } from '../../model/errors.ts';
-import { asObject, asString, parseJson } from '../../model/json.ts';
 import { isSessionFile, SessionFinder } from '../../sources/claude-code/layout.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { asObject, asString, parseJson } from '../../util/json.ts';
 import { prepareScratch } from '../own-folders.ts';
 import type { Run } from '../run.ts';
-import { authorOf } from './author.ts';
+import { authorOf } from './sources.ts';
 import type { StoreChange } from './store-group.ts';
 
 export const HOOK_HINT =

@@ -1,20 +1,24 @@
 import { join } from 'node:path';
-import { count, sum, type Counts } from '../../model/collections.ts';
-import { remove, sizeIn, stampOf } from '../../model/files.ts';
-import { hashValue } from '../../model/hash.ts';
 import type { SourceGroup } from '../../sources/source.ts';
-import { storeStamps } from '../../store/layout.ts';
+import { storeFingerprints } from '../../store/layout.ts';
 import { clearDrafts } from '../../store/lock.ts';
-import { findWithdrawals, type Withdrawals } from '../../store/withdrawals.ts';
+import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
 import type { Outcome } from '../../store/write.ts';
+import { count, sum, type Counts } from '../../util/collections.ts';
+import { remove, sizeIn, fingerprintOf } from '../../util/files.ts';
+import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { prepareScratch, refuseLinkedFolders } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
-import { authorOf } from './author.ts';
-import { findSources, nothingReadable, type FoundSources } from './sources.ts';
-import { spreadWithdrawals } from './spread.ts';
+import { authorOf, findSources, nothingReadable, type FoundSources } from './sources.ts';
 import type { GroupContents, StoreChange } from './store-group.ts';
-import { passagesFolder, scannedStamps, settledWithdrawals, shownStamps } from './store-state.ts';
+import {
+  passagesFolder,
+  scannedFingerprints,
+  settledWithdrawals,
+  shownFingerprints,
+  propagateWithdrawals,
+} from './store-state.ts';
 import { offerTitles } from './stray-titles.ts';
 
 export interface IngestOptions {
@@ -29,15 +33,15 @@ export interface IngestReport {
   skippedFiles: number;
   unknownTypes: Counts;
   redactions: Counts;
-  /** Every stored session's stamp, afterwards. Stored memory is here only if the config asks. */
-  stamps: Map<string, string>;
+  /** Every stored session's fingerprint, afterwards. Stored memory is here only if the config asks. */
+  fingerprints: Map<string, string>;
 }
 
 interface Ledgered {
   name: string;
   group: SourceGroup;
   /** Of its files' paths, sizes and times. */
-  stamp: string;
+  fingerprint: string;
   contents: GroupContents | undefined;
 }
 
@@ -50,7 +54,7 @@ class Ingestion {
 
   constructor(private readonly run: Run) {
     const { cache, config, store } = run.workspace;
-    this.scanned = scannedStamps(run.workspace);
+    this.scanned = scannedFingerprints(run.workspace);
     this.withdrawals = findWithdrawals(store);
     const { redact, include, exclude } = config;
     this.ledger = new Cache(join(cache, 'sources'), [redact, include, exclude]);
@@ -60,7 +64,7 @@ class Ingestion {
       skippedFiles: 0,
       unknownTypes: new Map(),
       redactions: new Map(),
-      stamps: storeStamps(store),
+      fingerprints: storeFingerprints(store),
     };
   }
 
@@ -68,7 +72,7 @@ class Ingestion {
     const { run, report } = this;
     refuseLinkedFolders(run.workspace);
     prepareScratch(run.workspace);
-    const unscanned = [...report.stamps.keys()].filter((id) => !this.isScanned(id));
+    const unscanned = [...report.fingerprints.keys()].filter((id) => !this.isScanned(id));
     this.forget(unscanned);
     const groups = [...sources.groups].map(([name, group]) => this.lookUp(name, group));
     // A file that need not be read again is as damaged as it was.
@@ -99,8 +103,8 @@ class Ingestion {
   }
 
   private isScanned(id: string): boolean {
-    const stamp = this.report.stamps.get(id);
-    return stamp !== undefined && this.scanned.entries.get(id) === stamp;
+    const fingerprint = this.report.fingerprints.get(id);
+    return fingerprint !== undefined && this.scanned.entries.get(id) === fingerprint;
   }
 
   /** Done first, so that a run that reads no source, or is cut off, leaves nothing out of date. */
@@ -110,20 +114,20 @@ class Ingestion {
     for (const id of changed) remove(join(passages, id));
     // Git may have taken records out of a session, which only its source can put back.
     const { entries } = this.ledger;
-    for (const [stamp, { sessions }] of entries)
-      if (!sessions.every((id) => this.isScanned(id))) entries.delete(stamp);
+    for (const [fingerprint, { sessions }] of entries)
+      if (!sessions.every((id) => this.isScanned(id))) entries.delete(fingerprint);
     this.ledger.save();
   }
 
   private lookUp(name: string, group: SourceGroup): Ledgered {
-    const stamp = hashValue(group.files.map((file) => [file, stampOf(file)]));
-    return { name, group, stamp, contents: this.ledger.entries.get(stamp) };
+    const fingerprint = hashValue(group.files.map((file) => [file, fingerprintOf(file)]));
+    return { name, group, fingerprint, contents: this.ledger.entries.get(fingerprint) };
   }
 
   private note({ outcomes, redactions }: StoreChange): void {
-    for (const [id, outcome, stamp] of outcomes) {
+    for (const [id, outcome, fingerprint] of outcomes) {
       this.touched.add(id);
-      this.report.stamps.set(id, stamp);
+      this.report.fingerprints.set(id, fingerprint);
       if (outcome === 'unchanged') continue;
       if (!this.report.outcomes.has(id)) this.report.outcomes.set(id, outcome);
     }
@@ -137,7 +141,7 @@ class Ingestion {
     // A large file is as much work as many, and a thread gives its memory back when it ends.
     const megabytes = sum(
       changed.flatMap(({ group }) => group.files),
-      (file) => sizeIn(stampOf(file)) / 1e6,
+      (file) => sizeIn(fingerprintOf(file)) / 1e6,
     );
     workers.expect(changed.length + megabytes);
     const author = await authorOf(workspace, givenAuthor);
@@ -157,7 +161,7 @@ class Ingestion {
 
   private async routeTitles(groups: Ledgered[]): Promise<void> {
     const { workspace, workers } = this.run;
-    const offers = offerTitles(workspace, groups, this.report.stamps.keys(), this.touched);
+    const offers = offerTitles(workspace, groups, this.report.fingerprints.keys(), this.touched);
     const changes = await Promise.all(
       [...offers.byId].map(([id, titles]) =>
         workers.run('adoptTitles', workspace, id, this.withdrawals, titles),
@@ -173,20 +177,23 @@ class Ingestion {
     const current = this.touched.size > 0 ? findWithdrawals(run.workspace.store) : used;
     if (current.sessions.length === 0) return false;
     // Another run may have settled one that came too late for what this run wrote.
-    if (current.stamp === used.stamp && settledWithdrawals(run.workspace).entries.has(used.stamp))
+    if (
+      current.fingerprint === used.fingerprint &&
+      settledWithdrawals(run.workspace).entries.has(used.fingerprint)
+    )
       return false;
-    await spreadWithdrawals(run, (change) => this.note(change));
+    await propagateWithdrawals(run, (change) => this.note(change));
     return true;
   }
 
   private finish(groups: Ledgered[], isLedgerVoid: boolean): void {
     const { report } = this;
-    report.stamps = new Map([...report.stamps].sort());
-    this.scanned.save(report.stamps);
-    report.stamps = shownStamps(this.run.workspace, report.stamps);
+    report.fingerprints = new Map([...report.fingerprints].sort());
+    this.scanned.save(report.fingerprints);
+    report.fingerprints = shownFingerprints(this.run.workspace, report.fingerprints);
 
-    const read = groups.flatMap(({ stamp, contents }) =>
-      contents ? [[stamp, contents] as const] : [],
+    const read = groups.flatMap(({ fingerprint, contents }) =>
+      contents ? [[fingerprint, contents] as const] : [],
     );
     if (read.length > 0 && !isLedgerVoid) this.ledger.save(new Map(read));
     for (const [, { sessions, excluded, skippedFiles, unknownTypes }] of read) {

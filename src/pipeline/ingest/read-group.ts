@@ -1,5 +1,3 @@
-import { explain } from '../../model/errors.ts';
-import { derivedUuid, isUuid } from '../../model/ids.ts';
 import { MEMORY_SOURCE, memoryId } from '../../model/memory.ts';
 import type { StoredRecord } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
@@ -9,6 +7,8 @@ import type { ReadReport, SourceGroup, SourceSession } from '../../sources/sourc
 import { isStored } from '../../store/layout.ts';
 import { readSession } from '../../store/read.ts';
 import { holdsConversation } from '../../transcript/classify.ts';
+import { explain } from '../../util/errors.ts';
+import { derivedUuid, isUuid } from '../../util/ids.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** None of it is redacted yet. */

@@ -1,11 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { StemmaError } from '../../model/errors.ts';
-import { withHome } from '../../model/files.ts';
 import { defaultSources } from '../../sources/claude-code/layout.ts';
 import { findGroups, SOURCE_HINT } from '../../sources/find.ts';
 import type { SourceGroup } from '../../sources/source.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { withHome } from '../../util/files.ts';
 import type { Run } from '../run.ts';
+import type { Workspace } from '../workspace.ts';
 
 export interface FoundSources {
   /** By a name that is the same wherever the files lie, since one session can be in two places. */
@@ -43,4 +45,20 @@ export function findSources({ workspace, reporter }: Run, given: string[]): Foun
     found.named.set(source, names);
   }
   return found;
+}
+
+function gitUserName(root: string): string {
+  const git = spawnSync('git', ['config', 'user.name'], { cwd: root, encoding: 'utf8' });
+  return git.status === 0 ? git.stdout : '';
+}
+
+/** Whom new sessions are credited to. It is published, so it is redacted like the rest. */
+export async function authorOf(
+  { root, config }: Workspace,
+  given: string | undefined,
+): Promise<string> {
+  const { Redactor } = await import('../../redact/redactor.ts');
+  const name = (given ?? config.author ?? gitUserName(root)).trim();
+  const [redacted] = await new Redactor(config.redact).texts([name]);
+  return name && redacted ? redacted : 'Anonymous';
 }

@@ -1,16 +1,22 @@
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
-import type { Counts } from '../../model/collections.ts';
-import { keyOf, type StoredRecord } from '../../model/records.ts';
+import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
+import { omit } from '../../redact/omit.ts';
+import { recallSecrets } from '../../redact/recall.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { emptySession, type SourceGroup } from '../../sources/source.ts';
-import { isStored, sessionStamp } from '../../store/layout.ts';
+import { isStored, sessionFingerprint, type SessionMeta } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { readSession } from '../../store/read.ts';
-import { findWithdrawals, sharedMarks, type Withdrawals } from '../../store/withdrawals.ts';
-import type { Outcome } from '../../store/write.ts';
+import { readOutputs, readSession } from '../../store/read.ts';
+import {
+  findWithdrawals,
+  sharedTombstones,
+  type SharedTombstones,
+  type Withdrawals,
+} from '../../store/tombstones.ts';
+import { saveSession, type Outcome } from '../../store/write.ts';
+import type { Counts } from '../../util/collections.ts';
 import type { Workspace } from '../workspace.ts';
 import { conversationsIn, newReport } from './read-group.ts';
-import { saveRedacted } from './save-redacted.ts';
 
 /** What a group of files held. It is remembered, so that unchanged files need not be read. */
 export interface GroupContents {
@@ -23,8 +29,8 @@ export interface GroupContents {
 }
 
 export interface StoreChange {
-  /** The stamp is taken under the session's lock, so it vouches for no other run's writing. */
-  outcomes: [id: string, outcome: Outcome, stamp: string][];
+  /** The fingerprint is taken under the session's lock, so it vouches for no other run's writing. */
+  outcomes: [id: string, outcome: Outcome, fingerprint: string][];
   redactions: Counts;
 }
 
@@ -67,7 +73,7 @@ export async function ingestGroup(
     const tags = session.main.filter(({ type }) => type === 'tag');
     const wanted = isLeftOut ? { ...emptySession(id, source), main: tags } : session;
     await withLock(locks, id, async () => {
-      const shared = sharedMarks(store, withdrawals);
+      const shared = sharedTombstones(store, withdrawals);
       const outcome = await saveRedacted(
         workspace,
         redactor,
@@ -75,7 +81,7 @@ export async function ingestGroup(
         wanted,
         shared,
       );
-      outcomes.push([id, outcome, sessionStamp(store, id)]);
+      outcomes.push([id, outcome, sessionFingerprint(store, id)]);
     });
   }
 
@@ -97,4 +103,34 @@ export async function ingestGroup(
     redactions: redactor.counts,
     warnings,
   };
+}
+
+/**
+ * Redacts a session and merges it into the store; the caller holds its lock. A secret that either
+ * the source or the stored copy knows of is removed from both.
+ */
+export async function saveRedacted(
+  { store, config }: Workspace,
+  redactor: Redactor,
+  { id, ...origin }: { id: string } & Omit<SessionMeta, 'format'>,
+  content: SessionContent,
+  shared: SharedTombstones,
+): Promise<Outcome> {
+  omit(content, config.redact);
+  if (!isStored(store, id))
+    return saveSession(store, id, origin, await redactor.session(content), shared);
+
+  const { meta, main, agents } = readSession(store, id);
+  const stored = { main, agents, images: new Map(), outputs: readOutputs(store, id) };
+  const known = recallSecrets(stored, content);
+  const redacted = await redactor.session(content, known);
+  if (!redactor.repeatsAny(stored, known)) return saveSession(store, id, origin, redacted, shared);
+
+  // Most of these records come in again, and have been counted.
+  const mended = await new Redactor(config.redact).session(stored, known);
+  const outcomes = [
+    saveSession(store, id, meta, mended, shared),
+    saveSession(store, id, origin, redacted, shared),
+  ];
+  return outcomes.includes('updated') ? 'updated' : 'unchanged';
 }

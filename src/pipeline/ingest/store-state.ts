@@ -1,16 +1,20 @@
 // What one command leaves for the next about the store, so that each reads it alike.
 import { join } from 'node:path';
 import { isMemoryId } from '../../model/memory.ts';
-import { holdsRecords } from '../../store/layout.ts';
+import { holdsRecords, storedIds } from '../../store/layout.ts';
+import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
+import { remove } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
+import { inStage, type Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
+import type { StoreChange } from './store-group.ts';
 
-/** The stamp that each session had when it was last known to meet the redaction rules. */
-export function scannedStamps({ cache, config }: Workspace): Cache<string> {
+/** The fingerprint that each session had when it was last known to meet the redaction rules. */
+export function scannedFingerprints({ cache, config }: Workspace): Cache<string> {
   return new Cache(join(cache, 'scanned'), config.redact);
 }
 
-/** The stamp of the withdrawals that have reached every session. */
+/** The fingerprint of the withdrawals that have reached every session. */
 export function settledWithdrawals({ cache }: Workspace): Cache<true> {
   return new Cache(join(cache, 'withdrawals'));
 }
@@ -21,11 +25,31 @@ export function passagesFolder({ cache }: Workspace): string {
 }
 
 /** Without what holds no records, and without stored memory unless the config asks for it. */
-export function shownStamps(
+export function shownFingerprints(
   { store, config }: Workspace,
-  stamps: Map<string, string>,
+  fingerprints: Map<string, string>,
 ): Map<string, string> {
   const isShown = (id: string) =>
     (config.artefacts.memory || !isMemoryId(id)) && holdsRecords(store, id);
-  return new Map([...stamps].filter(([id]) => isShown(id)));
+  return new Map([...fingerprints].filter(([id]) => isShown(id)));
+}
+
+/** Applies the withdrawals to every session, where each can lead to further ones, until none does. */
+export async function propagateWithdrawals(
+  run: Run,
+  onChange: (change: StoreChange) => void,
+): Promise<void> {
+  const { workspace, workers } = run;
+  const { store, cache } = workspace;
+  let applied: Withdrawals;
+  do {
+    applied = findWithdrawals(store);
+    await inStage(run, 'Applying withdrawals', storedIds(store), async (id) => {
+      onChange(await workers.run('applyWithdrawals', workspace, id, applied));
+    });
+  } while (applied.fingerprint !== findWithdrawals(store).fingerprint);
+
+  remove(passagesFolder(workspace));
+  for (const name of ['titles', 'sources']) remove(join(cache, name));
+  settledWithdrawals(workspace).save(new Map([[applied.fingerprint, true]]));
 }

@@ -1,9 +1,9 @@
 // Old versions of Claude Code wrote a session's title into any file of the same project folder.
 import { dirname, join } from 'node:path';
-import { groupBy } from '../../model/collections.ts';
-import { hashValue } from '../../model/hash.ts';
 import type { StoredRecord } from '../../model/records.ts';
 import type { SourceGroup } from '../../sources/source.ts';
+import { groupBy } from '../../util/collections.ts';
+import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import type { Workspace } from '../workspace.ts';
 import type { GroupContents } from './store-group.ts';

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { CONFIG_FILE } from '../../config/load.ts';
 import { configSchema } from '../../config/schema.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { entriesOf, readText, remove, writeAtomically } from '../../model/files.ts';
-import { packageRoot } from '../../model/package.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { entriesOf, readText, remove, writeAtomically } from '../../util/files.ts';
+import { packageRoot } from '../../util/package.ts';
 import type { Run } from '../run.ts';
 
 function template(name: string): string {

@@ -1,7 +1,7 @@
 import { matchId } from '../../archive/find.ts';
 import { readCuration, type Curated } from '../../config/curation.ts';
-import { GARBLED, isGarbled } from '../../model/text.ts';
 import { Redactor } from '../../redact/redactor.ts';
+import { GARBLED, isGarbled } from '../../util/text.ts';
 import type { Run } from '../run.ts';
 
 /** What people wrote about sessions, redacted, by whole id. */

@@ -2,37 +2,38 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { copyFile, entriesOf, filesBelow, remove, stampOf } from '../../model/files.ts';
-import { hashValue } from '../../model/hash.ts';
-import { sessionStamp, storeStamps } from '../../store/layout.ts';
+import { sessionFingerprint, storeFingerprints } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { findWithdrawals } from '../../store/withdrawals.ts';
+import { findWithdrawals } from '../../store/tombstones.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { copyFile, entriesOf, filesBelow, remove, fingerprintOf } from '../../util/files.ts';
+import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import {
   passagesFolder,
-  scannedStamps,
+  scannedFingerprints,
   settledWithdrawals,
-  shownStamps,
+  shownFingerprints,
 } from '../ingest/store-state.ts';
 import { prepareScratch, refuseLinkedFolders } from '../own-folders.ts';
 import type { Reporter, Run } from '../run.ts';
-import { Workers } from '../threads/workers.ts';
+import { Workers } from '../workers/workers.ts';
 import { openWorkspace, type Workspace } from '../workspace.ts';
 import { loadArchive } from './load.ts';
 
 const COPY_LOCK = '~copy';
 
-type Stamps = Map<string, string>;
+type Fingerprints = Map<string, string>;
 type Question<T> = (archive: Archive, run: Run) => T | Promise<T>;
 
 /** The sessions that an earlier command left meeting today's rules and withdrawals. */
-function checkedIds(workspace: Workspace, stamps: Stamps): Set<string> {
-  const { sessions, stamp } = findWithdrawals(workspace.store);
-  if (sessions.length > 0 && !settledWithdrawals(workspace).entries.has(stamp)) return new Set();
-  const { entries } = scannedStamps(workspace);
-  return new Set([...stamps.keys()].filter((id) => entries.get(id) === stamps.get(id)));
+function checkedIds(workspace: Workspace, fingerprints: Fingerprints): Set<string> {
+  const { sessions, fingerprint } = findWithdrawals(workspace.store);
+  if (sessions.length > 0 && !settledWithdrawals(workspace).entries.has(fingerprint))
+    return new Set();
+  const { entries } = scannedFingerprints(workspace);
+  return new Set([...fingerprints.keys()].filter((id) => entries.get(id) === fingerprints.get(id)));
 }
 
 /** It lies among the passages, which are deleted whenever text is taken out of the store. */
@@ -41,22 +42,22 @@ function copyOf(workspace: Workspace): Workspace {
   return { ...workspace, store: join(folder, 'transcripts'), cache: join(folder, 'cache') };
 }
 
-function updateCopy(original: Workspace, stamps: Stamps, checked: Set<string>): void {
+function updateCopy(original: Workspace, fingerprints: Fingerprints, checked: Set<string>): void {
   const copy = copyOf(original);
   const copied = new Cache<string>(join(copy.cache, 'copied'), copy.config.redact);
-  const scanned = scannedStamps(copy);
+  const scanned = scannedFingerprints(copy);
   const present = new Set(entriesOf(copy.store).map(({ name }) => name));
-  for (const id of present) if (!stamps.has(id)) remove(join(copy.store, id));
-  for (const [id, stamp] of stamps) {
-    if (present.has(id) && copied.entries.get(id) === stamp) continue;
+  for (const id of present) if (!fingerprints.has(id)) remove(join(copy.store, id));
+  for (const [id, fingerprint] of fingerprints) {
+    if (present.has(id) && copied.entries.get(id) === fingerprint) continue;
     remove(join(copy.store, id));
     for (const file of filesBelow(join(original.store, id))) {
       copyFile(join(original.store, id, file), join(copy.store, id, file));
     }
-    if (checked.has(id)) scanned.entries.set(id, sessionStamp(copy.store, id));
+    if (checked.has(id)) scanned.entries.set(id, sessionFingerprint(copy.store, id));
   }
   scanned.save();
-  copied.save(stamps);
+  copied.save(fingerprints);
 }
 
 export class LiveArchive {
@@ -81,21 +82,21 @@ export class LiveArchive {
 
   private async answer<T>(run: Run, question: Question<T>): Promise<T> {
     const { workspace } = run;
-    const stamps = storeStamps(workspace.store);
-    const checked = checkedIds(workspace, stamps);
+    const fingerprints = storeFingerprints(workspace.store);
+    const checked = checkedIds(workspace, fingerprints);
     const copy = copyOf(workspace);
     refuseLinkedFolders(workspace);
     prepareScratch(workspace);
-    if (checked.size === stamps.size) {
+    if (checked.size === fingerprints.size) {
       if (existsSync(copy.store))
         await withLock(workspace.locks, COPY_LOCK, () => remove(dirname(copy.store)));
-      return question(await this.load(run, shownStamps(workspace, stamps)), run);
+      return question(await this.load(run, shownFingerprints(workspace, fingerprints)), run);
     }
     // Bringing the store up to date would rewrite it, so that is done to a copy.
     const onCopy = { ...run, workspace: copy };
     return withLock(workspace.locks, COPY_LOCK, async () => {
-      updateCopy(workspace, stamps, checked);
-      return question(await this.load(onCopy, (await checkStore(onCopy)).stamps), onCopy);
+      updateCopy(workspace, fingerprints, checked);
+      return question(await this.load(onCopy, (await checkStore(onCopy)).fingerprints), onCopy);
     }).catch((error: unknown) => {
       if (error instanceof StemmaError)
         error.message = error.message.replace(copy.store, () => workspace.store);
@@ -103,10 +104,11 @@ export class LiveArchive {
     });
   }
 
-  private async load(run: Run, stamps: Stamps): Promise<Archive> {
+  private async load(run: Run, fingerprints: Fingerprints): Promise<Archive> {
     const { config, curation } = run.workspace;
-    const key = hashValue([[...stamps], config, stampOf(curation)]);
-    if (this.loaded?.key !== key) this.loaded = { key, archive: await loadArchive(run, stamps) };
+    const key = hashValue([[...fingerprints], config, fingerprintOf(curation)]);
+    if (this.loaded?.key !== key)
+      this.loaded = { key, archive: await loadArchive(run, fingerprints) };
     return this.loaded.archive;
   }
 }

@@ -2,22 +2,21 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
 import { assembleArchive } from '../../archive/assemble.ts';
-import type { SessionFacts } from '../../archive/facts.ts';
-import type { Summary } from '../../archive/summary.ts';
+import type { SessionFacts, Summary } from '../../archive/summary.ts';
 import type { Curated } from '../../config/curation.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { hashValue } from '../../model/hash.ts';
 import { storedIds } from '../../store/layout.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { inStage, type Run } from '../run.ts';
 import { withStoredSpellings } from './stored-rules.ts';
 
-/** The archive's summaries. Only sessions whose stamp is new are read. */
-export async function loadArchive(run: Run, stamps: Map<string, string>): Promise<Archive> {
+/** The archive's summaries. Only sessions whose fingerprint is new are read. */
+export async function loadArchive(run: Run, fingerprints: Map<string, string>): Promise<Archive> {
   const { workspace, workers } = run;
   const factsCache = new Cache<SessionFacts>(join(workspace.cache, 'facts'));
-  const keys = new Map([...stamps].map(([id, stamp]) => [id, `${id}/${stamp}`]));
+  const keys = new Map([...fingerprints].map(([id, fingerprint]) => [id, `${id}/${fingerprint}`]));
   const unread = [...keys].filter(([, key]) => !factsCache.entries.has(key));
   await inStage(run, 'Tracing lineage', unread, async ([id, key]) => {
     factsCache.entries.set(key, await workers.run('readFacts', workspace.store, id));
@@ -40,7 +39,7 @@ export async function loadArchive(run: Run, stamps: Map<string, string>): Promis
     },
     await withStoredSpellings(workspace.config),
     existsSync(workspace.curation)
-      ? await (await import('./curation.ts')).loadCuration(run, [...stamps.keys()])
+      ? await (await import('./curation.ts')).loadCuration(run, [...fingerprints.keys()])
       : new Map<string, Curated>(),
   );
   summaryCache.save(summaries);
@@ -54,5 +53,5 @@ export async function readArchive(run: Run): Promise<Archive> {
       hint: 'Run `stemma ingest` first, or name the archive folder with --root.',
     });
   }
-  return loadArchive(run, (await checkStore(run)).stamps);
+  return loadArchive(run, (await checkStore(run)).fingerprints);
 }

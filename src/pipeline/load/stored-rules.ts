@@ -1,5 +1,5 @@
 import type { Config, SessionRules } from '../../config/schema.ts';
-import { distinct } from '../../model/collections.ts';
+import { distinct } from '../../util/collections.ts';
 
 /**
  * The config, with each path and tag in it also as the store spells it. A rule about `~/acme` would

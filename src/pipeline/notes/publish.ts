@@ -4,14 +4,14 @@ import { contextOf, type Backlink } from '../../archive/context.ts';
 import { Names } from '../../archive/notes/names.ts';
 import { citedSession } from '../../archive/notes/targets.ts';
 import { describeFault, type Fault } from '../../emit/notes/fault.ts';
-import { LinkedNote, type Surroundings } from '../../emit/notes/link.ts';
+import { LinkedNote, type LinkTargets } from '../../emit/notes/link.ts';
 import { listed, noteOutput } from '../../emit/notes/output.ts';
 import type { Note } from '../../emit/notes/parse.ts';
 import type { ListedNote } from '../../emit/pages/note.ts';
 import type { Output } from '../../emit/pages/types.ts';
-import { append, compare, groupBy } from '../../model/collections.ts';
-import { StemmaError } from '../../model/errors.ts';
-import { plural } from '../../model/format.ts';
+import { append, compare, groupBy } from '../../util/collections.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { plural } from '../../util/format.ts';
 import { inStage, type Run } from '../run.ts';
 import { readNotes } from './read.ts';
 
@@ -36,7 +36,7 @@ async function fetchQuotes(run: Run, archive: Archive, notes: Note[]) {
       const request = { ...target.messages, embedded };
       return 'fault' in session ? [] : { citation, session, request };
     });
-  const quotes: Surroundings['quotes'] = new Map();
+  const quotes: LinkTargets['quotes'] = new Map();
   const bySession = [...groupBy(wanted, ({ session }) => session)];
   await inStage(run, 'Checking citations', bySession, async ([session, group]) => {
     const requests = group.map(({ request }) => request);

@@ -2,20 +2,20 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Names } from '../../archive/notes/names.ts';
-import type { Surroundings } from '../../emit/notes/link.ts';
+import type { LinkTargets } from '../../emit/notes/link.ts';
 import { parseNote, type Note } from '../../emit/notes/parse.ts';
 import { publishedPicture } from '../../emit/notes/picture.ts';
-import { readText } from '../../model/files.ts';
-import { GARBLED, isGarbled, unixLines } from '../../model/text.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { NOTE_EXTENSION } from '../../sources/note-files.ts';
+import { readText } from '../../util/files.ts';
+import { GARBLED, isGarbled, unixLines } from '../../util/text.ts';
 import type { Run } from '../run.ts';
 
 const MOST_MEGABYTES = 5;
 
 export interface NotesFolder {
   notes: Note[];
-  files: Surroundings['files'];
+  files: LinkTargets['files'];
   /** The pictures that have been asked for, by route. */
   published: Map<string, Buffer>;
 }

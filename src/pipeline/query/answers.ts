@@ -1,10 +1,14 @@
 // What the terminal's commands and an agent's tools both answer with.
-import type { Archive } from '../../archive/archive.ts';
+import { familyAround, type Archive } from '../../archive/archive.ts';
+import { findSession } from '../../archive/find.ts';
+import { citationOf } from '../../archive/notes/citation.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
 import { catalogueOf } from '../../emit/catalogue.ts';
-import { citationOf } from '../../emit/markdown/citation.ts';
+import { toDot } from '../../emit/lineage/dot.ts';
+import { toMermaid } from '../../emit/lineage/mermaid.ts';
+import { toTextTree } from '../../emit/lineage/tree.ts';
 import type { Catalogue } from '../../model/catalogue.ts';
-import { withBase } from '../../model/routes.ts';
+import { routes, withBase } from '../../model/routes.ts';
 import { addressOf } from '../build/prepare.ts';
 import type { Workspace } from '../workspace.ts';
 import type { StoreHit } from './search.ts';
@@ -43,4 +47,25 @@ export function listedHits(workspace: Workspace, hits: StoreHit[]) {
       url: link(href),
     };
   });
+}
+
+export type FamilyFormat = 'text' | 'mermaid' | 'dot' | 'json';
+
+export function describeFamily(
+  workspace: Workspace,
+  archive: Archive,
+  typed: string,
+  format: FamilyFormat,
+): string {
+  const session = findSession(archive, typed);
+  const family = familyAround(archive, session);
+  const address = linker(workspace);
+  const link = (id: string) => address(routes.session(id));
+  const writers = {
+    text: () => toTextTree(family, session.id),
+    mermaid: () => toMermaid(family.members, { link, current: session.id }),
+    dot: () => toDot(family.members, { link }),
+    json: () => JSON.stringify({ root: family.root, sessions: family.members }, null, 2),
+  };
+  return writers[format]().trimEnd();
 }

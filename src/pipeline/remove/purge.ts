@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { entriesOf, filesBelow, remove } from '../../model/files.ts';
+import { entriesOf, filesBelow, remove } from '../../util/files.ts';
 import { baseOfSite, emptySite, originOfSite, restoreSite } from '../build/output-folder.ts';
 import { generatedFolders } from '../own-folders.ts';
 import { outputPath, type Workspace } from '../workspace.ts';

@@ -1,21 +1,21 @@
-// Withdrawal: mark it in the store, then do away with everything that was made from it.
+// Withdrawal: tombstone it in the store, then do away with everything that was made from it.
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import { findSession, matchId } from '../../archive/find.ts';
-import { StemmaError } from '../../model/errors.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
-import type { Mark } from '../../store/layout.ts';
+import type { Tombstone } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { markOf } from '../../store/marks.ts';
 import { readSession } from '../../store/read.ts';
-import { addMarks } from '../../store/write.ts';
+import { tombstoneOf } from '../../store/tombstones.ts';
+import { addTombstones } from '../../store/write.ts';
+import { StemmaError } from '../../util/errors.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { readArchive } from '../load/load.ts';
 import type { Run } from '../run.ts';
 import { withEverySession } from '../workspace.ts';
+import { impactOf, type Impact } from './impact.ts';
 import { purge, type BuiltSite } from './purge.ts';
-import { reachOf, type Reach } from './reach.ts';
 
-export interface Removal extends Reach {
+export interface Removal extends Impact {
   id: string;
   /** The uuid, when one message is withdrawn. */
   message: string | undefined;
@@ -47,22 +47,29 @@ function findMessage(store: string, id: string, typed: string): StoredRecord {
   );
 }
 
-function plan(store: string, archive: Archive, target: string): { removal: Removal; mark: Mark } {
+function plan(
+  store: string,
+  archive: Archive,
+  target: string,
+): { removal: Removal; tombstone: Tombstone } {
   const [typedId = '', typedMessage] = target
     .replace(/^.*\/sessions\/([^/]+)[^#]*/, '$1')
     .split('#');
   const session = findSession(archive, typedId);
   const { id, descent } = session;
   const record = typedMessage === undefined ? undefined : findMessage(store, id, typedMessage);
-  const mark: Mark = record
-    ? markOf(record)
+  const tombstone: Tombstone = record
+    ? tombstoneOf(record)
     : { session: true, after: descent.inheritedThrough ?? undefined };
   const family = familyAround(archive, session).members.map((member) => member.id);
   const relatives = family.filter(
     (member) => archive.sessions.has(member) || archive.withdrawn.has(member),
   );
   const message = record && messageUuid(record);
-  return { mark, removal: { id, message, ...reachOf(store, relatives, id, mark), sites: [] } };
+  return {
+    tombstone,
+    removal: { id, message, ...impactOf(store, relatives, id, tombstone), sites: [] },
+  };
 }
 
 /** What the config keeps off the site may be stored all the same, and can be withdrawn. */
@@ -76,10 +83,10 @@ export function withdrawTarget(run: Run, target: string, dryRun: boolean): Promi
   const { workspace } = run;
   const { store, locks } = workspace;
   const work = async () => {
-    const { removal, mark } = plan(store, await readArchive(unfiltered(run)), target);
+    const { removal, tombstone } = plan(store, await readArchive(unfiltered(run)), target);
     if (dryRun) return removal;
     // Once this is written, any later run completes the withdrawal.
-    await withLock(locks, removal.id, () => addMarks(store, removal.id, [mark]));
+    await withLock(locks, removal.id, () => addTombstones(store, removal.id, [tombstone]));
     await checkStore(run);
     return { ...removal, sites: purge(workspace) };
   };

@@ -1,11 +1,11 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { errorMessage, explain } from '../../model/errors.ts';
-import { remove } from '../../model/files.ts';
-import { packageRoot } from '../../model/package.ts';
-import { stampOfNotes } from '../../sources/note-files.ts';
+import { fingerprintOfNotes } from '../../sources/note-files.ts';
 import { withLock } from '../../store/lock.ts';
+import { errorMessage, explain } from '../../util/errors.ts';
+import { remove } from '../../util/files.ts';
+import { packageRoot } from '../../util/package.ts';
 import { generate } from '../build/generate.ts';
 import { prepare, type SiteOptions } from '../build/prepare.ts';
 import { Units } from '../build/units.ts';
@@ -25,7 +25,7 @@ export interface DevOptions extends SiteOptions {
 
 /** Serves the site from Astro's development server, and gives its address. */
 export async function develop(start: Run, options: DevOptions): Promise<string> {
-  const { run, stamps, settings } = await prepare(start, options);
+  const { run, fingerprints, settings } = await prepare(start, options);
   const { workspace } = run;
   const work = join(workspace.scratch, 'dev');
   const destination = {
@@ -41,11 +41,11 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
   const units = new Units(workspace, destination.site, 'dev');
   const regenerate = (through = (write: () => Promise<void>) => write()) =>
     withLock(workspace.locks, '.build', async () => {
-      await through(() => generate(run, destination, units, stamps));
+      await through(() => generate(run, destination, units, fingerprints));
       units.startAgain();
     });
 
-  let seen = stampOfNotes(workspace.notes);
+  let seen = fingerprintOfNotes(workspace.notes);
   await regenerate();
   const pages = new LivePages(work);
   const port = await serveLive(destination, options.port, pages.integration);
@@ -54,9 +54,9 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
     for (;;) {
       await setTimeout(POLL_MILLISECONDS);
       try {
-        const stamp = stampOfNotes(workspace.notes);
-        if (stamp === seen) continue;
-        seen = stamp;
+        const fingerprint = fingerprintOfNotes(workspace.notes);
+        if (fingerprint === seen) continue;
+        seen = fingerprint;
         await regenerate((write) => pages.update(write));
         options.onChange(undefined);
       } catch (error) {

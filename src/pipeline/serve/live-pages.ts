@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { AstroIntegration, HookParameters } from 'astro';
-import { filesBelow, readText } from '../../model/files.ts';
 import { NOTES_FOLDER } from '../../site/manifest.ts';
+import { filesBelow, readText } from '../../util/files.ts';
 
 const POLL_MILLISECONDS = 50;
 const MOST_POLLS = 200;

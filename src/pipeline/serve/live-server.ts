@@ -1,8 +1,8 @@
 import { cpSync, realpathSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AstroIntegration } from 'astro';
-import { filesBelow, remove, writeFile } from '../../model/files.ts';
 import { NOTES_FOLDER, WORK_VARIABLE, type Manifest } from '../../site/manifest.ts';
+import { filesBelow, remove, writeFile } from '../../util/files.ts';
 import { enterWorkingFolder, SOURCE } from '../build/astro.ts';
 import type { Destination } from '../build/write-output.ts';
 import { LOOPBACK } from './preview.ts';

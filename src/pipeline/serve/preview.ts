@@ -5,8 +5,8 @@ import type { AddressInfo } from 'node:net';
 import { join, relative } from 'node:path';
 import { unescape } from 'node:querystring';
 import sirv from 'sirv';
-import { errorCode, StemmaError } from '../../model/errors.ts';
 import { fileOf, routes } from '../../model/routes.ts';
+import { errorCode, StemmaError } from '../../util/errors.ts';
 import { baseOfSite } from '../build/output-folder.ts';
 
 export const LOOPBACK = '127.0.0.1';

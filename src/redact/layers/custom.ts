@@ -1,7 +1,15 @@
 // The team's own words and patterns.
-import { distinct } from '../../model/collections.ts';
-import { followsEscape } from '../boundary.ts';
-import { anyOf, literally, matchAt, SEPARATOR, spansOf, subtract, type Finding } from '../spans.ts';
+import { distinct } from '../../util/collections.ts';
+import {
+  anyOf,
+  followsEscape,
+  literally,
+  matchAt,
+  SEPARATOR,
+  spansOf,
+  subtract,
+  type Finding,
+} from '../spans.ts';
 
 /** Between two letters of one word. `acme_db` and `AcmeClient` have two words each. */
 const INSIDE_WORD =

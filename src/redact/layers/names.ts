@@ -1,5 +1,5 @@
 // Decides whether a value is a credential, from the name it is given.
-import { distinct } from '../../model/collections.ts';
+import { distinct } from '../../util/collections.ts';
 import { hasLettersAndDigits, isGenerated, isPlaceholder, looksRandom } from '../values.ts';
 
 export interface SecretName {

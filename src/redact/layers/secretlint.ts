@@ -1,7 +1,7 @@
 import { lintSource } from '@secretlint/core';
 import { secretLintProfiler } from '@secretlint/profiler';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import { chunks } from '../../model/collections.ts';
+import { chunks } from '../../util/collections.ts';
 import { VENDORS } from './vendors.ts';
 
 // It would keep every performance mark for as long as the process lives.

@@ -1,7 +1,6 @@
 // Secrets known by their shape, or by the syntax around them.
-import { startsWord } from '../boundary.ts';
 import { PRIVATE_KEY } from '../marker.ts';
-import type { Finding } from '../spans.ts';
+import { startsWord, type Finding } from '../spans.ts';
 import { hasLettersAndDigits, isGenerated, isPlaceholder, looksRandom } from '../values.ts';
 import { isPassword } from './names.ts';
 

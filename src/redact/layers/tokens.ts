@@ -1,8 +1,6 @@
 // Tokens that a vendor's prefix gives away.
-import { distinct } from '../../model/collections.ts';
-import { startsWord } from '../boundary.ts';
-import { longWords } from '../long-words.ts';
-import { matchAt, type Finding } from '../spans.ts';
+import { distinct } from '../../util/collections.ts';
+import { longWords, matchAt, startsWord, type Finding } from '../spans.ts';
 import { isPlaceholder, looksRandom } from '../values.ts';
 import { VENDORS, type Vendor } from './vendors.ts';
 

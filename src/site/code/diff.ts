@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import { runsOf, sum } from '../../model/collections.ts';
-import { escapeText } from './escape.ts';
+import { runsOf, sum } from '../../util/collections.ts';
+import { escapeText } from './highlight.ts';
 
 const WORDS = /[\p{L}\p{N}_]+|\s+|./gsu;
 const MAX_COMPARED_LENGTH = 8_000;

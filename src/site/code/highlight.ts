@@ -1,5 +1,4 @@
 import Prism from 'prismjs';
-import { escapeText } from './escape.ts';
 import { grammarOf } from './grammars.ts';
 
 /** Grammars are regular expressions, and some are slow on a long line. Past these, code is plain. */
@@ -39,4 +38,11 @@ export function highlight(code: string, language: string | undefined): string {
 /** CSS counts the lines, so that their numbers are neither copied nor sent. */
 export function asLines(html: string): string {
   return `<span>${html.replaceAll('\n', '\n</span><span>')}</span>`;
+}
+
+const SPECIAL = /[&<]/;
+
+/** For text between tags. Astro's own also escapes quotes and `>`, which code is full of. */
+export function escapeText(text: string): string {
+  return SPECIAL.test(text) ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : text;
 }

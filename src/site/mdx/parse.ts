@@ -1,6 +1,6 @@
 // Generated MDX is parsed and never run, so a slip in escaping cannot become code.
 import { mdxToHast, type HastNode, type MdxJsxFlowElementHast } from 'satteri';
-import { MDX_FEATURES } from '../../emit/prose/features.ts';
+import { MDX_FEATURES } from '../../emit/prose/nodes.ts';
 
 export interface MdxElement {
   name: string;

@@ -1,7 +1,7 @@
 import type { Element, ElementContent } from 'hast';
 import { hastToHtml, type HastNode } from 'satteri';
 import { drawDiagram } from '../../emit/diagram/draw.ts';
-import { hash } from '../../model/hash.ts';
+import { hash } from '../../util/ids.ts';
 import { highlight } from '../code/highlight.ts';
 import { asFence, type Fence } from './parse.ts';
 

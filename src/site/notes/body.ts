@@ -2,16 +2,22 @@
 import { randomUUID } from 'node:crypto';
 import type { Element, ElementContent, Properties } from 'hast';
 import { hastToHtml } from 'satteri';
-import { ABSOLUTE, decodeAddress } from '../../emit/notes/address.ts';
-import type { Filling, Picture } from '../../emit/notes/resolve.ts';
+import type { SlotContent, Picture } from '../../emit/notes/resolve.ts';
 import { SLOT } from '../../emit/notes/slots.ts';
-import { arrangeHeadings, elementsOf, harmlessTree, shownText } from '../../emit/notes/tree.ts';
+import {
+  ABSOLUTE,
+  arrangeHeadings,
+  decodeAddress,
+  elementsOf,
+  harmlessTree,
+  shownText,
+} from '../../emit/notes/tree.ts';
 import type { NotePage } from '../../emit/pages/note.ts';
-import { runsOf } from '../../model/collections.ts';
+import { runsOf } from '../../util/collections.ts';
 import { href } from '../data.ts';
 import { proseHtml } from '../mdx/prose.ts';
 
-export type Figure = Extract<Filling, { kind: 'quote' | 'document' | 'lineage' }>;
+export type Figure = Extract<SlotContent, { kind: 'quote' | 'document' | 'lineage' }>;
 
 /** The elements that a figure may stand in. Anywhere else it becomes a link. */
 const HOLDS_FIGURES = new Set('p li blockquote div section details dd figure'.split(' '));
@@ -68,16 +74,20 @@ class Body {
   }
 
   private fill(index: number, above: string[]): ElementContent {
-    const filling = this.page.fillings[index];
-    if (!filling) return text('');
-    if (filling.kind === 'picture') return image(filling.picture, filling.text);
+    const slotContent = this.page.slotContents[index];
+    if (!slotContent) return text('');
+    if (slotContent.kind === 'picture') return image(slotContent.picture, slotContent.text);
     if (
-      filling.kind !== 'words' &&
+      slotContent.kind !== 'words' &&
       above.every((name) => HOLDS_FIGURES.has(name) || /^[ou]l$/.test(name))
     )
       return { type: 'comment', value: `${FIGURE}${index}` };
-    if (!filling.route) return text(filling.text);
-    return element('a', { href: href(filling.route), title: filling.hint }, text(filling.text));
+    if (!slotContent.route) return text(slotContent.text);
+    return element(
+      'a',
+      { href: href(slotContent.route), title: slotContent.hint },
+      text(slotContent.text),
+    );
   }
 
   private fence(pre: Element): ElementContent {
@@ -131,5 +141,5 @@ export async function noteParts(page: NotePage, html: string): Promise<(string |
   }
   return hastToHtml(nodes)
     .split(new RegExp(`<!--${FIGURE}(\\d+)-->`))
-    .map((part, at) => (at % 2 === 0 ? part : (page.fillings[Number(part)] as Figure)));
+    .map((part, at) => (at % 2 === 0 ? part : (page.slotContents[Number(part)] as Figure)));
 }

@@ -1,5 +1,5 @@
 import './copy.ts';
-import { make } from './make.ts';
+import { make } from './dom.ts';
 
 interface Citation {
   /** What goes between a wikilink's brackets. */

@@ -1,4 +1,4 @@
-import { make } from './make.ts';
+import { make } from './dom.ts';
 
 const FEEDBACK_MILLISECONDS = 1600;
 

@@ -1,7 +1,6 @@
-import { formatNumber, plural } from '../../model/format.ts';
-import { filterRows, type Row } from '../../model/rows.ts';
-import { linkTo } from './address.ts';
-import { make } from './make.ts';
+import { filterRows, type Row } from '../../search/rows.ts';
+import { formatNumber, plural } from '../../util/format.ts';
+import { linkTo, make } from './dom.ts';
 
 const ROWS_AT_ONCE = 100;
 

@@ -1,4 +1,4 @@
-import { onKey } from './keys.ts';
+import { onKey } from './dom.ts';
 
 customElements.define(
   'key-help',

@@ -1,4 +1,4 @@
-import { onKey } from './keys.ts';
+import { onKey } from './dom.ts';
 
 /** A prompt counts as reached once it is this near the top of the window. */
 const READING_LINE = 120;

@@ -1,5 +1,5 @@
 // claude.ai has made documents in three ways. Each becomes an ordinary Write or Edit call.
-import { asObject, asString, type JsonObject } from '../../model/json.ts';
+import { asObject, asString, type JsonObject } from '../../util/json.ts';
 
 const EXTENSIONS = new Map<unknown, string>([
   ['text/markdown', 'md'],

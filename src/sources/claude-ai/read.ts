@@ -1,7 +1,7 @@
 // claude.ai's export, zipped or not, and a conversation saved from its web app.
-import { groupBy, runsOf } from '../../model/collections.ts';
-import { derivedUuid } from '../../model/ids.ts';
-import { asObjects, asString, type JsonObject } from '../../model/json.ts';
+import { groupBy, runsOf } from '../../util/collections.ts';
+import { derivedUuid } from '../../util/ids.ts';
+import { asObjects, asString, type JsonObject } from '../../util/json.ts';
 import { message, title, uuidIn } from '../compose.ts';
 import { headOf, objectsIn } from '../documents.ts';
 import { toIsoTime } from '../pick.ts';

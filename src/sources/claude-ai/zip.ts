@@ -1,6 +1,6 @@
 // Only the conversations are unpacked, and only in memory: no name in a zip is ever used as a path.
 import { statSync } from 'node:fs';
-import type { JsonObject } from '../../model/json.ts';
+import type { JsonObject } from '../../util/json.ts';
 import { describeDamage, HEAD_BYTES, headOf, ObjectStream, OverLimit } from '../documents.ts';
 import type { Warn } from '../jsonl.ts';
 

@@ -1,7 +1,7 @@
 // What is not listed here is never stored. Hidden records hold account details and whole files.
-import { count, type Counts } from '../../model/collections.ts';
-import { asObject, asString, isObject, type JsonObject } from '../../model/json.ts';
 import type { StoredRecord } from '../../model/records.ts';
+import { count, type Counts } from '../../util/collections.ts';
+import { asObject, asString, isObject, type JsonObject } from '../../util/json.ts';
 import { keepContent, type BlockFiles } from '../blocks.ts';
 import { keep, keepFields, pick, type Fields } from '../pick.ts';
 import { keepToolResult } from './tool-results.ts';

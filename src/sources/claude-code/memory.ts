@@ -1,11 +1,11 @@
 // A project's memory files, read as a session that writes each of them once.
 import { statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
-import { entriesOf, filesBelow, readText } from '../../model/files.ts';
-import { derivedUuid } from '../../model/ids.ts';
-import { asString } from '../../model/json.ts';
 import { MEMORY_SOURCE } from '../../model/memory.ts';
 import type { StoredRecord } from '../../model/records.ts';
+import { entriesOf, filesBelow, readText } from '../../util/files.ts';
+import { derivedUuid } from '../../util/ids.ts';
+import { asString } from '../../util/json.ts';
 import { readJsonl } from '../jsonl.ts';
 import { MAX_LINE_BYTES } from '../lines.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';

@@ -1,17 +1,17 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { readText } from '../../model/files.ts';
-import { safeId } from '../../model/ids.ts';
-import { parseJson } from '../../model/json.ts';
 import { mergeRecords } from '../../model/merge.ts';
 import { textOf, type StoredRecord } from '../../model/records.ts';
+import { count, type Counts } from '../../util/collections.ts';
+import { readText } from '../../util/files.ts';
+import { safeId } from '../../util/ids.ts';
+import { parseJson } from '../../util/json.ts';
 import type { BlockFiles } from '../blocks.ts';
 import { readJsonl } from '../jsonl.ts';
 import { MAX_LINE_BYTES } from '../lines.ts';
 import { pick } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { AGENT_META, allowListed } from './allow-list.ts';
-import { withKeys } from './keys.ts';
 import { agentIdOf, CLAUDE_CODE, isSpilledOutput, metaFileOf } from './layout.ts';
 import { dropRepeatedOriginals } from './tool-results.ts';
 
@@ -83,4 +83,37 @@ export function readClaudeCode(group: SourceGroup, report: ReadReport): SourceSe
   session.strayTitles = session.main.filter(isStray);
   session.main = session.main.filter((record) => !isStray(record));
   return [session];
+}
+
+/** Claude Code writes these again and again, and only a change matters. */
+const SETTINGS = new Set(['custom-title', 'ai-title', 'tag', 'pr-link', 'worktree-state']);
+
+function withoutRepeats(records: StoredRecord[]): StoredRecord[] {
+  const uuids = new Set<string>();
+  const settings = new Map<string, string>();
+  return records.filter((record) => {
+    if (record.uuid !== undefined) return !uuids.has(record.uuid) && uuids.add(record.uuid);
+    if (!SETTINGS.has(record.type)) return true;
+    const value = JSON.stringify({ ...record, timestamp: undefined });
+    return settings.get(record.type) !== value && settings.set(record.type, value);
+  });
+}
+
+/**
+ * Gives each record without a uuid a key that holds no text, so no redaction rule can change it.
+ * Its time is preferred to its place, which shifts when a file is trimmed.
+ */
+export function withKeys(records: StoredRecord[]): StoredRecord[] {
+  const occurrences: Counts = new Map();
+  let precedingUuid = 'start';
+  return withoutRepeats(records).map((record) => {
+    if (record.uuid !== undefined) {
+      precedingUuid = record.uuid;
+      return record;
+    }
+    const place = record.leafUuid ?? record.timestamp ?? precedingUuid;
+    const name = `${record.operation ?? record.type}/${place}`;
+    count(occurrences, name);
+    return { ...record, key: `${name}/${occurrences.get(name) ?? 1}` };
+  });
 }

@@ -1,7 +1,7 @@
 // A result's structured twin mostly repeats the call and the result block. Only the rest is kept.
 import { applyEdit, recordedEdits } from '../../model/edits.ts';
-import { asObjects, asString, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import { textOf, type StoredRecord } from '../../model/records.ts';
+import { asObjects, asString, isObject, type Json, type JsonObject } from '../../util/json.ts';
 import { keep, keepFields, pick, type Fields } from '../pick.ts';
 
 const { id, text, flag, number, whole } = keep;

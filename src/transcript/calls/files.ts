@@ -1,7 +1,7 @@
 // What a call did to a file, taken from its records and never guessed.
 import { EDITING_TOOLS } from '../../model/edits.ts';
-import { asString } from '../../model/json.ts';
-import { countLines } from '../../model/text.ts';
+import { asString } from '../../util/json.ts';
+import { countLines } from '../../util/text.ts';
 import type { ToolCall } from '../types.ts';
 import { countChanges, hunkBetween, recordedHunksOf, requestedHunksOf } from './hunks.ts';
 import { statusOf } from './status.ts';

@@ -1,5 +1,5 @@
 // The commits and pull requests that a command made.
-import { asNumber, asObject, asString } from '../../model/json.ts';
+import { asNumber, asObject, asString } from '../../util/json.ts';
 import type { ToolCall } from '../types.ts';
 
 export interface Commit {

@@ -1,7 +1,7 @@
 import { diffLines } from 'diff';
 import { replacementsOf } from '../../model/edits.ts';
-import { asArray, asNumber, asObject, type Json } from '../../model/json.ts';
-import { unixLines } from '../../model/text.ts';
+import { asArray, asNumber, asObject, type Json } from '../../util/json.ts';
+import { unixLines } from '../../util/text.ts';
 import type { ToolCall } from '../types.ts';
 
 export interface Hunk {

@@ -1,4 +1,4 @@
-import { asString } from '../../model/json.ts';
+import { asString } from '../../util/json.ts';
 import type { ToolCall } from '../types.ts';
 
 const PLAN_TOOLS = new Set(['ExitPlanMode', 'exit_plan_mode']);

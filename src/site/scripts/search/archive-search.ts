@@ -1,14 +1,13 @@
 // The search page. Its whole state is the address, which the form mirrors.
-import { filterKey, FILTERS, type Facets } from '../../../emit/search/entry.ts';
-import { ORDERS, type Hit } from '../../../emit/search/hits.ts';
-import { parseQuery, QUERY_ADVICE } from '../../../emit/search/match.ts';
-import { plural } from '../../../model/format.ts';
 import { routes } from '../../../model/routes.ts';
-import { linkTo } from '../address.ts';
+import { filterKey, FILTERS, type Facets } from '../../../search/entry.ts';
+import { ORDERS, type Hit } from '../../../search/hits.ts';
+import { parseQuery, QUERY_ADVICE } from '../../../search/match.ts';
+import { SearchIndex } from '../../../search/pagefind/client.ts';
+import { SearchRun } from '../../../search/pagefind/search-run.ts';
+import { plural } from '../../../util/format.ts';
+import { linkTo } from '../dom.ts';
 import { drawHits } from './hit-list.ts';
-import { SearchIndex } from './index-client.ts';
-import { SearchRun } from './search-run.ts';
-import { shortcutFor } from './shortcut.ts';
 
 const TYPING_PAUSE = 150;
 const SORTS = { relevance: undefined, newest: { date: 'desc' }, oldest: { date: 'asc' } } as const;
@@ -174,3 +173,16 @@ function summary(total: number, isDone: boolean, isFiltered: boolean): string {
 }
 
 customElements.define('archive-search', ArchiveSearch);
+
+const HASH = /^(?=.*\d)[\da-f]{7,64}$/i;
+const FILE_NAME = /^(?!.*:\/\/)[^\s"]*\.[a-z]\w{0,5}$/i;
+
+/** Commits and files have lists of their own, which say more about one than its mentions do. */
+export function shortcutFor(typed: string): { route: string; text: string } | undefined {
+  const query = `?${new URLSearchParams({ q: typed }).toString()}`;
+  if (HASH.test(typed))
+    return { route: routes.commits() + query, text: `Look for the commit ${typed}` };
+  if (FILE_NAME.test(typed))
+    return { route: routes.files() + query, text: `Look for the history of the file ${typed}` };
+  return undefined;
+}

@@ -1,8 +1,7 @@
 // Loaded by every page, so it stays tiny.
-import { MARK_PARAMETER } from '../../../emit/search/entry.ts';
 import { routes } from '../../../model/routes.ts';
-import { linkTo } from '../address.ts';
-import { onKey } from '../keys.ts';
+import { MARK_PARAMETER } from '../../../search/entry.ts';
+import { linkTo, onKey } from '../dom.ts';
 
 function openSearch(): void {
   const field = document.querySelector<HTMLInputElement>('archive-search input');

@@ -1,9 +1,8 @@
 // Draws hits. Users' text only ever becomes text nodes.
-import { markedHref, type Subject } from '../../../emit/search/entry.ts';
-import { bySubject, type Hit } from '../../../emit/search/hits.ts';
-import { formatDate, plural } from '../../../model/format.ts';
-import { linkTo } from '../address.ts';
-import { make } from '../make.ts';
+import { markedHref, type Subject } from '../../../search/entry.ts';
+import { bySubject, type Hit } from '../../../search/hits.ts';
+import { formatDate, plural } from '../../../util/format.ts';
+import { linkTo, make } from '../dom.ts';
 
 /** A session's further hits are folded, so that one session cannot fill the page. */
 const SHOWN_PER_GROUP = 3;

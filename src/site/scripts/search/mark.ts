@@ -1,5 +1,5 @@
 // Marks a query's words on the page that a hit led to. Highlights leave the document as it is.
-import { matchText, parseQuery } from '../../../emit/search/match.ts';
+import { matchText, parseQuery } from '../../../search/match.ts';
 
 function textNodes(root: Element): Text[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);

@@ -1,0 +1,61 @@
+import type { Command } from 'commander';
+import {
+  addCommand,
+  outOption,
+  portOption,
+  withSiteOptions,
+  type RootFlags,
+  type SourceFlags,
+} from '../options.ts';
+import { withRun } from '../run.ts';
+import { print, printError } from '../terminal.ts';
+
+export function addPreview(program: Command): void {
+  addCommand(
+    program,
+    'preview',
+    'serve the built site to this machine',
+    'stemma preview --port 8080',
+  )
+    .addOption(outOption())
+    .addOption(portOption())
+    .action((flags: RootFlags & { out?: string; port: number }) =>
+      withRun(flags, async ({ workspace }) => {
+        const { outputPath } = await import('../../pipeline/workspace.ts');
+        const { preview } = await import('../../pipeline/serve/preview.ts');
+        print(
+          `Serving ${await preview(outputPath(workspace, flags.out), flags.port)} (Ctrl-C stops it)`,
+        );
+      }),
+    );
+}
+
+function onChange(fault: string | undefined): void {
+  if (fault === undefined) print('Updated the notes.');
+  else printError(fault, 'The last good pages are served until this is mended.');
+}
+
+export function addDev(program: Command): void {
+  const summary = 'serve the site to this machine, and reload it as notes are edited';
+  withSiteOptions(addCommand(program, 'dev', summary, 'stemma dev --no-ingest'))
+    .addOption(portOption())
+    .action(async (flags: SourceFlags & { ingest: boolean; port: number }) => {
+      const { develop } = await import('../../pipeline/serve/dev.ts');
+      const address = await withRun(flags, (run) =>
+        develop(run, { ...flags, sources: flags.source ?? [], onChange }),
+      );
+      print(`Serving ${address} (Ctrl-C stops it)`);
+    });
+}
+
+export function addMcp(program: Command): void {
+  addCommand(
+    program,
+    'mcp',
+    'let an agent search and read the archive, as an MCP server on standard input and output',
+    'claude mcp add --scope user stemma -- node /path/to/stemma/scripts/stemma.mjs mcp --root /path/to/archive',
+  ).action(async ({ root }: RootFlags) => {
+    const { serve } = await import('../mcp/server.ts');
+    serve(root, program.version() ?? '');
+  });
+}

@@ -1,0 +1,68 @@
+// What an ingestion would do, found without writing anything.
+import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
+import { summarise } from '../../archive/summary.ts';
+import { keyOf, threadsOf } from '../../model/records.ts';
+import { Redactor } from '../../redact/redactor.ts';
+import type { SourceGroup } from '../../sources/source.ts';
+import { FORMAT_VERSION, isStored } from '../../store/layout.ts';
+import { readSession } from '../../store/read.ts';
+import { findWithdrawals, sharedTombstones } from '../../store/tombstones.ts';
+import { withdraw } from '../../store/withdraw.ts';
+import { inStage, type Run } from '../run.ts';
+import type { Workspace } from '../workspace.ts';
+import type { IngestOptions } from './ingest.ts';
+import { conversationsIn, newReport } from './read-group.ts';
+import { authorOf, findSources } from './sources.ts';
+
+export interface DryRunEntry {
+  id: string;
+  effect: 'add' | 'update' | 'keep' | 'exclude' | 'withdrawn';
+  directory: string | null;
+  title: string | null;
+}
+
+export async function dryRunGroup(
+  workspace: Workspace,
+  group: SourceGroup,
+  author: string,
+): Promise<{ sessions: DryRunEntry[]; warnings: string[] }> {
+  const { store, config } = workspace;
+  const redactor = new Redactor(config.redact);
+  const report = newReport();
+  const sessions: DryRunEntry[] = [];
+  for await (const session of conversationsIn(workspace, group, author, report)) {
+    const { id } = session;
+    const isLeftOut = isExcluded(ruleSubjectOf(id, session), config);
+    const stored = isStored(store, id) ? readSession(store, id) : undefined;
+    const known = new Set(stored && threadsOf(stored).flat().map(keyOf));
+    const hasNews = threadsOf(session)
+      .flat()
+      .some((record) => !known.has(keyOf(record)));
+    await redactor.session(session);
+    withdraw(session, [], sharedTombstones(store, findWithdrawals(store)));
+    const meta = { format: FORMAT_VERSION, source: session.format, author };
+    const { directory, givenTitle, promptTitle } = summarise({
+      ...session,
+      meta,
+      isWithdrawn: false,
+    });
+    const effect = isLeftOut ? 'exclude' : !stored ? 'add' : hasNews ? 'update' : 'keep';
+    sessions.push(
+      stored?.isWithdrawn
+        ? { id, effect: 'withdrawn', directory: null, title: null }
+        : { id, effect, directory, title: givenTitle ?? promptTitle },
+    );
+  }
+  return { sessions, warnings: await redactor.texts(report.warnings) };
+}
+
+export async function dryRun(run: Run, { sources, author }: IngestOptions): Promise<DryRunEntry[]> {
+  const { workspace, workers, reporter } = run;
+  const groups = [...findSources(run, sources).groups.values()];
+  const name = await authorOf(workspace, author);
+  const found = await inStage(run, 'Reading sessions', groups, (group) =>
+    workers.run('dryRunGroup', workspace, group, name),
+  );
+  for (const warning of found.flatMap(({ warnings }) => warnings)) reporter.warn(warning);
+  return found.flatMap(({ sessions }) => sessions);
+}

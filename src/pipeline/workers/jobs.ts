@@ -1,0 +1,41 @@
+// Work that may run on another thread. Each job loads its own code, so no run pays for all of it.
+import { explain } from '../../util/errors.ts';
+
+const jobs = {
+  ingestGroup: async () => (await import('../ingest/store-group.ts')).ingestGroup,
+  rescanSession: async () => (await import('../ingest/amend.ts')).rescanSession,
+  applyWithdrawals: async () => (await import('../ingest/amend.ts')).applyWithdrawals,
+  dryRunGroup: async () => (await import('../ingest/dry-run.ts')).dryRunGroup,
+  adoptTitles: async () => (await import('../ingest/amend.ts')).adoptTitles,
+  readFacts: async () => (await import('../../archive/summary.ts')).readFacts,
+  readSummary: async () => (await import('../../archive/summary.ts')).readSummary,
+  readQuotes: async () => (await import('../../emit/notes/quotes.ts')).readQuotes,
+  writeSession: async () => (await import('../build/write-session.ts')).writeSession,
+  writeOutputs: async () => (await import('../build/write-output.ts')).writeOutputs,
+  writePages: async () => (await import('../build/write-output.ts')).writePages,
+  scanFiles: async () => (await import('../audit/scan.ts')).scanFiles,
+};
+
+export type JobName = keyof typeof jobs;
+export type Job<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+
+export interface JobRequest {
+  name: JobName;
+  args: unknown[];
+}
+
+/** An error loses its class on the way between threads, so an expected one travels as data. */
+export type JobAnswer = { value: unknown } | { message: string; hint: string };
+
+export async function runJob({ name, args }: JobRequest): Promise<JobAnswer> {
+  try {
+    const job = (await jobs[name]()) as (...values: unknown[]) => unknown;
+    return { value: await job(...args) };
+  } catch (error) {
+    const expected = explain(error);
+    if (!expected) throw error;
+    return { message: expected.message, hint: expected.hint };
+  }
+}
+
+export default runJob;

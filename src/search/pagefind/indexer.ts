@@ -1,0 +1,113 @@
+import type { ChildProcess } from 'node:child_process';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { basename, join } from 'node:path';
+import type { PagefindIndex } from 'pagefind';
+import { chunks, groupBy, sum } from '../../util/collections.ts';
+import { errorMessage, StemmaError } from '../../util/errors.ts';
+import { readText, writeFile } from '../../util/files.ts';
+import { hash } from '../../util/ids.ts';
+import type { SearchRecord } from './records.ts';
+
+/** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
+const MOST_FRAGMENTS = 4000;
+
+/** Each word of a query costs one piece of the index. At Pagefind's own size, that is 30 kB. */
+const PIECE_SIZE = 6000;
+
+/** Pagefind's own interfaces and its worker, which the search page does not use. */
+const UNUSED = /^pagefind-(?!entry)/;
+
+/** Sent together, so that Pagefind has work while this thread is busy. */
+const FILES_AT_ONCE = 32;
+
+/** Named for its contents, and for how much of them is indexed. */
+export function recordsFile(records: SearchRecord[]): { name: string; text: string } {
+  const text = JSON.stringify(records);
+  return { name: `${hash(text)}-${sum(records, ({ content }) => content.length)}.json`, text };
+}
+
+export function megabytesOf(recordFiles: string[]): number {
+  return sum(recordFiles, (file) => Number(/(\d+)\.json$/.exec(file)?.[1])) / 1e6;
+}
+
+/**
+ * Pagefind takes ninety times the indexed text in memory, and can only index from the start. So a large
+ * archive's index is in shards, which are made one at a time, and only when their records change.
+ */
+export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
+  const share = megabytesOf(recordFiles) / megabytes;
+  const count = share <= 1 ? 1 : 2 ** Math.ceil(Math.log2(1.5 * share));
+  const shards = groupBy(
+    recordFiles.toSorted(),
+    (file) => parseInt(basename(file).slice(0, 6), 16) % count,
+  );
+  return [...shards].sort(([a], [b]) => a - b).map(([, files]) => files);
+}
+
+export async function writeSearchIndex(
+  recordFiles: string[],
+  outputPath: string,
+  shards: number,
+): Promise<string[]> {
+  // Only the environment can set this. Were it ignored, searches would only download more.
+  process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(PIECE_SIZE);
+  const made = await withIndex(Math.ceil(MOST_FRAGMENTS / shards), async (index) => {
+    for (const files of chunks(recordFiles, FILES_AT_ONCE)) {
+      const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
+      await Promise.all(
+        records.map(async (record) => checked(await index.addCustomRecord(record))),
+      );
+    }
+    // Pagefind's own writing panics on a full disk.
+    return checked(await index.getFiles()).files;
+  });
+  const files = made.filter(({ path }) => !UNUSED.test(path));
+  for (const { path, content } of files) writeFile(join(outputPath, path), content);
+  return files.map(({ path }) => path);
+}
+
+// Pagefind's client never hears that its process has died, and would wait for its answer for ever.
+// It does not give out that process either, so it is taken from Node as it is started.
+
+/** What the client says instead, when it finds out by writing to the process. */
+const CLOSED = /backend (?:is )?closed/;
+
+function stopped(cause: unknown): StemmaError {
+  return new StemmaError('Pagefind stopped before it had made the search index.', {
+    hint: 'It may have run out of memory: lower search.splitAboveMegabytes in the config, and build again. The store and the last site are intact.',
+    cause,
+  });
+}
+
+export function checked<T extends { errors: string[] }>(response: T): T {
+  if (response.errors.length > 0) throw new Error(`Pagefind: ${response.errors.join('; ')}`);
+  return response;
+}
+
+/** Runs `use` on a new index, in a process of its own. One at a time: the client has only one. */
+export async function withIndex<T>(
+  maxFragments: number,
+  use: (index: PagefindIndex) => Promise<T>,
+): Promise<T> {
+  const { close, createIndex } = await import('pagefind');
+  const work = async () => {
+    const { index } = checked(await createIndex({ maxFragments }));
+    if (!index) throw new Error('Pagefind gave neither an index nor an error.');
+    return use(index);
+  };
+  try {
+    return await new Promise<T>((resolve, reject) => {
+      const watch = (message: unknown) =>
+        (message as { process: ChildProcess }).process.once('exit', (code, signal) =>
+          reject(stopped(signal ?? code)),
+        );
+      subscribe('child_process', watch);
+      work().then(resolve, reject);
+      unsubscribe('child_process', watch);
+    });
+  } catch (error) {
+    throw CLOSED.test(errorMessage(error)) ? stopped(error) : error;
+  } finally {
+    await close();
+  }
+}

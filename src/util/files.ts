@@ -1,0 +1,99 @@
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  type Dirent,
+} from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { compare } from './collections.ts';
+
+const decoder = new TextDecoder();
+
+/** A file's text, without a byte-order mark. An invalid byte becomes U+FFFD. */
+export function readText(path: string): string {
+  return decoder.decode(readFileSync(path));
+}
+
+/** Undefined unless the bytes are UTF-8. A part of a file may end within a character. */
+export function strictText(bytes: Uint8Array, isPart = false): string | undefined {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: isPart });
+  } catch {
+    return undefined;
+  }
+}
+
+/** A folder's entries in a stable order; none when it does not exist. */
+export function entriesOf(folder: string): Dirent[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compare(a.name, b.name));
+}
+
+/** The regular files below a folder, as relative paths with `/`. Links are not followed. */
+export function filesBelow(
+  folder: string,
+  isWanted: (name: string) => boolean = () => true,
+): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    if (!isWanted(entry.name)) return [];
+    if (!entry.isDirectory()) return entry.isFile() ? [entry.name] : [];
+    return filesBelow(join(folder, entry.name), isWanted).map((path) => `${entry.name}/${path}`);
+  });
+}
+
+/** Changes whenever the file is rewritten or removed. */
+export function fingerprintOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '';
+}
+
+/** The size in bytes of the file that a fingerprint was taken of. */
+export function sizeIn(fingerprint: string): number {
+  return Number(fingerprint.split(':')[0]);
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+export function writeFile(path: string, data: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, data);
+}
+
+export function copyFile(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  copyFileSync(from, to);
+}
+
+export const DRAFT_SUFFIX = '.stemma-draft';
+
+/** Readers see the old file or the new one. With `flush`, so do they after a power cut. */
+export function writeAtomically(path: string, data: string | Uint8Array, flush = false): void {
+  const draft = join(dirname(path), `.${basename(path)}.${process.pid}${DRAFT_SUFFIX}`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(draft, data, { flush });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export function remove(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+}
+
+/** No shell expands a `~` in the config, or in `--out=~/site`. */
+export function withHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { Selection } from '../../src/archive/selection.ts';
+import { remove, writeFile } from '../../src/util/files.ts';
+import { api, fork, ingestFixture, later, long, said, shop } from '../support/search.ts';
+import { stemma, succeed } from '../support/stemma.ts';
+
+let root;
+beforeAll(async () => {
+  root = await ingestFixture({ site: 'https://archive.example.org/team/' });
+});
+
+const run = (...args) => succeed([...args, '--root', root]);
+const json = async (...args) => JSON.parse((await run(...args, '--json')).stdout);
+const anchors = async (...args) =>
+  (await json('search', ...args)).hits.map(({ url }) => url.split('#m-')[1]);
+
+test('search prints an inherited message once, with its address, and builds nothing', async () => {
+  const { stdout, stderr } = await run('search', 'copper', 'kettle', '--limit', '1');
+  expect(stdout).toBe(`Mend <b>checkout</b> totals
+Ana · ~/shop
+
+  Claude, 1 Mar 2026: A copper kettle sits there.
+  https://archive.example.org/team/sessions/${shop.id}/#m-${said.phrase}
+
+`);
+  expect(stderr).toContain('2 matches; the first 1 shown.');
+  expect(existsSync(join(root, 'dist'))).toBe(false);
+});
+
+test('search and list take the same filters', async () => {
+  expect(await anchors('kettle', '--since', 'April 2026')).toEqual([later]);
+  const { sessions } = await json('list', '--tag', 'Billing', '--until', '2026-03-01');
+  expect(sessions.map(({ id }) => id)).toEqual([shop.id]);
+  expect((await json('list', '--limit', '2')).sessions).toHaveLength(2);
+  const { stdout } = await run('list', '--directory', '/Users/cy/shop/', '--author', 'ben');
+  expect(stdout).toBe(`${api.id.slice(0, 8)}  2026-04-10  Ben  ~/shop/api  Is it on?\n`);
+});
+
+test('a relative directory starts from here, and a Windows one ignores case', () => {
+  const chosen = (directory, ...paths) => {
+    const filed = (path) => ({ directory: path, place: path, isWindows: /^[A-Z]:/.test(path) });
+    const sessions = new Map(paths.map((path) => [path, filed(path)]));
+    return new Selection({ directory }).sessionsOf({ sessions }).map((one) => one.directory);
+  };
+  const here = process.cwd().replace(/^\/(?:(?:home|Users)\/[^/]+|root)/, '~');
+  expect(chosen('.', here, `${here}/lib`, `${here}2`, null)).toEqual([here, `${here}/lib`]);
+  expect(chosen('d:\\Work', 'D:/work/shop', 'D:/workshop')).toEqual(['D:/work/shop']);
+  expect(() => new Selection({ since: '2026', until: '2025' })).toThrow('No time is both');
+});
+
+test.for([
+  [['list', '--since', '03/04/2026'], 'Write a date like 2026-03-01'],
+  [['search', '?!'], 'Type words or numbers'],
+])('%j is wrong usage', async ([args, advice]) => {
+  const { code, stderr } = await stemma([...args, '--root', root]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(advice)]);
+});
+
+test('cached text follows the config and the store', async () => {
+  const cached = join(root, '.stemma/cache/passages', long.id);
+  expect(await anchors('pelican')).toEqual([]);
+  expect(existsSync(cached)).toBe(true);
+  const search = { thinking: true, toolOutput: true };
+  writeFile(join(root, 'stemma.config.json'), JSON.stringify({ search }));
+  for (const { id } of [long, fork]) remove(join(root, 'content/transcripts', id));
+  expect(await anchors('pelican')).toEqual([said.thinking]);
+  expect(await anchors('walrus')).toEqual([said.command]);
+  expect(existsSync(cached)).toBe(false);
+});

@@ -1,0 +1,76 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { filesBelow, writeFile } from '../../src/util/files.ts';
+import { messagesOf, textOf } from '../support/html.ts';
+import { checkLinks } from '../support/links.ts';
+import { Session, writeSource } from '../support/sessions.ts';
+import { build } from '../support/stemma.ts';
+
+test.for(['/', '/team/'])('the examples have no broken link or anchor under %s', async (base) => {
+  const { dist } = await build(['--base', base]);
+  const { checked, broken } = checkLinks(dist, base);
+  expect(broken).toEqual([]);
+  expect(checked).toBeGreaterThan(1000);
+
+  rmSync(join(dist, 'usage'), { recursive: true });
+  writeFile(join(dist, 'stray.html'), `<a href="${base}sessions/#nowhere">`);
+  expect(checkLinks(dist, base).broken).toEqual(
+    expect.arrayContaining([`index.html: ${base}usage/`, `stray.html: ${base}sessions/#nowhere`]),
+  );
+});
+
+test('addresses and anchors survive a session growing, a new title and new sessions', async () => {
+  const elder = new Session('elder', { cwd: '/srv' });
+  elder.turn('The very start', 'It began here.');
+  const session = elder.fork('grows');
+  session.envelope.cwd = '/srv/shop/web';
+  session.user('Write it down');
+  session.tool(
+    'Write',
+    { file_path: '/srv/shop/web/notes.md', content: '# Notes' },
+    'File created',
+  );
+  const work = () => {
+    for (let step = 0; step < 14; step += 1)
+      session.tool('Bash', { command: `step ${step}` }, 'a line\n'.repeat(6000));
+  };
+  work();
+  const source = writeSource([session]);
+  const before = await build(['--source', source]);
+  const pages = filesBelow(before.dist).filter((file) => /\.(html|md)$/.test(file));
+  const said = (site) =>
+    pages.flatMap((file) =>
+      file.endsWith('.html')
+        ? [...messagesOf(site.read(file))].map(([uuid, message]) =>
+            [file, uuid, textOf(message).slice(0, 60)].join(' '),
+          )
+        : [],
+    );
+  const earlier = said(before);
+
+  work();
+  session.turn('One more thing', 'Done.');
+  session.tool(
+    'Write',
+    { file_path: '/srv/shop/web/NOTES.md', content: '# Louder' },
+    'File created',
+  );
+  session.note({ type: 'custom-title', customTitle: 'A new title' });
+  const other = new Session('other', { cwd: '/srv/shop/api', start: '2025-01-01T00:00:00Z' });
+  other.turn('Write it down', 'Elsewhere.');
+  const after = await build(
+    ['--source', writeSource([session, elder, other], source)],
+    before.root,
+  );
+
+  expect(pages).toEqual(
+    expect.arrayContaining([
+      `sessions/${session.id}/2/index.html`,
+      `lineage/${session.id}/index.html`,
+    ]),
+  );
+  expect(filesBelow(after.dist)).toEqual(expect.arrayContaining(pages));
+  expect(said(after)).toEqual(expect.arrayContaining(earlier));
+  expect(earlier).toHaveLength(18);
+});
