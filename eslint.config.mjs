@@ -23,20 +23,46 @@ const layers = [
   'cli',
 ];
 
-const importDirection = layers.slice(0, -1).map((layer, index) => {
-  const later = `^(\\.\\.\\x2F)+(${layers.slice(index + 1).join('|')})\\x2F`;
+/** Claude Code's tools. Those in the second list are everyday words too, and may be labels. */
+const toolNames =
+  'AskUserQuestion Bash BashOutput EnterPlanMode ExitPlanMode exit_plan_mode Glob Grep KillBash KillShell LS MultiEdit NotebookEdit NotebookRead PowerShell SendMessage TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch';
+const everydayToolNames = 'Agent Edit Monitor Read Skill Task Workflow Write';
+const toolFields =
+  'file_path notebook_path old_string new_string originalFile userModified toolUseResult structured';
+
+const oneOf = (words) => `/^(${words.replaceAll(' ', '|')})$/`;
+const toolKnowledge = [
+  `Literal[value=${oneOf(toolNames)}]`,
+  `:matches(BinaryExpression, SwitchCase, ArrayExpression, Property[key.name=/^(name|tool)$/]) > Literal[value=${oneOf(everydayToolNames)}]`,
+  `Property > Identifier.key[name=${oneOf(`${toolNames} ${everydayToolNames}`)}]`,
+  `:matches(MemberExpression, ObjectPattern > Property) > Identifier[name=${oneOf(toolFields)}]`,
+].map((selector) => ({
+  selector,
+  message: "Use the call's action. Only an agent's own folders may know its tools.",
+}));
+
+function boundaries(layer, index) {
+  const later = `^(\\.\\.\\x2F)+(${layers.slice(index + 1).join('|') || '$^'})\\x2F`;
   const message = `${layer}/ may import only from the folders above it in docs/architecture.md.`;
-  return {
-    files: [`src/${layer}/**`],
-    rules: {
-      'no-restricted-imports': ['error', { patterns: [{ regex: later, message }] }],
-      'no-restricted-syntax': [
-        'error',
-        { selector: `ImportExpression[source.value=/${later}/]`, message },
-      ],
+  const lazyImport = { selector: `ImportExpression[source.value=/${later}/]`, message };
+  return [
+    {
+      files: [`src/${layer}/**`],
+      rules: {
+        'no-restricted-imports': ['error', { patterns: [{ regex: later, message }] }],
+        'no-restricted-syntax': ['error', lazyImport, ...toolKnowledge],
+      },
     },
-  };
-});
+    {
+      // calls.ts hands a stored result to its agent, unread.
+      files: [
+        `src/${layer}/claude-code/**`,
+        ...(layer === 'agents' ? ['src/agents/calls.ts'] : []),
+      ],
+      rules: { 'no-restricted-syntax': ['error', lazyImport] },
+    },
+  ];
+}
 
 export default defineConfig(
   includeIgnoreFile(fileURLToPath(new URL('.gitignore', import.meta.url))),
@@ -61,5 +87,5 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  importDirection,
+  layers.map(boundaries),
 );

@@ -67,8 +67,8 @@ class Log {
     } else if (kind < 0.7) {
       const content = prose.code(200);
       const numbered = content.split('\n').map((line, at) => `${at + 1}\t${line}`);
-      const twin = { type: 'text', file: { filePath: file_path, content } };
-      this.call('Read', { file_path }, numbered.join('\n'), twin);
+      const structured = { type: 'text', file: { filePath: file_path, content } };
+      this.call('Read', { file_path }, numbered.join('\n'), structured);
     } else if (kind < 0.9) {
       const input = { file_path, old_string: prose.code(8), new_string: prose.code(16) };
       this.call('Edit', input, `The file ${file_path} has been updated.`, { filePath: file_path });

@@ -10,6 +10,9 @@ export interface Session extends Summary {
   title: string;
   /** The kind of log that it came from, unless that is Claude Code's own. */
   sourceLabel: string | undefined;
+  /** The name that its replies go under. */
+  assistant: string;
+  commands: { resume: string; fork: string } | undefined;
   descent: Descent;
   /** The directory that it is filed under. */
   place: string | null;

@@ -1,10 +1,12 @@
 // From what is known of each session alone to what is known of them together.
+import { agentOf } from '../agents/agents.ts';
 import type { Curated } from '../config/curation.ts';
 import { LINK_VALUES, type Config } from '../config/schema.ts';
 import { addUsage } from '../model/usage.ts';
 import { labelOf } from '../sources/formats.ts';
 import { compare, distinct, groupBy } from '../util/collections.ts';
 import { shortId } from '../util/format.ts';
+import { quotePath } from '../util/paths.ts';
 import { asRelative, type Archive, type Session } from './archive.ts';
 import { publishedArtefacts } from './artefacts/summary.ts';
 import { isExcluded } from './exclusion.ts';
@@ -72,6 +74,8 @@ export async function assembleArchive(
         ...summary,
         title,
         sourceLabel: labelOf(summary.source),
+        assistant: agentOf(summary.source).assistant,
+        commands: resumeCommands(summary),
         descent,
         spending,
         usage,
@@ -138,4 +142,12 @@ export function linksOf(summary: Summary, templates: Config['links']): Config['l
       address.replaceAll(`{${name}}`, encodeURIComponent(values[name] ?? ''));
     return { label, url: needed.reduce(fill, url) };
   });
+}
+
+/** The commands that take a session up again, where there are any that would work. */
+function resumeCommands({ id, directory, source, lacksMain }: Summary): Session['commands'] {
+  const commands = lacksMain ? undefined : agentOf(source).resumeCommands(id);
+  const enter =
+    directory === null ? '' : `cd ${quotePath(directory.replace(/^[A-Z]:$/, '$&/'))} && `;
+  return commands && { resume: enter + commands.resume, fork: enter + commands.fork };
 }

@@ -1,8 +1,9 @@
 // How a conversation went on from some point in it: what forks are compared by.
+import { changesMade } from '../model/actions.ts';
+import { linesChanged } from '../model/hunks.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import { fileChangeOf } from '../transcript/calls/files.ts';
+import type { Item, Transcript } from '../model/transcript.ts';
 import { everyThread, itemsOf, liveItemsOf } from '../transcript/transcript.ts';
-import type { Item, Transcript } from '../transcript/types.ts';
 import { compare } from '../util/collections.ts';
 import { normalisePath } from '../util/paths.ts';
 import type { MessageRef } from './summary.ts';
@@ -23,17 +24,18 @@ const FILES_NAMED = 6;
 /** Each change to a file, at its line. A subagent's stand at the call that started it. */
 function fileChangesOf(transcript: Transcript, addresses: Map<Item, MessageAddress>) {
   const starts = new Map<string | undefined, number>();
-  for (const { agent, startedBy } of transcript.agents) {
+  for (const { agent, startedBy } of transcript.subagents) {
     if (startedBy) starts.set(agent, starts.get(startedBy.agent) ?? startedBy.call.line);
   }
   return everyThread(transcript).flatMap((thread) =>
     itemsOf(thread).flatMap((item) => {
-      const change = item.kind === 'call' && fileChangeOf(item);
       const address = addresses.get(item);
-      if (!change || !address) return [];
+      if (item.kind !== 'call' || !address) return [];
       const line = thread.agent === undefined ? item.line : (starts.get(thread.agent) ?? -1);
-      const { path, added, removed } = change;
-      return { line, file: { path: normalisePath(path), added, removed, address } };
+      return changesMade(item.action).map((change) => ({
+        line,
+        file: { path: normalisePath(change.path), ...linesChanged(change), address },
+      }));
     }),
   );
 }

@@ -7,7 +7,7 @@ import type { Relative } from './lineage/families.ts';
 import { neighboursOf } from './lineage/sections.ts';
 import type { MessageRef } from './summary.ts';
 
-export interface Ancestor extends Pick<Session, 'id' | 'title' | 'agents'> {
+export interface Ancestor extends Pick<Session, 'id' | 'title' | 'subagents'> {
   parent: Parent | null;
   inheritedThrough: string | null;
   lacksEarlyHistory: boolean;
@@ -52,9 +52,9 @@ export function contextOf(
   const family = archive.familyOf.get(session.id);
   return {
     session,
-    ancestors: ancestors.map(({ id, title, agents, descent }) => {
+    ancestors: ancestors.map(({ id, title, subagents, descent }) => {
       const { parent, inheritedThrough, lacksEarlyHistory } = descent;
-      return { id, title, agents, parent, inheritedThrough, lacksEarlyHistory };
+      return { id, title, subagents, parent, inheritedThrough, lacksEarlyHistory };
     }),
     forkPoint: ancestors[0]?.messageRefs[session.descent.parent?.forkPoint ?? ''] ?? null,
     children: (archive.children.get(session.id) ?? []).flatMap(({ id, title, descent, opening }) =>

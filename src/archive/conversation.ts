@@ -1,6 +1,6 @@
 // A session's whole conversation from the root, also where its own file starts later.
 import type { Parent } from '../model/catalogue.ts';
-import type { Abandoned, Item, Transcript } from '../transcript/types.ts';
+import type { Abandoned, Item, Transcript } from '../model/transcript.ts';
 import type { Ancestor } from './context.ts';
 import type { OpenSession } from './open.ts';
 
@@ -13,7 +13,7 @@ export interface HistoryEntry {
   departures: { id: string; title: string; parent: Parent }[];
 }
 
-type Link = Omit<Ancestor, 'agents'>;
+type Link = Omit<Ancestor, 'subagents'>;
 
 interface Conversation {
   entries: HistoryEntry[];

@@ -1,3 +1,4 @@
+import type { Agent } from '../agents/agent.ts';
 import type { Config, SessionRules } from '../config/schema.ts';
 import { threadsOf, type SessionRecords } from '../model/records.ts';
 import { hideHomeFolders } from '../redact/home.ts';
@@ -15,13 +16,11 @@ export interface RuleSubject {
   startedAt: string | null;
 }
 
-export function ruleSubjectOf(id: string, session: SessionRecords): RuleSubject {
+export function ruleSubjectOf(agent: Agent, id: string, session: SessionRecords): RuleSubject {
   const records = threadsOf(session).flat();
   const spoken = records.filter((record) => record.message && !record.isMeta);
   // A fork opens with its parent's records, and may have been launched elsewhere.
-  const own = spoken.slice(
-    spoken.findLastIndex((record) => record.requestSessionId ?? record.forkedFrom) + 1,
-  );
+  const own = spoken.slice(spoken.findLastIndex(agent.isCopied) + 1);
   const launches = [spoken, own].map((some) => some.find(({ cwd }) => cwd)?.cwd);
   return {
     id,

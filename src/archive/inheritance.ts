@@ -1,5 +1,5 @@
+import type { Item, Subagent, Thread, Transcript } from '../model/transcript.ts';
 import { lineOf } from '../transcript/transcript.ts';
-import type { Agent, Item, Thread, Transcript } from '../transcript/types.ts';
 
 /** What a session's file copied from earlier sessions. */
 export interface Inheritance {
@@ -23,8 +23,8 @@ export interface Ownership {
 export function ownershipOf(transcript: Transcript, inheritance: Inheritance): Ownership {
   const lastInheritedLine = lineOf(transcript, inheritance.inheritedThrough);
   const uuids = new Set(inheritance.borrowed);
-  const agents = new Map<string | undefined, Agent>(
-    transcript.agents.map((agent) => [agent.agent, agent]),
+  const agents = new Map<string | undefined, Subagent>(
+    transcript.subagents.map((agent) => [agent.agent, agent]),
   );
 
   // Notices have no owner of their own, so they go with the copied history around them.

@@ -1,7 +1,7 @@
+import type { Transcript } from '../model/transcript.ts';
 import { outputFinder, readSession } from '../store/read.ts';
 import { layOut, type Layout } from '../transcript/pages.ts';
 import { readTranscript } from '../transcript/transcript.ts';
-import type { Transcript } from '../transcript/types.ts';
 import type { SessionContext } from './context.ts';
 import { ownershipOf, type Ownership } from './inheritance.ts';
 
@@ -34,12 +34,12 @@ export function openSession(store: string, context: SessionContext): OpenSession
 }
 
 /** The session that holds a subagent: this one, or the ancestor that it stayed with. */
-export function homeOfAgent(
+export function homeOfSubagent(
   { session, ancestors }: SessionContext,
   agent: string,
 ): { session: string; agent: string; title: string } | undefined {
-  for (const { id, agents } of [session, ...ancestors]) {
-    const title = agents.find((candidate) => candidate.id === agent)?.title;
+  for (const { id, subagents } of [session, ...ancestors]) {
+    const title = subagents.find((candidate) => candidate.id === agent)?.title;
     if (title !== undefined) return { session: id, agent, title };
   }
   return undefined;

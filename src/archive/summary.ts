@@ -1,14 +1,14 @@
 // All that is held of a session while the whole archive is worked on.
-import { MEMORY_SOURCE } from '../model/memory.ts';
+import { agentOf } from '../agents/agents.ts';
+import type { LineageFacts } from '../model/lineage.ts';
 import { threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
+import { MEMORY_SOURCE } from '../model/sources.ts';
+import type { Item } from '../model/transcript.ts';
 import { readSession, type StoredSession } from '../store/read.ts';
-import { isReply } from '../transcript/classify.ts';
-import { excerptOf } from '../transcript/excerpt.ts';
 import { layOut } from '../transcript/pages.ts';
-import { givenTitle, promptTitle, tagsOf } from '../transcript/title.ts';
+import { excerptOf, givenTitle, promptTitle, tagsOf } from '../transcript/title.ts';
 import { everyThread, itemsOf, liveItemsOf, readTranscript } from '../transcript/transcript.ts';
-import type { Item } from '../transcript/types.ts';
 import { repliesOf, type ReplyUsage } from '../transcript/usage.ts';
 import { compare, distinct } from '../util/collections.ts';
 import { isWindowsPath, normalisePath } from '../util/paths.ts';
@@ -17,7 +17,7 @@ import { summariseArtefacts, type ArtefactSummary } from './artefacts/summary.ts
 import { branchSummariser, type BranchSummary } from './branch-summary.ts';
 import { ruleSubjectOf, type RuleSubject } from './exclusion.ts';
 import { NO_INHERITANCE, ownershipOf, type Inheritance } from './inheritance.ts';
-import { lineageFacts, type LineageFacts } from './lineage/facts.ts';
+import { lineageFacts } from './lineage/facts.ts';
 import { workOf, type Work } from './work.ts';
 
 /** A message as other pages refer to it. */
@@ -56,7 +56,7 @@ export interface Summary {
   toolCalls: number;
   rewinds: number;
   pages: number;
-  agents: { id: string; title: string }[];
+  subagents: { id: string; title: string }[];
   work: Work;
   artefacts: ArtefactSummary[];
   /** Where their paths start. Unlike `directory`, it is the same whatever proves to be inherited. */
@@ -81,7 +81,7 @@ function settingOf(records: StoredRecord[]) {
   return {
     directory: cwd ? normalisePath(cwd) : null,
     isWindows: isWindowsPath(cwd ?? ''),
-    // Outside a repository, or off any branch, Claude Code writes HEAD.
+    // Outside a repository, or off any branch, the branch is recorded as HEAD.
     branches: distinct(spoken.map((record) => record.gitBranch)).filter(
       (name) => name !== '' && name !== 'HEAD',
     ),
@@ -95,6 +95,7 @@ export function summarise(
   session: StoredSession,
   request: SummaryRequest = { ...NO_INHERITANCE, referenced: [] },
 ): Summary {
+  const agent = agentOf(session.meta.source);
   const transcript = readTranscript(session);
   const { pages, addresses } = layOut(session.id, transcript);
   const { lastInheritedLine, isBorrowed } = ownershipOf(transcript, request);
@@ -131,20 +132,20 @@ export function summarise(
     hasWithdrawals: everyRecord.some(({ withdrawn }) => withdrawn),
     givenTitle: isMemory
       ? `Memory of ${setting.directory ?? 'a project'}`
-      : (givenTitle(session.main) ?? null),
+      : givenTitle(agent, session.main),
     promptTitle: opening ? promptTitle(opening) : (refTo(command)?.excerpt ?? null),
     opening: refTo(opening),
     closing: refTo(own.findLast((item) => item.kind === 'reply')),
     ...setting,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
-    models: distinct(records.filter(isReply).map((record) => record.message?.model)),
+    models: distinct(records.filter(agent.isReply).map((record) => record.message?.model)),
     tags: tagsOf(session.main),
     prompts: counted.filter((item) => item.kind === 'prompt' && !item.midTurn).length,
     replies: counted.filter((item) => item.kind === 'reply').length,
     toolCalls: counted.filter((item) => item.kind === 'call').length,
     rewinds: transcript.rewinds.filter((uuid) => !request.borrowed.includes(uuid)).length,
     pages: pages.get(transcript.main)?.length ?? 1,
-    agents: transcript.agents.map(({ agent, title }) => ({ id: agent, title })),
+    subagents: transcript.subagents.map(({ agent: id, title }) => ({ id, title })),
     work: workOf(
       everyThread(transcript).flatMap((thread) =>
         itemsOf(thread).filter((item) => !isMemory && !isBorrowed(item, thread)),
@@ -179,10 +180,11 @@ export interface SessionFacts {
 }
 
 export function factsOf(session: StoredSession): SessionFacts {
+  const agent = agentOf(session.meta.source);
   return {
-    lineage: lineageFacts(session.id, session.main),
-    replies: repliesOf(session),
-    ruleSubject: ruleSubjectOf(session.id, session),
+    lineage: lineageFacts(agent, session.id, session.main),
+    replies: repliesOf(agent, session),
+    ruleSubject: ruleSubjectOf(agent, session.id, session),
     summary: summarise(session),
   };
 }

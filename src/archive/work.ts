@@ -1,11 +1,11 @@
 // What came of a session, as its calls record it.
 import { posix } from 'node:path';
+import { changesMade, pathsOf, type Action, type PullRequest } from '../model/actions.ts';
+import { linesChanged, type LineCounts } from '../model/hunks.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import { fileChangeOf, filePathOf } from '../transcript/calls/files.ts';
-import { commitsOf, pullRequestsOf } from '../transcript/calls/git.ts';
-import { statusOf } from '../transcript/calls/status.ts';
-import type { Item, ToolCall } from '../transcript/types.ts';
+import type { Item, ToolCall } from '../model/transcript.ts';
+import { commitsOf, pullRequestsOf } from '../transcript/git.ts';
 import { compare, groupBy, sum } from '../util/collections.ts';
 import { isWholePath, normalisePath } from '../util/paths.ts';
 
@@ -14,13 +14,13 @@ export interface FileAccess {
   tool: string;
   address: MessageAddress;
   /** Undefined for a read. */
-  change: { added: number; removed: number } | undefined;
+  change: LineCounts | undefined;
 }
 
 export interface Work {
   files: { path: string; accesses: FileAccess[] }[];
   commits: { hash: string; subject: string; address: MessageAddress }[];
-  pullRequests: { number: number; url: string }[];
+  pullRequests: PullRequest[];
   tools: { name: string; calls: number; failures: number }[];
 }
 
@@ -45,14 +45,20 @@ export function wholePath(directory: string | null, recorded: string): string {
     : posix.join(directory, path);
 }
 
+export function filesAccessed(action: Action): { path: string; change: LineCounts | undefined }[] {
+  const isRead = action.kind === 'read' || (action.kind === 'other' && action.resembles === 'read');
+  if (isRead && action.status === 'ok')
+    return pathsOf(action).map((path) => ({ path, change: undefined }));
+  return changesMade(action).map((file) => ({ path: file.path, change: linesChanged(file) }));
+}
+
 function filesOf(calls: PlacedCall[], directory: string | null): Work['files'] {
-  const accessed = calls.flatMap(({ call, address }) => {
-    const path = statusOf(call) === 'ok' ? filePathOf(call) : undefined;
-    if (path === undefined) return [];
-    const lines = fileChangeOf(call);
-    const change = lines && { added: lines.added, removed: lines.removed };
-    return { path: wholePath(directory, path), access: { tool: call.name, address, change } };
-  });
+  const accessed = calls.flatMap(({ call: { name: tool, action }, address }) =>
+    filesAccessed(action).map(({ path, change }) => ({
+      path: wholePath(directory, path),
+      access: { tool, address, change },
+    })),
+  );
   return [...groupBy(accessed, ({ path }) => path)]
     .map(([path, own]) => ({ path, accesses: own.map(({ access }) => access) }))
     .sort((a, b) => compare(a.path, b.path));
@@ -68,8 +74,11 @@ export function workOf(
     const address = addresses.get(call);
     return call.kind === 'call' && address ? { call, address } : [];
   });
+  const runs = calls.flatMap(({ call: { action }, address }) =>
+    action.kind === 'run' ? { action, address } : [],
+  );
   const pullRequests = [
-    ...calls.flatMap(({ call }) => pullRequestsOf(call)),
+    ...runs.flatMap(({ action }) => pullRequestsOf(action)),
     ...records.flatMap(({ prNumber: number, prUrl: url }) =>
       number !== undefined && url ? { number, url } : [],
     ),
@@ -77,15 +86,15 @@ export function workOf(
   const named = calls.filter(({ call }) => call.name !== '');
   return {
     files: filesOf(calls, directory),
-    commits: calls.flatMap(({ call, address }) =>
-      commitsOf(call).map((commit) => ({ ...commit, address })),
+    commits: runs.flatMap(({ action, address }) =>
+      commitsOf(action).map((commit) => ({ ...commit, address })),
     ),
     pullRequests: [...new Map(pullRequests.map((pull) => [pull.url, pull])).values()],
     tools: [...groupBy(named, ({ call }) => call.name)].map(([name, own]) => {
       return {
         name,
         calls: own.length,
-        failures: own.filter(({ call }) => statusOf(call) === 'failed').length,
+        failures: own.filter(({ call }) => call.action.status === 'failed').length,
       };
     }),
   };

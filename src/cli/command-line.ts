@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
-import { quotePath } from '../emit/shell.ts';
 import { isWithin } from '../util/files.ts';
+import { quotePath } from '../util/paths.ts';
 
 export function shownPath(path: string): string {
   return isWithin('.', path) ? relative('.', path) || '.' : path;

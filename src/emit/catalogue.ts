@@ -7,8 +7,8 @@ import {
   type Catalogue,
   type SessionEntry,
 } from '../model/catalogue.ts';
-import { MEMORY_SOURCE } from '../model/memory.ts';
 import { routes, withBase } from '../model/routes.ts';
+import { MEMORY_SOURCE } from '../model/sources.ts';
 import { addUsage } from '../model/usage.ts';
 
 export function catalogueOf(archive: Archive, base: string): Catalogue {
@@ -29,7 +29,7 @@ export function sessionEntry(session: SessionContext['session']): SessionEntry {
   return sessionFrontmatter.parse({
     ...session,
     branch: session.branches[0] ?? null,
-    subagents: session.agents.length,
+    subagents: session.subagents.length,
     parent: session.descent.parent,
   });
 }

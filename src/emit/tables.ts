@@ -2,14 +2,9 @@
 import type { Session } from '../archive/archive.ts';
 import type { OpenSession } from '../archive/open.ts';
 import { routes } from '../model/routes.ts';
-import { planOf } from '../transcript/calls/plan.ts';
-import { statusOf } from '../transcript/calls/status.ts';
-import { promptText } from '../transcript/title.ts';
 import { everyThread } from '../transcript/transcript.ts';
-import type { Item } from '../transcript/types.ts';
-import { asString } from '../util/json.ts';
-import { presentTool } from './tools/present.ts';
-import { speakerOf } from './views.ts';
+import { messageText } from './text.ts';
+import { speakerOf, Views } from './views.ts';
 
 export const SCHEMA = `
 CREATE TABLE sessions (
@@ -57,13 +52,6 @@ export function insertEdge({ id, descent: { parent, reason } }: Session, insert:
   });
 }
 
-function textOf(item: Item, { session }: OpenSession): string {
-  if (item.kind === 'call')
-    return planOf(item) ?? asString(item.input.command) ?? presentTool(item, session).subject;
-  if (item.kind === 'notice') return [item.label, item.text].filter(Boolean).join('\n');
-  return item.kind === 'prompt' ? promptText(item) : item.text;
-}
-
 export function insertSession(
   open: OpenSession,
   link: (route: string) => string,
@@ -84,6 +72,7 @@ export function insertSession(
     url: link(routes.session(id)),
   });
 
+  const views = new Views(directory);
   const calls = new Map<string, number>();
   for (const thread of everyThread(open.transcript)) {
     for (const { items, abandoned } of thread.turns) {
@@ -95,10 +84,10 @@ export function insertSession(
           agent: thread.agent,
           uuid: item.uuid,
           kind: item.kind,
-          speaker: item.kind === 'notice' ? null : speakerOf(item, author, thread.agent),
+          speaker: item.kind === 'notice' ? null : speakerOf(item, open.session, thread.agent),
           time: item.time,
           abandoned: abandoned !== undefined,
-          text: textOf(item, open),
+          text: messageText(item, views).main,
           url: link(routes.message(address)),
         });
         if (item.kind !== 'call') continue;
@@ -107,7 +96,7 @@ export function insertSession(
           message_id: message,
           session_id: id,
           name: item.name,
-          status: statusOf(item),
+          status: item.action.status,
           input: JSON.stringify(item.input),
           result: item.result?.text,
         });

@@ -1,18 +1,18 @@
-import type { Item, ToolCall } from '../transcript/types.ts';
+import type { Session } from '../archive/archive.ts';
+import type { Item, ToolCall } from '../model/transcript.ts';
+import { presentCall, type CallView } from './calls/present.ts';
 import { inertProse, type Prose } from './prose/prose.ts';
-import { presentTool } from './tools/present.ts';
-import type { ToolView } from './tools/view.ts';
 
 /** A session's page and its Markdown show the same things, so each is worked out once. */
 export class Views {
-  private readonly tools = new Map<ToolCall, ToolView>();
+  private readonly calls = new Map<ToolCall, CallView>();
   private readonly texts = new Map<string, Prose>();
 
-  constructor(private readonly directory: string | null) {}
+  constructor(readonly directory: string | null) {}
 
-  tool(call: ToolCall): ToolView {
-    const view = this.tools.get(call) ?? presentTool(call, { directory: this.directory });
-    this.tools.set(call, view);
+  call(call: ToolCall): CallView {
+    const view = this.calls.get(call) ?? presentCall(call.action, this.directory);
+    this.calls.set(call, view);
     return view;
   }
 
@@ -23,9 +23,13 @@ export class Views {
   }
 }
 
-/** Who an item is from. In a subagent's thread, the prompts are Claude's. */
-export function speakerOf(item: Item, author: string, agent: string | undefined): string {
+/** Who an item is from. In a subagent's thread, the prompts are the assistant's. */
+export function speakerOf(
+  item: Item,
+  { author, assistant }: Pick<Session, 'author' | 'assistant'>,
+  subagent: string | undefined,
+): string {
   if (item.speaker !== undefined) return item.speaker;
-  if (agent !== undefined) return item.kind === 'prompt' ? 'Claude' : 'Subagent';
-  return item.kind === 'prompt' ? author : 'Claude';
+  if (subagent !== undefined) return item.kind === 'prompt' ? assistant : 'Subagent';
+  return item.kind === 'prompt' ? author : assistant;
 }

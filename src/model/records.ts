@@ -1,3 +1,4 @@
+import { append } from '../util/collections.ts';
 import { derivedUuid } from '../util/ids.ts';
 import { asObjects, asString, type Json, type JsonObject } from '../util/json.ts';
 
@@ -77,7 +78,8 @@ export interface SessionContent extends SessionRecords {
   outputs: Map<string, string>;
 }
 
-export const SYNTHETIC_MODEL = '<synthetic>';
+/** Stands in the store for content that is never kept. */
+export const LEFT_OUT = '[left out]';
 
 export function keyOf(record: StoredRecord): string {
   return record.key ?? record.uuid ?? JSON.stringify(record);
@@ -117,17 +119,6 @@ export function unwrap(record: StoredRecord): StoredRecord {
   return record.data?.message ?? record;
 }
 
-/** What Claude Code puts before the output of a local command. */
-export function isCaveat(record: StoredRecord): boolean {
-  const text = record.isMeta ? textOf(record.message?.content) : '';
-  return text.startsWith('Caveat:') || text.startsWith('<local-command-caveat>');
-}
-
-/** How Claude Code words the prompt that hands a plan to a new session. */
-export function handsOverPlan(prompt: string): boolean {
-  return prompt.startsWith('Implement the following plan:');
-}
-
 export function uuidOf(record: StoredRecord): string {
   return record.uuid ?? derivedUuid(keyOf(record));
 }
@@ -135,4 +126,23 @@ export function uuidOf(record: StoredRecord): string {
 /** The uuid in a message's address. That of a subagent's message is not its wrapper's. */
 export function messageUuid(record: StoredRecord): string {
   return unwrap(record).uuid ?? uuidOf(record);
+}
+
+/** Subagents whose records lie in the main file, each as a chain of its own. */
+export function inlineSubagents(main: StoredRecord[]): Map<string, StoredRecord[]> {
+  const subagents = new Map<string, StoredRecord[]>();
+  const owners = new Map<string | undefined, string>();
+  let latest: string | undefined;
+  for (const record of main.filter(({ isSidechain }) => isSidechain)) {
+    const chained = record.parentUuid && (owners.get(record.parentUuid) ?? latest);
+    latest = record.agentId ?? chained ?? uuidOf(record);
+    if (record.uuid) owners.set(record.uuid, latest);
+    append(subagents, latest, record);
+  }
+  return subagents;
+}
+
+export function timeOf(record: StoredRecord): number | undefined {
+  const time = Date.parse(record.timestamp ?? '');
+  return Number.isNaN(time) ? undefined : time;
 }

@@ -1,10 +1,9 @@
 // A block of an unknown kind is stored as it came, less what is taken out here. That is not done
 // as it is read, since a history's uuids are made from its blocks, and stored blocks need it too.
 import type { RedactionOptions } from '../config/schema.ts';
+import { LEFT_OUT } from '../model/records.ts';
 import { asString, isObject, type Json, type JsonObject } from '../util/json.ts';
 import { isGenerated } from './values.ts';
-
-export const LEFT_OUT = '[left out]';
 
 const RESULT_TYPE = /[_-](?:result|output)$/;
 const THINKING_TYPE = /^(?:reasoning|thinking)/;

@@ -1,16 +1,16 @@
-import { MEMORY_SOURCE } from '../model/memory.ts';
+import { CLAUDE_CODE, MEMORY_SOURCE } from '../model/sources.ts';
 import { agentchat } from './agentchat.ts';
 import { autogen } from './autogen.ts';
 import { claudeAi } from './claude-ai/read.ts';
 import { isZippedExport } from './claude-ai/zip.ts';
-import { CLAUDE_CODE, JSONL } from './claude-code/layout.ts';
+import { JSONL } from './claude-code/layout.ts';
 import { readMemory } from './claude-code/memory.ts';
+import { printMode } from './claude-code/print-mode.ts';
 import { readClaudeCode } from './claude-code/read.ts';
 import { coral } from './coral.ts';
 import { dify } from './dify.ts';
 import { headOf, openingOf } from './documents.ts';
 import { messages } from './messages.ts';
-import { printMode } from './print-mode.ts';
 import type { Format, Reader, ReadReport, SourceGroup } from './source.ts';
 
 /** The first that recognises a file reads it, so the least particular come last. */

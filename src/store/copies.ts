@@ -1,25 +1,59 @@
 // A message leaves more of itself in a session than its own record.
 import { isDeepStrictEqual } from 'node:util';
-import { blocksOf, isCaveat, keyOf, type StoredRecord } from '../model/records.ts';
-import { groupBy } from '../util/collections.ts';
-import type { JsonObject } from '../util/json.ts';
-import { commandIn, distinctive, textsOf } from './texts.ts';
+import type { Agent } from '../agents/agent.ts';
+import { callsIn, type StoredCall } from '../agents/calls.ts';
+import { pathsOf } from '../model/actions.ts';
+import { blocksOf, keyOf, textOf, unwrap, type StoredRecord } from '../model/records.ts';
+import { distinct, groupBy } from '../util/collections.ts';
+import { asString, type JsonObject } from '../util/json.ts';
+import { normalisePath } from '../util/paths.ts';
+import type { Tombstone } from './layout.ts';
 
-export function withoutForkSuffix(title: string): string {
-  return title.replace(/(?:…|\.{3})?(?: \((?:fork|branch)[^)]*\))*$/i, '');
+/** A shorter text, such as "yes", is in too many others to say that they copy it. */
+const DISTINCTIVE_LENGTH = 12;
+
+export function distinctive(texts: string[]): string[] {
+  return distinct(texts).filter(({ length }) => length >= DISTINCTIVE_LENGTH);
 }
 
-function callsIn(record: StoredRecord): JsonObject[] {
+export function squeezed(texts: (string | undefined)[]): string[] {
+  return texts.map((text = '') => text.replace(/\s+/g, ' ').trim()).filter(Boolean);
+}
+
+/** What was said, thought, queued or returned, in a form that can be looked for in other records. */
+export function textsOf(record: StoredRecord): string[] {
+  const { content, attachment, customTitle } = unwrap(record);
+  const inBlocks = blocksOf(record).map(
+    (block) => asString(block.text ?? block.thinking) ?? textOf(block.content),
+  );
+  return squeezed([...inBlocks, textOf(content ?? attachment?.prompt), customTitle]);
+}
+
+/** A slash or shell command as the line that was typed, and as the part after its name. */
+export function commandIn(
+  agent: Agent,
+  record: StoredRecord,
+): { line: string; rest: string } | undefined {
+  for (const part of textsOf(record).flatMap(agent.partsOfText)) {
+    const rest = part.text.trim();
+    if (part.kind === 'command') return { line: `${part.name} ${rest}`.trim(), rest };
+    if (part.kind === 'notice' && part.notice === 'shell' && rest)
+      return { line: `!${rest}`, rest };
+  }
+  return undefined;
+}
+
+function callBlocks(record: StoredRecord): JsonObject[] {
   return blocksOf(record).filter((block) => block.type === 'tool_use' && block.id);
 }
 
 /** The results of the calls in `callers`, and any repeat of a call. Some formats give many calls one id. */
 export function answersTo(callers: StoredRecord[], records: StoredRecord[]): StoredRecord[] {
-  const calls = groupBy(callers.flatMap(callsIn), ({ id }) => id);
+  const calls = groupBy(callers.flatMap(callBlocks), ({ id }) => id);
   // A result can come before its call.
   const open = new Set<unknown>(calls.keys());
   return records.filter((record) => {
-    const repeats = callsIn(record).filter((call) => {
+    const repeats = callBlocks(record).filter((call) => {
       const isSame = calls.get(call.id)?.some((one) => isDeepStrictEqual(one.input, call.input));
       if (isSame) open.add(call.id);
       else open.delete(call.id);
@@ -36,35 +70,24 @@ export function asidesBefore(replies: Set<string>, records: StoredRecord[]): Sto
     const isSaid =
       record.key?.startsWith('aside/') &&
       record.type === 'assistant' &&
-      callsIn(record).length === 0;
+      callBlocks(record).length === 0;
     return isSaid && next?.type === 'assistant' && replies.has(keyOf(next));
   });
 }
 
-const NOTIFICATION = /^<(?:task|agent)-notification>.*?<tool-use-id>(.*?)</;
-const COMMAND_OUTPUT = /^<(?:bash|local-command)-std(?:out|err)>/;
-
-/** Recognises what only makes sense with the given records: it names their call, or follows their command. */
-function dependantFinder(
-  originals: StoredRecord[],
-): (record: StoredRecord, text: string) => boolean {
-  const calls = new Set<unknown>(originals.flatMap(callsIn).map(({ id }) => id));
-  const commands = new Set(originals.flatMap((record) => (commandIn(record) && record.uuid) ?? []));
-  return (record, text) => {
-    const { sourceToolUseID, parentToolUseID, toolUseId, parentUuid = '', isMeta } = record;
-    const named = [sourceToolUseID, parentToolUseID, toolUseId, NOTIFICATION.exec(text)?.[1]];
-    if (named.some((id) => calls.has(id))) return true;
-    return commands.has(parentUuid) && (isMeta ? !isCaveat(record) : COMMAND_OUTPUT.test(text));
-  };
-}
-
 /** Recognises what repeats the given records, or only makes sense with them. */
-export function copyFinder(withdrawn: StoredRecord[]): (record: StoredRecord) => boolean {
-  const dependsOn = dependantFinder(withdrawn);
+export function copyFinder(
+  agent: Agent,
+  withdrawn: StoredRecord[],
+): (record: StoredRecord) => boolean {
+  const callIds = new Set<unknown>(withdrawn.flatMap(callBlocks).map(({ id }) => id));
+  const commandUuids = new Set(
+    withdrawn.flatMap((record) => (commandIn(agent, record) && record.uuid) ?? []),
+  );
   // Every use of a skill or a command is given the same expansion.
   const originals = withdrawn.filter(({ isMeta }) => !isMeta);
   const commands = originals
-    .flatMap((record) => commandIn(record) ?? [])
+    .flatMap((record) => commandIn(agent, record) ?? [])
     .filter(({ rest }) => rest);
   const long = distinctive([...originals.flatMap(textsOf), ...commands.map(({ line }) => line)]);
 
@@ -85,25 +108,52 @@ export function copyFinder(withdrawn: StoredRecord[]): (record: StoredRecord) =>
   return (record) => {
     const texts = textsOf(record);
     const [first = ''] = texts;
-    if (dependsOn(record, first)) return true;
+    const { calls, followsCommand, isQueued, isRelay } = agent.dependenceOf(record);
+    if (calls.some((id) => callIds.has(id))) return true;
+    if (followsCommand && commandUuids.has(record.parentUuid ?? '')) return true;
 
     const holdsOne = () => texts.some((text) => long.some((original) => text.includes(original)));
     if (record.type === 'custom-title') {
       // A fork's default title is the start of its first prompt.
-      const title = withoutForkSuffix(first);
+      const title = agent.withoutForkSuffix(first);
       return (
         title !== '' && (holdsOne() || [...typed, ...long].some((text) => text.startsWith(title)))
       );
     }
-    const isQueued = record.type === 'queue-operation' || record.attachment !== undefined;
     if (isQueued && texts.some((text) => typed.has(text))) return true;
-    const relays =
-      isQueued ||
-      record.isCompactSummary ||
-      record.isMeta ||
-      record.toolUseResult?.agentId ||
-      first.startsWith('<task-notification>');
-    if (relays && holdsOne()) return true;
+    if (isRelay && holdsOne()) return true;
     return texts.some((text) => repeats.has(`${occasionOf(record)}/${text}`));
   };
+}
+
+export interface FileCall extends StoredCall {
+  path: string;
+  result: StoredRecord;
+}
+
+/** The answered calls that name a file, once for each file. */
+export function fileCalls(calls: StoredCall[]): FileCall[] {
+  return calls.flatMap(({ result, ...call }) =>
+    result
+      ? pathsOf(call.action).map((path) => ({ ...call, result, path: normalisePath(path) }))
+      : [],
+  );
+}
+
+/** An edit's result holds the whole file as it was, and so what earlier calls read or wrote there. */
+export function fileCopyTombstones(
+  agent: Agent,
+  records: StoredRecord[],
+  withdrawn: FileCall[],
+): Tombstone[] {
+  const byPath = groupBy(withdrawn, ({ path }) => path);
+  const isLater = ({ path, result }: FileCall) =>
+    byPath
+      .get(path)
+      ?.some(
+        ({ record }) => (unwrap(result).timestamp ?? 'unknown') >= (unwrap(record).timestamp ?? ''),
+      );
+  return (withdrawn.length === 0 ? [] : fileCalls(callsIn(agent, records)))
+    .filter((edit) => agent.carriesFile(edit.result) && isLater(edit))
+    .map(({ result }) => ({ fileCopy: keyOf(result) }));
 }

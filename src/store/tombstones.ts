@@ -1,16 +1,16 @@
 // Which lines of `withdrawn.jsonl` stand for a record, and which records a line reaches.
 import { existsSync } from 'node:fs';
-import { blocksOf, isCaveat, keyOf, type StoredRecord } from '../model/records.ts';
+import type { Agent } from '../agents/agent.ts';
+import { blocksOf, keyOf, type StoredRecord } from '../model/records.ts';
 import { append } from '../util/collections.ts';
 import { fingerprintOf } from '../util/files.ts';
 import { hash, hashValue } from '../util/ids.ts';
-import { withoutForkSuffix } from './copies.ts';
 import { sessionFiles, storedIds, type Tombstone } from './layout.ts';
 import { readTombstones } from './read.ts';
 
-export function tombstoneOf(record: StoredRecord): Tombstone {
-  // Unrelated sessions can open with one and the same caveat.
-  if (record.uuid === undefined || isCaveat(record)) return { key: keyOf(record) };
+export function tombstoneOf(agent: Agent, record: StoredRecord): Tombstone {
+  // Boilerplate has the same uuid in unrelated sessions, which must keep theirs.
+  if (record.uuid === undefined || agent.isBoilerplate(record)) return { key: keyOf(record) };
   return {
     key: record.uuid,
     copies: true,
@@ -20,16 +20,16 @@ export function tombstoneOf(record: StoredRecord): Tombstone {
 }
 
 /** An SDK fork renews the uuid of a record that wraps a subagent's message, but not the message's. */
-export function tombstonesOf(record: StoredRecord): Tombstone[] {
+export function tombstonesOf(agent: Agent, record: StoredRecord): Tombstone[] {
   const wrapped = record.data?.message;
-  return wrapped?.uuid === undefined
-    ? [tombstoneOf(record)]
-    : [tombstoneOf(record), tombstoneOf(wrapped)];
+  return [record, ...(wrapped?.uuid === undefined ? [] : [wrapped])].map((one) =>
+    tombstoneOf(agent, one),
+  );
 }
 
 /** A fork copies its parent's title and pull requests, which have no ids, so a digest stands for each. */
-function labelKey({ customTitle, prUrl }: StoredRecord): string | undefined {
-  const label = customTitle === undefined ? prUrl : withoutForkSuffix(customTitle);
+function labelKey(agent: Agent, { customTitle, prUrl }: StoredRecord): string | undefined {
+  const label = customTitle === undefined ? prUrl : agent.withoutForkSuffix(customTitle);
   return label ? `label/${hash(label, 8)}` : undefined;
 }
 
@@ -55,24 +55,32 @@ export function tombstonesReaching(record: StoredRecord, shared: SharedTombstone
 
 /** `parts` are those of withdrawn sessions that the record's own session has copied from. */
 export function isCopiedLabel(
+  agent: Agent,
   record: StoredRecord,
   shared: SharedTombstones,
   parts: Set<string>,
 ): boolean {
-  return shared.get(labelKey(record) ?? '')?.some(({ part = '' }) => parts.has(part)) ?? false;
+  return (
+    shared.get(labelKey(agent, record) ?? '')?.some(({ part = '' }) => parts.has(part)) ?? false
+  );
 }
 
 /** What was inherited stays with the ancestors, so only the session's own part is marked. */
-export function ownPart(main: StoredRecord[], after: string | undefined): Tombstone[] {
+export function ownPart(
+  agent: Agent,
+  main: StoredRecord[],
+  after: string | undefined,
+): Tombstone[] {
   const last = main.findIndex(({ uuid }) => after !== undefined && uuid === after);
   const own = after !== undefined && last === -1 ? [] : main.slice(last + 1);
   const part = own.find(({ uuid }) => uuid)?.uuid;
   const labels = main
-    .flatMap((record) => labelKey(record) ?? [])
+    .flatMap((record) => labelKey(agent, record) ?? [])
     .map((key): Tombstone => ({ key, copies: true }));
-  return [...own.filter(holdsContent).flatMap(tombstonesOf), ...labels].flatMap((tombstone) =>
-    tombstone.copies ? { ...tombstone, part } : [],
-  );
+  return [
+    ...own.filter(holdsContent).flatMap((record) => tombstonesOf(agent, record)),
+    ...labels,
+  ].flatMap((tombstone) => (tombstone.copies ? { ...tombstone, part } : []));
 }
 
 // What is left of a record that was withdrawn.

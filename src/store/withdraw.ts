@@ -1,21 +1,22 @@
+import type { Agent } from '../agents/agent.ts';
+import { callsIn } from '../agents/calls.ts';
 import { keyOf, threadsOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
 import { groupBy } from '../util/collections.ts';
-import { answersTo, asidesBefore, copyFinder } from './copies.ts';
-import { dropFileCopies, fileCallsIn, fileCopyTombstones } from './file-copies.ts';
+import { answersTo, asidesBefore, copyFinder, fileCalls, fileCopyTombstones } from './copies.ts';
 import type { Tombstone } from './layout.ts';
-import { agentsGoingWith } from './subagents.ts';
+import { withdrawnSubagents } from './subagents.ts';
 import {
   holdsContent,
   isCopiedLabel,
-  tombstonesOf,
-  tombstonesReaching,
   originTombstones,
   ownPart,
   skeletonOf,
+  tombstonesOf,
+  tombstonesReaching,
   type SharedTombstones,
 } from './tombstones.ts';
 
-/** Claude Code writes these about the whole conversation, so any message may be in one. */
+/** The agent writes these about the whole conversation, so any message may be in one. */
 const MADE_TITLES = new Set(['ai-title', 'summary']);
 
 export interface Withdrawn {
@@ -36,14 +37,15 @@ function empty(session: SessionRecords, going: Set<StoredRecord>): void {
   for (const [agent, records] of session.agents) session.agents.set(agent, emptied(records));
 }
 
-function withdrawWhole(session: SessionRecords, { after }: Tombstone): Withdrawn {
+function withdrawWhole(agent: Agent, session: SessionRecords, { after }: Tombstone): Withdrawn {
   const records = threadsOf(session).flat().filter(holdsContent);
-  const tombstones = ownPart(session.main, after);
+  const tombstones = ownPart(agent, session.main, after);
   empty(session, new Set(records));
   return { tombstones, records, paths: new Set() };
 }
 
 function withdrawMarked(
+  agent: Agent,
   session: SessionRecords,
   own: Tombstone[],
   shared: SharedTombstones,
@@ -67,7 +69,7 @@ function withdrawMarked(
   const answers = answersTo([...named], known);
   const keys = new Set([...marked, ...answers, ...asidesBefore(namedKeys, known)].map(keyOf));
   const parts = new Set(marked.flatMap(tombstonesOn).flatMap(({ part }) => part ?? []));
-  const isCopy = copyFinder([...named, ...answers].filter(holdsContent));
+  const isCopy = copyFinder(agent, [...named, ...answers].filter(holdsContent));
   const going = new Set(
     everything
       .filter(holdsContent)
@@ -75,32 +77,34 @@ function withdrawMarked(
         (record) =>
           keys.has(keyOf(record)) ||
           MADE_TITLES.has(record.type) ||
-          isCopiedLabel(record, shared, parts) ||
+          isCopiedLabel(agent, record, shared, parts) ||
           isCopy(record),
       ),
   );
   const tombstones = [...going]
     .filter(({ type }) => type !== 'agent-meta')
     .flatMap((record) =>
-      [...tombstonesOf(record), ...originTombstones(record)].map((tombstone): Tombstone =>
+      [...tombstonesOf(agent, record), ...originTombstones(record)].map((tombstone): Tombstone =>
         named.has(record) ? tombstone : { ...tombstone, along: true },
       ),
     );
 
-  for (const [agent, records] of agentsGoingWith(session, own, [...named], known)) {
-    tombstones.push({ agent });
+  const calls = callsIn(agent, known);
+  for (const [id, records] of withdrawnSubagents(session, own, [...named], calls)) {
+    tombstones.push({ agent: id });
     for (const record of records.filter(holdsContent)) going.add(record);
   }
   empty(session, going);
 
-  const fileCalls = fileCallsIn(known).filter(({ call }) => namedKeys.has(keyOf(call)));
+  const onFiles = fileCalls(calls).filter(({ record }) => namedKeys.has(keyOf(record)));
   const left = threadsOf(session).flat();
-  const copies = fileCopyTombstones(left, fileCalls);
-  dropFileCopies(left, [...own, ...copies]);
+  const copies = fileCopyTombstones(agent, left, onFiles);
+  const carriers = new Set([...own, ...copies].map(({ fileCopy }) => fileCopy));
+  for (const record of left) if (carriers.has(keyOf(record))) agent.dropFile(record);
   return {
     tombstones: tombstones.concat(copies),
     records: [...going],
-    paths: new Set(fileCalls.map(({ path }) => path)),
+    paths: new Set(onFiles.map(({ path }) => path)),
   };
 }
 
@@ -109,6 +113,7 @@ function withdrawMarked(
  * still have the words of those that were emptied earlier.
  */
 export function withdraw(
+  agent: Agent,
   session: SessionRecords,
   own: Tombstone[],
   shared: SharedTombstones,
@@ -117,8 +122,8 @@ export function withdraw(
   if (own.length === 0 && shared.size === 0) return NOTHING;
   const whole = own.find((tombstone) => tombstone.session);
   const gone = whole
-    ? withdrawWhole(session, whole)
-    : withdrawMarked(session, own, shared, sourceRecords);
+    ? withdrawWhole(agent, session, whole)
+    : withdrawMarked(agent, session, own, shared, sourceRecords);
   const written = new Set(own.map((tombstone) => JSON.stringify(tombstone)));
   return {
     ...gone,

@@ -1,16 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MEMORY_SOURCE } from '../model/memory.ts';
+import { agentOf } from '../agents/agents.ts';
+import { callsIn } from '../agents/calls.ts';
+import { changesMade } from '../model/actions.ts';
 import { mergeRecords } from '../model/merge.ts';
 import {
   everyBlockOf,
   threadsOf,
   type SessionContent,
   type SessionRecords,
+  type StoredRecord,
 } from '../model/records.ts';
+import { CLAUDE_CODE, MEMORY_SOURCE, PRINT_SOURCE } from '../model/sources.ts';
 import type { Redacted } from '../redact/redactor.ts';
-import { CLAUDE_CODE } from '../sources/claude-code/layout.ts';
-import { PRINT_SOURCE } from '../sources/print-mode.ts';
 import { DRAFT_SUFFIX, filesBelow, remove, writeAtomically } from '../util/files.ts';
 import { refuseLinksIn } from './guards.ts';
 import {
@@ -18,11 +20,10 @@ import {
   isStored,
   sessionFiles,
   storedNames,
-  type Tombstone,
   type SessionMeta,
+  type Tombstone,
 } from './layout.ts';
-import { newVersions } from './memory.ts';
-import { readTombstones, readSession, type StoredSession } from './read.ts';
+import { readSession, readTombstones, type StoredSession } from './read.ts';
 import type { SharedTombstones } from './tombstones.ts';
 import { withdraw } from './withdraw.ts';
 
@@ -78,6 +79,27 @@ export function addTombstones(store: string, id: string, tombstones: Tombstone[]
   return writeIfChanged(sessionFiles(store, id).withdrawn, toJsonl([...distinct.values()]));
 }
 
+/** Leaves out a memory file that was read again and is as it was last stored. Both sides are redacted. */
+function newVersions(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[] {
+  const writesIn = (records: StoredRecord[]) =>
+    callsIn(agentOf(MEMORY_SOURCE), records).flatMap((call) =>
+      changesMade(call.action).map(({ path, apply }) => ({
+        ...call,
+        path,
+        text: apply(undefined),
+      })),
+    );
+  const latest = new Map(writesIn(stored).map(({ path, text }) => [path, text]));
+  const changed = new Set(
+    writesIn(incoming).flatMap(({ path, text, record, result }) =>
+      latest.get(path) === text ? [] : [record, result],
+    ),
+  );
+  // A stored version comes back when it is redacted again.
+  const known = new Set(stored.map(({ uuid }) => uuid));
+  return incoming.filter((record) => changed.has(record) || known.has(record.uuid));
+}
+
 function merged(
   stored: SessionRecords | undefined,
   incoming: SessionRecords,
@@ -115,6 +137,7 @@ export function saveSession(
   }
   const session = merged(stored, content, origin.source);
   const { tombstones } = withdraw(
+    agentOf(origin.source),
     session,
     readTombstones(store, id),
     shared,

@@ -1,7 +1,7 @@
 // A thread's pages depend on its own records alone, so a message stays on its page as it grows.
 import type { MessageAddress } from '../model/routes.ts';
+import type { Item, Thread, Transcript, Turn } from '../model/transcript.ts';
 import { everyThread } from './transcript.ts';
-import type { Item, Thread, Transcript, Turn } from './types.ts';
 
 /** A longer result leaves the page for a file of its own. */
 export const MAX_RESULT_BYTES = 50_000;

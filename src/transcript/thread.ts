@@ -1,50 +1,87 @@
-import {
-  blocksOf,
-  isCaveat,
-  SYNTHETIC_MODEL,
-  uuidOf,
-  type StoredRecord,
-} from '../model/records.ts';
+// Turns one thread's records into turns of items, in file order.
+import type { Agent, NoticePart, Part, RecordedCall } from '../agents/agent.ts';
+import { imagesOf, recordedCall, recordedResult, type FindOutput } from '../agents/calls.ts';
+import type { Image } from '../model/blocks.ts';
+import { blocksOf, toBlocks, uuidOf, type StoredRecord } from '../model/records.ts';
 import { anchorOf } from '../model/routes.ts';
+import type { Item, Notice, NoticeKind, ToolCall, Turn } from '../model/transcript.ts';
 import { append, count, type Counts } from '../util/collections.ts';
 import { safeId } from '../util/ids.ts';
-import { asObject, asString, isObject, type Json, type JsonObject } from '../util/json.ts';
+import { asString, type Json, type JsonObject } from '../util/json.ts';
 import { unixLines } from '../util/text.ts';
-import { promptsOf, type InjectedPart } from './classify.ts';
-import { imagesOf, partsOf, plainPart, resultOf, type FindOutput } from './content.ts';
-import { noticeOf } from './notices.ts';
-import { unechoedMessages } from './queue.ts';
 import { growTurns } from './turns.ts';
-import type { Image, Item, ToolCall, Turn } from './types.ts';
 
-/** Turns one thread's records into items, in file order. */
+export const WITHDRAWN_LABEL = 'This message was withdrawn';
+
+/** The records that would have been shown, and so leave a notice when they are withdrawn. */
+const SHOWN_TYPES = new Set(['user', 'assistant', 'system', 'attachment', 'queue-operation']);
+
+function noticePart(notice: NoticeKind, label: string, text = ''): NoticePart {
+  return { kind: 'notice', notice, label, text };
+}
+
+/** A block that has no place of its own, shown plainly. */
+function plainPart(block: JsonObject): NoticePart {
+  if (block.type === 'redacted_thinking') return noticePart('other', 'Encrypted thinking');
+  if (block.type === 'image') return noticePart('other', 'Image');
+  if (block.type === 'document') {
+    const name = asString(block.title) ?? asString(block.media_type) ?? 'a document';
+    return noticePart('other', `Attached ${name}`, asString(block.data));
+  }
+  return noticePart(
+    'other',
+    'Block of an unknown kind',
+    JSON.stringify(block.block ?? block, null, 2),
+  );
+}
+
+/** A call while its thread is being read. It gets its action once all that answers it is known. */
+type OpenCall = Omit<ToolCall, 'action' | 'result'> & RecordedCall;
+type OpenItem = Exclude<Item, ToolCall> | OpenCall;
+
 class ItemReader {
   private readonly ordinals: Counts = new Map();
-  private readonly unanswered = new Map<Json | undefined, ToolCall[]>();
-  private readonly calls = new Map<string | undefined, ToolCall>();
-  /** Results that have no call so far. Claude Code sometimes writes a result a line or two early. */
-  private readonly orphans = new Map<Json | undefined, ToolCall>();
-  /** Those whose call came after all, and took them over. */
-  readonly adopted = new Set<Item>();
+  private readonly unanswered = new Map<Json | undefined, OpenCall[]>();
+  private readonly calls = new Map<string | undefined, OpenCall>();
+  /** Results that have no call so far. A result is sometimes written a line or two before its call. */
+  private readonly orphans = new Map<Json | undefined, OpenCall>();
+  /** The orphans whose call came after all, and is shown in their place. */
+  private readonly adopted = new Set<OpenItem>();
   private readonly blocksSeen = new Set<string>();
   private record: StoredRecord = { type: '' };
   private line = 0;
 
-  constructor(private readonly findOutput: FindOutput) {}
+  constructor(
+    private readonly agent: Agent,
+    private readonly findOutput: FindOutput | undefined,
+  ) {}
 
-  read(record: StoredRecord, line: number, isPrompt: boolean): Item[] {
+  read(record: StoredRecord, line: number, isPrompt: boolean): OpenItem[] {
     this.record = record;
     this.line = line;
     // A record with `data` wraps a subagent's message, which belongs to that subagent's thread.
-    if (isCaveat(record) || record.data) return [];
+    if (this.agent.isHidden(record) || record.data) return [];
     if (isPrompt) this.blocksSeen.clear();
-    const notice = noticeOf(record);
+    if (record.withdrawn)
+      return SHOWN_TYPES.has(record.type)
+        ? [this.notice(noticePart('withdrawn', WITHDRAWN_LABEL))]
+        : [];
+
+    const notice = this.agent.noticeOf(record);
     if (notice) return this.wholeNotice(notice);
-    if (record.type === 'assistant') return blocksOf(record).flatMap((block) => this.said(block));
+    if (record.type === 'assistant')
+      return blocksOf(record).flatMap((block) => this.assistantBlock(block));
+
     const content = record.attachment?.prompt ?? record.message?.content ?? record.content;
     const results = blocksOf(record).filter((block) => block.type === 'tool_result');
-    const others = this.received(content, isPrompt);
-    return [...results.flatMap((block) => this.answer(block)), ...others];
+    const others = this.userContent(content, isPrompt);
+    return [...results.flatMap((block) => this.result(block)), ...others];
+  }
+
+  /** Call once every record has been read. */
+  finish(item: OpenItem): Item | [] {
+    if (item.kind !== 'call') return item;
+    return this.adopted.has(item) ? [] : { ...item, action: this.agent.actionOf(item) };
   }
 
   private place() {
@@ -60,33 +97,24 @@ class ItemReader {
     };
   }
 
-  private notice({ notice, label, text, isProse }: InjectedPart, images: Image[] = []): Item {
-    return {
-      ...this.place(),
-      kind: 'notice',
-      notice,
-      label,
-      text: unixLines(text),
-      images,
-      isProse,
-    };
+  private notice({ callId, ...part }: NoticePart, images: Image[] = []): Notice {
+    return { ...this.place(), ...part, text: unixLines(part.text), images };
   }
 
-  private wholeNotice(part: InjectedPart): Item[] {
+  private wholeNotice(part: NoticePart): Notice[] {
     const images = imagesOf(this.record.message?.content);
-    const skill = this.calls.get(this.record.sourceToolUseID ?? '');
+    const skill = this.calls.get(part.callId ?? '');
     if (!skill || skill.followUp !== undefined || images.length > 0)
       return [this.notice(part, images)];
     skill.followUp = unixLines(part.text);
     return [];
   }
 
-  private said(block: JsonObject): Item[] {
-    const message = this.record.message;
+  private assistantBlock(block: JsonObject): OpenItem | [] {
     const text = unixLines(asString(block.text ?? block.thinking) ?? '');
     // A reply's lines sometimes repeat its earlier blocks.
     const identity = [
-      message?.id ?? this.line,
+      this.record.message?.id ?? this.line,
       asString(block.type),
       asString(block.id) ?? text,
     ].join('/');
@@ -94,37 +122,27 @@ class ItemReader {
       if (this.blocksSeen.has(identity)) return [];
       this.blocksSeen.add(identity);
     }
-    if (block.type === 'tool_use') return [this.call(block)];
-    if (block.type === 'image') {
-      return [
-        this.notice(
-          { kind: 'notice', notice: 'other', label: 'Image', text: '' },
-          imagesOf([block]),
-        ),
-      ];
-    }
-    if (block.type !== 'text' && block.type !== 'thinking') return [this.notice(plainPart(block))];
-    const isFiller = message?.model === SYNTHETIC_MODEL && text === 'No response requested.';
-    if (isFiller || text.trim() === '') return [];
-    return [{ ...this.place(), kind: block.type === 'text' ? 'reply' : 'thinking', text }];
+    if (block.type === 'tool_use') return this.call(block);
+    if (block.type !== 'text' && block.type !== 'thinking')
+      return this.notice(plainPart(block), imagesOf([block]));
+    if (text.trim() === '') return [];
+    return { ...this.place(), kind: block.type === 'text' ? 'reply' : 'thinking', text };
   }
 
-  private newCall(block: JsonObject): ToolCall {
-    const { input = {} } = block;
-    const call: ToolCall = {
+  private newCall(block: JsonObject): OpenCall {
+    const id = asString(block.id);
+    const call: OpenCall = {
       ...this.place(),
+      ...recordedCall(block),
       kind: 'call',
-      id: asString(block.id),
-      name: asString(block.name) ?? '',
-      input: isObject(input) || input === null ? asObject(input) : { input },
-      result: undefined,
-      agents: [],
+      id,
+      subagents: [],
     };
-    this.calls.set(call.id, call);
+    this.calls.set(id, call);
     return call;
   }
 
-  private call(block: JsonObject): ToolCall {
+  private call(block: JsonObject): OpenCall {
     const call = this.newCall(block);
     const orphan = this.orphans.get(block.id);
     if (!orphan) {
@@ -136,9 +154,9 @@ class ItemReader {
     return Object.assign(call, { result: orphan.result, alias: orphan.uuid });
   }
 
-  private answer(block: JsonObject): Item[] {
+  private result(block: JsonObject): OpenCall | [] {
     const id = block.tool_use_id;
-    const result = resultOf(block, this.record, this.findOutput);
+    const result = recordedResult(block, this.record, this.findOutput);
     const call = this.unanswered.get(id)?.shift();
     if (call) {
       call.result = result;
@@ -146,13 +164,23 @@ class ItemReader {
     }
     const orphan = { ...this.newCall({ id }), result };
     if (id !== undefined) this.orphans.set(id, orphan);
-    return [orphan];
+    return orphan;
   }
 
-  private received(content: Json | undefined, isPrompt: boolean): Item[] {
-    const parts = partsOf(content);
+  /** With all that was typed joined as one part. */
+  private partsOf(content: Json | undefined): Part[] {
+    const parts = toBlocks(content).flatMap((block) => {
+      if (block.type === 'text') return this.agent.partsOfText(asString(block.text) ?? '');
+      return block.type === 'image' || block.type === 'tool_result' ? [] : [plainPart(block)];
+    });
+    const [first, ...others] = parts.filter((part) => part.kind === 'typed');
+    if (first) first.text = [first, ...others].map((part) => part.text).join('\n\n');
+    return parts.filter((part) => part.kind !== 'typed' || part === first);
+  }
+
+  private userContent(content: Json | undefined, isPrompt: boolean): OpenItem[] {
+    const parts = this.partsOf(content);
     const images = imagesOf(content);
-    const isLocal = this.record.type === 'system';
     let typed = parts.find(
       (part) => part.kind === 'typed' || (isPrompt && part.kind === 'command'),
     );
@@ -161,38 +189,38 @@ class ItemReader {
     // The prompt has the record's own anchor, whatever was injected before it.
     const place = typed && this.place();
 
-    return parts.flatMap((part): Item | Item[] => {
+    return parts.flatMap((part): OpenItem | [] => {
       if (part.kind === 'notice') {
-        const call = part.isProse ? this.calls.get(part.toolUseId ?? '') : undefined;
+        const call = part.isProse ? this.calls.get(part.callId ?? '') : undefined;
         if (call) call.followUp ??= unixLines(part.text);
         return part.notice === 'output' && part.text.trim() === '' ? [] : this.notice(part);
       }
       const command = part.kind === 'command' ? part.name : undefined;
       const text = unixLines(part.text);
-      if (part === typed && place && !isLocal) {
-        return { ...place, kind: 'prompt', text, images, command, midTurn: !isPrompt };
-      }
-      const notice = command ? 'command' : 'output';
-      return this.notice({ kind: 'notice', notice, label: command ?? 'Output', text });
+      if (part !== typed || !place || this.record.type === 'system')
+        return this.notice(noticePart(command ? 'command' : 'output', command ?? 'Output', text));
+      const isPlan = this.agent.handsOverPlan(text);
+      return { ...place, kind: 'prompt', text, images, command, midTurn: !isPrompt, isPlan };
     });
   }
 }
 
 export function readThread(
+  agent: Agent,
   records: StoredRecord[],
-  findOutput: FindOutput,
+  findOutput: FindOutput | undefined,
 ): { turns: Turn[]; rewinds: string[] } {
-  const prompts = promptsOf(records);
-  const { turns, turnOf, rewinds } = growTurns(records, prompts);
-  const midTurn = unechoedMessages(records, prompts);
-  const reader = new ItemReader(findOutput);
-  records.forEach((record, line) => {
-    const shown = record.type === 'queue-operation' ? midTurn.get(record) : record;
+  const prompts = agent.promptsIn(records);
+  const { turns, turnOf, rewinds } = growTurns(agent, records, prompts);
+  const queued = agent.queuedMessages(records, prompts);
+  const reader = new ItemReader(agent, findOutput);
+
+  const read = records.flatMap((record, line) => {
+    const shown = record.type === 'queue-operation' ? queued.get(record) : record;
     const turn = turnOf.get(record);
-    if (!shown || !turn) return;
-    for (const item of reader.read(shown, line, prompts.has(record))) turn.items.push(item);
+    return shown && turn ? { turn, items: reader.read(shown, line, prompts.has(record)) } : [];
   });
-  for (const turn of reader.adopted.size > 0 ? turns : [])
-    turn.items = turn.items.filter((item) => !reader.adopted.has(item));
+  for (const { turn, items } of read)
+    for (const item of items.flatMap((one) => reader.finish(one))) turn.items.push(item);
   return { turns: turns.filter((turn) => turn.items.length > 0), rewinds };
 }

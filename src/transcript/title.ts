@@ -1,38 +1,12 @@
-import { blocksOf, handsOverPlan, type StoredRecord } from '../model/records.ts';
-import { asObject, asString } from '../util/json.ts';
-import { shorten } from '../util/text.ts';
-import { isReply, promptsOf } from './classify.ts';
-import type { Prompt } from './types.ts';
+import type { Agent } from '../agents/agent.ts';
+import type { StoredRecord } from '../model/records.ts';
+import type { Item, Prompt } from '../model/transcript.ts';
+import { shorten, withoutAddresses, withoutMarks } from '../util/text.ts';
 
 const TITLE_LENGTH = 90;
 
-/** Other sources can lack the prompt. The first thing said, or done, then stands for it. */
-function firstWords(records: StoredRecord[]): string | undefined {
-  const replies = records.filter(
-    (record) => (record.provisional ?? record.speaker) && isReply(record),
-  );
-  if (replies.length === 0 || promptsOf(records).size > 0) return undefined;
-  return replies
-    .flatMap(blocksOf)
-    .map(({ text, input }) => asString(text ?? asObject(input).description)?.replace(/^\s*#+ /, ''))
-    .find((words) => words?.trim());
-}
-
-/** The title that a person or Claude Code gave the session, or one for a session with no prompt. */
-export function givenTitle(records: StoredRecord[]): string | undefined {
-  const lineOf = new Map(records.map((record, line) => [record.uuid, line]));
-  // Summaries arrive in any order, so the one that covers the most counts as the last.
-  const summaries = records
-    .filter(({ summary }) => summary !== undefined && !summary.startsWith('API Error'))
-    .sort((a, b) => (lineOf.get(a.leafUuid) ?? 0) - (lineOf.get(b.leafUuid) ?? 0));
-  return [
-    records.findLast((record) => record.type === 'custom-title')?.customTitle,
-    records.findLast((record) => record.type === 'ai-title')?.aiTitle,
-    summaries.at(-1)?.summary,
-    firstWords(records),
-  ]
-    .map((title) => shorten(title ?? '', TITLE_LENGTH))
-    .find(Boolean);
+export function givenTitle(agent: Agent, main: StoredRecord[]): string | null {
+  return shorten(agent.titleOf(main) ?? '', TITLE_LENGTH) || null;
 }
 
 export function promptText({ command, text }: Prompt): string {
@@ -41,7 +15,7 @@ export function promptText({ command, text }: Prompt): string {
 
 /** A prompt in one line: a plan by its heading, and a slash command with its arguments. */
 export function promptTitle(prompt: Prompt, length = TITLE_LENGTH): string {
-  const heading = handsOverPlan(prompt.text) ? /^#+ (.+)/m.exec(prompt.text)?.[1] : undefined;
+  const heading = prompt.isPlan ? /^#+ (.+)/m.exec(prompt.text)?.[1] : undefined;
   const text = heading ?? promptText(prompt).replace(/^\s*#+ /, '');
   return shorten(text, length) || (prompt.images.length > 0 ? 'An image' : 'An attachment');
 }
@@ -49,4 +23,31 @@ export function promptTitle(prompt: Prompt, length = TITLE_LENGTH): string {
 export function tagsOf(records: StoredRecord[]): string[] {
   const tag = records.findLast((record) => record.type === 'tag')?.tag?.trim();
   return tag ? [tag] : [];
+}
+
+const EXCERPT_LENGTH = 280;
+
+/** The start of some Markdown as one line of plain words. */
+export function proseExcerpt(markdown: string): string {
+  const start = markdown
+    .slice(0, 4000)
+    .replace(/^```mermaid\n[^]*?(?:^```|$(?![^]))/gm, '… ')
+    .replace(/^ *(?:```.*|[-:| ]{3,}$|> )/gm, '');
+  const unmarked = withoutAddresses(withoutMarks(start))
+    // Headings and list items would run into what follows them.
+    .replace(/^ *(?:#+|[-*]|\d+\.) +(?:\[.\] )?(.*)/gm, (_, line: string) =>
+      /[.:!?…]\s*$/.test(line) ? line : `${line} ·`,
+    );
+  // A table cannot be read in one line, so it is left out unless it is all there is.
+  const prose = unmarked.replace(/^(?:\|.*\n*)+/gm, '… ');
+  return shorten((prose.trim() === '…' ? unmarked : prose).replace(/·\s*$/, ''), EXCERPT_LENGTH);
+}
+
+export function excerptOf(item: Item): string {
+  if (item.kind === 'call') return item.name;
+  if (item.kind === 'notice') return item.label;
+  // A prompt with a heading is a plan that was handed over, or other pasted Markdown.
+  if (item.kind !== 'prompt' || item.isPlan || (!item.command && /^#{1,3} \S/m.test(item.text)))
+    return proseExcerpt(item.text);
+  return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
 }

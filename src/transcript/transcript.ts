@@ -1,24 +1,26 @@
+import { agentOf } from '../agents/agents.ts';
+import type { FindOutput } from '../agents/calls.ts';
 import type { SessionRecords } from '../model/records.ts';
-import { addAliases, agentRecords, linkAgents } from './agents.ts';
-import type { FindOutput } from './content.ts';
+import type { Item, Thread, Transcript } from '../model/transcript.ts';
+import { addAliases, linkSubagents, subagentRecords } from './subagents.ts';
 import { readThread } from './thread.ts';
-import type { Item, Thread, Transcript } from './types.ts';
 
 export function readTranscript(
-  session: SessionRecords,
-  findOutput: FindOutput = () => undefined,
+  session: SessionRecords & { meta: { source: string } },
+  findOutput?: FindOutput,
 ): Transcript {
+  const agent = agentOf(session.meta.source);
   const records = session.main.filter((record) => !record.isSidechain);
-  const { turns, rewinds } = readThread(records, findOutput);
+  const { turns, rewinds } = readThread(agent, records, findOutput);
   const main = { agent: undefined, turns };
-  const threads = [...agentRecords(session)].map(([agent, own]) => ({
-    agent,
+  const threads = [...subagentRecords(session)].map(([id, own]) => ({
+    agent: id,
     meta: own.find((record) => record.type === 'agent-meta'),
     // A subagent cannot be rewound, so what looks like a branch is not one.
-    turns: readThread(own, findOutput).turns.map(({ items }) => ({ items })),
+    turns: readThread(agent, own, findOutput).turns.map(({ items }) => ({ items })),
   }));
   addAliases(session, threads);
-  return { main, agents: linkAgents(main, threads), records, rewinds };
+  return { main, subagents: linkSubagents(main, threads), records, rewinds };
 }
 
 export function itemsOf(thread: Thread): Item[] {
@@ -31,7 +33,7 @@ export function liveItemsOf(thread: Thread): Item[] {
 }
 
 export function everyThread(transcript: Transcript): Thread[] {
-  return [transcript.main, ...transcript.agents];
+  return [transcript.main, ...transcript.subagents];
 }
 
 /** A record's line in the main conversation, or -1. */

@@ -1,8 +1,8 @@
 // A tree of turns, not of records: parallel calls and progress records fork the chain all the time.
-import { handsOverPlan, isCaveat, textOf, type StoredRecord } from '../model/records.ts';
+import type { Agent } from '../agents/agent.ts';
+import { textOf, type StoredRecord } from '../model/records.ts';
+import type { Turn } from '../model/transcript.ts';
 import { groupBy } from '../util/collections.ts';
-import { isReply } from './classify.ts';
-import type { Turn } from './types.ts';
 
 interface TurnNode {
   turn: Turn;
@@ -57,7 +57,11 @@ function retriesIn(records: StoredRecord[]): Set<StoredRecord> {
   return new Set(rivals.filter(({ length }) => length > 1).flat());
 }
 
-export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): TurnTree {
+export function growTurns(
+  agent: Agent,
+  records: StoredRecord[],
+  prompts: Set<StoredRecord>,
+): TurnTree {
   const root = newNode();
   const nodes = [root];
   const turnOf = new Map<StoredRecord, Turn>();
@@ -72,7 +76,7 @@ export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): 
     if (!record.message && !isBoundary) return latest;
     const parent = isBoundary ? record.logicalParentUuid : record.parentUuid;
     if (parent !== undefined) return nodeOf.get(parent) ?? latest;
-    const followsPlanning = handsOverPlan(textOf(record.message?.content));
+    const followsPlanning = agent.handsOverPlan(textOf(record.message?.content));
     return prompts.has(record) && !followsPlanning ? root : latest;
   };
 
@@ -94,9 +98,9 @@ export function growTurns(records: StoredRecord[], prompts: Set<StoredRecord>): 
     }
     if (!isReplay) turnOf.set(record, node.turn);
     if (record.uuid) nodeOf.set(record.uuid, node);
-    if (record.uuid && isCaveat(record)) caveats.add(record.uuid);
+    if (record.uuid && agent.isBoilerplate(record)) caveats.add(record.uuid);
     if (record.message) node.lastLine = line;
-    node.answered ||= isReply(record);
+    node.answered ||= agent.isReply(record);
     latest = node;
   });
 

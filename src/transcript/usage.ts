@@ -1,7 +1,7 @@
+import type { Agent } from '../agents/agent.ts';
 import { threadsOf, uuidOf, type SessionRecords } from '../model/records.ts';
 import type { Usage } from '../model/usage.ts';
 import { asNumber } from '../util/json.ts';
-import { isReply } from './classify.ts';
 
 export interface ReplyUsage extends Usage {
   /** The API's message id, which every copy of the reply keeps. */
@@ -11,11 +11,11 @@ export interface ReplyUsage extends Usage {
 }
 
 /** Every line of a reply repeats its usage, and only the output count grows. */
-export function repliesOf(session: SessionRecords): ReplyUsage[] {
+export function repliesOf(agent: Agent, session: SessionRecords): ReplyUsage[] {
   const replies = new Map<string, ReplyUsage>();
   const tokens = (value: unknown) => Math.max(0, asNumber(value) ?? 0);
   for (const record of threadsOf(session).flat()) {
-    if (!record.message?.usage || !isReply(record)) continue;
+    if (!record.message?.usage || !agent.isReply(record)) continue;
     const { id = uuidOf(record), model = null, usage } = record.message;
     const output = tokens(usage.output_tokens);
     if (output <= (replies.get(id)?.output ?? -1)) continue;

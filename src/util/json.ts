@@ -37,3 +37,15 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+export function jsonText(value: Json, indent = 0): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    return '(nested too deeply to show)';
+  }
+}
+
+export function without(object: JsonObject, ...names: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([name]) => !names.includes(name)));
+}

@@ -42,3 +42,10 @@ export function holdsPath(directory: string, path: string, isWindows: boolean): 
     ? isAtOrBelow(directory.toLowerCase(), path.toLowerCase())
     : isAtOrBelow(directory, path);
 }
+
+/** One word to a POSIX shell. A leading `~/` stays outside the quotes, where it still expands. */
+export function quotePath(path: string): string {
+  const [, home = '', rest = ''] = /^(~(?:\/|$))?(.*)$/s.exec(path) ?? [];
+  const word = /^[\w./:+-]*$/.test(rest) ? rest : `'${rest.replaceAll("'", "'\\''")}'`;
+  return (home || (rest.startsWith('-') ? './' : '')) + word;
+}

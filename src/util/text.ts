@@ -48,3 +48,8 @@ export const GARBLED =
 export function isGarbled(text: string): boolean {
   return text.includes('\ufffd');
 }
+
+/** Unlike `unixLines`, this keeps a carriage return that stands alone. */
+export function withoutReturns(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}

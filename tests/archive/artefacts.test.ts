@@ -65,7 +65,7 @@ describe('replay', () => {
         };
         const lines = ['-b carl@corp.io', '+b nobody'];
         const structuredPatch = [{ oldStart: 2, oldLines: 1, newStart: 2, newLines: 1, lines }];
-        session.tool('Edit', input, 'Edited.', { twin: { structuredPatch } });
+        session.tool('Edit', input, 'Edited.', { structured: { structuredPatch } });
       });
       expect(history.at(-1)).toEqual(['call', 'a [redacted:email]\nb nobody\n']);
     },
@@ -87,10 +87,10 @@ describe('replay', () => {
       },
       {},
     ],
-  ])('does not guess after %s', async ([, prepare, twin]) => {
+  ])('does not guess after %s', async ([, prepare, structured]) => {
     const history = await historyAfter((session) => {
       prepare(session);
-      edit(session, 'a.md', 'a', 'b', twin);
+      edit(session, 'a.md', 'a', 'b', structured);
     });
     expect(history.at(-1)).toEqual(['call', undefined]);
   });
@@ -106,7 +106,7 @@ describe('replay', () => {
     agent.user('Edit it.');
     edit(agent, 'a.md', 'one', 'two');
     parent.time += 60_000;
-    parent.tool('Agent', { prompt: 'Edit it.' }, 'Done.', { twin: { agentId: 'a1' } });
+    parent.tool('Agent', { prompt: 'Edit it.' }, 'Done.', { structured: { agentId: 'a1' } });
     edit(parent, 'a.md', 'two', 'three');
     const fork = parent.fork('fork');
     fork.user('Go on.');

@@ -116,7 +116,7 @@ test.for(['from the start', 'once the source is gone'])(
     session.user([{ type: 'text', text: 'Look' }, IMAGE]);
     session.thinking('medlar');
     session.tool('Edit', { file_path: '/a.md', old_string: 'a', new_string: 'b' }, 'medlar', {
-      twin: { originalFile: 'a medlar' },
+      structured: { originalFile: 'a medlar' },
     });
     session.tool('Bash', { command: 'ls' }, spilledTo('/x/tool-results/out.txt'));
     session.user('<bash-stdout>medlar</bash-stdout>');
@@ -148,7 +148,9 @@ test.for([
     const ids = [];
     for (const words of lists)
       ids.push([
-        ...(await ingested(folder, configured({ redact: { words } }, root))).report.fingerprints.keys(),
+        ...(
+          await ingested(folder, configured({ redact: { words } }, root))
+        ).report.fingerprints.keys(),
       ]);
     expect(ids).toEqual([[expect.any(String)], ids[0]]);
   },

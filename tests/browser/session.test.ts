@@ -28,7 +28,7 @@ const edit = story.tool(
   { file_path: '/srv/stock.ts', old_string: 'const crates = 3;', new_string: 'const crates = 4;' },
   'The file /srv/stock.ts has been updated.',
   {
-    twin: {
+    structured: {
       structuredPatch: [
         {
           oldStart: 41,

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { claudeCode } from '../../src/agents/claude-code/agent.ts';
 import { lineageFacts } from '../../src/archive/lineage/facts.ts';
 import { resolveLineage } from '../../src/archive/lineage/resolve.ts';
 import { findGroups } from '../../src/sources/find.ts';
@@ -166,7 +167,7 @@ describe.skipIf(isAbsent)('the fork family', () => {
       const random = seeded(seed);
       const names = new Map(sessions.map(([id]) => [randomUuid(random), id]));
       const renamed = [...names].reduce((text, [now, was]) => text.replaceAll(was, now), unstamped);
-      const facts = JSON.parse(renamed).map(([id, main]) => lineageFacts(id, main));
+      const facts = JSON.parse(renamed).map(([id, main]) => lineageFacts(claudeCode, id, main));
       const edges = [...resolveLineage(facts)].flatMap(([id, { parent }]) =>
         parent?.directionKnown ? `${short(names.get(id))} ${short(names.get(parent.id))}` : [],
       );

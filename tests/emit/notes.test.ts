@@ -34,7 +34,7 @@ test.for([
   ['a.mdx', '---\ntitle: x\n---\n\n{no one/a team}', 5, 'not valid MDX'],
   ['a.mdx', '{1}\n\nText {missing}', 3, 'missing is not defined'],
   ['a.mdx', '{1}\n\n<Excerp />', 3, 'Excerp'],
-  ['a.mdx', 'Text\n\nimport x from "../notes/x.js"', 3, 'cannot import'],
+  ['a.mdx', 'Text\n\nimport x from "./x.js"', 3, 'cannot import'],
   ['a.mdx', 'Text\n\nexport const Maybe = () => null\n\n<Maybe />', 3, "'Maybe' must return a tag"],
   ['a.mdx', 'export const A = () => <b>a</b>\n\n<A client:load />', 3, 'runs no script'],
   ['a.mdx', '\n<Excerpt session={id} />', 2, 'Write it as'],

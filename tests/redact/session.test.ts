@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findSurvivors, sessionOf, sessionText } from '../../scripts/bench/places.ts';
 import { randomText } from '../../scripts/bench/secrets.ts';
-import { applyEdit } from '../../src/model/edits.ts';
+import { applyReplacements, replacementsOf } from '../../src/agents/claude-code/edits.ts';
 import { blocksOf, type StoredRecord } from '../../src/model/records.ts';
 import { asObject, asString, type JsonObject } from '../../src/util/json.ts';
 import { redactor } from './helpers.ts';
@@ -82,7 +82,7 @@ test('an edit still applies when only the file shows that its text is a secret',
   const toolUseResult = { originalFile: `DB_PASSWORD=${password}\nPORT=1\n` };
   const session = await redactor().session(sessionOf(edit, { type: 'user', toolUseResult }));
   expect(sessionText(session)).not.toContain(password);
-  expect(applyEdit('Edit', inputOf(edit), asString(toolUseResult.originalFile))).toBe(
-    'DB_PASSWORD=[redacted:password]\nPORT=2\n',
-  );
+  expect(
+    applyReplacements(asString(toolUseResult.originalFile), replacementsOf(inputOf(edit))),
+  ).toBe('DB_PASSWORD=[redacted:password]\nPORT=2\n');
 });

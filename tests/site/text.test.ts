@@ -6,10 +6,10 @@ import fc from 'fast-check';
 import { markdownToMdast } from 'satteri';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { quotePath } from '../../src/emit/shell.ts';
 import { parseMdx } from '../../src/site/mdx/parse.ts';
 import { proseHtml } from '../../src/site/mdx/prose.ts';
 import { filesBelow, writeFile } from '../../src/util/files.ts';
+import { quotePath } from '../../src/util/paths.ts';
 import { elementsOf, messagesOf, parseHtml, textOf, withClass, withTag } from '../support/html.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, checkout, scratch } from '../support/stemma.ts';
@@ -244,7 +244,7 @@ describe('generated MDX', () => {
       const components = names.map((name) => `${name}: 'section'`).join(', ');
       writeFile(
         join(project, 'src/pages', `${index}.astro`),
-        `---\nimport { Content } from '../../${index}.mdx';\n---\n<Content components={{ ${components} }} />`,
+        `---\nimport { Content } from '../${index}.mdx';\n---\n<Content components={{ ${components} }} />`,
       );
     });
     symlinkSync(join(checkout, 'node_modules'), join(project, 'node_modules'));

@@ -178,7 +178,7 @@ test('hidden records and unlisted fields reach no file, caches included', async 
   for (const type of ['bridge-session', 'api-request-blob', 'file-history-snapshot', 'last-prompt'])
     main.note({ type, lastPrompt: 'PRIVATE', message: { role: 'user', content: 'PRIVATE' } });
   main.assistant([{ type: 'thinking', thinking: 'Hm', signature: 'PRIVATE' }]);
-  main.tool('Read', {}, 'shown', { twin: { file: { content: 'PRIVATE' } } });
+  main.tool('Read', {}, 'shown', { structured: { file: { content: 'PRIVATE' } } });
   const { told, root, report } = await readBack(main.jsonl);
   expect(told).toEqual(['prompt: Hello', 'thinking: Hm', 'Read: shown']);
   expect(report.unknownTypes.size).toBe(0);

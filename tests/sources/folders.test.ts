@@ -53,7 +53,7 @@ test.for(['', 'One.JSONL'])('a .JSONL file is a session, from the source "%s"', 
     'One/subagents/agent-a.JSONL': agent.jsonl,
     'One/subagents/agent-a.meta.json': '{"description":"Counter"}',
   });
-  const { main, agents } = (await ingested(join(source, path))).transcript('One');
+  const { main, subagents: agents } = (await ingested(join(source, path))).transcript('One');
   expect(story(main)).toEqual(['prompt: Session', 'reply: Hi']);
   expect(agents.map(({ title }) => title)).toEqual(['Counter']);
 });

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { messageFinder } from '../../src/archive/notes/targets.ts';
-import { presentTool } from '../../src/emit/tools/present.ts';
+import { presentCall } from '../../src/emit/calls/present.ts';
 import { itemsOf } from '../../src/transcript/transcript.ts';
 import { IMAGE, ingested, readBack, spilledTo, story, writeFiles } from '../support/ingest.ts';
 import { Session } from '../support/sessions.ts';
@@ -19,7 +19,7 @@ function agentOf(owner, agentId, task = 'Count the files') {
   return agent;
 }
 
-const agentsIn = ({ agents }) =>
+const agentsIn = ({ subagents: agents }) =>
   agents.map((agent) => [agent.agent, agent.startedBy?.call.name, ...story(agent)]);
 const WORK = ['prompt: Count the files', 'reply: Three'];
 
@@ -27,8 +27,8 @@ test.for(['', 'projects', 'projects/shop', 'projects/shop/FILE'])(
   'the source .claude/%s gives the session with its subagents in both layouts',
   async (path) => {
     const main = chat();
-    main.tool('Task', { prompt: 'x' }, 'Three', { twin: { agentId: 'flat' } });
-    main.tool('Agent', { prompt: 'y' }, 'Three', { twin: { agentId: 'nested' } });
+    main.tool('Task', { prompt: 'x' }, 'Three', { structured: { agentId: 'flat' } });
+    main.tool('Agent', { prompt: 'y' }, 'Three', { structured: { agentId: 'nested' } });
     const folder = writeFiles({
       [`projects/shop/${main.id}.jsonl`]: main.jsonl,
       'projects/shop/agent-flat.jsonl': agentOf(main, 'flat').jsonl,
@@ -98,7 +98,7 @@ describe('subagents', () => {
     const main = chat();
     main.tool('Task', {}, 'Done');
     const toolUseId = main.records.at(-2).message.content[0].id;
-    main.tool('Workflow', {}, 'Started', { twin: { runId: 'run1' } });
+    main.tool('Workflow', {}, 'Started', { structured: { runId: 'run1' } });
     main.tool('Agent', {}, 'Done\nagentId: c');
     const longId = 'd'.repeat(100);
     const archive = await ingested(
@@ -118,7 +118,7 @@ describe('subagents', () => {
       ['c', 'Agent', ...WORK],
       [longId, undefined, ...WORK],
     ]);
-    expect(archive.transcript('one').agents[0].title).toBe('Counter');
+    expect(archive.transcript('one').subagents[0].title).toBe('Counter');
     expect(archive.warnings).toEqual([]);
   });
 
@@ -131,7 +131,7 @@ describe('subagents', () => {
       return agent.records;
     });
     main.records.push(a[0], b[0], a[1], b[1]);
-    const { told, agents } = await readBack(main.jsonl);
+    const { told, subagents: agents } = await readBack(main.jsonl);
     expect(told).toEqual(['prompt: Hello', 'reply: Hi', 'Task: Done', 'Task: Done']);
     expect(
       agents.map((agent) => [agent.startedBy.call.input.prompt, ...story(agent)]).sort(),
@@ -167,7 +167,7 @@ test('spilled output is read whole, shown once, and only from tool-results', asy
   const main = chat();
   const outside = join(writeFiles({ 'private.txt': 'private' }), 'private.txt');
   main.tool('Bash', {}, spilledTo('C:\\elsewhere\\big.txt'), {
-    twin: { stdout: 'the start\nand' },
+    structured: { stdout: 'the start\nand' },
   });
   main.tool('Bash', {}, spilledTo(outside));
   const archive = await ingested(
@@ -178,7 +178,7 @@ test('spilled output is read whole, shown once, and only from tool-results', asy
     }),
   );
   const [, , found, absent] = itemsOf(archive.transcript('one').main);
-  expect(presentTool(found, { directory: null }).blocks).toEqual([
+  expect(presentCall(found.action, null).blocks).toEqual([
     { type: 'text', label: 'Output', text: 'the start\nand the end' },
   ]);
   expect(absent.result.text).toContain('Preview');

@@ -64,7 +64,7 @@ describe('a store in format 1', () => {
   });
 
   test('gives every message', async () => {
-    const { main, agents } = (await openRoot(site.root)).transcript(PARENT);
+    const { main, subagents: agents } = (await openRoot(site.root)).transcript(PARENT);
     expect(story(main)).toEqual([
       'prompt: Why is the pear harvest chart empty?',
       'thinking: The chart reads harvest.csv.',

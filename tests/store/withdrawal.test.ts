@@ -33,10 +33,10 @@ function threeGenerations() {
     'Write',
     { file_path: '/home/ana/shop/quince.md', content: '# Quince' },
     'File created',
-    { twin: { type: 'create' } },
+    { structured: { type: 'create' } },
   );
   const call = middle.tool('Agent', { prompt: 'Study quince' }, 'Quince likes sun.', {
-    twin: { agentId: 'a1' },
+    structured: { agentId: 'a1' },
   });
   middle.tool('Bash', { command: 'list quince' }, spilledTo('/x/tool-results/out.txt'));
   const reply = middle.assistant('Quince by the wall.');
@@ -278,7 +278,9 @@ describe('a message', () => {
       return [call, agentFile(session, 'a1', (agent) => agent.turn('Look', 'sloe'))];
     },
     "a call its subagent's subagent"(session) {
-      const call = session.tool('Task', { prompt: 'Look' }, 'Seen.', { twin: { agentId: 'a1' } });
+      const call = session.tool('Task', { prompt: 'Look' }, 'Seen.', {
+        structured: { agentId: 'a1' },
+      });
       const outer = agentFile(session, 'a1', (agent) => {
         agent.user('Look');
         agent.tool('Task', { prompt: 'Ask' }, 'Asked.\nagentId: a2');
@@ -294,7 +296,7 @@ describe('a message', () => {
     const session = new Session('aftermath');
     session.turn('Begin', 'Begun.');
     const [target, files] = make(session);
-    session.tool('Task', { prompt: 'Look' }, 'Stayed.', { twin: { agentId: 'a9' } });
+    session.tool('Task', { prompt: 'Look' }, 'Stayed.', { structured: { agentId: 'a9' } });
     session.turn('End', 'Ended.');
     const bystander = agentFile(session, 'a9', (agent) => agent.turn('Look', 'damson'));
     const source = writeSource([session], writeFiles({ ...files, ...bystander }));
@@ -342,7 +344,7 @@ describe('a message', () => {
       const session = new Session('copied');
       const edit = (file_path, originalFile) =>
         session.tool('Edit', { file_path, old_string: 'end', new_string: 'END' }, 'ok', {
-          twin: { originalFile },
+          structured: { originalFile },
         });
       const file_path = '/home/ana/shop/gin.md';
       session.user('Begin');
@@ -387,7 +389,7 @@ describe('a message', () => {
     review('docs');
     targets.push(session.tool('Bash', { command: 'cat a' }, 'The sloe recipe, in full'));
     session.user('So far: The sloe recipe, in full', { isCompactSummary: true });
-    session.tool('Task', { prompt: 'Look' }, 'See src/payments', { twin: { agentId: 'a1' } });
+    session.tool('Task', { prompt: 'Look' }, 'See src/payments', { structured: { agentId: 'a1' } });
     session.note({ type: 'custom-title', customTitle: 'Build tools' });
     const source = writeSource([session]);
     const { root, stored } = await ingested(source);

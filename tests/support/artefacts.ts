@@ -8,9 +8,9 @@ export function write(session, path, content) {
   return session.tool('Write', { file_path: path, content }, 'Written.');
 }
 
-export function edit(session, path, before, after, twin) {
+export function edit(session, path, before, after, structured) {
   const input = { file_path: path, old_string: before, new_string: after };
-  return session.tool('Edit', input, 'Edited.', { twin });
+  return session.tool('Edit', input, 'Edited.', { structured });
 }
 
 /** Every artefact in a root's store, with its session's id and its versions. */

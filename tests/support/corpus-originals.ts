@@ -17,15 +17,15 @@ function recordedOriginals(file) {
   const lines = readFileSync(file, 'utf8').split(/\n|(?<=\})(?=\{"(?:type|parentUuid)":)/);
   for (const line of lines.filter((text) => /"tool_(?:use|result)"/.test(text))) {
     const outer = JSON.parse(line);
-    const { uuid, message, toolUseResult: twin } = outer.data?.message ?? outer;
+    const { uuid, message, toolUseResult: structured } = outer.data?.message ?? outer;
     const session = basename(file).startsWith('agent-')
       ? outer.sessionId
       : basename(file, '.jsonl');
     for (const block of Array.isArray(message?.content) ? message.content : []) {
       if (block.type === 'tool_use') calls.set(block.id, uuid);
-      const original = twin?.originalFile ?? twin?.originalFileContents;
-      if (block.type === 'tool_result' && original && DOCUMENT.test(twin.filePath))
-        results.push({ session, id: block.tool_use_id, uuid, path: twin.filePath, original });
+      const original = structured?.originalFile ?? structured?.originalFileContents;
+      if (block.type === 'tool_result' && original && DOCUMENT.test(structured.filePath))
+        results.push({ session, id: block.tool_use_id, uuid, path: structured.filePath, original });
     }
   }
   // A result can come before its call.

@@ -21,8 +21,8 @@ export function sdkFork(parent, name) {
 
 function write(session, name, content) {
   const filePath = `/home/ana/shop/${name}`;
-  const twin = { type: 'create', filePath, content };
-  session.tool('Write', { file_path: filePath, content }, 'Written.', { twin });
+  const structured = { type: 'create', filePath, content };
+  session.tool('Write', { file_path: filePath, content }, 'Written.', { structured });
 }
 
 export function kilnFamily() {
@@ -31,7 +31,7 @@ export function kilnFamily() {
   root.user('Plan the firing.');
   write(root, 'plan.md', 'slow\n');
   root.tool('Agent', { description: 'Check cones', prompt: 'Which cone?' }, 'Six.', {
-    twin: { agentId: 'cones' },
+    structured: { agentId: 'cones' },
   });
   const spilled = `/home/ana/.claude/projects/shop/${root.id}/tool-results/probe.txt`;
   root.tool(

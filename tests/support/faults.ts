@@ -37,7 +37,7 @@ export async function killedAt(at, root, args) {
 export function withEveryFile(session, word, source = scratch()) {
   session.user([{ type: 'text', text: `Look at the ${word} trees` }, IMAGE]);
   session.tool('Agent', { prompt: `Study ${word}` }, `${word} likes sun.`, {
-    twin: { agentId: 'a1' },
+    structured: { agentId: 'a1' },
   });
   session.tool('Bash', { command: 'list' }, spilledTo('/x/tool-results/out.txt'));
   session.assistant(`Plant ${word} by the wall.`);

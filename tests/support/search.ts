@@ -17,7 +17,7 @@ export const said = {
   apart: shop.turn('Again.', 'The kettle is copper. Kettle, kettle!'),
 };
 shop.tool('Agent', { description: 'Survey', prompt: 'Survey the marmots.' }, 'Nine burrows.', {
-  twin: { agentId: 'a1' },
+  structured: { agentId: 'a1' },
 });
 shop.note({ type: 'custom-title', customTitle: 'Mend <b>checkout</b> totals' });
 shop.note({ type: 'tag', tag: 'billing' });

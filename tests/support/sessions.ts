@@ -60,11 +60,11 @@ export class Session {
   }
 
   /** A call and its result. Gives the call's uuid. */
-  tool(name, input, result = '', { twin, isError } = {}) {
+  tool(name, input, result = '', { structured, isError } = {}) {
     const id = `toolu_${this.id.slice(0, 8)}_${this.records.length}`;
     const uuid = this.assistant([{ type: 'tool_use', id, name, input }]);
     this.user([{ type: 'tool_result', tool_use_id: id, content: result, is_error: isError }], {
-      toolUseResult: twin,
+      toolUseResult: structured,
     });
     return uuid;
   }

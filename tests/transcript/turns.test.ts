@@ -130,5 +130,7 @@ test('a long chain does not exhaust the stack', () => {
     parentUuid: `u${n - 1}`,
     message: { content: 'Go on' },
   }));
-  expect(story(readTranscript({ main, agents: new Map() }).main)).toHaveLength(20_000);
+  expect(
+    story(readTranscript({ main, agents: new Map(), meta: { source: 'claude-code' } }).main),
+  ).toHaveLength(20_000);
 });

@@ -1,19 +1,17 @@
 // The calls that changed each document, in the order that they took effect.
 import { posix } from 'node:path';
-import { EDITING_TOOLS } from '../../model/edits.ts';
+import { changesMade, planOf, type Action, type FileChange } from '../../model/actions.ts';
 import type { MessageAddress } from '../../model/routes.ts';
-import { filePathOf } from '../../transcript/calls/files.ts';
-import { planOf } from '../../transcript/calls/plan.ts';
-import { statusOf } from '../../transcript/calls/status.ts';
+import type { Item, Thread, ToolCall, Transcript } from '../../model/transcript.ts';
 import { everyThread } from '../../transcript/transcript.ts';
-import type { Item, Thread, ToolCall, Transcript } from '../../transcript/types.ts';
 import { append, compare } from '../../util/collections.ts';
 import { hash } from '../../util/ids.ts';
-import { asString } from '../../util/json.ts';
 import { wholePath } from '../work.ts';
 
-export interface Change {
+export interface DocumentChange {
   call: ToolCall;
+  /** Undefined for a plan that was proposed. */
+  file: FileChange | undefined;
   address: MessageAddress;
   /** When it took effect, and never earlier than the change before it in its thread. */
   clock: string;
@@ -29,15 +27,14 @@ export function isPlanFile(file: string): boolean {
   return file.startsWith(`${PLANS}/`) || /(?:^|\/)\.claude\/plans\/[^/]+$/.test(file);
 }
 
-/** The file that a call changed. Where the call's own record is missing, its result still tells. */
-export function editedPath(call: ToolCall): string | undefined {
-  if (statusOf(call) !== 'ok') return undefined;
-  if (EDITING_TOOLS.has(call.name)) return filePathOf(call);
-  const { filePath, structuredPatch } = call.result?.twin ?? {};
-  return call.name === '' && structuredPatch ? asString(filePath) : undefined;
+/** The files that a call left changed. Where the call's own record is missing, its result still tells. */
+export function filesEdited(action: Action): FileChange[] {
+  const lone = action.kind === 'other' && action.status === 'ok' ? action.change : undefined;
+  const files = lone?.path ? [lone] : changesMade(action);
+  return files.filter(({ edit }) => edit.type === 'write' || edit.type === 'replace');
 }
 
-export function byClock(changes: Change[]): Change[] {
+export function byClock(changes: DocumentChange[]): DocumentChange[] {
   return changes.toSorted((a, b) => compare(a.clock, b.clock));
 }
 
@@ -45,8 +42,8 @@ export function changesOf(
   transcript: Transcript,
   addresses: Map<Item, MessageAddress>,
   isInherited: (call: ToolCall, thread: Thread) => boolean,
-): Change[] {
-  const changes: Change[] = [];
+): DocumentChange[] {
+  const changes: DocumentChange[] = [];
   const branchOfAgent = new Map<string | undefined, string | undefined>();
   for (const thread of everyThread(transcript)) {
     let clock = '';
@@ -54,12 +51,21 @@ export function changesOf(
       const branch = abandoned?.branch ?? branchOfAgent.get(thread.agent);
       for (const call of items) {
         if (call.kind !== 'call') continue;
-        for (const agent of call.agents) branchOfAgent.set(agent, branch);
+        for (const agent of call.subagents) branchOfAgent.set(agent, branch);
         const address = addresses.get(call);
-        if (!address || (editedPath(call) ?? planOf(call)) === undefined) continue;
+        const files = planOf(call.action) === undefined ? filesEdited(call.action) : [undefined];
+        if (!address || files.length === 0) continue;
         const time = call.result?.time ?? call.time ?? '';
         if (time > clock) clock = time;
-        changes.push({ call, address, clock, branch, isInherited: isInherited(call, thread) });
+        for (const file of files)
+          changes.push({
+            call,
+            file,
+            address,
+            clock,
+            branch,
+            isInherited: isInherited(call, thread),
+          });
       }
     }
   }
@@ -76,20 +82,22 @@ function fileNamed(directory: string | null, recorded: string): string {
 }
 
 /** By whole path, the first written first. A plan is revised until it is approved. */
-export function byDocument(changes: Change[], directory: string | null): Map<string, Change[]> {
-  const documents = new Map<string, Change[]>();
+export function byDocument(
+  changes: DocumentChange[],
+  directory: string | null,
+): Map<string, DocumentChange[]> {
+  const documents = new Map<string, DocumentChange[]>();
   const openPlans = new Map<string | undefined, string>();
   for (const change of changes) {
     const { call, address } = change;
-    const recorded = editedPath(call);
-    if (recorded !== undefined) {
-      const file = fileNamed(directory, recorded);
+    if (change.file) {
+      const file = fileNamed(directory, change.file.path);
       append(documents, file, change);
       if (isPlanFile(file)) openPlans.set(address.agent, file);
     } else {
       const file = openPlans.get(address.agent) ?? `${PLANS}/${hash(call.id ?? call.uuid, 8)}.md`;
       append(documents, file, change);
-      if (statusOf(call) === 'ok') openPlans.delete(address.agent);
+      if (call.action.status === 'ok') openPlans.delete(address.agent);
       else openPlans.set(address.agent, file);
     }
   }

@@ -1,10 +1,10 @@
 import type { Config } from '../../config/schema.ts';
-import { proseExcerpt } from '../../transcript/excerpt.ts';
+import { proseExcerpt } from '../../transcript/title.ts';
 import { baseName, extensionOf, isWholePath, pathFrom } from '../../util/paths.ts';
 import { shorten, unixLines, withoutAddresses, withoutMarks } from '../../util/text.ts';
 import type { Session } from '../archive.ts';
 import { routeGiver } from './addresses.ts';
-import { byDocument, isPlanFile, PLANS, type Change } from './changes.ts';
+import { byDocument, isPlanFile, PLANS, type DocumentChange } from './changes.ts';
 import { replay } from './replay.ts';
 
 /** A document that a session wrote or edited. */
@@ -28,7 +28,7 @@ export interface ArtefactSummary {
 /** Every file that was written, whatever its kind, so that no route depends on the config. */
 export function summariseArtefacts(
   session: string,
-  changes: Change[],
+  changes: DocumentChange[],
   directory: string | null,
 ): ArtefactSummary[] {
   const routeOf = routeGiver(session);

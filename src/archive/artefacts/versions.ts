@@ -1,27 +1,30 @@
+import type { ToolCall, Transcript } from '../../model/transcript.ts';
 import { layOut } from '../../transcript/pages.ts';
-import type { ToolCall, Transcript } from '../../transcript/types.ts';
 import { wholeConversation } from '../conversation.ts';
-import { homeOfAgent, type OpenSession } from '../open.ts';
-import { byClock, byDocument, changesOf, editedPath, type Change } from './changes.ts';
+import { homeOfSubagent, type OpenSession } from '../open.ts';
+import { byClock, byDocument, changesOf, type DocumentChange } from './changes.ts';
 import { replay, type Version } from './replay.ts';
 import type { ArtefactSummary } from './summary.ts';
 
-/** An agent, or the one above it that the main conversation started. */
-function topAgents({ agents }: Transcript): Map<string | undefined, string> {
+/** For each subagent, the one at the top of its chain: the one that the main conversation started. */
+function topAgents({ subagents }: Transcript): Map<string | undefined, string> {
   const tops = new Map<string | undefined, string>();
-  for (const { agent, startedBy } of agents) tops.set(agent, tops.get(startedBy?.agent) ?? agent);
+  for (const { agent, startedBy } of subagents)
+    tops.set(agent, tops.get(startedBy?.agent) ?? agent);
   return tops;
 }
 
 /** Inherited edits that a fork's own files lack: those before a compaction, and its parent's subagents'. */
-function leftBehind(open: OpenSession, own: Change[]): Change[] {
+function leftBehind(open: OpenSession, own: DocumentChange[]): DocumentChange[] {
   if (open.session.descent.inheritedThrough === null) return [];
   const said = wholeConversation(open);
   const items = new Set(said.map(({ item }) => item));
-  const agents = new Set([...items].flatMap((item) => (item.kind === 'call' ? item.agents : [])));
+  const agents = new Set(
+    [...items].flatMap((item) => (item.kind === 'call' ? item.subagents : [])),
+  );
   const homes = new Set([
     ...said.map(({ session }) => session),
-    ...[...agents].map((agent) => homeOfAgent(open, agent)?.session),
+    ...[...agents].map((agent) => homeOfSubagent(open, agent)?.session),
   ]);
   const identity = (call: ToolCall) => call.id ?? call.uuid;
   const seen = new Set(own.map(({ call }) => identity(call)));
@@ -32,9 +35,9 @@ function leftBehind(open: OpenSession, own: Change[]): Change[] {
       const transcript = open.transcriptOf(id);
       const tops = topAgents(transcript);
       const changes = changesOf(transcript, layOut(id, transcript).addresses, () => true).filter(
-        ({ call, address }) =>
+        ({ call, file, address }) =>
           (items.has(call) || agents.has(tops.get(address.agent) ?? '')) &&
-          editedPath(call) !== undefined &&
+          file !== undefined &&
           !seen.has(identity(call)),
       );
       for (const { call } of changes) seen.add(identity(call));
@@ -43,9 +46,9 @@ function leftBehind(open: OpenSession, own: Change[]): Change[] {
     .reverse();
 }
 
-const documents = new WeakMap<OpenSession, Map<string, Change[]>>();
+const documents = new WeakMap<OpenSession, Map<string, DocumentChange[]>>();
 
-function documentsOf(open: OpenSession): Map<string, Change[]> {
+function documentsOf(open: OpenSession): Map<string, DocumentChange[]> {
   const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
   return byDocument(byClock([...leftBehind(open, own), ...own]), open.session.artefactRoot);
 }

@@ -1,5 +1,5 @@
+import { isLandmark, type Line, type LineageFacts } from '../../model/lineage.ts';
 import { append, compare } from '../../util/collections.ts';
-import { isLandmark, type Line, type LineageFacts } from './facts.ts';
 
 /** One session's copy of a line. */
 export interface Holding {

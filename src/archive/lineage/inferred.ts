@@ -1,8 +1,13 @@
 // Parents that nobody wrote down. Each shared line was first written by one of its holders, and a
 // session descends from whoever wrote the last line it copied. No two sessions are compared whole.
+import {
+  isDirected,
+  isReplyLine,
+  type Claim,
+  type InferredReason,
+  type LineageFacts,
+} from '../../model/lineage.ts';
 import { compare } from '../../util/collections.ts';
-import { isDirected, type Claim, type InferredReason } from './claim.ts';
-import { isReplyLine, type LineageFacts } from './facts.ts';
 import { holdersOfShared, newestFirst, type Holding } from './holders.ts';
 
 type Inferred = Claim<InferredReason>;

@@ -1,5 +1,5 @@
+import { isLandmark, type Line, type LineageFacts } from '../../model/lineage.ts';
 import { DisjointSets } from '../../util/collections.ts';
-import { isLandmark, type Line, type LineageFacts } from './facts.ts';
 
 /** Where the history that two sessions share ends, as an index into the lines of each. */
 export interface SharedEnd {

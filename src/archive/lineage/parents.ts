@@ -1,7 +1,12 @@
 // From competing claims to at most one parent a session, with no cycles.
+import {
+  isDirected,
+  isRecorded,
+  isReplyLine,
+  type Claim,
+  type LineageFacts,
+} from '../../model/lineage.ts';
 import { DisjointSets } from '../../util/collections.ts';
-import { isDirected, isRecorded, type Claim } from './claim.ts';
-import { isReplyLine, type LineageFacts } from './facts.ts';
 import { inferredClaims } from './inferred.ts';
 import type { Overlaps } from './overlap.ts';
 import { recordedClaims } from './recorded.ts';

@@ -1,24 +1,13 @@
-// Parents that Claude Code wrote down.
+// Parents that the agent wrote down.
+import type { Claim, LineageFacts, RecordedReason } from '../../model/lineage.ts';
 import { append } from '../../util/collections.ts';
-import type { Claim, RecordedReason } from './claim.ts';
-import type { LineageFacts, Stamp } from './facts.ts';
 import type { Overlaps } from './overlap.ts';
 
 type Recorded = Claim<RecordedReason>;
 
-function stamped(stamp: Stamp | undefined, reason: RecordedReason): Recorded[] {
-  return stamp ? [{ parent: stamp.id, reason, through: stamp.at }] : [];
-}
-
-function stampClaims({ requestStamp, forkStamp }: LineageFacts): Recorded[] {
-  const claims = [...stamped(forkStamp, 'fork-stamp'), ...stamped(requestStamp, 'request-stamp')];
-  return claims.sort((a, b) => b.through - a.through);
-}
-
 function carriedClaims(session: LineageFacts, present: Map<string, LineageFacts>): Recorded[] {
   const { carriedId, lacksOwnId } = session;
-  const isRenamed = carriedId && lacksOwnId && !present.has(carriedId.id);
-  return isRenamed ? [] : stamped(carriedId, 'carried-id');
+  return !carriedId || (lacksOwnId && !present.has(carriedId.parent)) ? [] : [carriedId];
 }
 
 function planClaims({ plan }: LineageFacts): Recorded[] {
@@ -36,7 +25,7 @@ export function recordedClaims(
   }
 
   function claimsOf(session: LineageFacts): Recorded[] {
-    const stamps = stampClaims(session);
+    const { stamps } = session;
     const moves = (predecessors.get(session.id) ?? [])
       .map((old): Recorded => {
         const through = overlaps.sharedEnd(session, old)?.child ?? -1;

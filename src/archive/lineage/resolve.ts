@@ -1,7 +1,15 @@
 import type { Parent } from '../../model/catalogue.ts';
+import {
+  isDirected,
+  isLandmark,
+  isRecorded,
+  isSpoken,
+  type Claim,
+  type LineageFacts,
+  type Reason,
+} from '../../model/lineage.ts';
 import { append, compare } from '../../util/collections.ts';
-import { isDirected, isRecorded, type Claim, type Reason } from './claim.ts';
-import { countMessages, isLandmark, isSpoken, type LineageFacts } from './facts.ts';
+import { countMessages } from './facts.ts';
 import { holdersOfShared, type Holding } from './holders.ts';
 import { Overlaps } from './overlap.ts';
 import { chooseParents } from './parents.ts';

@@ -1,8 +1,8 @@
 // Finds what a citation names in the archive.
 import { routes } from '../../model/routes.ts';
-import { excerptOf } from '../../transcript/excerpt.ts';
+import type { Item, Transcript } from '../../model/transcript.ts';
+import { excerptOf } from '../../transcript/title.ts';
 import { everyThread } from '../../transcript/transcript.ts';
-import type { Item, Transcript } from '../../transcript/types.ts';
 import { nearest } from '../../util/nearest.ts';
 import { shorten } from '../../util/text.ts';
 import { addressedSessions, type Archive, type Session } from '../archive.ts';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { quotePath } from '../../emit/shell.ts';
 import type { AuditReport } from '../../pipeline/audit/audit.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { formatNumber, plural } from '../../util/format.ts';
+import { quotePath } from '../../util/paths.ts';
 import { shownPath } from '../command-line.ts';
 import { addCommand, outOption, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { quotePath } from '../../emit/shell.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { packageRoot } from '../../util/package.ts';
+import { quotePath } from '../../util/paths.ts';
 import { addCommand, authorOption, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';
 import { print } from '../terminal.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { quotePath } from '../../emit/shell.ts';
+import { quotePath } from '../../util/paths.ts';
 import { commandLine, shownPath } from '../command-line.ts';
 import { addCommand, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';

@@ -1,22 +1,22 @@
 // A document's versions as its page lists them. Every one has an entry; the bulk is bounded.
 import { structuredPatch } from 'diff';
-import { withoutReturns } from '../../archive/artefacts/apply.ts';
 import type { Version } from '../../archive/artefacts/replay.ts';
-import { routes } from '../../model/routes.ts';
 import {
   countChanges,
   hunkBetween,
   hunksText,
   MAX_EDIT_LENGTH,
-  recordedHunksOf,
-  requestedHunksOf,
+  requestedHunks,
   type Hunk,
-} from '../../transcript/calls/hunks.ts';
+} from '../../model/hunks.ts';
+import { routes } from '../../model/routes.ts';
+import { withoutReturns } from '../../util/text.ts';
 
 export interface VersionEntry {
   anchor: string;
   origin: Version['origin'];
-  tool: string;
+  /** How its call made it. */
+  verb: 'Written' | 'Edited' | 'Proposed';
   time: string | undefined;
   /** The route of the call that made or revealed it. */
   call: string;
@@ -57,19 +57,19 @@ function between(before: string, after: string): Hunk[] {
   );
 }
 
-function hunksOf({ text, origin, change: { call } }: Version, before: string | undefined): Hunk[] {
+function hunksOf({ text, origin, change: { file } }: Version, before: string | undefined): Hunk[] {
   if (text !== undefined && before !== undefined) return between(before, text);
-  const recorded = origin === 'call' ? recordedHunksOf(call) : undefined;
-  return recorded ?? (text === undefined ? requestedHunksOf(call) : between('', text));
+  const recorded = origin === 'call' ? file?.hunks : undefined;
+  return recorded ?? (text === undefined && file ? requestedHunks(file) : between('', text ?? ''));
 }
 
-function marksOf({ origin, change: { call, address, branch, isInherited } }: Version): string[] {
+function marksOf({ origin, change: { file, address, branch, isInherited } }: Version): string[] {
   const isMade = origin === 'call';
   return [
     isInherited && 'Inherited',
     isMade && address.agent !== undefined && 'Subagent',
     isMade && branch !== undefined && 'Abandoned branch',
-    isMade && call.result?.twin.userModified === true && 'Amended by hand',
+    isMade && file?.amended !== undefined && 'Amended by hand',
   ].filter((mark) => mark !== false);
 }
 
@@ -92,7 +92,7 @@ export function historyOf(route: string, versions: Version[]): History {
     return {
       anchor,
       origin,
-      tool: change.call.name,
+      verb: !change.file ? 'Proposed' : change.file.edit.type === 'write' ? 'Written' : 'Edited',
       time: change.call.time,
       call: routes.message(change.address),
       marks: marksOf(version),

@@ -1,18 +1,16 @@
 // What a new session needs to know of an earlier one, picked from its records.
-import { editedPath } from '../../archive/artefacts/changes.ts';
+import { filesEdited } from '../../archive/artefacts/changes.ts';
 import { wholeConversation, type HistoryEntry } from '../../archive/conversation.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import { changedFiles, wholePath } from '../../archive/work.ts';
-import { handsOverPlan } from '../../model/records.ts';
+import { planOf, type TodoItem } from '../../model/actions.ts';
+import type { TodoStatus } from '../../model/blocks.ts';
 import { routes } from '../../model/routes.ts';
-import { planOf } from '../../transcript/calls/plan.ts';
-import { statusOf } from '../../transcript/calls/status.ts';
+import type { Item, ToolCall } from '../../model/transcript.ts';
 import { promptText } from '../../transcript/title.ts';
-import type { Item, ToolCall } from '../../transcript/types.ts';
 import { distinct } from '../../util/collections.ts';
-import { asArray, asObject, asString, type Json } from '../../util/json.ts';
 import { pathFrom } from '../../util/paths.ts';
-import { presentTool } from '../tools/present.ts';
+import { presentCall } from '../calls/present.ts';
 
 export interface Quoted {
   text: string;
@@ -35,35 +33,37 @@ function quoted({ item, session }: HistoryEntry, text: string): Quoted {
 function standingOf(item: Item): { heading: string; text: string } | undefined {
   if (item.kind === 'notice' && item.notice === 'summary')
     return { heading: 'Latest summary', text: item.text };
-  if (item.kind === 'prompt' && handsOverPlan(item.text))
-    return { heading: 'Latest plan', text: item.text };
-  const text = item.kind === 'call' ? planOf(item) : undefined;
+  if (item.kind === 'prompt' && item.isPlan) return { heading: 'Latest plan', text: item.text };
+  const text = item.kind === 'call' ? planOf(item.action) : undefined;
   if (item.kind !== 'call' || !text) return undefined;
-  const { outcome, status } = presentTool(item, { directory: null });
+  const { outcome, status } = presentCall(item.action, null);
   const verdict = status === 'ok' ? outcome : status;
   return { heading: `Latest plan${verdict ? ` (${verdict})` : ''}`, text };
 }
 
-/** TodoWrite replaces its whole list. Tasks are made and changed one by one. */
+/** The latest whole list, and then the to-dos that were added and changed one by one. */
 function openTodos(calls: ToolCall[]): string[] {
-  const done = calls.filter((call) => statusOf(call) === 'ok');
-  const tasks = new Map<string, { content: Json | undefined; status: Json | undefined }>();
-  for (const { name, input, result, uuid } of done) {
-    if (name === 'TaskCreate') {
-      const id = /^Task #(\w+)/.exec(result?.text ?? '')?.[1] ?? uuid;
-      tasks.set(id, { content: input.subject, status: 'pending' });
-    } else if (name === 'TaskUpdate') {
-      const task = tasks.get(asString(input.taskId) ?? JSON.stringify(input.taskId));
-      if (!task) continue;
-      task.content = input.subject ?? task.content;
-      task.status = input.status ?? task.status;
+  let list: TodoItem[] = [];
+  const added = new Map<string | undefined, { text?: string; status: TodoStatus | 'dropped' }>();
+  for (const { action, uuid } of calls) {
+    if (action.kind !== 'todo' || action.status !== 'ok') continue;
+    const { change } = action;
+    if (change.type === 'replace') list = change.items;
+    else if (change.type === 'add')
+      added.set(change.id ?? uuid, { text: change.text, status: 'pending' });
+    else {
+      const todo = added.get(change.id);
+      if (todo)
+        added.set(change.id, {
+          text: change.text ?? todo.text,
+          status: change.status ?? todo.status,
+        });
     }
   }
-  const list = asArray(done.findLast(({ name }) => name === 'TodoWrite')?.input.todos);
-  return [...list.map(asObject), ...tasks.values()].flatMap(({ content, status }) => {
-    if (typeof content !== 'string') return [];
-    if (status === 'in_progress') return `${content} (in progress)`;
-    return status === 'pending' ? content : [];
+  return [...list, ...added.values()].flatMap(({ text, status }) => {
+    if (text === undefined) return [];
+    if (status === 'active') return `${text} (in progress)`;
+    return status === 'pending' ? text : [];
   });
 }
 
@@ -71,9 +71,9 @@ export function briefFactsOf(open: OpenSession): BriefFacts {
   const { directory, work } = open.session;
   const live = wholeConversation(open).filter(({ abandoned }) => !abandoned);
   const calls = live.flatMap(({ item }) => (item.kind === 'call' ? item : []));
-  const edited = calls.flatMap((call) => editedPath(call) ?? []);
+  const edited = calls.flatMap(({ action }) => filesEdited(action));
   const paths = [
-    ...edited.map((path) => wholePath(directory, path)),
+    ...edited.map(({ path }) => wholePath(directory, path)),
     ...changedFiles(work).map(({ path }) => path),
   ];
   return {

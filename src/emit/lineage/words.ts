@@ -1,7 +1,7 @@
 // How an edge is put into words, the same on every page and in every export.
-import type { Reason } from '../../archive/lineage/claim.ts';
 import type { Relative } from '../../archive/lineage/families.ts';
 import type { Parent } from '../../model/catalogue.ts';
+import type { Reason } from '../../model/lineage.ts';
 import { formatDate, promptCount } from '../../util/format.ts';
 import { cleanText, shorten } from '../../util/text.ts';
 

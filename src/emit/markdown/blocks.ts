@@ -1,7 +1,6 @@
-import type { Image } from '../../transcript/types.ts';
+import type { Block, Image, Link } from '../../model/blocks.ts';
 import { shorten } from '../../util/text.ts';
 import { escapeInline, fence, inlineCode, safeUrl } from '../prose/literal.ts';
-import type { Block, Link } from '../tools/view.ts';
 import type { Views } from '../views.ts';
 
 export function linkList(links: Link[]): string {

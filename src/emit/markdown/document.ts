@@ -1,10 +1,10 @@
 import { wholeConversation, type HistoryEntry } from '../../archive/conversation.ts';
 import { citationOf } from '../../archive/notes/citation.ts';
 import type { FoundMessage } from '../../archive/notes/targets.ts';
-import { homeOfAgent, type OpenSession } from '../../archive/open.ts';
+import { homeOfSubagent, type OpenSession } from '../../archive/open.ts';
 import type { Parent } from '../../model/catalogue.ts';
+import type { Item, Subagent } from '../../model/transcript.ts';
 import { everyThread, itemsOf } from '../../transcript/transcript.ts';
-import type { Agent, Item } from '../../transcript/types.ts';
 import { runsOf } from '../../util/collections.ts';
 import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { edgeWords } from '../lineage/words.ts';
@@ -38,7 +38,7 @@ export function originLine(parent: Parent | null, known?: { id: string; title: s
 
 class DocumentWriter {
   /** The subagents that the document mentions, by id, with the session that holds each. */
-  private readonly agents = new Map<string, { agent: Agent; session: string }>();
+  private readonly agents = new Map<string, { agent: Subagent; session: string }>();
   /** The anchor of the message that a part is written around. */
   private focus: string | undefined;
 
@@ -60,7 +60,7 @@ class DocumentWriter {
       this.thread(wholeConversation(this.open), undefined),
     ];
     if (this.options.tools || session.lacksMain) {
-      for (const agent of transcript.agents)
+      for (const agent of transcript.subagents)
         this.agents.set(agent.agent, { agent, session: session.id });
     }
     // Writing one agent can add the agents that it started.
@@ -134,7 +134,7 @@ class DocumentWriter {
     for (const { item, session, departures } of said) {
       if (this.isShown(item)) {
         const speaker =
-          item.kind === 'notice' ? latestSpeaker : speakerOf(item, this.open.session.author, agent);
+          item.kind === 'notice' ? latestSpeaker : speakerOf(item, this.open.session, agent);
         if (speaker && (item.kind === 'prompt' || speaker !== latestSpeaker))
           blocks.push(speakerHeading(item, speaker));
         latestSpeaker = speaker;
@@ -154,10 +154,10 @@ class DocumentWriter {
   }
 
   private agentsOf(item: Item): string[] {
-    return (item.kind === 'call' ? item.agents : []).flatMap((id) => {
-      const home = homeOfAgent(this.open, id);
+    return (item.kind === 'call' ? item.subagents : []).flatMap((id) => {
+      const home = homeOfSubagent(this.open, id);
       const agent =
-        home && this.open.transcriptOf(home.session).agents.find((one) => one.agent === id);
+        home && this.open.transcriptOf(home.session).subagents.find((one) => one.agent === id);
       if (!agent) return [];
       this.agents.set(id, { agent, session: home.session });
       return `*Its work is below, under "Subagent ${escapeInline(id)}".*`;

@@ -1,4 +1,4 @@
-import type { Item, ToolCall } from '../../transcript/types.ts';
+import type { Item, ToolCall } from '../../model/transcript.ts';
 import { formatDateTime } from '../../util/format.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline, fence, inlineCode, quoteLiteral } from '../prose/literal.ts';
@@ -12,12 +12,12 @@ export function speakerHeading(item: Item, speaker: string): string {
 }
 
 function callMarkdown(call: ToolCall, session: string, views: Views): string {
-  const { name, subject, outcome, status, blocks } = views.tool(call);
+  const { label, subject, outcome, status, blocks } = views.call(call);
   const result = [outcome && escapeInline(outcome), status !== 'ok' && status]
     .filter(Boolean)
     .join(', ');
   const line = [
-    `**${escapeInline(name.trim() || 'Tool')}**`,
+    `**${escapeInline(label.trim() || 'Tool')}**`,
     inlineCode(subject),
     result && `(${result})`,
   ];

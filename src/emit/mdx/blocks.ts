@@ -1,12 +1,11 @@
+import type { Block, Image } from '../../model/blocks.ts';
 import { routes } from '../../model/routes.ts';
 import { MAX_RESULT_BYTES } from '../../transcript/pages.ts';
-import type { Image } from '../../transcript/types.ts';
 import { formatBytes } from '../../util/format.ts';
 import { hash } from '../../util/ids.ts';
 import { countLines, unixLines } from '../../util/text.ts';
 import { linkList } from '../markdown/blocks.ts';
 import { fence } from '../prose/literal.ts';
-import type { Block } from '../tools/view.ts';
 import type { Views } from '../views.ts';
 import { element, joinBlocks } from './element.ts';
 

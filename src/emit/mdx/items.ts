@@ -1,7 +1,8 @@
-import { homeOfAgent, type OpenSession } from '../../archive/open.ts';
+import { homeOfSubagent, type OpenSession } from '../../archive/open.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
+import type { Item, Thread, ToolCall } from '../../model/transcript.ts';
 import { hasLongResult } from '../../transcript/pages.ts';
-import type { Item, Thread, ToolCall } from '../../transcript/types.ts';
+import { shorten } from '../../util/text.ts';
 import { fence } from '../prose/literal.ts';
 import { speakerOf } from '../views.ts';
 import { blockElement, excerptElements, imageElement, type BlockContext } from './blocks.ts';
@@ -12,21 +13,23 @@ export interface ItemContext extends BlockContext {
   thread: Thread;
 }
 
+const PREVIEW_LENGTH = 90;
+
 function callElement(call: ToolCall, context: ItemContext): string {
-  const { name, subject, outcome, status, prominent, activity, blocks } = context.views.tool(call);
+  const { label, subject, outcome, status, prominent, blocks } = context.views.call(call);
   const isLong = hasLongResult(call);
-  const agents = call.agents.flatMap((agent) => homeOfAgent(context.open, agent) ?? []);
+  const agents = call.subagents.flatMap((agent) => homeOfSubagent(context.open, agent) ?? []);
   return element(
     'Call',
     {
       id: call.anchor,
       alias: call.alias && anchorOf(call.alias),
-      name,
+      name: label,
       subject,
       outcome,
       status: status !== 'ok' && status,
       prominent,
-      open: prominent && activity !== 'agent',
+      open: prominent && call.action.kind !== 'delegate',
     },
     ...agents.map((home) => element('Subagent', { href: routes.thread(home), title: home.title })),
     ...blocks.map((block) => (isLong ? excerptElements : blockElement)(block, context)),
@@ -38,7 +41,7 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
   if (item.kind === 'call') return callElement(item, context);
   const { anchor: id, time, text } = item;
   if (item.kind === 'thinking') return element('Thinking', { id }, context.views.prose(text).mdx);
-  const speaker = speakerOf(item, context.open.session.author, context.thread.agent);
+  const speaker = speakerOf(item, context.open.session, context.thread.agent);
   if (item.kind === 'reply')
     return element(
       'Reply',
@@ -48,10 +51,10 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
 
   const images = item.images.map((image) => imageElement(image, context.session));
   if (item.kind === 'prompt') {
-    const { command, midTurn } = item;
+    const during = item.midTurn && context.open.session.assistant;
     return element(
       'Prompt',
-      { id, speaker, time, command, midTurn },
+      { id, speaker, time, command: item.command, during },
       text && fence(text),
       ...images,
     );
@@ -61,5 +64,6 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
     : { type: 'text' as const, text };
   const shown =
     text.trim() && (hasLongResult(item) ? excerptElements : blockElement)(body, context);
-  return element('Notice', { id, kind: item.notice, label: item.label }, shown, ...images);
+  const preview = shorten(item.preview ?? (item.isProse ? '' : text), PREVIEW_LENGTH);
+  return element('Notice', { id, kind: item.notice, label: item.label, preview }, shown, ...images);
 }

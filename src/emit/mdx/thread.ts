@@ -1,12 +1,12 @@
 // One page of a thread: what is folded, what is gathered into a run, and where forks left.
 import type { Descendant } from '../../archive/context.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
+import type { Abandoned, Item, Turn } from '../../model/transcript.ts';
 import { itemsOf } from '../../transcript/transcript.ts';
-import type { Abandoned, Item, Turn } from '../../transcript/types.ts';
 import { groupBy, runsOf } from '../../util/collections.ts';
 import { plural } from '../../util/format.ts';
+import { describeRun, describeTrouble } from '../calls/runs.ts';
 import { edgeKind } from '../lineage/words.ts';
-import { describeRun, describeTrouble } from '../tools/run.ts';
 import { element, joinBlocks } from './element.ts';
 import { itemElement, type ItemContext } from './items.ts';
 
@@ -60,7 +60,7 @@ export class ThreadWriter {
   }
 
   private isMachinery(item: Item): boolean {
-    if (item.kind === 'call') return !this.context.views.tool(item).prominent;
+    if (item.kind === 'call') return !this.context.views.call(item).prominent;
     if (item.kind === 'notice') return item.notice === 'reminder' || item.notice === 'expansion';
     return item.kind === 'thinking';
   }
@@ -82,13 +82,14 @@ export class ThreadWriter {
       if (item.kind === 'prompt' || item.kind === 'reply') this.lastSaid = item;
       return joinBlocks([itemElement(item, this.context, !goesOn), this.backlinksTo(item)]);
     });
-    const calls = items.flatMap((item) =>
-      item.kind === 'call' ? this.context.views.tool(item) : [],
-    );
+    const calls = items.flatMap((item) => (item.kind === 'call' ? item.action : []));
     if (calls.length < 2) return joinBlocks(elements);
     return element(
       'Steps',
-      { summary: describeRun(calls), trouble: describeTrouble(calls) },
+      {
+        summary: describeRun(calls, this.context.views.directory),
+        trouble: describeTrouble(calls),
+      },
       joinBlocks(elements),
     );
   }

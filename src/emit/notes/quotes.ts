@@ -3,8 +3,7 @@ import type { MessageRange, Unresolved } from '../../archive/notes/citation.ts';
 import { messageFinder, type FoundMessage } from '../../archive/notes/targets.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
 import { routes } from '../../model/routes.ts';
-import { excerptOf } from '../../transcript/excerpt.ts';
-import { promptText } from '../../transcript/title.ts';
+import { excerptOf, promptText } from '../../transcript/title.ts';
 import { itemMarkdown } from '../markdown/items.ts';
 import { speakerOf, Views } from '../views.ts';
 
@@ -29,7 +28,7 @@ export interface Quote {
 export type QuoteRequest = MessageRange & { embedded: boolean };
 
 export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote | Unresolved)[] {
-  const { id, author, directory } = open.session;
+  const { id, directory } = open.session;
   const find = messageFinder(open.transcript);
   const views = new Views(directory);
 
@@ -44,7 +43,7 @@ export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote 
     return {
       uuid: item.uuid,
       route: address ? routes.message(address) : routes.session(id),
-      speaker: item.kind === 'notice' ? 'Notice' : speakerOf(item, author, agent),
+      speaker: item.kind === 'notice' ? 'Notice' : speakerOf(item, open.session, agent),
       time: item.time,
       marks: [item.kind === 'thinking' && 'thinking', branch && 'abandoned branch'].filter(
         (mark) => typeof mark === 'string',

@@ -1,7 +1,7 @@
 import type { Archive } from '../../archive/archive.ts';
-import type { Reason } from '../../archive/lineage/claim.ts';
 import type { Family, Relative } from '../../archive/lineage/families.ts';
 import { sectionsOf, topOf } from '../../archive/lineage/sections.ts';
+import type { Reason } from '../../model/lineage.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
 import { compare, distinct } from '../../util/collections.ts';
 import { divergencesOf, type Divergence } from '../lineage/divergences.ts';

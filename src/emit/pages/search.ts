@@ -23,7 +23,7 @@ function facetsOf(session: Session): Facets {
     month: monthsOf(session),
     kind: [
       'session',
-      ...(session.agents.length > 0 ? ['subagent'] : []),
+      ...(session.subagents.length > 0 ? ['subagent'] : []),
       ...(ownArtefacts(session).length > 0 ? ['artefact'] : []),
     ],
   };

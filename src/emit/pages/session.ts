@@ -31,7 +31,7 @@ function withByteOrderMark(text: string): string {
 export function sessionOutput(open: OpenSession, search: SearchOptions): Required<Output> {
   const { id, directory } = open.session;
   const views = new Views(directory);
-  const passages = passagesOf(open, search, (call) => views.tool(call));
+  const passages = passagesOf(open, search, views);
   const longResults = new Map<string, string>();
   const written = everyThread(open.transcript).flatMap((thread) =>
     threadPages({ open, thread, views, session: id, files: longResults }),

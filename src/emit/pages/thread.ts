@@ -3,8 +3,8 @@ import type { SessionContext } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import { partFrontmatter } from '../../model/catalogue.ts';
 import { routes } from '../../model/routes.ts';
+import type { Subagent, Thread, Turn } from '../../model/transcript.ts';
 import { promptTitle } from '../../transcript/title.ts';
-import type { Agent, Thread, Turn } from '../../transcript/types.ts';
 import { frontmatter, sessionEntry } from '../catalogue.ts';
 import type { ItemContext } from '../mdx/items.ts';
 import { ThreadWriter } from '../mdx/thread.ts';
@@ -52,7 +52,7 @@ function outlines(open: OpenSession, thread: Thread, pages: Turn[][]): OutlineEn
   );
 }
 
-function agentDetails(open: OpenSession, agent: Agent): ThreadPage['agent'] {
+function agentDetails(open: OpenSession, agent: Subagent): ThreadPage['agent'] {
   const call = agent.startedBy && open.addresses.get(agent.startedBy.call);
   return {
     type: agent.type,
@@ -72,7 +72,7 @@ function headerContext(open: OpenSession): SessionContext {
 export function threadPages(context: ItemContext): { page: ThreadPage; text: string }[] {
   const { open, thread } = context;
   const { session } = open;
-  const agent = open.transcript.agents.find((candidate) => candidate === thread);
+  const agent = open.transcript.subagents.find((candidate) => candidate === thread);
   const title = agent?.title ?? session.title;
   const pages = open.pages.get(thread) ?? [];
   const routeOf = (page: number) =>

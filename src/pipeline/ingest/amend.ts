@@ -1,4 +1,5 @@
 // Changes to a stored session that need no source.
+import { agentOf } from '../../agents/agents.ts';
 import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
 import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
@@ -23,7 +24,7 @@ function amend(
     const { meta, ...records } = readSession(store, id);
     const empty = emptySession(id, meta.source);
     const changes = { ...empty, ...changesTo({ ...empty, ...records }) };
-    omit(changes, config.redact);
+    omit(agentOf(meta.source), changes, config.redact);
     const content = await redactor.session(changes);
     const [author = meta.author] = await redactor.texts([meta.author]);
     const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });

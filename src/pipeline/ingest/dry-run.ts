@@ -1,4 +1,5 @@
 // What an ingestion would do, found without writing anything.
+import { agentOf } from '../../agents/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import { summarise } from '../../archive/summary.ts';
 import { keyOf, threadsOf } from '../../model/records.ts';
@@ -32,14 +33,15 @@ export async function dryRunGroup(
   const sessions: DryRunEntry[] = [];
   for await (const session of conversationsIn(workspace, group, author, report)) {
     const { id } = session;
-    const isLeftOut = isExcluded(ruleSubjectOf(id, session), config);
+    const agent = agentOf(session.format);
+    const isLeftOut = isExcluded(ruleSubjectOf(agent, id, session), config);
     const stored = isStored(store, id) ? readSession(store, id) : undefined;
     const known = new Set(stored && threadsOf(stored).flat().map(keyOf));
     const hasNews = threadsOf(session)
       .flat()
       .some((record) => !known.has(keyOf(record)));
     await redactor.session(session);
-    withdraw(session, [], sharedTombstones(store, findWithdrawals(store)));
+    withdraw(agent, session, [], sharedTombstones(store, findWithdrawals(store)));
     const meta = { format: FORMAT_VERSION, source: session.format, author };
     const { directory, givenTitle, promptTitle } = summarise({
       ...session,

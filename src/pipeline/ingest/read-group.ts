@@ -1,12 +1,12 @@
-import { MEMORY_SOURCE, memoryId } from '../../model/memory.ts';
+import { agentOf } from '../../agents/agents.ts';
 import type { StoredRecord } from '../../model/records.ts';
+import { MEMORY_SOURCE, memoryId } from '../../model/sources.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { readGroup } from '../../sources/formats.ts';
 import { apartFromRivals } from '../../sources/histories.ts';
 import type { ReadReport, SourceGroup, SourceSession } from '../../sources/source.ts';
 import { isStored } from '../../store/layout.ts';
 import { readSession } from '../../store/read.ts';
-import { holdsConversation } from '../../transcript/classify.ts';
 import { explain } from '../../util/errors.ts';
 import { derivedUuid, isUuid } from '../../util/ids.ts';
 import type { Workspace } from '../workspace.ts';
@@ -58,7 +58,9 @@ export async function* conversationsIn(
       const session = found.idFrom ? apartFromRivals(found, storedUnder) : found;
       report.strayTitles.push(...session.strayTitles);
       const id = await publishableId(session, author, workspace);
-      if (holdsConversation(session.main) || session.agents.size > 0 || isStored(store, id))
+      const { isReply, promptsIn } = agentOf(session.format);
+      const hasConversation = session.main.some(isReply) || promptsIn(session.main).size > 0;
+      if (hasConversation || session.agents.size > 0 || isStored(store, id))
         yield { ...session, id };
       else report.skippedFiles += 1;
     }

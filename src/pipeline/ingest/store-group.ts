@@ -1,3 +1,4 @@
+import { agentOf } from '../../agents/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
 import { omit } from '../../redact/omit.ts';
@@ -65,7 +66,7 @@ export async function ingestGroup(
 
   for await (const session of conversationsIn(workspace, group, author, report)) {
     const { id, format: source } = session;
-    const isLeftOut = isExcluded(ruleSubjectOf(id, session), config);
+    const isLeftOut = isExcluded(ruleSubjectOf(agentOf(source), id, session), config);
     if (isLeftOut) excluded += 1;
     if (isLeftOut && !isStored(store, id)) continue;
 
@@ -116,7 +117,7 @@ export async function saveRedacted(
   content: SessionContent,
   shared: SharedTombstones,
 ): Promise<Outcome> {
-  omit(content, config.redact);
+  omit(agentOf(origin.source), content, config.redact);
   if (!isStored(store, id))
     return saveSession(store, id, origin, await redactor.session(content), shared);
 

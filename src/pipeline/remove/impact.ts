@@ -1,11 +1,13 @@
-import { blocksOf, messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';
-import { carriesFile, fileCallsIn } from '../../store/file-copies.ts';
+import type { Agent } from '../../agents/agent.ts';
+import { agentOf } from '../../agents/agents.ts';
+import { callsIn } from '../../agents/calls.ts';
+import { commandOf, delegationOf, type Action } from '../../model/actions.ts';
+import { messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';
+import { commandIn, distinctive, fileCalls, squeezed, textsOf } from '../../store/copies.ts';
 import type { Tombstone } from '../../store/layout.ts';
-import { readTombstones, readSession } from '../../store/read.ts';
-import { distinctive, inputsOf, textsOf } from '../../store/texts.ts';
+import { readSession, readTombstones } from '../../store/read.ts';
 import { share } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
-import { asObject } from '../../util/json.ts';
 
 /** What a withdrawal takes, and what it leaves that may still tell of it. Messages are named `ID#UUID`. */
 export interface Impact {
@@ -19,8 +21,31 @@ export interface Impact {
   onSameFile: string[];
 }
 
-function proposesPlan(record: StoredRecord): boolean {
-  return blocksOf(record).some(({ input }) => asObject(input).plan);
+/** What a call was given to run, write or propose. */
+function textsGiven(action: Action): (string | undefined)[] {
+  if (action.kind === 'other') return action.texts;
+  if (action.kind === 'plan') return [action.proposed];
+  if (action.kind !== 'change') return [commandOf(action), delegationOf(action).task];
+  return action.files.flatMap(({ edit }) =>
+    edit.type === 'replace'
+      ? edit.replacements.map(({ after }) => after)
+      : edit.type === 'delete'
+        ? []
+        : edit.text,
+  );
+}
+
+/** Of a whole session, only a plan is passed on word for word, to the session that carries it out. */
+function quotableTexts(agent: Agent, withdrawn: StoredRecord[], isWholeSession: boolean): string[] {
+  const calls = callsIn(agent, withdrawn).filter(
+    ({ action }) => !isWholeSession || action.kind === 'plan',
+  );
+  const records = isWholeSession ? calls.map(({ record }) => record) : withdrawn;
+  return distinctive([
+    ...records.flatMap(textsOf),
+    ...squeezed(calls.flatMap(({ action }) => textsGiven(action))),
+    ...records.flatMap((record) => commandIn(agent, record)?.rest ?? []),
+  ]);
 }
 
 function quotersIn(records: StoredRecord[], texts: Set<string>): StoredRecord[] {
@@ -57,25 +82,24 @@ export function impactOf(
     let isSettled = true;
     for (const [relative, own] of tombstones) {
       const session = readSession(store, relative);
-      const carriers = threadsOf(session).flat().filter(carriesFile);
-      const gone = withdraw(session, own, shared);
+      const agent = agentOf(session.meta.source);
+      const carriers = threadsOf(session).flat().filter(agent.carriesFile);
+      const gone = withdraw(agent, session, own, shared);
       for (const found of gone.tombstones) own.push(found);
       share(gone.tombstones, shared);
       isSettled &&= gone.tombstones.length === 0;
-      const stripped = carriers.filter((record) => !carriesFile(record)).length;
+      const stripped = carriers.filter((record) => !agent.carriesFile(record)).length;
       if (stripped > 0) impact.fileCopies.set(relative, stripped);
       if (gone.records.length > 0) impact.records.set(relative, gone.records.length);
 
-      // Of a whole session, only a plan is passed on word for word, to the session that carries it out.
-      const telling = tombstone.session ? gone.records.filter(proposesPlan) : gone.records;
-      for (const text of distinctive([...telling.flatMap(textsOf), ...telling.flatMap(inputsOf)]))
+      for (const text of quotableTexts(agent, gone.records, tombstone.session === true))
         texts.add(text);
       for (const path of tombstone.session ? [] : gone.paths) paths.add(path);
       const left = threadsOf(session).flat();
       const name = (record: StoredRecord) => `${relative}#${messageUuid(record)}`;
       for (const record of quotersIn(left, texts)) impact.quoting.push(name(record));
-      for (const { path, call } of fileCallsIn(left))
-        if (paths.has(path)) impact.onSameFile.push(name(call));
+      for (const { path, record } of paths.size > 0 ? fileCalls(callsIn(agent, left)) : [])
+        if (paths.has(path)) impact.onSameFile.push(name(record));
     }
     if (isSettled) return impact;
   }

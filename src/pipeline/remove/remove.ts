@@ -1,4 +1,5 @@
 // Withdrawal: tombstone it in the store, then do away with everything that was made from it.
+import { agentOf } from '../../agents/agents.ts';
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import { findSession, matchId } from '../../archive/find.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
@@ -59,7 +60,7 @@ function plan(
   const { id, descent } = session;
   const record = typedMessage === undefined ? undefined : findMessage(store, id, typedMessage);
   const tombstone: Tombstone = record
-    ? tombstoneOf(record)
+    ? tombstoneOf(agentOf(session.source), record)
     : { session: true, after: descent.inheritedThrough ?? undefined };
   const family = familyAround(archive, session).members.map((member) => member.id);
   const relatives = family.filter(

@@ -48,7 +48,10 @@ const grammars = new Map<string, Prism.Grammar>([
 ]);
 
 function load(language: string): Prism.Grammar {
-  if (!Object.hasOwn(Prism.languages, language)) loadLanguages(language);
+  // Loading one language reloads others that can embed it, and pages would then depend on their order.
+  const loaded = { ...Prism.languages };
+  if (!Object.hasOwn(loaded, language)) loadLanguages(language);
+  Object.assign(Prism.languages, loaded);
   const rules = Object.entries(Prism.languages[language] ?? {});
   return Object.fromEntries(rules.filter(([name]) => !UNCOLOURED.has(name)));
 }

@@ -1,4 +1,5 @@
 // claude.ai has made documents in three ways. Each becomes an ordinary Write or Edit call.
+import { editCall, writeCall } from '../../agents/claude-code/edits.ts';
 import { asObject, asString, type JsonObject } from '../../util/json.ts';
 
 const EXTENSIONS = new Map<unknown, string>([
@@ -29,13 +30,12 @@ export class Artifacts {
     const input = asObject(call.input);
     const isArtifact = call.name === 'artifacts';
     if (!isArtifact && call.name !== 'create_file' && call.name !== 'str_replace') return call;
-    const file_path = isArtifact
+    const path = isArtifact
       ? this.pathOf(input)
       : asString(input.path)?.replace(/^\/mnt\/user-data\/outputs\//, '');
-    const { content = input.file_text, old_str: old_string, new_str: new_string = '' } = input;
-    if (typeof old_string === 'string')
-      return { ...call, name: 'Edit', input: { file_path, old_string, new_string } };
-    return content === undefined ? call : { ...call, name: 'Write', input: { file_path, content } };
+    const { content = input.file_text, old_str: before, new_str: after = '' } = input;
+    if (typeof before === 'string') return { ...call, ...editCall(path, before, after) };
+    return content === undefined ? call : { ...call, ...writeCall(path, content) };
   }
 }
 

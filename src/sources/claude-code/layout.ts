@@ -1,13 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { CLAUDE_CODE } from '../../model/sources.ts';
 import { append } from '../../util/collections.ts';
 import { entriesOf, filesBelow } from '../../util/files.ts';
 import { safeId } from '../../util/ids.ts';
 import { readJsonl } from '../jsonl.ts';
 import type { SourceGroup } from '../source.ts';
-
-export const CLAUDE_CODE = 'claude-code';
 
 /** Claude Code's own folders of sessions. The folders above them hold login secrets. */
 export function defaultSources(): string[] {

@@ -1,8 +1,9 @@
 // A project's memory files, read as a session that writes each of them once.
 import { statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
-import { MEMORY_SOURCE } from '../../model/memory.ts';
+import { writeCall } from '../../agents/claude-code/edits.ts';
 import type { StoredRecord } from '../../model/records.ts';
+import { MEMORY_SOURCE } from '../../model/sources.ts';
 import { entriesOf, filesBelow, readText } from '../../util/files.ts';
 import { derivedUuid } from '../../util/ids.ts';
 import { asString } from '../../util/json.ts';
@@ -42,7 +43,7 @@ function directoryOf(sessions: string[]): string | undefined {
 }
 
 function written(path: string, content: string, uuid: string): StoredRecord[] {
-  const call = { type: 'tool_use', id: uuid, name: 'Write', input: { file_path: path, content } };
+  const call = { type: 'tool_use', id: uuid, ...writeCall(path, content) };
   const result = { type: 'tool_result', tool_use_id: uuid, content: 'As Stemma found it.' };
   return [
     { type: 'assistant', uuid, speaker: 'Memory', message: { content: [call] } },

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { mergeRecords } from '../../model/merge.ts';
 import { textOf, type StoredRecord } from '../../model/records.ts';
+import { CLAUDE_CODE } from '../../model/sources.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import { readText } from '../../util/files.ts';
 import { safeId } from '../../util/ids.ts';
@@ -12,7 +13,7 @@ import { MAX_LINE_BYTES } from '../lines.ts';
 import { pick } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { AGENT_META, allowListed } from './allow-list.ts';
-import { agentIdOf, CLAUDE_CODE, isSpilledOutput, metaFileOf } from './layout.ts';
+import { agentIdOf, isSpilledOutput, metaFileOf } from './layout.ts';
 import { dropRepeatedOriginals } from './tool-results.ts';
 
 function readThread(path: string, files: BlockFiles, report: ReadReport): StoredRecord[] {

@@ -1,12 +1,13 @@
-// A result's structured twin mostly repeats the call and the result block. Only the rest is kept.
-import { applyEdit, recordedEdits } from '../../model/edits.ts';
-import { textOf, type StoredRecord } from '../../model/records.ts';
+// A structured result mostly repeats the call and the result block. Only the rest is kept.
+import { recordedCall } from '../../agents/calls.ts';
+import { applyReplacements, replacementsOf } from '../../agents/claude-code/edits.ts';
+import { blocksOf, textOf, unwrap, type StoredRecord } from '../../model/records.ts';
 import { asObjects, asString, isObject, type Json, type JsonObject } from '../../util/json.ts';
 import { keep, keepFields, pick, type Fields } from '../pick.ts';
 
 const { id, text, flag, number, whole } = keep;
 
-const TWIN: Fields = {
+const STRUCTURED: Fields = {
   type: text,
   status: text,
   filePath: text,
@@ -30,19 +31,23 @@ const TWIN: Fields = {
       .map((link) => pick(link, { title: text, url: text })),
 };
 
-export function keepToolResult(twin: Json | undefined, content: Json): JsonObject | undefined {
-  if (!isObject(twin)) return undefined;
-  const kept = pick(twin, TWIN);
-  kept.originalFile ??= asString(twin.originalFileContents);
+export function keepToolResult(
+  structured: Json | undefined,
+  content: Json,
+): JsonObject | undefined {
+  if (!isObject(structured)) return undefined;
+  const kept = pick(structured, STRUCTURED);
+  kept.originalFile ??= asString(structured.originalFileContents);
 
-  // When a person amends an edit before accepting it, only the twin has what was really written.
-  if (twin.userModified === true)
-    pick(twin, { content: text, oldString: text, newString: text }, kept);
+  // When a person amends an edit before accepting it, only this has what was really written.
+  if (structured.userModified === true)
+    pick(structured, { content: text, oldString: text, newString: text }, kept);
 
   const shown = textOf(asObjects(content).find((block) => block.type === 'tool_result')?.content);
   for (const stream of ['stdout', 'stderr']) {
-    const output = asString(twin[stream])?.trim();
-    if (output && twin.isImage !== true && !shown.includes(output)) kept[stream] = twin[stream];
+    const output = asString(structured[stream])?.trim();
+    if (output && structured.isImage !== true && !shown.includes(output))
+      kept[stream] = structured[stream];
   }
   return Object.values(kept).some((value) => value !== undefined) ? kept : undefined;
 }
@@ -53,15 +58,25 @@ export function keepToolResult(twin: Json | undefined, content: Json): JsonObjec
  */
 export function dropRepeatedOriginals(records: StoredRecord[]): void {
   const latest = new Map<string, { text: string | undefined; uuid: string | undefined }>();
-  for (const { tool, path, input, result } of recordedEdits(records)) {
-    const twin = result.toolUseResult;
-    const original = asString(twin?.originalFile);
-    const previous = latest.get(path);
-    if (twin && original && previous?.uuid && original === previous.text) {
-      twin.originalFile = undefined;
-      twin.originalFileAfter = previous.uuid;
+  const calls = new Map<unknown, JsonObject>();
+  for (const record of records) {
+    for (const block of blocksOf(record)) {
+      if (block.type === 'tool_use') calls.set(block.id, block);
+      if (block.type !== 'tool_result' || block.is_error === true) continue;
+      const { name, input } = recordedCall(calls.get(block.tool_use_id) ?? {});
+      const path = asString(input.file_path);
+      if (!path || !['Write', 'Edit', 'MultiEdit'].includes(name)) continue;
+
+      const { toolUseResult: structured, uuid } = unwrap(record);
+      const original = asString(structured?.originalFile);
+      const previous = latest.get(path);
+      if (structured && original && previous?.uuid && original === previous.text)
+        Object.assign(structured, { originalFile: undefined, originalFileAfter: previous.uuid });
+      const text =
+        name === 'Write'
+          ? asString(input.content)
+          : applyReplacements(original, replacementsOf(input));
+      latest.set(path, { text: structured?.userModified ? undefined : text, uuid });
     }
-    const text = twin?.userModified ? undefined : applyEdit(tool, input, original);
-    latest.set(path, { text, uuid: result.uuid });
   }
 }

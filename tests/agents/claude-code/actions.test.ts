@@ -1,40 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { fileChangeOf, filePathOf } from '../../../src/transcript/calls/files.ts';
-import { commitsOf, pullRequestsOf } from '../../../src/transcript/calls/git.ts';
-import { handBackOf, splitHandBack } from '../../../src/transcript/calls/hand-back.ts';
-import { planOf } from '../../../src/transcript/calls/plan.ts';
-import { statusOf } from '../../../src/transcript/calls/status.ts';
-import type { ToolCall, ToolResult } from '../../../src/transcript/types.ts';
+import { filesAccessed } from '../../../src/archive/work.ts';
+import { changesMade, planOf } from '../../../src/model/actions.ts';
+import { linesChanged } from '../../../src/model/hunks.ts';
+import { commitsOf, pullRequestsOf } from '../../../src/transcript/git.ts';
 import type { JsonObject } from '../../../src/util/json.ts';
+import { action } from '../../support/actions.ts';
 
-function call(name: string, input: JsonObject, result?: Partial<ToolResult>): ToolCall {
-  return {
-    kind: 'call',
-    uuid: 'a1',
-    anchor: 'm-a1',
-    line: 0,
-    time: undefined,
-    speaker: undefined,
-    id: 't1',
-    name,
-    input,
-    agents: [],
-    result: result && {
-      uuid: 'r1',
-      text: '',
-      images: [],
-      otherBlocks: [],
-      isError: false,
-      twin: {},
-      ...result,
-    },
-  };
-}
+const changesOf = (made) =>
+  changesMade(made).map((file) => ({ path: file.path, ...linesChanged(file) }));
+const reportOf = ({ output }) => output.find(({ label }) => label === 'Report')?.markdown;
+const bash = (command: string, text: string, more: object = {}) =>
+  action('Bash', { command }, { text, ...more });
 
-const bash = (command: string, text: string, more: Partial<ToolResult> = {}) =>
-  call('Bash', { command }, { text, ...more });
-
-test.for<[string, Partial<ToolResult> | undefined]>([
+test.for<[string, object | undefined]>([
   ['unanswered', undefined],
   ['ok', { text: 'done' }],
   ['ok', { text: "The user doesn't want to be quoted" }],
@@ -42,9 +20,9 @@ test.for<[string, Partial<ToolResult> | undefined]>([
   ['refused', { text: "The user doesn't want to proceed.", isError: true }],
   ['refused', { text: 'Permission to use Bash has been denied.', isError: true }],
   ['interrupted', { text: '[Request interrupted by user for tool use]', isError: true }],
-  ['interrupted', { twin: { interrupted: true } }],
+  ['interrupted', { structured: { interrupted: true } }],
 ])('a call is %s given %j', ([status, result]) => {
-  expect(statusOf(call('Bash', {}, result))).toBe(status);
+  expect(action('Bash', {}, result).status).toBe(status);
 });
 
 describe('files', () => {
@@ -63,26 +41,28 @@ describe('files', () => {
     ['Write', write, { type: 'update', originalFile: 'a\nb\n' }, 0, 0],
     ['Write', write, { userModified: true, content: 'one\n' }, 1, 0],
     ['NotebookEdit', { notebook_path: path, new_source: 'x = 1' }, {}, 1, 0],
-  ])('counts the lines of %s, case %#', ([name, input, twin, added, removed]) => {
-    expect(fileChangeOf(call(name, input, { twin }))).toEqual({ path, added, removed });
+  ])('counts the lines of %s, case %#', ([name, input, structured, added, removed]) => {
+    expect(changesOf(action(name, input, { structured }))).toEqual([{ path, added, removed }]);
   });
 
   test('only a successful edit changes a file', () => {
-    expect(fileChangeOf(call('Edit', edit))).toBeUndefined();
-    expect(fileChangeOf(call('Edit', edit, { isError: true }))).toBeUndefined();
-    expect(fileChangeOf(call('Read', edit, {}))).toBeUndefined();
+    expect(changesOf(action('Edit', edit))).toEqual([]);
+    expect(changesOf(action('Edit', edit, { isError: true }))).toEqual([]);
+    expect(changesOf(action('Read', edit, {}))).toEqual([]);
   });
 
   test('texts too different to compare are replaced whole', () => {
     const lines = (word: string) => Array.from({ length: 20_000 }, (_, n) => word + n).join('\n');
     const input = { file_path: path, old_string: lines('a'), new_string: lines('b') };
-    expect(fileChangeOf(call('Edit', input, {}))).toEqual({ path, added: 20_000, removed: 20_000 });
+    expect(changesOf(action('Edit', input, {}))).toEqual([
+      { path, added: 20_000, removed: 20_000 },
+    ]);
   });
 
-  test('only file tools have a path', () => {
-    expect(filePathOf(call('Read', { file_path: path }))).toBe(path);
-    expect(filePathOf(call('Read', { file_path: 3 }))).toBeUndefined();
-    expect(filePathOf(call('mcp__drive__get', { file_path: path }))).toBeUndefined();
+  test('only file tools count as having read a file', () => {
+    expect(filesAccessed(action('Read', { file_path: path }, {}))).toEqual([{ path }]);
+    expect(filesAccessed(action('Read', { file_path: 3 }, {}))).toEqual([]);
+    expect(filesAccessed(action('mcp__drive__get', { file_path: path }, {}))).toEqual([]);
   });
 });
 
@@ -119,16 +99,18 @@ describe('commits', () => {
   });
 
   test('a recorded commit counts once, printed or not', () => {
-    const twin = { gitOperation: { commit: { sha: 'abc1234' } } };
-    expect(commitsOf(bash('./ship', printed, { twin }))).toEqual([commit]);
-    expect(commitsOf(bash('git commit -q', '', { twin }))).toEqual([{ ...commit, subject: '' }]);
+    const structured = { gitOperation: { commit: { sha: 'abc1234' } } };
+    expect(commitsOf(bash('./ship', printed, { structured }))).toEqual([commit]);
+    expect(commitsOf(bash('git commit -q', '', { structured }))).toEqual([
+      { ...commit, subject: '' },
+    ]);
   });
 });
 
 test('a pull request counts only where it was created', () => {
   const url = 'https://github.com/acme/shop/pull/7';
   const recorded = (action: string) => ({
-    twin: { gitOperation: { pr: { number: 7, url, action } } },
+    structured: { gitOperation: { pr: { number: 7, url, action } } },
   });
   expect(pullRequestsOf(bash('git push && gh pr create', url))).toEqual([{ number: 7, url }]);
   expect(pullRequestsOf(bash('gh pr create', url, recorded('created')))).toHaveLength(1);
@@ -148,20 +130,20 @@ describe("a subagent's report", () => {
     [`A note.\n${handBack}`, '- Two\n\n  - bugs'],
     ['agentId: a1\nis a field.', 'agentId: a1\nis a field.'],
   ])('is found in %j', ([text, report]) => {
-    expect(splitHandBack(handBackOf(call('Agent', {}, { text }))).report).toBe(report);
+    expect(reportOf(action('Agent', {}, { text }))).toBe(report);
   });
 
   test('comes later from the background, and never from a failure', () => {
-    const launched = call('Task', {}, { text: 'Started', twin: { status: 'async_launched' } });
-    expect(handBackOf(launched)).toBeUndefined();
-    expect(handBackOf({ ...launched, followUp: 'Two bugs.' })).toBe('Two bugs.');
-    expect(handBackOf(call('Task', {}, { text: 'No', isError: true }))).toBeUndefined();
+    const launched = { text: 'Started', structured: { status: 'async_launched' } };
+    expect(reportOf(action('Task', {}, launched))).toBeUndefined();
+    expect(reportOf(action('Task', {}, launched, 'Two bugs.'))).toBe('Two bugs.');
+    expect(reportOf(action('Task', {}, { text: 'No', isError: true }))).toBeUndefined();
   });
 });
 
 test('a plan is the approved one where there is one', () => {
-  expect(planOf(call('exit_plan_mode', { plan: 'A' }))).toBe('A');
-  expect(planOf(call('ExitPlanMode', { plan: 'A' }, { twin: { plan: 'B' } }))).toBe('B');
-  expect(planOf(call('ExitPlanMode', {}, { text: 'Yes\n## Approved Plan:\nC' }))).toBe('C');
-  expect(planOf(call('Bash', { plan: 'A' }))).toBeUndefined();
+  expect(planOf(action('exit_plan_mode', { plan: 'A' }))).toBe('A');
+  expect(planOf(action('ExitPlanMode', { plan: 'A' }, { structured: { plan: 'B' } }))).toBe('B');
+  expect(planOf(action('ExitPlanMode', {}, { text: 'Yes\n## Approved Plan:\nC' }))).toBe('C');
+  expect(planOf(action('Bash', { plan: 'A' }))).toBeUndefined();
 });

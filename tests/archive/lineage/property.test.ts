@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { claudeCode } from '../../../src/agents/claude-code/agent.ts';
 import { lineageFacts } from '../../../src/archive/lineage/facts.ts';
 import { resolveLineage } from '../../../src/archive/lineage/resolve.ts';
 import { History, seeded, type Copying, type Simulated } from './history.ts';
@@ -60,7 +61,7 @@ test.for(VERSIONS)('no edge stated as known is wrong: $name', (version) => {
     const random = seeded(seed);
     const deletes = seed % 2 === 1;
     const surviving = simulate(version, random).filter(() => !deletes || random() > 0.3);
-    const facts = surviving.map(({ id, records }) => lineageFacts(id, records));
+    const facts = surviving.map(({ id, records }) => lineageFacts(claudeCode, id, records));
     const descents = resolveLineage(facts);
     const order = [...descents.keys()];
 

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { lineageFacts, type LineageFacts } from '../../../src/archive/lineage/facts.ts';
+import { claudeCode } from '../../../src/agents/claude-code/agent.ts';
+import { lineageFacts } from '../../../src/archive/lineage/facts.ts';
 import { resolveLineage, type Descent } from '../../../src/archive/lineage/resolve.ts';
+import type { LineageFacts } from '../../../src/model/lineage.ts';
 import type { StoredRecord } from '../../../src/model/records.ts';
 import { History, seeded, type Copying } from './history.ts';
 
@@ -11,7 +13,9 @@ interface Session {
 
 /** The descent of the first session, from facts that went through the cache. */
 function descentOf(session: Session, ...others: Session[]): Descent | undefined {
-  const facts = [session, ...others].map(({ id, records }) => lineageFacts(id, records));
+  const facts = [session, ...others].map(({ id, records }) =>
+    lineageFacts(claudeCode, id, records),
+  );
   return resolveLineage(JSON.parse(JSON.stringify(facts)) as LineageFacts[]).get(session.id);
 }
 
@@ -177,7 +181,9 @@ describe('no edge comes from', () => {
 test('a cycle is cut once', () => {
   const ids = ['a', 'b', 'c'];
   const facts = ids.map((id, at) =>
-    lineageFacts(id, [{ type: 'continued-in', continuedInSessionId: ids[(at + 1) % 3] }]),
+    lineageFacts(claudeCode, id, [
+      { type: 'continued-in', continuedInSessionId: ids[(at + 1) % 3] },
+    ]),
   );
   const parents = [...resolveLineage(facts)].map(([id, { parent }]) => [id, parent?.id]);
   expect(parents).toEqual([

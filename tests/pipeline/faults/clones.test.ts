@@ -29,7 +29,7 @@ test('two clones ingest, merge, build, withdraw, merge and build again', async (
   const source = writeSource([elder], withEveryFile(middle, 'quince'));
   const file_path = '/home/ana/shop/trees.md';
   const call = middle.tool('Write', { file_path, content: '# Quince' }, 'File created', {
-    twin: { type: 'create' },
+    structured: { type: 'create' },
   });
   const note = `[[session:${middle.id}]] [[artefact:${middle.id}/trees.md]]\n\n![[session:${middle.id}#${call}]]`;
   writeFiles({ 'content/notes/n.md': note }, ana);

@@ -79,12 +79,12 @@ test('no id or path in an edited record leads out of the archive', async () => {
     const extra = { uuid: path, cwd: path, forkedFrom: { sessionId: path, messageUuid: path } };
     session.user([{ type: 'image', file: `${path}/a.png` }], extra);
     session.user([{ type: 'tool_result', tool_use_id: path, content: '', file: `${path}/a.txt` }]);
-    session.tool('Agent', { prompt: 'Go' }, 'Gone.', { twin: { agentId: `${path}/main` } });
+    session.tool('Agent', { prompt: 'Go' }, 'Gone.', { structured: { agentId: `${path}/main` } });
     session.user('Aside', { isSidechain: true, agentId: `${path}/inline` });
     const data = { type: 'agent_progress', agentId: path, message: session.records.at(-1) };
     session.add({ type: 'progress', parentToolUseID: path, data });
     session.tool('Write', { file_path: `${path}/b.md`, content: '# B' }, 'File created', {
-      twin: { type: 'create' },
+      structured: { type: 'create' },
     });
     session.note({ type: 'continued-in', key: path, continuedInSessionId: path });
     session.note({ type: 'tag', key: `tag${path}`, tag: path });

@@ -49,8 +49,10 @@ function plantedSource() {
   }
   const content = `# ${tokenFor('artefact')}\n\n\`\`\`mermaid\ngraph TD\nA["${tokenFor('diagram')}"]\n\`\`\``;
   const file_path = `/home/ana/${tokenFor('artefact path')}.md`;
-  session.tool('Write', { file_path, content }, 'File created', { twin: { type: 'create' } });
-  session.tool('Agent', { description: tokenFor('call') }, 'Done.', { twin: { agentId: 'a1' } });
+  session.tool('Write', { file_path, content }, 'File created', { structured: { type: 'create' } });
+  session.tool('Agent', { description: tokenFor('call') }, 'Done.', {
+    structured: { agentId: 'a1' },
+  });
   session.tool(`mcp__${tokenFor('tool name')}`, {}, 'Done.');
   session.note({ type: 'tag', tag: tokenFor('tag') });
   session.note({ type: tokenFor('record type') });

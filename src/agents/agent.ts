@@ -1,0 +1,95 @@
+// What Stemma has to know about a coding agent in order to read its stored records.
+import type { Action } from '../model/actions.ts';
+import type { Line, LineageHints } from '../model/lineage.ts';
+import type { StoredRecord } from '../model/records.ts';
+import type { Notice, ToolResult } from '../model/transcript.ts';
+import type { JsonObject } from '../util/json.ts';
+
+/** A tool call as its records hold it. */
+export interface RecordedCall {
+  /** Empty for a result whose call is missing. */
+  name: string;
+  input: JsonObject;
+  result: RecordedResult | undefined;
+  /** What arrived for it later: a skill's instructions, or a background subagent's report. */
+  followUp?: string | undefined;
+}
+
+export interface RecordedResult extends ToolResult {
+  /** The blocks that are neither text nor an image. */
+  otherBlocks: JsonObject[];
+  /** What the agent recorded beside the text that the model saw. Often empty. */
+  structured: JsonObject;
+}
+
+/** A part of a record that nobody typed. */
+export interface NoticePart extends Pick<
+  Notice,
+  'kind' | 'notice' | 'label' | 'text' | 'isProse' | 'preview'
+> {
+  /** The id of the call that it reports on. */
+  callId?: string | undefined;
+}
+
+export type Part =
+  { kind: 'typed'; text: string } | { kind: 'command'; name: string; text: string } | NoticePart;
+
+/** How a record may repeat or depend on others, which decides whether it is withdrawn with them. */
+export interface Dependence {
+  /** The ids of the calls that it reports on. */
+  calls: string[];
+  /** It is the output or the expansion of a command, if its parent record is one. */
+  followsCommand: boolean;
+  /** It is a message that waited for its turn, and may be recorded again when it was sent. */
+  isQueued: boolean;
+  /** The program wrote it, and may have put the words of other messages in it. */
+  isRelay: boolean;
+}
+
+export interface Agent {
+  /** The name that its replies go under. */
+  assistant: string;
+  /** Run in the launch directory. Undefined when the session cannot be taken up again. */
+  resumeCommands: (id: string) => { resume: string; fork: string } | undefined;
+  actionOf: (call: RecordedCall) => Action;
+
+  /** The records of one thread that open a turn. */
+  promptsIn: (thread: StoredRecord[]) => Set<StoredRecord>;
+  /** Whether a model wrote it. Some assistant records are made up by the program. */
+  isReply: (record: StoredRecord) => boolean;
+  /** Stock text that unrelated sessions can share, uuid and all. */
+  isBoilerplate: (record: StoredRecord) => boolean;
+  isHidden: (record: StoredRecord) => boolean;
+  /** The notice that a whole record amounts to, if it is one. */
+  noticeOf: (record: StoredRecord) => NoticePart | undefined;
+  /** Parts the text of a user record into what was typed and what the program added. */
+  partsOfText: (text: string) => Part[];
+  /** Messages that only a queue holds: each record that took one out, to the record with its text. */
+  queuedMessages: (
+    thread: StoredRecord[],
+    prompts: Set<StoredRecord>,
+  ) => Map<StoredRecord, StoredRecord>;
+  handsOverPlan: (prompt: string) => boolean;
+  /** The title that a person or the agent gave the session. */
+  titleOf: (main: StoredRecord[]) => string | undefined;
+  /** A fork's title, as the title that it was made from. */
+  withoutForkSuffix: (title: string) => string;
+
+  /** Whether the record is marked as copied from another session. */
+  isCopied: (record: StoredRecord) => boolean;
+  /** `shown` are the records of `thread` that `lines` stand for, in the same order. */
+  lineageHints: (
+    id: string,
+    thread: StoredRecord[],
+    shown: StoredRecord[],
+    lines: Line[],
+  ) => LineageHints;
+
+  dependenceOf: (record: StoredRecord) => Dependence;
+  /** Whether a result holds the whole of a file as it was before its call. */
+  carriesFile: (result: StoredRecord) => boolean;
+  /** Takes that file out, in place. */
+  dropFile: (result: StoredRecord) => void;
+  /** Takes out, in place, the output of tools that lies outside result blocks. */
+  omitOutput: (record: StoredRecord) => void;
+}

@@ -1,0 +1,13 @@
+import { CLAUDE_CODE } from '../model/sources.ts';
+import type { Agent } from './agent.ts';
+import { claudeCode } from './claude-code/agent.ts';
+
+/** By the source that is stored with a session. */
+const AGENTS = new Map<string, Agent>([[CLAUDE_CODE, claudeCode]]);
+
+/** Logs of other kinds are stored in Claude Code's shapes, but it cannot resume them. */
+const convertedLog: Agent = { ...claudeCode, resumeCommands: () => undefined };
+
+export function agentOf(source: string): Agent {
+  return AGENTS.get(source) ?? convertedLog;
+}

@@ -1,0 +1,75 @@
+// A call and its result, read from the blocks that the store keeps them in.
+import type { Action } from '../model/actions.ts';
+import type { Image } from '../model/blocks.ts';
+import { blocksOf, textOf, toBlocks, unwrap, type StoredRecord } from '../model/records.ts';
+import { groupBy } from '../util/collections.ts';
+import {
+  asNumber,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '../util/json.ts';
+import { unixLines } from '../util/text.ts';
+import type { Agent, RecordedCall, RecordedResult } from './agent.ts';
+
+/** The text of a spilled output, by its name in the store. */
+export type FindOutput = (file: string) => string | undefined;
+
+export function imagesOf(content: Json | undefined): Image[] {
+  return toBlocks(content)
+    .filter((block) => block.type === 'image')
+    .map(({ file, width, height }) => ({
+      file: asString(file),
+      width: asNumber(width),
+      height: asNumber(height),
+    }));
+}
+
+export function recordedCall({ name, input = {} }: JsonObject): RecordedCall {
+  return {
+    name: asString(name) ?? '',
+    input: isObject(input) || input === null ? asObject(input) : { input },
+    result: undefined,
+  };
+}
+
+export function recordedResult(
+  block: JsonObject,
+  record: StoredRecord,
+  find?: FindOutput,
+): RecordedResult {
+  const file = asString(block.file);
+  return {
+    uuid: record.uuid ?? '',
+    time: record.timestamp,
+    text: unixLines((file === undefined ? undefined : find?.(file)) ?? textOf(block.content)),
+    images: imagesOf(block.content),
+    otherBlocks: toBlocks(block.content).filter(({ type }) => type !== 'text' && type !== 'image'),
+    isError: block.is_error === true,
+    spilled: file !== undefined,
+    structured: record.toolUseResult ?? {},
+  };
+}
+
+export interface StoredCall {
+  id: Json | undefined;
+  action: Action;
+  record: StoredRecord;
+  result: StoredRecord | undefined;
+}
+
+/** The calls in any records, for work that needs no transcript. A call with two results comes twice. */
+export function callsIn(agent: Agent, records: StoredRecord[]): StoredCall[] {
+  const blocks = records.flatMap((record) => blocksOf(record).map((block) => ({ block, record })));
+  const results = groupBy(blocks, ({ block }) => block.tool_use_id);
+  results.delete(undefined);
+  return blocks.flatMap(({ block, record }) =>
+    (block.type === 'tool_use' ? (results.get(block.id) ?? [undefined]) : []).map((answer) => {
+      const result = answer && recordedResult(answer.block, unwrap(answer.record));
+      const action = agent.actionOf({ ...recordedCall(block), result });
+      return { id: block.id, action, record, result: answer?.record };
+    }),
+  );
+}

@@ -1,0 +1,48 @@
+// The one place where a tool's name is given a meaning.
+import type { Action } from '../../model/actions.ts';
+import { textBlocks } from '../../model/blocks.ts';
+import type { RecordedCall } from '../agent.ts';
+import { attachedBlocks, statusOf, type Interpreter } from './results.ts';
+import { ask, proposePlan } from './tools/asking.ts';
+import { editFile, editNotebook, writeWholeFile } from './tools/changing.ts';
+import { useOtherTool, useSkill } from './tools/other.ts';
+import { readFile, searchFiles } from './tools/reading.ts';
+import { run } from './tools/shell.ts';
+import { delegate, returnsReport } from './tools/subagents.ts';
+import { addTodo, replaceTodos, updateTodo } from './tools/todos.ts';
+import { fetchPage, searchWeb } from './tools/web.ts';
+
+const INTERPRETERS = new Map<string, Interpreter>([
+  ['Agent', delegate],
+  ['AskUserQuestion', ask],
+  ['Bash', run],
+  ['Edit', editFile],
+  ['ExitPlanMode', proposePlan],
+  ['exit_plan_mode', proposePlan],
+  ['Glob', searchFiles],
+  ['Grep', searchFiles],
+  ['MultiEdit', editFile],
+  ['NotebookEdit', editNotebook],
+  ['Read', readFile],
+  ['Skill', useSkill],
+  ['Task', delegate],
+  ['TaskCreate', addTodo],
+  ['TaskUpdate', updateTodo],
+  ['TodoWrite', replaceTodos],
+  ['WebFetch', fetchPage],
+  ['WebSearch', searchWeb],
+  ['Write', writeWholeFile],
+]);
+
+/** Tools appear faster than we release, so one that is not listed still gets an action. */
+export function actionOf(call: RecordedCall): Action {
+  const interpret = INTERPRETERS.get(call.name) ?? useOtherTool;
+  const action = interpret(call);
+  const showsFollowUp = interpret === useSkill || (interpret === delegate && !returnsReport(call));
+  const later = showsFollowUp ? [] : textBlocks('Reported later', call.followUp);
+  return {
+    ...action,
+    status: statusOf(call),
+    output: [...action.output, ...attachedBlocks(call), ...later],
+  };
+}

@@ -1,0 +1,34 @@
+import { isUuid } from '../../util/ids.ts';
+import type { Agent } from '../agent.ts';
+import { actionOf } from './actions.ts';
+import { lineageHints } from './lineage.ts';
+import { carriesFile, dependenceOf, dropFile, omitOutput } from './privacy.ts';
+import { queuedMessages } from './queue.ts';
+import { isCaveat, isHidden, isReply, noticeOf, promptsIn, recordedTitle } from './records.ts';
+import { handsOverPlan, partsOfText } from './tags.ts';
+
+export const claudeCode: Agent = {
+  assistant: 'Claude',
+  resumeCommands(id) {
+    // Any other id is a stand-in for a file that was renamed.
+    const resume = `claude --resume ${id}`;
+    return isUuid(id) ? { resume, fork: `${resume} --fork-session` } : undefined;
+  },
+  actionOf,
+  promptsIn,
+  isReply,
+  isBoilerplate: isCaveat,
+  isHidden,
+  noticeOf,
+  partsOfText,
+  queuedMessages,
+  handsOverPlan,
+  titleOf: recordedTitle,
+  withoutForkSuffix: (title) => title.replace(/(?:…|\.{3})?(?: \((?:fork|branch)[^)]*\))*$/i, ''),
+  isCopied: (record) => (record.requestSessionId ?? record.forkedFrom) !== undefined,
+  lineageHints,
+  dependenceOf,
+  carriesFile,
+  dropFile,
+  omitOutput,
+};

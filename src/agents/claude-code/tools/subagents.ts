@@ -1,0 +1,90 @@
+// The tool that starts a subagent, and what the subagent hands back.
+import type { Delegation } from '../../../model/actions.ts';
+import { proseBlocks, textBlocks, type Block } from '../../../model/blocks.ts';
+import { formatDuration } from '../../../util/format.ts';
+import { safeId } from '../../../util/ids.ts';
+import { asNumber, asString } from '../../../util/json.ts';
+import type { RecordedCall } from '../../agent.ts';
+import { plainResult, statusOf, withoutTexts, type Interpreter } from '../results.ts';
+
+const HAND_BACK = /^\[Subagent hand-back\][^]{0,2000}?The report follows:[ \t]*\n?/m;
+
+const AGENT_ID = /(?:^|\n)agentId: [\w-]+(?: \(.*)?(?:\nworktree\w+: .*)*$/;
+
+function isInBackground({ result }: RecordedCall): boolean {
+  if (!result) return false;
+  return (
+    result.structured.status === 'async_launched' || result.text.startsWith('Async agent launched')
+  );
+}
+
+/** Otherwise the subagent failed, or its report comes later in a notification. */
+export function returnsReport(call: RecordedCall): boolean {
+  return statusOf(call) === 'ok' && !isInBackground(call);
+}
+
+/** A subagent's result in its three parts. */
+function splitHandBack(text: string): { notes: string; report: string; trailer: string } {
+  const whole = text.trimEnd();
+  const usage = whole.endsWith('</usage>') ? whole.lastIndexOf('\n<usage>') : -1;
+  const body = (usage === -1 ? whole : whole.slice(0, usage)).trimEnd().replace(AGENT_ID, '');
+  const trailer = whole.slice(body.length).trim();
+  const preamble = HAND_BACK.exec(body);
+  if (!preamble) return { notes: '', report: body.trim(), trailer };
+  const report = body.slice(preamble.index + preamble[0].length).replace(/^ {1,2}/gm, '');
+  return { notes: body.slice(0, preamble.index).trim(), report: report.trim(), trailer };
+}
+
+/** The `name: value` lines after a report, less the hint that tells the model how to resume. */
+function trailerBlocks(trailer: string): Block[] {
+  const lines = trailer
+    .replace(/<\/?usage>| \((?:use SendMessage|for resuming).*\)/g, '')
+    .split('\n');
+  const fields = lines.flatMap((line): [string, string][] => {
+    const [, name, value] = /^(\w+): (.*)$/.exec(line) ?? [];
+    return name && value ? [[name, value]] : [];
+  });
+  return fields.length === lines.length
+    ? [{ type: 'fields', fields }]
+    : textBlocks('Note', trailer);
+}
+
+export function recordedDelegation({ input, result }: RecordedCall): Delegation {
+  const { agentId, runId } = result?.structured ?? {};
+  return {
+    task: asString(input.prompt),
+    description: asString(input.description),
+    type: asString(input.subagent_type),
+    subagent: typeof agentId === 'string' ? safeId(agentId) : undefined,
+    run: asString(runId),
+  };
+}
+
+export const delegate: Interpreter = (call) => {
+  const { text = '', structured = {} } = call.result ?? {};
+  const delegation = recordedDelegation(call);
+  // A nested subagent's result has no structured part, and names it only in its text.
+  const printedId = /^agentId: ([\w-]+)/m.exec(text)?.[1];
+  delegation.subagent ??= printedId && safeId(printedId);
+  const { notes, report, trailer } = splitHandBack(
+    returnsReport(call) ? text : (call.followUp ?? ''),
+  );
+  const duration = asNumber(structured.totalDurationMs);
+  return {
+    kind: 'delegate',
+    label: 'Subagent',
+    delegation,
+    outcome: isInBackground(call)
+      ? 'in the background'
+      : duration === undefined
+        ? undefined
+        : formatDuration(duration),
+    inputs: withoutTexts(call.input, 'prompt'),
+    output: [
+      ...(returnsReport(call) ? [] : plainResult(call)),
+      ...textBlocks('Note', notes),
+      ...proseBlocks('Report', report),
+      ...trailerBlocks(trailer),
+    ],
+  };
+};

@@ -1,0 +1,89 @@
+// A message as plain text, for search and for the SQLite export.
+import { commandOf, pathsOf, planOf } from '../model/actions.ts';
+import type { Block } from '../model/blocks.ts';
+import type { Item, ToolCall } from '../model/transcript.ts';
+import { promptText } from '../transcript/title.ts';
+import { pathFrom } from '../util/paths.ts';
+import { withoutMarks } from '../util/text.ts';
+import type { CallView } from './calls/present.ts';
+import { Views } from './views.ts';
+
+export interface MessageText {
+  /** The one text that stands for it, as it was written: a prompt, a reply, a command or a plan. */
+  main: string;
+  /** All of it that people remember, without Markdown's marks. */
+  words: string[];
+  /** What a tool read, wrote or printed. It is large, so it is only made when asked for. */
+  bulk?: () => string;
+}
+
+const BULK_CHARACTERS = 50_000;
+
+/** Markdown nearly as it reads on the page, for a fraction of the cost of parsing it. */
+export function unmarked(markdown: string): string {
+  const addresses: string[] = [];
+  const text = withoutMarks(markdown.replace(/^ {0,8}(?:#{1,6} |`{3,9}\w*$|[-:| ]{3,}$)/gm, ''))
+    .replace(/^\|.*/gm, (row) => row.replace(/^\||\|$/g, '').replaceAll('|', '·'))
+    .replace(
+      /\[([^[\]\n]{1,200})\]\((https?:[^\s()]{1,500})\)/g,
+      (_, name: string, address: string) => {
+        addresses.push(address);
+        return name;
+      },
+    );
+  // At the end, a link's address can be found and does not break up its sentence.
+  return [text, ...addresses].join('\n');
+}
+
+function blockText(block: Block): string[] {
+  switch (block.type) {
+    case 'prose':
+      return [unmarked(block.markdown)];
+    case 'question':
+      return [block.question, ...block.choices.map(({ label }) => label), block.answer ?? ''];
+    case 'fields':
+      return block.fields.map(([, value]) => value);
+    case 'list':
+      return block.items;
+    case 'checklist':
+      return block.items.map(({ text }) => text);
+    case 'links':
+      return block.links.map(({ title, url }) => `${title} ${url}`);
+    case 'image':
+      return [];
+    default:
+      return [block.text];
+  }
+}
+
+function callText(
+  { action }: ToolCall,
+  { subject, prominent, blocks }: CallView,
+  directory: string | null,
+): MessageText {
+  const isStory = ({ type }: Block) => prominent && (type === 'prose' || type === 'question');
+  const paths = pathsOf(action).map((path) => pathFrom(directory, path));
+  const named = [commandOf(action) ?? '', paths.join('\n')];
+  return {
+    main: planOf(action) ?? commandOf(action) ?? subject,
+    words: [...named, ...blocks.filter(isStory).flatMap(blockText)],
+    bulk: () =>
+      blocks
+        .flatMap((block) => (isStory(block) ? [] : blockText(block)))
+        .filter((text) => !named.includes(text))
+        .join('\n')
+        .slice(0, BULK_CHARACTERS),
+  };
+}
+
+export function messageText(item: Item, views: Views): MessageText {
+  if (item.kind === 'call') return callText(item, views.call(item), views.directory);
+  if (item.kind === 'prompt') return { main: promptText(item), words: [promptText(item)] };
+  if (item.kind !== 'notice') return { main: item.text, words: [unmarked(item.text)] };
+  const start = item.text.slice(0, BULK_CHARACTERS);
+  return {
+    main: [item.label, item.text].filter(Boolean).join('\n'),
+    words: item.notice === 'shell' || item.notice === 'command' ? [start] : [],
+    bulk: () => (item.notice === 'output' ? start : ''),
+  };
+}

@@ -1,0 +1,177 @@
+// What a tool call did, in words that hold for any coding agent. An agent's folder works this out
+// once. Everything after it reads the action, and never a tool's name or the shape of its result.
+import type { JsonObject } from '../util/json.ts';
+import type { Block, Question, TodoStatus } from './blocks.ts';
+import type { Hunk } from './hunks.ts';
+
+export type CallStatus = 'ok' | 'failed' | 'refused' | 'interrupted' | 'unanswered';
+
+/** The label of a result whose call was not recorded. */
+export const NO_CALL = 'Result';
+
+interface Common {
+  /** What to call the tool on a page: "Bash", "Plan", "linear: create issue". */
+  label: string;
+  status: CallStatus;
+  /** A few words on how it went, where the result says more than the other fields do. */
+  outcome?: string | undefined;
+  /** The inputs that no other field holds. They are shown as they are, so that none is lost. */
+  inputs: JsonObject;
+  /** The result, less what only repeats the other fields. */
+  output: Block[];
+}
+
+export interface Run extends Common {
+  kind: 'run';
+  command: string | undefined;
+  /** Everything that it printed, on any stream. */
+  printed: string;
+  exitCode?: number | undefined;
+  inBackground?: boolean;
+  /** What the agent itself noted that the command made. */
+  recorded?: { commit?: string | undefined; pullRequest?: PullRequest | undefined };
+}
+
+export interface Read extends Common {
+  kind: 'read';
+  path: string | undefined;
+  /** The lines that were shown, and how many the file has. */
+  lines?: { first: number; count: number; total: number | undefined } | undefined;
+}
+
+export interface Change extends Common {
+  kind: 'change';
+  files: FileChange[];
+}
+
+export interface Search extends Common {
+  kind: 'search';
+  pattern: string;
+  /** The folder or file that was searched. */
+  path?: string | undefined;
+  onWeb?: boolean;
+  /** Set when the result is a list of files. */
+  files?: string[] | undefined;
+}
+
+export interface Plan extends Common {
+  kind: 'plan';
+  /** As it was approved, which the person may have edited; otherwise as it was proposed. */
+  text: string | undefined;
+  proposed: string | undefined;
+  /** It was not run in this session, and nothing tells whether it was turned down or handed off. */
+  isUndecided: boolean;
+}
+
+export interface Todo extends Common {
+  kind: 'todo';
+  change:
+    | { type: 'replace'; items: TodoItem[] }
+    | { type: 'add'; id: string | undefined; text: string | undefined }
+    | { type: 'update'; id: string | undefined; text?: string; status?: TodoStatus | 'dropped' };
+}
+
+export interface Ask extends Common {
+  kind: 'ask';
+  subject: string;
+  questions: Question[];
+}
+
+export interface Delegate extends Common {
+  kind: 'delegate';
+  delegation: Delegation;
+}
+
+export interface Other extends Common {
+  kind: 'other';
+  subject: string | { path: string };
+  /** The kind of work that it counts as, where a run of calls is summed up. */
+  resembles?: 'run' | 'read' | 'search' | 'web' | undefined;
+  /** These are among its inputs. Search and withdrawal go by them. */
+  command?: string | undefined;
+  path?: string | undefined;
+  texts: string[];
+  /** A page that it fetched. */
+  url?: string | undefined;
+  /** Skills and workflows can start subagents too. */
+  delegation: Delegation;
+  /** A result whose call is missing may still tell of a change to a file. */
+  change?: FileChange | undefined;
+}
+
+export type Action = Run | Read | Change | Search | Plan | Todo | Ask | Delegate | Other;
+
+export interface PullRequest {
+  number: number;
+  url: string;
+}
+
+export interface Replacement {
+  before: string;
+  after: string;
+  everywhere: boolean;
+}
+
+export type Edit =
+  | { type: 'write'; text: string | undefined }
+  | { type: 'replace'; replacements: Replacement[] }
+  | { type: 'cell'; text: string | undefined; language: string; isDeleted: boolean }
+  | { type: 'delete' };
+
+/** What a call asked to do to one file, and what its result recorded. */
+export interface FileChange {
+  /** After any move. Empty when the call names no file. */
+  path: string;
+  movedFrom?: string;
+  edit: Edit;
+  /** The person changed the edit before accepting it. For a write, `text` is what they made of it. */
+  amended?: { text: string | undefined } | undefined;
+  /** The patch that the agent recorded. */
+  hunks?: Hunk[] | undefined;
+  /** The file before the call: its text, what the call with another result left, or withdrawn. */
+  original?: { text: string } | { leftBy: string } | 'withdrawn' | undefined;
+  /** The file after the call, by this agent's rules for edits. Undefined when that cannot be known. */
+  apply: (before: string | undefined) => string | undefined;
+}
+
+export interface TodoItem {
+  text: string;
+  status: TodoStatus;
+  priority?: string | undefined;
+}
+
+/** What ties a call to a subagent that it may have started. */
+export interface Delegation {
+  task?: string | undefined;
+  description?: string | undefined;
+  /** Such as "Explore". */
+  type?: string | undefined;
+  subagent?: string | undefined;
+  /** A workflow's run, which may have several subagents. */
+  run?: string | undefined;
+}
+
+/** The files that a call read or changed, or tried to. */
+export function pathsOf(action: Action): string[] {
+  if (action.kind === 'change')
+    return action.files.flatMap(({ movedFrom, path }) => [movedFrom ?? '', path]).filter(Boolean);
+  return (action.kind === 'read' || action.kind === 'other') && action.path ? [action.path] : [];
+}
+
+export function commandOf(action: Action): string | undefined {
+  return action.kind === 'run' || action.kind === 'other' ? action.command : undefined;
+}
+
+export function planOf(action: Action): string | undefined {
+  return action.kind === 'plan' ? action.text : undefined;
+}
+
+export function delegationOf(action: Action): Delegation {
+  return action.kind === 'delegate' || action.kind === 'other' ? action.delegation : {};
+}
+
+/** The changes that took effect. */
+export function changesMade(action: Action): FileChange[] {
+  const isMade = action.kind === 'change' && action.status === 'ok';
+  return isMade ? action.files.filter(({ path }) => path !== '') : [];
+}

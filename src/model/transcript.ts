@@ -1,0 +1,132 @@
+import type { JsonObject } from '../util/json.ts';
+import type { Action } from './actions.ts';
+import type { Image } from './blocks.ts';
+import type { StoredRecord } from './records.ts';
+
+export interface ToolResult {
+  /** The uuid of the record that holds it. */
+  uuid: string;
+  time?: string | undefined;
+  /** What the model saw, with `\n` line ends. A spilled output is here in whole. */
+  text: string;
+  images: Image[];
+  isError: boolean;
+  /** The agent saved the output to a file of its own. */
+  spilled?: boolean;
+}
+
+/** What every part of a conversation has. */
+interface Placed {
+  uuid: string;
+  /** Its `#m-…` id. */
+  anchor: string;
+  /** Its record's place among those of its thread. */
+  line: number;
+  time: string | undefined;
+  /** A name, where the source has more speakers than a person and Claude. */
+  speaker: string | undefined;
+}
+
+/** What a person typed. */
+export interface Prompt extends Placed {
+  kind: 'prompt';
+  text: string;
+  images: Image[];
+  /** Set for a slash command, whose arguments are then the text. */
+  command?: string;
+  /** Typed while the assistant was working. */
+  midTurn?: boolean;
+  /** It hands a plan that was made earlier to this session. */
+  isPlan?: boolean;
+}
+
+export interface Reply extends Placed {
+  kind: 'reply';
+  text: string;
+}
+
+export interface Thinking extends Placed {
+  kind: 'thinking';
+  text: string;
+}
+
+export interface ToolCall extends Placed {
+  kind: 'call';
+  id: string | undefined;
+  action: Action;
+  /** As recorded, to be counted or passed on and not interpreted. Empty when only a result exists. */
+  name: string;
+  input: JsonObject;
+  result: ToolResult | undefined;
+  /** A second address: the uuid of its result where that came early, or of the record that relayed it. */
+  alias?: string;
+  /** The ids of the subagents that it started. */
+  subagents: string[];
+}
+
+export type NoticeKind =
+  | 'command'
+  | 'expansion'
+  | 'shell'
+  | 'output'
+  | 'reminder'
+  | 'hook'
+  | 'notification'
+  | 'error'
+  | 'interruption'
+  | 'compaction'
+  | 'summary'
+  | 'withdrawn'
+  | 'other';
+
+/** Something that happened in the conversation, which neither side said. */
+export interface Notice extends Placed {
+  kind: 'notice';
+  notice: NoticeKind;
+  label: string;
+  text: string;
+  images: Image[];
+  /** The text was written as Markdown. */
+  isProse?: boolean;
+  /** What to show of it while it is folded, where that is not the start of its text. */
+  preview?: string | undefined;
+}
+
+export type Item = Prompt | Reply | Thinking | ToolCall | Notice;
+
+/** A branch that the conversation left. */
+export interface Abandoned {
+  kind: 'rewind' | 'resubmit';
+  /** The uuid of its first prompt, the same for all of its turns. */
+  branch: string;
+}
+
+/** A prompt and all that followed it. A thread's first turn, and a retried reply, may have no prompt. */
+export interface Turn {
+  items: Item[];
+  abandoned?: Abandoned;
+}
+
+export interface Thread {
+  /** A subagent's id. Undefined for the main conversation. */
+  agent: string | undefined;
+  turns: Turn[];
+}
+
+export interface Subagent extends Thread {
+  agent: string;
+  title: string;
+  /** Such as "Explore". */
+  type: string | undefined;
+  /** The call that started it, and the subagent whose thread holds that call. */
+  startedBy?: { call: ToolCall; agent: string | undefined };
+}
+
+export interface Transcript {
+  main: Thread;
+  subagents: Subagent[];
+  /** The main conversation's records, which `line` counts. */
+  records: StoredRecord[];
+  /** The first prompt of each branch that was answered and then left. */
+  rewinds: string[];
+}

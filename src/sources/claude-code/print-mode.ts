@@ -1,0 +1,118 @@
+// What `claude -p` prints: its messages as in a session file, less the prompt and the parent links.
+import { keyOf, type StoredRecord } from '../../model/records.ts';
+import { PRINT_SOURCE } from '../../model/sources.ts';
+import { append, groupBy } from '../../util/collections.ts';
+import { derivedUuid, safeId } from '../../util/ids.ts';
+import {
+  asArray,
+  asObject,
+  asObjects,
+  asString,
+  type Json,
+  type JsonObject,
+} from '../../util/json.ts';
+import { PREVIOUS, remark } from '../compose.ts';
+import { objectsIn } from '../documents.ts';
+import { emptySession, type Format, type ReadReport, type SourceSession } from '../source.ts';
+import { allowListed } from './allow-list.ts';
+
+const TYPES = new Set<unknown>(['system', 'user', 'assistant', 'result']);
+
+function isPrinted(line: JsonObject): boolean {
+  return TYPES.has(line.type) && typeof line.session_id === 'string' && !('parentUuid' in line);
+}
+
+/** A message's own output count is a placeholder. The turn's true total goes to its last reply. */
+function messagesOf(lines: JsonObject[]): JsonObject[] {
+  const messages: JsonObject[] = [];
+  let reply: JsonObject | undefined;
+  for (const line of lines) {
+    if (line.type !== 'result') {
+      const message = { ...asObject(line.message), usage: undefined };
+      messages.push({ ...line, message });
+      if (line.type === 'assistant' && !line.parent_tool_use_id) reply = message;
+      continue;
+    }
+    // With `--output-format json` the result is all there is.
+    if (!reply && line.result) {
+      reply = { content: line.result };
+      messages.push({ ...line, type: 'assistant', subtype: undefined, message: reply });
+    }
+    if (reply) reply.usage = line.usage;
+    if (line.is_error === true || line.errors) messages.push(line);
+    reply = undefined;
+  }
+  return messages;
+}
+
+/** Each subagent's id, by the call that started it. Logs from 2025 name none. */
+function agentsByCall(lines: JsonObject[]): Map<Json | undefined, string> {
+  const agents = new Map<Json | undefined, string>();
+  for (const line of lines) {
+    const [block] = asObjects(asObject(line.message).content);
+    const finished = asString(asObject(line.tool_use_result).agentId);
+    if (finished) agents.set(block?.tool_use_id, finished);
+    if (typeof line.agent_id === 'string') agents.set(line.parent_tool_use_id, line.agent_id);
+  }
+  return agents;
+}
+
+function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSession {
+  const session = emptySession(id, PRINT_SOURCE);
+  const { cwd, claude_code_version: version } =
+    lines.find(({ subtype }) => subtype === 'init') ?? {};
+  const agents = agentsByCall(lines);
+  let previous = id;
+  for (const line of messagesOf(lines)) {
+    const uuid = asString(line.uuid) ?? derivedUuid(previous + JSON.stringify(line.message));
+    if (line.type === 'result') {
+      const errors = asArray(line.errors ?? [line.subtype ?? '']).flatMap((e) => asString(e) ?? []);
+      const failure = remark('The run failed', errors.join('\n'));
+      session.main.push({ ...failure, key: `result/${previous}/1`, parentUuid: previous });
+      continue;
+    }
+    const envelope = { uuid, parentUuid: PREVIOUS, sessionId: id, cwd, version };
+    const marks = { toolUseResult: line.tool_use_result, isMeta: line.isSynthetic };
+    const isShown = line.type !== 'system' || line.subtype === 'compact_boundary';
+    const record =
+      isShown && allowListed({ ...line, ...envelope, ...marks }, session, report.unknownTypes);
+    if (!record) continue;
+    previous = safeId(uuid);
+    const call = asString(line.parent_tool_use_id);
+    const agent = agents.get(call);
+    if (call === undefined) session.main.push(record);
+    else if (agent === undefined) session.main.push(inProgress(record, safeId(call)));
+    else {
+      const meta = { type: 'agent-meta', key: 'agent-meta', toolUseId: safeId(call) };
+      if (!session.agents.has(safeId(agent))) append(session.agents, safeId(agent), meta);
+      append(session.agents, safeId(agent), record);
+    }
+  }
+  session.main = asProvisional(session.main);
+  for (const [agent, records] of session.agents) session.agents.set(agent, asProvisional(records));
+  return session;
+}
+
+function inProgress(message: StoredRecord, parentToolUseID: string): StoredRecord {
+  const data = { type: 'agent_progress', message } as const;
+  return { type: 'progress', uuid: message.uuid, parentToolUseID, data };
+}
+
+function asProvisional(records: StoredRecord[]): StoredRecord[] {
+  const byKey = new Map(records.map((record) => [keyOf(record), record]));
+  return [...byKey.values()].map((record) => ({ ...record, provisional: true }));
+}
+
+export const printMode: Format = {
+  name: PRINT_SOURCE,
+  label: 'a Claude Code print-mode log',
+  recognises: isPrinted,
+  *read({ files }, report) {
+    for (const path of files) {
+      const lines: JsonObject[] = [];
+      for (const line of objectsIn(path, report.warn)) if (isPrinted(line)) lines.push(line);
+      for (const [id = '', own] of groupBy(lines, (line) => asString(line.session_id)))
+        yield readRun(safeId(id), own, report);
+    }
+  },
+};
