@@ -6,11 +6,11 @@ import type { JsonObject } from '../../src/util/json.ts';
 import { plantedSecrets, survives } from './secrets.ts';
 
 export function sessionOf(...main: StoredRecord[]): SessionContent {
-  return { main, agents: new Map(), images: new Map(), outputs: new Map() };
+  return { main, subagents: new Map(), images: new Map(), outputs: new Map() };
 }
 
-export function sessionText({ main, agents, outputs }: SessionContent): string {
-  return JSON.stringify([main, [...agents], [...outputs]]);
+export function sessionText({ main, subagents, outputs }: SessionContent): string {
+  return JSON.stringify([main, [...subagents], [...outputs]]);
 }
 
 const said = (content: string | JsonObject[]): StoredRecord => ({
@@ -39,7 +39,7 @@ export const PLACES: Record<string, (text: string) => SessionContent> = {
     const lines = text.split('\n').map((line) => `+${line}`);
     return sessionOf({ type: 'user', toolUseResult: { structuredPatch: [{ lines }] } });
   },
-  subagent: (text) => ({ ...sessionOf(), agents: new Map([['a1', [said(text)]]]) }),
+  subagent: (text) => ({ ...sessionOf(), subagents: new Map([['a1', [said(text)]]]) }),
   'progress record': (text) =>
     sessionOf({ type: 'progress', data: { type: 'agent_progress', message: said(text) } }),
   'spilled output': (text) => ({ ...sessionOf(), outputs: new Map([['a.txt', text]]) }),

@@ -2,7 +2,7 @@
 import type { Action } from '../model/actions.ts';
 import type { Line, LineageHints } from '../model/lineage.ts';
 import type { StoredRecord } from '../model/records.ts';
-import type { Notice, ToolResult } from '../model/transcript.ts';
+import type { Notice, NoticeKind, ToolResult } from '../model/transcript.ts';
 import type { JsonObject } from '../util/json.ts';
 
 /** A tool call as its records hold it. */
@@ -31,6 +31,10 @@ export interface NoticePart extends Pick<
   callId?: string | undefined;
 }
 
+export function noticePart(notice: NoticeKind, label: string, text = ''): NoticePart {
+  return { kind: 'notice', notice, label, text };
+}
+
 export type Part =
   { kind: 'typed'; text: string } | { kind: 'command'; name: string; text: string } | NoticePart;
 
@@ -38,33 +42,33 @@ export type Part =
 export interface Dependence {
   /** The ids of the calls that it reports on. */
   calls: string[];
-  /** It is the output or the expansion of a command, if its parent record is one. */
+  /** The record is the output or the expansion of a command, if its parent record is a command. */
   followsCommand: boolean;
-  /** It is a message that waited for its turn, and may be recorded again when it was sent. */
+  /** The record is a queued message, which may be recorded a second time when it is sent. */
   isQueued: boolean;
-  /** The program wrote it, and may have put the words of other messages in it. */
+  /** The program wrote the record, and may have quoted other messages in it. */
   isRelay: boolean;
 }
 
 export interface Agent {
   /** The name that its replies go under. */
   assistant: string;
-  /** Run in the launch directory. Undefined when the session cannot be taken up again. */
+  /** Commands for the launch directory. Undefined when the session cannot be resumed. */
   resumeCommands: (id: string) => { resume: string; fork: string } | undefined;
   actionOf: (call: RecordedCall) => Action;
 
   /** The records of one thread that open a turn. */
   promptsIn: (thread: StoredRecord[]) => Set<StoredRecord>;
-  /** Whether a model wrote it. Some assistant records are made up by the program. */
+  /** Whether a model wrote the record. Some assistant records are made up by the program. */
   isReply: (record: StoredRecord) => boolean;
   /** Stock text that unrelated sessions can share, uuid and all. */
   isBoilerplate: (record: StoredRecord) => boolean;
   isHidden: (record: StoredRecord) => boolean;
   /** The notice that a whole record amounts to, if it is one. */
   noticeOf: (record: StoredRecord) => NoticePart | undefined;
-  /** Parts the text of a user record into what was typed and what the program added. */
+  /** Splits the text of a user record into what was typed and what the program added. */
   partsOfText: (text: string) => Part[];
-  /** Messages that only a queue holds: each record that took one out, to the record with its text. */
+  /** Messages held only by queue records. Maps each record that dequeued one to the one with its text. */
   queuedMessages: (
     thread: StoredRecord[],
     prompts: Set<StoredRecord>,
@@ -72,7 +76,7 @@ export interface Agent {
   handsOverPlan: (prompt: string) => boolean;
   /** The title that a person or the agent gave the session. */
   titleOf: (main: StoredRecord[]) => string | undefined;
-  /** A fork's title, as the title that it was made from. */
+  /** Strips what the agent adds to a parent's title to make a fork's. */
   withoutForkSuffix: (title: string) => string;
 
   /** Whether the record is marked as copied from another session. */
@@ -88,7 +92,7 @@ export interface Agent {
   dependenceOf: (record: StoredRecord) => Dependence;
   /** Whether a result holds the whole of a file as it was before its call. */
   carriesFile: (result: StoredRecord) => boolean;
-  /** Takes that file out, in place. */
+  /** Removes that copy of the file from the result, in place. */
   dropFile: (result: StoredRecord) => void;
   /** Takes out, in place, the output of tools that lies outside result blocks. */
   omitOutput: (record: StoredRecord) => void;

@@ -1,4 +1,4 @@
-import { CLAUDE_CODE } from '../model/sources.ts';
+import { CLAUDE_CODE } from '../model/records.ts';
 import type { Agent } from './agent.ts';
 import { claudeCode } from './claude-code/agent.ts';
 

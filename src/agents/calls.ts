@@ -1,16 +1,8 @@
 // A call and its result, read from the blocks that the store keeps them in.
-import type { Action } from '../model/actions.ts';
-import type { Image } from '../model/blocks.ts';
+import type { Action, Image } from '../model/actions.ts';
 import { blocksOf, textOf, toBlocks, unwrap, type StoredRecord } from '../model/records.ts';
 import { groupBy } from '../util/collections.ts';
-import {
-  asNumber,
-  asObject,
-  asString,
-  isObject,
-  type Json,
-  type JsonObject,
-} from '../util/json.ts';
+import { asNumber, asString, isObject, type Json, type JsonObject } from '../util/json.ts';
 import { unixLines } from '../util/text.ts';
 import type { Agent, RecordedCall, RecordedResult } from './agent.ts';
 
@@ -27,12 +19,10 @@ export function imagesOf(content: Json | undefined): Image[] {
     }));
 }
 
-export function recordedCall({ name, input = {} }: JsonObject): RecordedCall {
-  return {
-    name: asString(name) ?? '',
-    input: isObject(input) || input === null ? asObject(input) : { input },
-    result: undefined,
-  };
+export function recordedCall(block: JsonObject): RecordedCall {
+  const given = block.input ?? {};
+  const input = isObject(given) ? given : { input: given };
+  return { name: asString(block.name) ?? '', input, result: undefined };
 }
 
 export function recordedResult(

@@ -1,14 +1,18 @@
+// The whole archive as it is held in memory, and how to find sessions in it.
 import type { Curated } from '../config/curation.ts';
 import type { Config } from '../config/schema.ts';
 import type { Usage } from '../model/usage.ts';
 import type { ReplyUsage } from '../transcript/usage.ts';
+import { distinct } from '../util/collections.ts';
+import { StemmaError } from '../util/errors.ts';
+import { nearest } from '../util/nearest.ts';
 import type { Family, Relative } from './lineage/families.ts';
 import type { Descent } from './lineage/resolve.ts';
 import type { Summary } from './summary.ts';
 
 export interface Session extends Summary {
   title: string;
-  /** The kind of log that it came from, unless that is Claude Code's own. */
+  /** The kind of log that the session came from, unless that is Claude Code's own. */
   sourceLabel: string | undefined;
   /** The name that its replies go under. */
   assistant: string;
@@ -16,13 +20,13 @@ export interface Session extends Summary {
   descent: Descent;
   /** The directory that it is filed under. */
   place: string | null;
-  /** The budgets that it went over. */
+  /** In words, each configured budget that the session went over. */
   overruns: string[];
   curated: Curated | undefined;
   /** Its curated summary, or else its first prompt. */
   description: string | undefined;
   links: Config['links'];
-  /** Its own and its subagents' replies. Null when the source records none. */
+  /** The tokens of its own and its subagents' replies. Null when the source records none. */
   usage: Usage | null;
   /** The replies that `usage` adds up. */
   spending: ReplyUsage[];
@@ -31,7 +35,7 @@ export interface Session extends Summary {
 export interface Archive {
   /** Newest first. */
   sessions: Map<string, Session>;
-  /** These are in no list, but keep their addresses and their place in a family. */
+  /** Withdrawn sessions are in no list, but keep their addresses and stay in their families. */
   withdrawn: Map<string, Session>;
   /** Each session's family, for those that have one. Absent parents are keys too. */
   familyOf: Map<string, Family>;
@@ -51,7 +55,7 @@ export function addressedSessions({ sessions, withdrawn }: Archive): Map<string,
   return withdrawn.size === 0 ? sessions : new Map([...sessions, ...withdrawn]);
 }
 
-/** The sessions that one descends from and that are in the archive, the nearest first. */
+/** A session's ancestors that are in the archive, the nearest first. */
 export function ancestorsOf(archive: Archive, session: Session): Session[] {
   const ancestors: Session[] = [];
   const parentOf = ({ descent }: Session) =>
@@ -61,8 +65,43 @@ export function ancestorsOf(archive: Archive, session: Session): Session[] {
   return ancestors;
 }
 
-/** A session's family, which may be itself alone. */
+/** A session's family, or a family of one if it has no relatives. */
 export function familyAround(archive: Archive, session: Session): Family {
   const alone = { root: session.id, members: [{ ...asRelative(session), depth: 0 }] };
   return archive.familyOf.get(session.id) ?? alone;
+}
+
+const MOST_NAMED = 5;
+
+/** Looks up an id or a prefix of one. Without exactly one match, gives the nearest ids. */
+export function matchId<T>(
+  typed: string,
+  known: Map<string, T>,
+): { found: T } | { isAmbiguous: boolean; near: [id: string, value: T][] } {
+  const exact = known.get(typed);
+  if (exact !== undefined) return { found: exact };
+
+  const starting = [...known].filter(
+    ([id]) => typed !== '' && id.toLowerCase().startsWith(typed.toLowerCase()),
+  );
+  const [first, second] = starting;
+  if (second) return { isAmbiguous: true, near: starting.slice(0, MOST_NAMED) };
+  if (first) return { found: first[1] };
+
+  const byPrefix = new Map([...known].map((entry) => [entry[0].slice(0, typed.length), entry]));
+  const near = nearest(typed, [...byPrefix.keys()]).map((prefix) => byPrefix.get(prefix));
+  return { isAmbiguous: false, near: distinct(near) };
+}
+
+export function findSession(archive: Archive, typed: string): Session {
+  const match = matchId(typed, addressedSessions(archive));
+  if ('found' in match) return match.found;
+
+  const candidates = match.near.map(([id, { title }]) => `\n  ${id}  ${title}`).join('');
+  const fault = match.isAmbiguous ? 'More than one session starts with' : 'No session has the id';
+  throw new StemmaError(`${fault} "${typed}".`, {
+    hint: candidates
+      ? `Did you mean one of these?${candidates}`
+      : "`stemma list` gives every id. It is also the part after /sessions/ in a session's address.",
+  });
 }

@@ -1,23 +1,24 @@
-// From what is known of each session alone to what is known of them together.
+// Puts together what is known of each session alone: lineage, titles, places and token counts.
 import { agentOf } from '../agents/agents.ts';
 import type { Curated } from '../config/curation.ts';
 import { LINK_VALUES, type Config } from '../config/schema.ts';
-import { addUsage } from '../model/usage.ts';
+import { addUsage, totalTokens, type Usage } from '../model/usage.ts';
 import { labelOf } from '../sources/formats.ts';
-import { compare, distinct, groupBy } from '../util/collections.ts';
-import { shortId } from '../util/format.ts';
+import type { ReplyUsage } from '../transcript/usage.ts';
+import { compare, distinct, groupBy, sum } from '../util/collections.ts';
+import { formatCompact, plural, shortId } from '../util/format.ts';
 import { quotePath } from '../util/paths.ts';
 import { asRelative, type Archive, type Session } from './archive.ts';
 import { publishedArtefacts } from './artefacts/summary.ts';
+import { placesOf } from './directories.ts';
 import { isExcluded } from './exclusion.ts';
 import { familiesOf } from './lineage/families.ts';
 import { resolveLineage, type Descent } from './lineage/resolve.ts';
-import { placesOf } from './places.ts';
-import { claimReplies, overruns } from './spending.ts';
 import type { SessionFacts, Summary, SummaryRequest } from './summary.ts';
+import type { Work } from './work.ts';
 
-/** Summarises a session again, now that more is known. The caller may cache it or use a worker. */
-export type Summarise = (id: string, request: SummaryRequest) => Promise<Summary>;
+/** Summarises a session again, now that its lineage is known. It may use a cache or a worker. */
+type Summarise = (id: string, request: SummaryRequest) => Promise<Summary>;
 
 export async function assembleArchive(
   facts: Map<string, SessionFacts>,
@@ -47,8 +48,8 @@ export async function assembleArchive(
   );
 
   for (const entry of ordered) {
-    const { id, givenTitle, tags } = entry.summary;
-    if (entry.summary.isWithdrawn) curation.delete(id);
+    const { id, givenTitle, tags, isWithdrawn } = entry.summary;
+    if (isWithdrawn) curation.delete(id);
     const curated = curation.get(id);
     if (!curated) continue;
     entry.summary = {
@@ -58,11 +59,9 @@ export async function assembleArchive(
     };
   }
 
-  const sharingTitle = namesakes(ordered);
-  const places = placesOf(
-    ordered.map(({ summary }) => summary),
-    config.directories,
-  );
+  const sharingTitle = withSharedTitle(ordered);
+  const summaries = ordered.map(({ summary }) => summary);
+  const places = placesOf(summaries, config.directories);
   const spent = claimReplies(ordered);
   const sessions = ordered
     .map(({ summary, descent, replies }): Session => {
@@ -100,8 +99,8 @@ export async function assembleArchive(
   };
 }
 
-/** The sessions with a parent whose given title is also that of another in their family. */
-export function namesakes(parentsFirst: { summary: Summary; descent: Descent }[]): Set<string> {
+/** The ids of the sessions that have a parent, and the same given title as a relative. */
+function withSharedTitle(parentsFirst: { summary: Summary; descent: Descent }[]): Set<string> {
   const roots = new Map<string, string>();
   for (const { summary, descent } of parentsFirst) {
     const above = descent.parent?.id ?? summary.id;
@@ -115,7 +114,7 @@ export function namesakes(parentsFirst: { summary: Summary; descent: Descent }[]
 }
 
 /** A fork inherits its parent's title, so its first own prompt tells the two apart. */
-export function titleOf(
+function titleOf(
   { givenTitle, promptTitle, lacksMain, isWithdrawn, id }: Summary,
   isShared: boolean,
 ): string {
@@ -125,16 +124,9 @@ export function titleOf(
   return givenTitle ?? promptTitle ?? `Session ${shortId(id)}`;
 }
 
-/** The config's link templates, filled in. One that needs a value which the session lacks is left out. */
-export function linksOf(summary: Summary, templates: Config['links']): Config['links'] {
-  const values: Record<(typeof LINK_VALUES)[number], string | null> = {
-    id: summary.id,
-    author: summary.author,
-    directory: summary.directory,
-    branch: summary.branches[0] ?? null,
-    startedAt: summary.startedAt,
-    endedAt: summary.endedAt,
-  };
+/** The config's link templates, filled in, less any that need a value which the session lacks. */
+function linksOf(summary: Summary, templates: Config['links']): Config['links'] {
+  const values = { ...summary, branch: summary.branches[0] ?? null };
   return templates.flatMap(({ label, url }) => {
     const needed = LINK_VALUES.filter((name) => url.includes(`{${name}}`));
     if (needed.some((name) => values[name] === null)) return [];
@@ -144,10 +136,34 @@ export function linksOf(summary: Summary, templates: Config['links']): Config['l
   });
 }
 
-/** The commands that take a session up again, where there are any that would work. */
+/** The commands that resume or fork a session, if any would work. */
 function resumeCommands({ id, directory, source, lacksMain }: Summary): Session['commands'] {
   const commands = lacksMain ? undefined : agentOf(source).resumeCommands(id);
   const enter =
     directory === null ? '' : `cd ${quotePath(directory.replace(/^[A-Z]:$/, '$&/'))} && `;
   return commands && { resume: enter + commands.resume, fork: enter + commands.fork };
+}
+
+/** Each budget that a session went over, in words. */
+function overruns(usage: Usage | null, work: Work, budgets: Config['budgets']): string[] {
+  const tokens = usage ? totalTokens(usage) : 0;
+  const calls = sum(work.tools, (tool) => tool.calls);
+  return [
+    tokens > (budgets.tokens ?? Infinity) && `${formatCompact(tokens)} tokens`,
+    calls > (budgets.toolCalls ?? Infinity) && plural(calls, 'tool call'),
+  ].filter((overrun) => overrun !== false);
+}
+
+/** A copied reply keeps its id, so each id counts once, in the first session that holds it. */
+function claimReplies(ordered: SessionFacts[]): Map<string, ReplyUsage[]> {
+  const claims = new Map<string, { owner: string; reply: ReplyUsage }>();
+  for (const { summary, replies } of ordered) {
+    for (const reply of replies) {
+      const claim = claims.get(reply.id);
+      if (!claim) claims.set(reply.id, { owner: summary.id, reply });
+      else if (reply.output > claim.reply.output) claim.reply = { ...reply, day: claim.reply.day };
+    }
+  }
+  const byOwner = groupBy(claims.values(), (claim) => claim.owner);
+  return new Map([...byOwner].map(([id, own]) => [id, own.map((claim) => claim.reply)]));
 }

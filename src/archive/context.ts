@@ -1,23 +1,22 @@
-// A session's pages depend on its own records and on this, and on nothing else.
+// All that a session's pages need from the rest of the archive. Apart from the session's records,
+// they depend on nothing else.
 import type { Parent } from '../model/catalogue.ts';
 import type { MessageAddress } from '../model/routes.ts';
+import { append } from '../util/collections.ts';
 import { ancestorsOf, type Archive, type Session } from './archive.ts';
-import { elsewhereOf, type Elsewhere } from './artefacts/elsewhere.ts';
-import type { Relative } from './lineage/families.ts';
-import { neighboursOf } from './lineage/sections.ts';
+import { ownArtefacts } from './artefacts/summary.ts';
+import { neighboursOf, type Relative } from './lineage/families.ts';
+import type { Descent } from './lineage/resolve.ts';
 import type { MessageRef } from './summary.ts';
 
-export interface Ancestor extends Pick<Session, 'id' | 'title' | 'subagents'> {
-  parent: Parent | null;
-  inheritedThrough: string | null;
-  lacksEarlyHistory: boolean;
-}
+export type Ancestor = Pick<Session, 'id' | 'title' | 'subagents'> &
+  Pick<Descent, 'parent' | 'inheritedThrough' | 'lacksEarlyHistory'>;
 
 export interface Descendant {
   id: string;
   title: string;
   parent: Parent;
-  /** Where its own part starts. */
+  /** The descendant's first own prompt. */
   start: MessageAddress | undefined;
 }
 
@@ -34,7 +33,7 @@ export interface SessionContext {
   session: Omit<Session, 'spending' | 'messageRefs' | 'branchSummaries'>;
   /** The nearest first. */
   ancestors: Ancestor[];
-  /** The parent's message at which it left. */
+  /** The parent's message at which this session forked. */
   forkPoint: MessageRef | null;
   children: Descendant[];
   neighbours: Relative[];
@@ -64,4 +63,32 @@ export function contextOf(
     backlinks,
     neighbours: family ? neighboursOf(family, session.id) : [],
   };
+}
+
+/** For each of a session's artefacts, by route, the same path in other sessions. */
+export type Elsewhere = Record<string, { route: string; session: string; time: string | null }[]>;
+
+/** Without a limit, a file that every session edits would take a link for each pair of them. */
+const MOST_ELSEWHERE = 10;
+
+const indexes = new WeakMap<Archive, Map<string, Elsewhere[string]>>();
+
+function artefactsByFile({ sessions }: Archive): Map<string, Elsewhere[string]> {
+  const byFile = new Map<string, Elsewhere[string]>();
+  for (const session of sessions.values()) {
+    for (const { file, route, time } of ownArtefacts(session))
+      append(byFile, file, { route, session: session.title, time });
+  }
+  return byFile;
+}
+
+function elsewhereOf(archive: Archive, session: Session): Elsewhere {
+  const byFile = indexes.get(archive) ?? artefactsByFile(archive);
+  indexes.set(archive, byFile);
+  return Object.fromEntries(
+    session.artefacts.map(({ file, route }) => {
+      const latest = byFile.get(file)?.slice(0, MOST_ELSEWHERE + 1) ?? [];
+      return [route, latest.filter((other) => other.route !== route).slice(0, MOST_ELSEWHERE)];
+    }),
+  );
 }

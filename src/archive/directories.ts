@@ -1,13 +1,52 @@
+// A session's place is the directory that it is filed under, mostly the one it was launched in. The
+// places make up the tree of directory pages.
+import type { Config } from '../config/schema.ts';
+import { hideHomeFolders } from '../redact/home.ts';
 import { compare } from '../util/collections.ts';
-import { holdsPath } from '../util/paths.ts';
+import { holdsPath, isAtOrBelow, normalisePath } from '../util/paths.ts';
 import type { Session } from './archive.ts';
+import type { Summary } from './summary.ts';
+
+/** Windows ignores case, so each folder keeps the spelling that it was first seen in. */
+function respell(path: string, spellings: Map<string, string>): string {
+  return path.split('/').reduce((above, name) => {
+    const folder = `${above}/${name}`;
+    if (!spellings.has(folder.toLowerCase())) spellings.set(folder.toLowerCase(), folder);
+    return spellings.get(folder.toLowerCase()) ?? folder;
+  });
+}
+
+export function placesOf(
+  summaries: Summary[],
+  names: Config['directories'],
+): Map<string, string | null> {
+  const named = Object.entries(names)
+    .flatMap(([name, paths]) =>
+      paths.map((path) => ({ name, path: normalisePath(hideHomeFolders(path)) })),
+    )
+    .sort((a, b) => b.path.length - a.path.length);
+  const spellings = new Map<string, string>();
+
+  const placeOf = ({ directory, repository, isWindows }: Summary): string | null => {
+    if (directory === null) return null;
+    const path =
+      repository !== null && !isAtOrBelow(repository, directory) ? repository : directory;
+    const spelled = isWindows ? respell(path, spellings) : path;
+    const alias = named.find((candidate) => holdsPath(candidate.path, path, isWindows));
+    return alias ? alias.name + spelled.slice(alias.path.length) : spelled;
+  };
+  const oldestFirst = summaries.toSorted(
+    (a, b) => compare(a.startedAt ?? '', b.startedAt ?? '') || compare(a.id, b.id),
+  );
+  return new Map(oldestFirst.map((summary) => [summary.id, placeOf(summary)]));
+}
 
 export interface Directory {
   path: string;
   /** The nearest directory above it that has a page. */
   parent: Directory | undefined;
   children: Directory[];
-  /** Filed here or below, newest first. */
+  /** The sessions filed in this directory or below it, newest first. */
   sessions: Session[];
   lastActive: string | null;
 }
@@ -40,15 +79,18 @@ export function pathAndAbove(path: string): string[] {
   return [path, ...above.filter((candidate) => /[^/]/.test(candidate))];
 }
 
-/** Where sessions were launched, where such paths part, and worktrees' repositories. A new session only adds to these. */
+/**
+ * The directories that get a page: places, the directories where their paths diverge, and the
+ * repositories of worktrees. A new session can only add to these, so no address is lost.
+ */
 function pathsWithPages(places: Set<string>): Set<string> {
   const paths = new Set([...places].flatMap((place) => [place, projectOf(place)]));
   const firstChild = new Map<string, string>();
-  for (const line of [...places].map(pathAndAbove)) {
-    line.slice(1).forEach((above, index) => {
-      const child = line[index] ?? '';
+  for (const chain of [...places].map(pathAndAbove)) {
+    chain.slice(1).forEach((above, index) => {
+      const child = chain[index] ?? '';
       if (!firstChild.has(above)) firstChild.set(above, child);
-      // The folder that only holds a repository's worktrees is no place of its own.
+      // The folder that only holds a repository's worktrees gets no page.
       if (firstChild.get(above) !== child && !/\/\.(?:claude\/)?worktrees$/.test(above))
         paths.add(above);
     });

@@ -7,10 +7,10 @@ import { distinct } from '../util/collections.ts';
 import { isAtOrBelow, normalisePath } from '../util/paths.ts';
 import { parsePeriod } from '../util/periods.ts';
 
-/** What the rules look at. */
+/** What the `include` and `exclude` rules look at in a session. */
 export interface RuleSubject {
   id: string;
-  /** Where it was launched, and the repository if that was a worktree. */
+  /** The launch directories, and the repository if the session ran in a worktree. */
   directories: string[];
   tags: string[];
   startedAt: string | null;
@@ -18,10 +18,10 @@ export interface RuleSubject {
 
 export function ruleSubjectOf(agent: Agent, id: string, session: SessionRecords): RuleSubject {
   const records = threadsOf(session).flat();
-  const spoken = records.filter((record) => record.message && !record.isMeta);
+  const messages = records.filter((record) => record.message && !record.isMeta);
   // A fork opens with its parent's records, and may have been launched elsewhere.
-  const own = spoken.slice(spoken.findLastIndex(agent.isCopied) + 1);
-  const launches = [spoken, own].map((some) => some.find(({ cwd }) => cwd)?.cwd);
+  const own = messages.slice(messages.findLastIndex(agent.isCopied) + 1);
+  const launches = [messages, own].map((some) => some.find(({ cwd }) => cwd)?.cwd);
   return {
     id,
     directories: distinct([
@@ -29,35 +29,31 @@ export function ruleSubjectOf(agent: Agent, id: string, session: SessionRecords)
       ...records.map(({ worktreeSession }) => worktreeSession?.originalCwd),
     ]),
     tags: tagsOf(session.main),
-    startedAt: [...own, ...spoken].find(({ timestamp }) => timestamp)?.timestamp ?? null,
+    startedAt: [...own, ...messages].find(({ timestamp }) => timestamp)?.timestamp ?? null,
   };
 }
 
-/** Case is ignored throughout: a rule that nearly matches was meant to. */
+/** A result for each kind of rule that is given. Case is ignored, as a near match was meant. */
 function matches(
   { id, directories, tags, startedAt }: RuleSubject,
   rules: SessionRules,
 ): boolean[] {
   const folded = (path: string) => normalisePath(hideHomeFolders(path)).toLowerCase();
+  const anyOf = (given: string[], test: (rule: string) => boolean) =>
+    given.length > 0 ? [given.some(test)] : [];
   const start = Date.parse(startedAt ?? '');
   const { since, until } = rules;
+  const isInPeriod =
+    start >= (parsePeriod(since ?? '')?.start ?? -Infinity) &&
+    start < (parsePeriod(until ?? '')?.end ?? Infinity);
   return [
-    rules.ids.length > 0
-      ? rules.ids.some((prefix) => id.toLowerCase().startsWith(prefix.toLowerCase()))
-      : [],
-    rules.directories.length > 0
-      ? rules.directories.some((above) =>
-          directories.some((path) => isAtOrBelow(folded(above), folded(path))),
-        )
-      : [],
-    rules.tags.length > 0
-      ? rules.tags.some((tag) => tags.some((own) => own.toLowerCase() === tag.toLowerCase()))
-      : [],
-    (since ?? until)
-      ? start >= (parsePeriod(since ?? '')?.start ?? -Infinity) &&
-        start < (parsePeriod(until ?? '')?.end ?? Infinity)
-      : [],
-  ].flat();
+    ...anyOf(rules.ids, (prefix) => id.toLowerCase().startsWith(prefix.toLowerCase())),
+    ...anyOf(rules.directories, (above) =>
+      directories.some((path) => isAtOrBelow(folded(above), folded(path))),
+    ),
+    ...anyOf(rules.tags, (tag) => tags.some((own) => own.toLowerCase() === tag.toLowerCase())),
+    ...((since ?? until) ? [isInPeriod] : []),
+  ];
 }
 
 /** A session has to meet every kind of `include` rule that is given, and no `exclude` rule. */

@@ -6,7 +6,7 @@ import { holdsPath, isWindowsPath, normalisePath } from '../util/paths.ts';
 import { DATE_EXAMPLES, parsePeriod, type Period } from '../util/periods.ts';
 import type { Archive, Session } from './archive.ts';
 
-/** As they were typed. */
+/** The filters as the user typed them. */
 export interface Filters {
   directory?: string | undefined;
   author?: string | undefined;
@@ -65,14 +65,14 @@ export class Selection {
     );
   }
 
-  /** Whether a time, or any part of the span between two, is within the dates. */
+  /** Whether a time, or any part of the span between two times, is within the dates. */
   overlaps(start: string | null | undefined, end = start): boolean {
     const { period } = this;
     if (!period) return true;
     return Date.parse(start ?? '') < period.end && Date.parse(end ?? '') >= period.start;
   }
 
-  /** By its path, or by the name or the repository that it is filed under. */
+  /** Matches either the session's launch directory or its place. */
   private holdsDirectory({ directory: launched, place, isWindows }: Session): boolean {
     const { directory, filters } = this;
     if (directory === undefined) return true;

@@ -1,9 +1,8 @@
-// All that is held of a session while the whole archive is worked on.
+// A session's summary is all of it that stays in memory while the whole archive is worked on.
 import { agentOf } from '../agents/agents.ts';
 import type { LineageFacts } from '../model/lineage.ts';
-import { threadsOf, type StoredRecord } from '../model/records.ts';
+import { MEMORY_SOURCE, threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import { MEMORY_SOURCE } from '../model/sources.ts';
 import type { Item } from '../model/transcript.ts';
 import { readSession, type StoredSession } from '../store/read.ts';
 import { layOut } from '../transcript/pages.ts';
@@ -14,11 +13,10 @@ import { compare, distinct } from '../util/collections.ts';
 import { isWindowsPath, normalisePath } from '../util/paths.ts';
 import { changesOf } from './artefacts/changes.ts';
 import { summariseArtefacts, type ArtefactSummary } from './artefacts/summary.ts';
-import { branchSummariser, type BranchSummary } from './branch-summary.ts';
 import { ruleSubjectOf, type RuleSubject } from './exclusion.ts';
-import { NO_INHERITANCE, ownershipOf, type Inheritance } from './inheritance.ts';
 import { lineageFacts } from './lineage/facts.ts';
-import { workOf, type Work } from './work.ts';
+import { ownershipOf, type Inheritance } from './open.ts';
+import { branchSummariser, workOf, type BranchSummary, type Work } from './work.ts';
 
 /** A message as other pages refer to it. */
 export interface MessageRef {
@@ -37,7 +35,7 @@ export interface Summary {
   /** Some of its messages are withdrawn, or all. */
   hasWithdrawals: boolean;
   givenTitle: string | null;
-  /** Its first prompt of its own, as a title. */
+  /** The first prompt that the session did not inherit, as a title. */
   promptTitle: string | null;
   opening: MessageRef | null;
   closing: MessageRef | null;
@@ -59,13 +57,13 @@ export interface Summary {
   subagents: { id: string; title: string }[];
   work: Work;
   artefacts: ArtefactSummary[];
-  /** Where their paths start. Unlike `directory`, it is the same whatever proves to be inherited. */
+  /** The root of the artefacts' paths. Unlike `directory`, it does not depend on lineage. */
   artefactRoot: string | null;
-  /** What follows the history that it inherited. */
+  /** What the session did after the history that it inherited. */
   ownBranch: BranchSummary;
-  /** What follows each of `messageRefs`. */
+  /** What the session did after each message in `messageRefs`. */
   branchSummaries: Record<string, BranchSummary | undefined>;
-  /** The messages that were asked for, by uuid. */
+  /** The messages named by `SummaryRequest.referenced`, by uuid. */
   messageRefs: Record<string, MessageRef | undefined>;
 }
 
@@ -75,17 +73,17 @@ export interface SummaryRequest extends Inheritance {
 }
 
 function settingOf(records: StoredRecord[]) {
-  const spoken = records.filter((record) => record.message && !record.isMeta);
-  const times = distinct(spoken.map((record) => record.timestamp)).sort(compare);
-  const cwd = (spoken.find((record) => record.cwd) ?? records.find((record) => record.cwd))?.cwd;
+  const messages = records.filter((record) => record.message && !record.isMeta);
+  const times = distinct(messages.map((record) => record.timestamp)).sort(compare);
+  const cwd = (messages.find((record) => record.cwd) ?? records.find((record) => record.cwd))?.cwd;
   return {
     directory: cwd ? normalisePath(cwd) : null,
     isWindows: isWindowsPath(cwd ?? ''),
     // Outside a repository, or off any branch, the branch is recorded as HEAD.
-    branches: distinct(spoken.map((record) => record.gitBranch)).filter(
+    branches: distinct(messages.map((record) => record.gitBranch)).filter(
       (name) => name !== '' && name !== 'HEAD',
     ),
-    versions: distinct(spoken.map((record) => record.version)),
+    versions: distinct(messages.map((record) => record.version)),
     startedAt: times[0] ?? null,
     endedAt: times.at(-1) ?? null,
   };
@@ -93,7 +91,7 @@ function settingOf(records: StoredRecord[]) {
 
 export function summarise(
   session: StoredSession,
-  request: SummaryRequest = { ...NO_INHERITANCE, referenced: [] },
+  request: SummaryRequest = { inheritedThrough: null, borrowed: [], referenced: [] },
 ): Summary {
   const agent = agentOf(session.meta.source);
   const transcript = readTranscript(session);
@@ -121,6 +119,12 @@ export function summarise(
   const original = session.main.findLast((record) => record.worktreeSession)?.worktreeSession;
   const wanted = new Set(request.referenced);
   const referenced = [...addresses.keys()].filter((item) => wanted.has(item.uuid)).reverse();
+  const byUuid = <T>(valueOf: (item: Item) => T) =>
+    Object.fromEntries(referenced.map((item) => [item.uuid, valueOf(item)]));
+  const worked = everyThread(transcript).flatMap((thread) =>
+    itemsOf(thread).filter((item) => !isMemory && !isBorrowed(item, thread)),
+  );
+  const changes = changesOf(transcript, addresses, isBorrowed);
   const branchAfter = branchSummariser(transcript, addresses, refTo);
 
   return {
@@ -146,27 +150,12 @@ export function summarise(
     rewinds: transcript.rewinds.filter((uuid) => !request.borrowed.includes(uuid)).length,
     pages: pages.get(transcript.main)?.length ?? 1,
     subagents: transcript.subagents.map(({ agent: id, title }) => ({ id, title })),
-    work: workOf(
-      everyThread(transcript).flatMap((thread) =>
-        itemsOf(thread).filter((item) => !isMemory && !isBorrowed(item, thread)),
-      ),
-      addresses,
-      ownRecords,
-      setting.directory,
-    ),
-    artefacts: summariseArtefacts(
-      session.id,
-      changesOf(transcript, addresses, isBorrowed),
-      artefactRoot,
-    ),
+    work: workOf(worked, addresses, ownRecords, setting.directory),
+    artefacts: summariseArtefacts(session.id, changes, artefactRoot),
     artefactRoot,
     ownBranch: branchAfter(lastInheritedLine),
-    branchSummaries: Object.fromEntries(
-      referenced.map(({ uuid, line }) => [uuid, branchAfter(line)]),
-    ),
-    messageRefs: Object.fromEntries(
-      referenced.map((item) => [item.uuid, refTo(item) ?? undefined]),
-    ),
+    branchSummaries: byUuid(({ line }) => branchAfter(line)),
+    messageRefs: byUuid((item) => refTo(item) ?? undefined),
   };
 }
 
@@ -175,11 +164,12 @@ export interface SessionFacts {
   lineage: LineageFacts;
   replies: ReplyUsage[];
   ruleSubject: RuleSubject;
-  /** Right for a session that inherits nothing and that nothing links into. */
+  /** Final only if the session inherits nothing and no fork points into it. */
   summary: Summary;
 }
 
-export function factsOf(session: StoredSession): SessionFacts {
+export function readFacts(store: string, id: string): SessionFacts {
+  const session = readSession(store, id);
   const agent = agentOf(session.meta.source);
   return {
     lineage: lineageFacts(agent, session.id, session.main),
@@ -187,10 +177,6 @@ export function factsOf(session: StoredSession): SessionFacts {
     ruleSubject: ruleSubjectOf(agent, session.id, session),
     summary: summarise(session),
   };
-}
-
-export function readFacts(store: string, id: string): SessionFacts {
-  return factsOf(readSession(store, id));
 }
 
 export function readSummary(store: string, id: string, request: SummaryRequest): Summary {

@@ -1,13 +1,15 @@
-// What came of a session, as its calls record it.
+// What came of a session, and of each branch of it, as its calls record it.
 import { posix } from 'node:path';
 import { changesMade, pathsOf, type Action, type PullRequest } from '../model/actions.ts';
 import { linesChanged, type LineCounts } from '../model/hunks.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import type { Item, ToolCall } from '../model/transcript.ts';
+import type { Item, Transcript } from '../model/transcript.ts';
 import { commitsOf, pullRequestsOf } from '../transcript/git.ts';
-import { compare, groupBy, sum } from '../util/collections.ts';
+import { liveItemsOf } from '../transcript/transcript.ts';
+import { append, compare, groupBy, sum } from '../util/collections.ts';
 import { isWholePath, normalisePath } from '../util/paths.ts';
+import type { MessageRef } from './summary.ts';
 
 /** A call that read or changed a file. */
 export interface FileAccess {
@@ -24,16 +26,9 @@ export interface Work {
   tools: { name: string; calls: number; failures: number }[];
 }
 
-export interface ChangedFile {
+interface ChangedFile extends LineCounts {
   path: string;
-  added: number;
-  removed: number;
   /** The first call that changed it. */
-  address: MessageAddress;
-}
-
-interface PlacedCall {
-  call: ToolCall;
   address: MessageAddress;
 }
 
@@ -50,18 +45,6 @@ export function filesAccessed(action: Action): { path: string; change: LineCount
   if (isRead && action.status === 'ok')
     return pathsOf(action).map((path) => ({ path, change: undefined }));
   return changesMade(action).map((file) => ({ path: file.path, change: linesChanged(file) }));
-}
-
-function filesOf(calls: PlacedCall[], directory: string | null): Work['files'] {
-  const accessed = calls.flatMap(({ call: { name: tool, action }, address }) =>
-    filesAccessed(action).map(({ path, change }) => ({
-      path: wholePath(directory, path),
-      access: { tool, address, change },
-    })),
-  );
-  return [...groupBy(accessed, ({ path }) => path)]
-    .map(([path, own]) => ({ path, accesses: own.map(({ access }) => access) }))
-    .sort((a, b) => compare(a.path, b.path));
 }
 
 export function workOf(
@@ -83,25 +66,30 @@ export function workOf(
       number !== undefined && url ? { number, url } : [],
     ),
   ];
+  const accesses = new Map<string, FileAccess[]>();
+  for (const { call, address } of calls) {
+    for (const { path, change } of filesAccessed(call.action))
+      append(accesses, wholePath(directory, path), { tool: call.name, address, change });
+  }
   const named = calls.filter(({ call }) => call.name !== '');
   return {
-    files: filesOf(calls, directory),
+    files: [...accesses]
+      .map(([path, own]) => ({ path, accesses: own }))
+      .sort((a, b) => compare(a.path, b.path)),
     commits: runs.flatMap(({ action, address }) =>
       commitsOf(action).map((commit) => ({ ...commit, address })),
     ),
     pullRequests: [...new Map(pullRequests.map((pull) => [pull.url, pull])).values()],
-    tools: [...groupBy(named, ({ call }) => call.name)].map(([name, own]) => {
-      return {
-        name,
-        calls: own.length,
-        failures: own.filter(({ call }) => call.action.status === 'failed').length,
-      };
-    }),
+    tools: [...groupBy(named, ({ call }) => call.name)].map(([name, own]) => ({
+      name,
+      calls: own.length,
+      failures: own.filter(({ call }) => call.action.status === 'failed').length,
+    })),
   };
 }
 
-/** One entry a path, in the order of their first changes. */
-export function totalsByFile(changes: ChangedFile[]): ChangedFile[] {
+/** Adds up the changes to each file. Files keep the order of their first changes. */
+function totalsByFile(changes: ChangedFile[]): ChangedFile[] {
   return [...groupBy(changes, ({ path }) => path).values()].flatMap((same) =>
     same.slice(0, 1).map((first) => ({
       ...first,
@@ -117,4 +105,59 @@ export function changedFiles({ files }: Work): ChangedFile[] {
       accesses.flatMap(({ change, address }) => (change ? { path, ...change, address } : [])),
     ),
   );
+}
+
+/** What a conversation did after some point in it, by which a family's page compares forks. */
+export interface BranchSummary {
+  /** The line of the main conversation after which the branch starts. */
+  after: number;
+  asked: MessageRef | null;
+  ended: MessageRef | null;
+  /** The most changed files. */
+  files: ChangedFile[];
+  otherFiles: number;
+}
+
+const FILES_NAMED = 6;
+
+/** Each change to a file, with its line. A subagent's changes take the line of its starting call. */
+function fileChangesOf(transcript: Transcript, addresses: Map<Item, MessageAddress>) {
+  const starts = new Map<string | undefined, number>();
+  for (const { agent, startedBy } of transcript.subagents) {
+    if (startedBy) starts.set(agent, starts.get(startedBy.agent) ?? startedBy.call.line);
+  }
+  return [...addresses].flatMap(([item, address]) => {
+    if (item.kind !== 'call') return [];
+    const line = address.agent === undefined ? item.line : (starts.get(address.agent) ?? -1);
+    return changesMade(item.action).map((change) => ({
+      line,
+      file: { path: normalisePath(change.path), ...linesChanged(change), address },
+    }));
+  });
+}
+
+function mostChangedFirst(a: ChangedFile, b: ChangedFile): number {
+  return b.added + b.removed - a.added - a.removed || compare(a.path, b.path);
+}
+
+export function branchSummariser(
+  transcript: Transcript,
+  addresses: Map<Item, MessageAddress>,
+  refTo: (item: Item | undefined) => MessageRef | null,
+): (after: number) => BranchSummary {
+  const live = liveItemsOf(transcript.main);
+  const prompts = live.filter(({ kind }) => kind === 'prompt');
+  const closing = live.findLast(({ kind }) => kind === 'reply');
+  const changes = fileChangesOf(transcript, addresses);
+  return (after) => {
+    const later = changes.flatMap(({ line, file }) => (line > after ? file : []));
+    const files = totalsByFile(later).sort(mostChangedFirst);
+    return {
+      after,
+      asked: refTo(prompts.find(({ line }) => line > after)),
+      ended: closing && closing.line > after ? refTo(closing) : null,
+      files: files.slice(0, FILES_NAMED),
+      otherFiles: Math.max(0, files.length - FILES_NAMED),
+    };
+  };
 }

@@ -7,8 +7,8 @@ import {
   type Catalogue,
   type SessionEntry,
 } from '../model/catalogue.ts';
+import { MEMORY_SOURCE } from '../model/records.ts';
 import { routes, withBase } from '../model/routes.ts';
-import { MEMORY_SOURCE } from '../model/sources.ts';
 import { addUsage } from '../model/usage.ts';
 
 export function catalogueOf(archive: Archive, base: string): Catalogue {

@@ -1,6 +1,5 @@
 // A message as plain text, for search and for the SQLite export.
-import { commandOf, pathsOf, planOf } from '../model/actions.ts';
-import type { Block } from '../model/blocks.ts';
+import { commandOf, pathsOf, planOf, type Block } from '../model/actions.ts';
 import type { Item, ToolCall } from '../model/transcript.ts';
 import { promptText } from '../transcript/title.ts';
 import { pathFrom } from '../util/paths.ts';

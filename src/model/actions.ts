@@ -1,7 +1,6 @@
 // What a tool call did, in words that hold for any coding agent. An agent's folder works this out
 // once. Everything after it reads the action, and never a tool's name or the shape of its result.
 import type { JsonObject } from '../util/json.ts';
-import type { Block, Question, TodoStatus } from './blocks.ts';
 import type { Hunk } from './hunks.ts';
 
 export type CallStatus = 'ok' | 'failed' | 'refused' | 'interrupted' | 'unanswered';
@@ -59,7 +58,7 @@ export interface Plan extends Common {
   /** As it was approved, which the person may have edited; otherwise as it was proposed. */
   text: string | undefined;
   proposed: string | undefined;
-  /** It was not run in this session, and nothing tells whether it was turned down or handed off. */
+  /** The plan was not run here, and nothing tells whether it was turned down or handed off. */
   isUndecided: boolean;
 }
 
@@ -87,7 +86,7 @@ export interface Other extends Common {
   subject: string | { path: string };
   /** The kind of work that it counts as, where a run of calls is summed up. */
   resembles?: 'run' | 'read' | 'search' | 'web' | undefined;
-  /** These are among its inputs. Search and withdrawal go by them. */
+  /** The inputs that look like a command, a path or a text. Search and withdrawal read these. */
   command?: string | undefined;
   path?: string | undefined;
   texts: string[];
@@ -124,11 +123,11 @@ export interface FileChange {
   path: string;
   movedFrom?: string;
   edit: Edit;
-  /** The person changed the edit before accepting it. For a write, `text` is what they made of it. */
+  /** The person changed the edit before accepting it. For a write, `text` is their version. */
   amended?: { text: string | undefined } | undefined;
   /** The patch that the agent recorded. */
   hunks?: Hunk[] | undefined;
-  /** The file before the call: its text, what the call with another result left, or withdrawn. */
+  /** The file before the call: its text, or the uuid of the result of the edit that left it so. */
   original?: { text: string } | { leftBy: string } | 'withdrawn' | undefined;
   /** The file after the call, by this agent's rules for edits. Undefined when that cannot be known. */
   apply: (before: string | undefined) => string | undefined;
@@ -174,4 +173,51 @@ export function delegationOf(action: Action): Delegation {
 export function changesMade(action: Action): FileChange[] {
   const isMade = action.kind === 'change' && action.status === 'ok';
   return isMade ? action.files.filter(({ path }) => path !== '') : [];
+}
+
+// The blocks that a tool call is shown in. The page and the Markdown export each show them all.
+
+export interface Image {
+  /** Its name in the session's files. Undefined when the image was not kept. */
+  file: string | undefined;
+  width: number | undefined;
+  height: number | undefined;
+}
+
+export interface Link {
+  title: string;
+  /** From the transcript, so unchecked: whoever writes it out decides whether it may be a link. */
+  url: string;
+}
+
+export interface Question {
+  type: 'question';
+  label?: string;
+  question: string;
+  choices: { label: string; description?: string; chosen: boolean }[];
+  answer?: string;
+}
+
+export type TodoStatus = 'pending' | 'active' | 'done';
+
+export type Block = { label?: string } & (
+  | { type: 'text'; text: string }
+  | { type: 'prose'; markdown: string }
+  | { type: 'code'; text: string; language?: string; firstLine?: number }
+  /** Unified hunks. Each starts with `@@ -a,b +c,d @@`, or with `@@` alone when the lines are unknown. */
+  | { type: 'diff'; text: string }
+  | { type: 'fields'; fields: [name: string, value: string][] }
+  | { type: 'list'; items: string[] }
+  | { type: 'links'; links: Link[] }
+  | { type: 'checklist'; items: { text: string; status: TodoStatus }[] }
+  | Question
+  | { type: 'image'; image: Image }
+);
+
+export function textBlocks(label: string, text: string | undefined): Block[] {
+  return text?.trim() ? [{ type: 'text', label, text }] : [];
+}
+
+export function proseBlocks(label: string, markdown: string | undefined): Block[] {
+  return markdown?.trim() ? [{ type: 'prose', label, markdown }] : [];
 }

@@ -62,6 +62,6 @@ export function linesChanged(change: FileChange): LineCounts {
   if (edit.type === 'cell' && !edit.isDeleted)
     return { added: countLines(edit.text ?? ''), removed: 0 };
   if (typeof original !== 'object') return { added: countLines(text ?? ''), removed: 0 };
-  // With the earlier text on record and an empty patch, it wrote what was already there.
+  // If an earlier edit left the original and no patch is recorded, the write changed nothing.
   return countChanges('text' in original ? [hunkBetween(original.text, text ?? '')] : []);
 }

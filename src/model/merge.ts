@@ -1,15 +1,11 @@
 import { asString } from '../util/json.ts';
 import { blocksOf, keyOf, textOf, type StoredRecord } from './records.ts';
 
-function winner(stored: StoredRecord, incoming: StoredRecord): StoredRecord {
-  return stored.withdrawn ? stored : incoming;
-}
-
 /**
- * Nothing stored is lost or moved. An incoming record replaces its stored copy; a new one goes
- * just before the next incoming record that is already stored, or else at the end.
+ * Nothing stored is lost or moved. An incoming record replaces its stored copy, unless that is
+ * withdrawn. A new one goes just before the next incoming record that is stored, or else last.
  */
-function weave(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[] {
+function mergeInOrder(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[] {
   const storedKeys = new Set(stored.map(keyOf));
   const matches = new Map<string, { record: StoredRecord; newBefore: StoredRecord[] }>();
   let unplaced: StoredRecord[] = [];
@@ -23,42 +19,43 @@ function weave(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[]
   }
   const merged = stored.flatMap((record) => {
     const match = matches.get(keyOf(record));
-    return match ? [...match.newBefore, winner(record, match.record)] : [record];
+    return match ? [...match.newBefore, record.withdrawn ? record : match.record] : [record];
   });
-  // A part that shares nothing with the rest, such as an earlier page, is placed by its time.
+  // Incoming records that share no key with the store, such as an earlier page, go by their time.
   const start = matches.size === 0 ? incoming.find(({ message }) => message)?.timestamp : undefined;
   const later = start ? merged.findIndex(({ timestamp = '' }) => timestamp > start) : -1;
   if (later === -1) return merged.concat(unplaced);
   return [...merged.slice(0, later), ...unplaced, ...merged.slice(later)];
 }
 
-/** What a record can be known by, also in an old log that has no uuids. */
-function signsOf(record: StoredRecord): (string | undefined)[] {
+/** The ids that a record can be recognised by, also in an old log that has no uuids. */
+function idsOf(record: StoredRecord): (string | undefined)[] {
   const results = blocksOf(record).map((block) => asString(block.tool_use_id));
   return [keyOf(record), record.message?.id, ...results];
 }
 
-function unsuperseded(printed: StoredRecord[], firm: StoredRecord[]): StoredRecord[] {
-  const known = new Set(firm.flatMap(signsOf));
+/** The records of a print-mode log that the session file does not have. */
+function onlyPrinted(printed: StoredRecord[], confirmed: StoredRecord[]): StoredRecord[] {
+  const known = new Set(confirmed.flatMap(idsOf));
   known.delete(undefined);
-  const texts = new Set(firm.map(({ message }) => textOf(message?.content)));
+  const texts = new Set(confirmed.map(({ message }) => textOf(message?.content)));
   texts.delete('');
   return printed.filter((record) => {
     const { message, parentToolUseID, parentUuid } = record;
-    const signs = [...signsOf(record), ...(message ? [] : [parentToolUseID, parentUuid])];
+    const ids = [...idsOf(record), ...(message ? [] : [parentToolUseID, parentUuid])];
     const isRepeat = message?.id === undefined && texts.has(textOf(message?.content));
-    return !isRepeat && !signs.some((sign) => known.has(sign));
+    return !isRepeat && !ids.some((id) => known.has(id));
   });
 }
 
-/** Whichever came first, a session file's records stand, and then what only a printed log has. */
+/** A session file's records come first, then those that only a print-mode log has. */
 export function mergeRecords(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[] {
   const all = stored.concat(incoming);
   const isPrinted = ({ provisional }: StoredRecord) => provisional === true;
-  const isFirm = (record: StoredRecord) => !isPrinted(record);
-  if (!all.some(isPrinted) || !all.some((record) => isFirm(record) && !record.withdrawn))
-    return weave(stored, incoming);
-  const firm = weave(stored.filter(isFirm), incoming.filter(isFirm));
-  const printed = weave(stored.filter(isPrinted), incoming.filter(isPrinted));
-  return firm.concat(unsuperseded(printed, firm));
+  const isConfirmed = (record: StoredRecord) => !isPrinted(record);
+  if (!all.some(isPrinted) || !all.some((record) => isConfirmed(record) && !record.withdrawn))
+    return mergeInOrder(stored, incoming);
+  const confirmed = mergeInOrder(stored.filter(isConfirmed), incoming.filter(isConfirmed));
+  const printed = mergeInOrder(stored.filter(isPrinted), incoming.filter(isPrinted));
+  return confirmed.concat(onlyPrinted(printed, confirmed));
 }

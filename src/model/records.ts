@@ -1,5 +1,5 @@
 import { append } from '../util/collections.ts';
-import { derivedUuid } from '../util/ids.ts';
+import { derivedUuid, hashValue } from '../util/ids.ts';
 import { asObjects, asString, type Json, type JsonObject } from '../util/json.ts';
 
 /** What the store holds: Claude Code's own record shapes, cut to an allow-list. See docs/store.md. */
@@ -28,11 +28,11 @@ export interface StoredRecord {
   planContent?: string;
   /** Who spoke, in a conversation that has more than a person and Claude. */
   speaker?: string;
-  /** From a printed log, so it gives way to a session file's copy. */
+  /** From a print-mode log, so a session file's copy replaces it. */
   provisional?: boolean;
   /** The first record of a reply that can be retried. Two with one parent are branches. */
   opensReply?: boolean;
-  /** Only its place in the chain is left. */
+  /** The record was emptied, and keeps only its ids and its position in the chain. */
   withdrawn?: boolean;
   message?: Message;
   toolUseResult?: JsonObject;
@@ -69,7 +69,7 @@ export interface Message {
 /** One session's records: its main conversation, and each subagent's by id. */
 export interface SessionRecords {
   main: StoredRecord[];
-  agents: Map<string, StoredRecord[]>;
+  subagents: Map<string, StoredRecord[]>;
 }
 
 /** A session on its way into the store, with the files its records name. */
@@ -86,7 +86,7 @@ export function keyOf(record: StoredRecord): string {
 }
 
 export function threadsOf(session: SessionRecords): StoredRecord[][] {
-  return [session.main, ...session.agents.values()];
+  return [session.main, ...session.subagents.values()];
 }
 
 /** Content is a string or blocks; this is always blocks. */
@@ -123,12 +123,12 @@ export function uuidOf(record: StoredRecord): string {
   return record.uuid ?? derivedUuid(keyOf(record));
 }
 
-/** The uuid in a message's address. That of a subagent's message is not its wrapper's. */
+/** The uuid in a message's address. A wrapped subagent's message has its own, not the wrapper's. */
 export function messageUuid(record: StoredRecord): string {
   return unwrap(record).uuid ?? uuidOf(record);
 }
 
-/** Subagents whose records lie in the main file, each as a chain of its own. */
+/** Version 1.0 wrote subagents into the session's file, each as a chain of its own. */
 export function inlineSubagents(main: StoredRecord[]): Map<string, StoredRecord[]> {
   const subagents = new Map<string, StoredRecord[]>();
   const owners = new Map<string | undefined, string>();
@@ -145,4 +145,20 @@ export function inlineSubagents(main: StoredRecord[]): Map<string, StoredRecord[
 export function timeOf(record: StoredRecord): number | undefined {
   const time = Date.parse(record.timestamp ?? '');
   return Number.isNaN(time) ? undefined : time;
+}
+
+// The sources that code tells apart. A session's source is stored with it, so these never change.
+
+export const CLAUDE_CODE = 'claude-code';
+export const PRINT_SOURCE = 'claude-print';
+/** A project's memory is stored in the form of a session, whose only calls write its files. */
+export const MEMORY_SOURCE = 'claude-memory';
+
+/** The id includes the author, so that no stored file is shared between teammates. */
+export function memoryId(author: string, project: string): string {
+  return `memory-${hashValue([author, project]).slice(0, 16)}`;
+}
+
+export function isMemoryId(id: string): boolean {
+  return /^memory-[0-9a-f]{16}$/.test(id);
 }

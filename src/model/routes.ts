@@ -1,7 +1,7 @@
 // Every address of the site, from its root. The base path is added when a page is rendered.
 
 /** A thread is a session's main conversation, or one of its subagents. */
-export interface ThreadId {
+interface ThreadId {
   session: string;
   agent?: string | undefined;
 }

@@ -1,6 +1,5 @@
 import type { JsonObject } from '../util/json.ts';
-import type { Action } from './actions.ts';
-import type { Image } from './blocks.ts';
+import type { Action, Image } from './actions.ts';
 import type { StoredRecord } from './records.ts';
 
 export interface ToolResult {
@@ -16,11 +15,11 @@ export interface ToolResult {
 }
 
 /** What every part of a conversation has. */
-interface Placed {
+interface ItemBase {
   uuid: string;
   /** Its `#m-…` id. */
   anchor: string;
-  /** Its record's place among those of its thread. */
+  /** The index of its record among the records of its thread. */
   line: number;
   time: string | undefined;
   /** A name, where the source has more speakers than a person and Claude. */
@@ -28,7 +27,7 @@ interface Placed {
 }
 
 /** What a person typed. */
-export interface Prompt extends Placed {
+export interface Prompt extends ItemBase {
   kind: 'prompt';
   text: string;
   images: Image[];
@@ -36,21 +35,21 @@ export interface Prompt extends Placed {
   command?: string;
   /** Typed while the assistant was working. */
   midTurn?: boolean;
-  /** It hands a plan that was made earlier to this session. */
+  /** The prompt hands this session a plan that was made earlier. */
   isPlan?: boolean;
 }
 
-export interface Reply extends Placed {
+export interface Reply extends ItemBase {
   kind: 'reply';
   text: string;
 }
 
-export interface Thinking extends Placed {
+export interface Thinking extends ItemBase {
   kind: 'thinking';
   text: string;
 }
 
-export interface ToolCall extends Placed {
+export interface ToolCall extends ItemBase {
   kind: 'call';
   id: string | undefined;
   action: Action;
@@ -58,7 +57,7 @@ export interface ToolCall extends Placed {
   name: string;
   input: JsonObject;
   result: ToolResult | undefined;
-  /** A second address: the uuid of its result where that came early, or of the record that relayed it. */
+  /** A second uuid to find the call by: that of an early result, or of the record that relayed it. */
   alias?: string;
   /** The ids of the subagents that it started. */
   subagents: string[];
@@ -80,7 +79,7 @@ export type NoticeKind =
   | 'other';
 
 /** Something that happened in the conversation, which neither side said. */
-export interface Notice extends Placed {
+export interface Notice extends ItemBase {
   kind: 'notice';
   notice: NoticeKind;
   label: string;
@@ -88,7 +87,7 @@ export interface Notice extends Placed {
   images: Image[];
   /** The text was written as Markdown. */
   isProse?: boolean;
-  /** What to show of it while it is folded, where that is not the start of its text. */
+  /** What to show while the notice is folded, if not the start of its text. */
   preview?: string | undefined;
 }
 
@@ -127,6 +126,6 @@ export interface Transcript {
   subagents: Subagent[];
   /** The main conversation's records, which `line` counts. */
   records: StoredRecord[];
-  /** The first prompt of each branch that was answered and then left. */
+  /** The uuid of the first prompt of each branch that was answered and then left. */
   rewinds: string[];
 }

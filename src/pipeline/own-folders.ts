@@ -1,7 +1,7 @@
 // The folders that Stemma fills and empties by itself.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { refuseLink } from '../store/guards.ts';
+import { refuseLink } from '../store/layout.ts';
 import { StemmaError } from '../util/errors.ts';
 import { entriesOf, isWithin, writeFile } from '../util/files.ts';
 import type { Workspace } from './workspace.ts';

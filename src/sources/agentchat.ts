@@ -8,10 +8,16 @@ import {
   type Json,
   type JsonObject,
 } from '../util/json.ts';
-import type { BlockFiles } from './blocks.ts';
-import { callBlock, message, remark, resultBlock, tokens } from './compose.ts';
-import { historiesIn, identified } from './histories.ts';
-import { toIsoTime } from './pick.ts';
+import {
+  callBlock,
+  historiesIn,
+  identified,
+  message,
+  remark,
+  resultBlock,
+  tokens,
+} from './compose.ts';
+import { toIsoTime, type BlockFiles } from './pick.ts';
 import { emptySession, type Format } from './source.ts';
 
 function isMessage(object: JsonObject): boolean {
@@ -39,8 +45,8 @@ function toBlock(part: Json): JsonObject {
 }
 
 function recordsOf(all: JsonObject[], at: number, files: BlockFiles): StoredRecord[] {
-  const [previous, said = {}] = [all[at - 1], all[at]];
-  const { type, source, content } = said;
+  const [previous, entry = {}] = [all[at - 1], all[at]];
+  const { type, source, content } = entry;
   if (type === 'ModelClientStreamingChunkEvent') return [];
   if (type === 'ToolCallSummaryMessage' && previous?.type === 'ToolCallExecutionEvent') return [];
   if (type === 'SystemMessage') return [remark('System prompt', textOf(content))];
@@ -48,19 +54,19 @@ function recordsOf(all: JsonObject[], at: number, files: BlockFiles): StoredReco
     type === 'ThoughtEvent'
       ? [{ type: 'thinking', thinking: content }]
       : [content ?? []].flat().map(toBlock);
-  if (said.thought) blocks.unshift({ type: 'thinking', thinking: said.thought });
-  if (typeof said.target === 'string') blocks.push(toBlock(`Handed over to ${said.target}.`));
+  if (entry.thought) blocks.unshift({ type: 'thinking', thinking: entry.thought });
+  if (typeof entry.target === 'string') blocks.push(toBlock(`Handed over to ${entry.target}.`));
   const isReceived = source === 'user' || blocks.some((block) => block.type === 'tool_result');
-  const { prompt_tokens, completion_tokens } = asObject(said.models_usage);
-  // Under a key, since the ids of the messages that follow do not cover it.
-  const output = asString(asObject(said.result).output);
+  const { prompt_tokens, completion_tokens } = asObject(entry.models_usage);
+  // The output has a key, so it stays out of the chain of uuids and later messages keep theirs.
+  const output = asString(asObject(entry.result).output);
   const printed = output
     ? [{ ...remark('Output of the code', output), key: `output/${at}/1` }]
     : [];
   return [
     ...printed,
     message(isReceived ? 'user' : 'assistant', blocks, files, {
-      timestamp: toIsoTime(said.created_at),
+      timestamp: toIsoTime(entry.created_at),
       speaker: source === 'user' ? undefined : (asString(source) ?? 'Agent'),
       usage: tokens(prompt_tokens, completion_tokens),
     }),

@@ -1,14 +1,18 @@
-// Writes other formats' messages as records in the store's shapes.
-import type { StoredRecord } from '../model/records.ts';
+// Writes other formats' messages as records in the store's shapes, and gives them ids.
+import { basename } from 'node:path';
+import { keyOf, type StoredRecord } from '../model/records.ts';
+import { count, type Counts } from '../util/collections.ts';
 import { derivedUuid, isUuid } from '../util/ids.ts';
 import { asNumber, asString, parseJson, type Json, type JsonObject } from '../util/json.ts';
-import { keepContent, type BlockFiles } from './blocks.ts';
+import { objectsIn } from './documents.ts';
 import { isTooDeep } from './jsonl.ts';
+import { keepContent, type BlockFiles } from './pick.ts';
+import type { ReadReport, SourceGroup, SourceSession } from './source.ts';
 
-/** No record has this uuid, and one whose parent is unknown follows the record before it. */
+/** A parent uuid that no record has. A record with an unknown parent follows the record before it. */
 export const PREVIOUS = '00000000-0000-0000-0000-000000000000';
 
-/** A format's own id where that is a uuid. Any other may be unique only within its scope. */
+/** A format's own id if that is a uuid. Other ids may not be unique, so are hashed with `scope`. */
 export function uuidIn(scope: string, id: Json | undefined): string {
   return typeof id === 'string' && isUuid(id) ? id : derivedUuid(JSON.stringify([scope, id]));
 }
@@ -55,4 +59,89 @@ export function resultBlock(id: Json | undefined, content?: Json, isError?: Json
 export function tokens(input: Json | undefined, output: Json | undefined): JsonObject | undefined {
   const usage = { input_tokens: asNumber(input) ?? 0, output_tokens: asNumber(output) ?? 0 };
   return usage.input_tokens + usage.output_tokens > 0 ? usage : undefined;
+}
+
+// Some formats have no ids. Such a history is identified by its file's name and by its messages.
+
+/** Each file's histories. Messages that are in no wrapper object together make up one history. */
+export function* historiesIn(
+  { files }: SourceGroup,
+  report: ReadReport,
+  isMessage: (object: JsonObject) => boolean,
+): Generator<{ name: string; history: JsonObject }> {
+  for (const path of files) {
+    const name = basename(path);
+    const messages: JsonObject[] = [];
+    for (const object of objectsIn(path, report.warn)) {
+      if (isMessage(object)) messages.push(object);
+      else yield { name, history: object };
+    }
+    if (messages.length > 0) yield { name, history: { messages } };
+  }
+}
+
+function contentOf({ type, speaker, message, content }: StoredRecord): string {
+  return JSON.stringify([type, speaker, message?.content ?? content]);
+}
+
+/** Each uuid hashes all earlier messages, so two histories share uuids only as far as they agree. */
+export function chained(seed: string, records: StoredRecord[]): StoredRecord[] {
+  let uuid = seed;
+  return records.map((record) => {
+    if (record.key !== undefined) return record;
+    uuid = derivedUuid(uuid + contentOf(record));
+    return { ...record, uuid };
+  });
+}
+
+/** The key of an aside, such as reasoning, until the message before it has a uuid. */
+export const UNPLACED = 'aside';
+
+/** Keys each aside by its content and by the uuid of the message before it. */
+export function withAsidesPlaced(records: StoredRecord[]): StoredRecord[] {
+  const occurrences: Counts = new Map();
+  let preceding = '';
+  return records.map((record) => {
+    preceding = record.uuid ?? preceding;
+    if (record.key !== UNPLACED) return record;
+    const name = `aside/${derivedUuid(preceding + JSON.stringify(record.message?.content))}`;
+    count(occurrences, name);
+    return { ...record, key: `${name}/${occurrences.get(name) ?? 1}` };
+  });
+}
+
+/** Gives a history and its records ids, from unredacted text so that no rule can change them. */
+export function identified(session: SourceSession, name: string, ownId?: string): SourceSession {
+  const records = session.main.filter(({ key }) => key !== UNPLACED);
+  const opening = records.slice(0, records.findIndex(({ message }) => message) + 1);
+  const id = derivedUuid(ownId ?? [name, ...opening.map(contentOf)].join('\n'));
+  const main = withAsidesPlaced(chained(id, session.main));
+  return { ...session, id, main, idFrom: ownId === undefined ? 'opening' : 'source' };
+}
+
+/** Gives a history a new id if a stored one has the same id and neither extends the other. */
+export function withUniqueId(
+  session: SourceSession,
+  storedUnder: (id: string) => StoredRecord[],
+): SourceSession {
+  const existing = storedUnder(session.id);
+  const stored = existing.filter(({ uuid }) => uuid);
+  const uuids = session.main.flatMap(({ uuid }) => uuid ?? []);
+  const firstDifferent = uuids.find((uuid, at) => uuid !== (stored[at]?.uuid ?? uuid));
+  if (firstDifferent === undefined) return session;
+
+  // A new id renews every uuid, which must not undo a withdrawal.
+  if (session.idFrom === 'source' && stored.every(({ withdrawn }) => withdrawn)) return session;
+  const withdrawn = new Map(
+    existing.flatMap((record) => (record.withdrawn ? [[keyOf(record), record]] : [])),
+  );
+  const main = session.main.map((record) => {
+    const emptied = withdrawn.get(keyOf(record));
+    if (!emptied) return record;
+    return record.key === undefined
+      ? { ...record, forkedFrom: { messageUuid: record.uuid } }
+      : emptied;
+  });
+  const id = derivedUuid(firstDifferent);
+  return withUniqueId({ ...session, id, main: chained(id, main) }, storedUnder);
 }

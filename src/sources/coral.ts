@@ -3,8 +3,7 @@ import type { StoredRecord } from '../model/records.ts';
 import { compare, groupBy } from '../util/collections.ts';
 import { derivedUuid } from '../util/ids.ts';
 import { asArray, asObject, asObjects, asString, type JsonObject } from '../util/json.ts';
-import { message, remark, title, uuidIn } from './compose.ts';
-import { historiesIn } from './histories.ts';
+import { historiesIn, message, remark, title, uuidIn } from './compose.ts';
 import { toIsoTime } from './pick.ts';
 import { emptySession, type Format, type SourceSession } from './source.ts';
 
@@ -30,7 +29,7 @@ function threadsIn(run: JsonObject): JsonObject[] {
 
 function recordsOf(thread: JsonObject, session: SourceSession): StoredRecord[] {
   const uuid = uuidIn(session.id, thread.id);
-  const said = asObjects(thread.messages).map((one, at) => {
+  const messages = asObjects(thread.messages).map((one, at) => {
     const mentions = asArray(one.mentions ?? one.mentionNames).flatMap((to) => asString(to) ?? []);
     const speaker = asString(one.senderId ?? one.senderName) ?? 'Agent';
     return message('assistant', one.content ?? one.text, session, {
@@ -43,7 +42,7 @@ function recordsOf(thread: JsonObject, session: SourceSession): StoredRecord[] {
   const closing = { uuid: derivedUuid(`${uuid}/summary`), speaker: 'Summary of the thread' };
   return [
     { ...remark(`Thread: ${asString(thread.name) ?? 'unnamed'}`), uuid },
-    ...said,
+    ...messages,
     ...(summary ? [message('assistant', summary, session, closing)] : []),
   ];
 }

@@ -10,7 +10,6 @@ import {
   type Json,
   type JsonObject,
 } from '../util/json.ts';
-import type { BlockFiles } from './blocks.ts';
 import {
   callBlock,
   message,
@@ -22,7 +21,7 @@ import {
   uuidIn,
 } from './compose.ts';
 import { objectsIn } from './documents.ts';
-import { toIsoTime } from './pick.ts';
+import { toIsoTime, type BlockFiles } from './pick.ts';
 import { emptySession, type Format } from './source.ts';
 
 function itemsOf(page: JsonObject): JsonObject[] {

@@ -5,8 +5,7 @@ import type * as StreamParser from '@streamparser/json';
 import { explain } from '../util/errors.ts';
 import { strictText } from '../util/files.ts';
 import { asObjects, isObject, parseJson, type JsonObject } from '../util/json.ts';
-import { MAX_DEPTH, readJsonl, type Warn } from './jsonl.ts';
-import { MAX_LINE_BYTES } from './lines.ts';
+import { MAX_DEPTH, MAX_LINE_BYTES, readJsonl, type Warn } from './jsonl.ts';
 
 export const HEAD_BYTES = 256 * 1024;
 const CHUNK_BYTES = 16 * 1024;
@@ -59,7 +58,7 @@ export function openingOf(head: string): JsonObject[] {
   return asObjects([root].flat());
 }
 
-/** Its message may be shown, unlike the parser's own, which quotes the text. */
+/** This error's message may be shown, unlike the parser's own, which quotes unredacted text. */
 export class OverLimit extends Error {}
 
 /** Takes JSON in pieces, and holds only the object that is being read. */
@@ -99,7 +98,7 @@ export function describeDamage(path: string, error: unknown): string {
   return `${path} ${fault}. The rest of it was skipped; mend it or export it again.`;
 }
 
-/** A fault costs a warning, and what follows it. */
+/** Damage gives a warning, and the rest of the file is skipped. */
 function* streamedObjects(path: string, isArray: boolean, warn: Warn): Generator<JsonObject> {
   const ready: JsonObject[] = [];
   const stream = new ObjectStream(isArray, (object) => ready.push(object));

@@ -7,10 +7,10 @@ import {
   isClaudeFolder,
   isSessionFile,
   isSideFolder,
+  memoryGroups,
   PROMPT_HISTORY,
   SessionFinder,
 } from './claude-code/layout.ts';
-import { memoryGroups } from './claude-code/memory.ts';
 import { opensAsUtf8 } from './documents.ts';
 import { formatOf, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';
@@ -28,7 +28,7 @@ const PRIVATE_NAME = /^(?:\.credentials|\.claude|settings(?:\.local)?|stemma\.co
 /** What Claude Code keeps among its sessions. */
 const BOOKKEEPING_NAME = /^sessions-index\.json$|^agent-.+\.meta\.json$|\.orphaned-|\.jsonl\./;
 
-/** A session in a store, or a built site. */
+/** Whether a folder is Stemma's own output: a stored session, or a built site. */
 function isOurOwn(names: string[]): boolean {
   const has = (name: string) => names.includes(name);
   const isStored = has('meta.jsonl') && ['main.jsonl', 'agents', 'withdrawn.jsonl'].some(has);
@@ -58,7 +58,7 @@ function addIfOtherFormat(path: string, search: Search): boolean {
   if (isPlainlySession || PRIVATE_NAME.test(name)) return false;
   const format = formatOf(path);
   if (format) addOther(search, format.name, format.isPaged ? '' : name, path);
-  // A session file's reader reports for itself.
+  // A `.jsonl` file needs no warning here, since its reader gives one.
   else if (/\.(?:json|ndjson|log)$/i.test(name) && !opensAsUtf8(path))
     search.warn(`${path} was skipped: it is not UTF-8 text. Save it as UTF-8 to have it read.`);
   return format !== undefined;
@@ -71,18 +71,6 @@ function addFile(path: string, search: Search): void {
   else addOther(search, UNRECOGNISED, '', path);
 }
 
-/** An unzipped claude.ai export has a `projects` folder too. */
-function walkClaudeFolder(folder: string, isSure: boolean, search: Search): void {
-  walk(join(folder, 'projects'), search);
-  const exported = join(folder, 'conversations.json');
-  if (existsSync(exported)) addFile(exported, search);
-  if (isSure) return;
-  search.warn(
-    `${folder} looks like Claude Code's own folder, so all but its projects folder was passed over. ` +
-      'To read another file or folder in it, name that as a source.',
-  );
-}
-
 function walk(folder: string, search: Search): void {
   const { finder, seen, warn, memories } = search;
   if (!existsSync(folder) || seen.has(realpathSync(folder))) return;
@@ -90,7 +78,15 @@ function walk(folder: string, search: Search): void {
   const names = entriesOf(folder).map(({ name }) => name);
   const isClaudes = isClaudeFolder(folder, names);
   if (isClaudes !== 'no') {
-    walkClaudeFolder(folder, isClaudes === 'surely', search);
+    walk(join(folder, 'projects'), search);
+    // An unzipped claude.ai export has a `projects` folder too.
+    const exported = join(folder, 'conversations.json');
+    if (existsSync(exported)) addFile(exported, search);
+    if (isClaudes === 'surely') return;
+    warn(
+      `${folder} looks like Claude Code's own folder, so all but its projects folder was passed over. ` +
+        'To read another file or folder in it, name that as a source.',
+    );
     return;
   }
   if (isSideFolder(folder)) {

@@ -1,57 +1,152 @@
 // Plain histories in Anthropic's or OpenAI's shape, and Agent Continuations, which pause one.
+// OpenAI's parts and calls become blocks in Anthropic's shape.
 import { textOf, toBlocks, type StoredRecord } from '../model/records.ts';
 import { derivedUuid } from '../util/ids.ts';
-import { asObject, asObjects, asString, isObject, type JsonObject } from '../util/json.ts';
-import type { BlockFiles } from './blocks.ts';
-import { message, remark, resultBlock } from './compose.ts';
-import { chained, historiesIn } from './histories.ts';
 import {
-  asidesOf,
-  callsOf,
-  fromOpenAi,
-  hasRole,
-  identifiedWithAsides,
-  isAside,
-  toCall,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '../util/json.ts';
+import {
+  callBlock,
+  chained,
+  historiesIn,
+  identified,
+  message,
+  remark,
+  resultBlock,
+  UNPLACED,
   withAsidesPlaced,
-} from './openai.ts';
-import { toIsoTime } from './pick.ts';
+} from './compose.ts';
+import { toIsoTime, type BlockFiles } from './pick.ts';
 import { emptySession, type Format, type SourceSession } from './source.ts';
 
-/** A message with a role, as a record. AutoGen's roles mislead, so it says who is speaking. */
-export function recordOf(
-  said: JsonObject,
+export function hasRole(object: JsonObject): boolean {
+  return typeof object.role === 'string' && ('content' in object || 'tool_calls' in object);
+}
+
+function fromOpenAi(block: JsonObject): JsonObject {
+  if (block.type === 'input_text' || block.type === 'output_text')
+    return { ...block, type: 'text' };
+  if (block.type !== 'image_url' && block.type !== 'input_image') return block;
+  const url = asString(asObject(block.image_url).url ?? block.image_url) ?? '';
+  if (!url.startsWith('data:')) return { type: 'text', text: url };
+  return { type: 'image', data: url.slice(url.indexOf(',') + 1) };
+}
+
+function toCall({ id, function: called }: JsonObject): JsonObject {
+  const { name, arguments: input } = asObject(called);
+  return callBlock(id ?? name, name, input);
+}
+
+export function callsOf({ tool_calls, function_call }: JsonObject): JsonObject[] {
+  return asObjects(function_call ? [{ function: function_call }] : tool_calls).map(toCall);
+}
+
+// An aside is what a history holds beside its messages: an item of OpenAI's Responses API,
+// reasoning or a refusal. Asides have keys and stay out of the chain of uuids, so a history has the
+// same addresses with them as without, and a later copy can add them to a stored one.
+
+const CALL_ITEM =
+  /^(function|custom_tool|mcp|computer|shell|local_shell|apply_patch|web_search|file_search|code_interpreter|image_generation)_call(_output)?$/;
+
+function isAside(item: JsonObject): boolean {
+  if (item.role === 'assistant')
+    return [item.refusal, item.reasoning_content, item.function_call].some(Boolean);
+  return item.type === 'reasoning' || CALL_ITEM.test(asString(item.type) ?? '');
+}
+
+function wordsIn(parts: (Json | undefined)[]): string {
+  return parts
+    .flat()
+    .flatMap((part) => asString(asObject(part).text ?? part) ?? [])
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function callOfItem(item: JsonObject, tool: string): JsonObject {
+  const { queries, code, revised_prompt: prompt } = item;
+  const input = item.arguments ?? item.input ?? item.action ?? item.operation;
+  return callBlock(item.call_id ?? item.id, item.name ?? tool, input ?? { queries, code, prompt });
+}
+
+/** A tool that OpenAI runs has its result in the call's own item. */
+function resultsIn(item: JsonObject): JsonObject[] {
+  const image = item.type === 'image_generation_call' ? asString(item.result) : undefined;
+  const given = image
+    ? { type: 'image', data: image }
+    : (item.output ?? item.outputs ?? item.results ?? item.error);
+  if (given === undefined || given === null) return [];
+  const parts = Array.isArray(given) || asObject(given).type ? [given].flat() : undefined;
+  const content = parts?.map((part) => (isObject(part) ? fromOpenAi(part) : part)) ?? given;
+  return [resultBlock(item.call_id ?? item.id, content, Boolean(item.error))];
+}
+
+function asideBlocks(item: JsonObject): JsonObject[] {
+  const isReasoning = item.type === 'reasoning' && !hasRole(item);
+  if (!isReasoning && item.role !== 'assistant') return [];
+  const thinking = wordsIn(isReasoning ? [item.summary, item.content] : [item.reasoning_content]);
+  const text = wordsIn([item.refusal]);
+  return [
+    ...(thinking ? [{ type: 'thinking', thinking }] : []),
+    ...(text ? [{ type: 'text', text }] : []),
+    ...(hasRole(item) ? [] : callsOf(item)),
+  ];
+}
+
+/** The records for an item, or for what a message has beside its content. */
+export function asidesOf(
+  item: JsonObject,
   files: BlockFiles,
-  isPrompt = said.role === 'user' || said.role === 'human',
-  speaker = asString(said.name) ?? (isPrompt ? undefined : 'Assistant'),
+  speaker = 'Assistant',
+): StoredRecord[] {
+  const [, tool, isOutput] = CALL_ITEM.exec(asString(item.type) ?? '') ?? [];
+  const isCall = tool !== undefined && !hasRole(item);
+  const blocks = !isCall ? asideBlocks(item) : isOutput ? [] : [callOfItem(item, tool)];
+  const results = isCall ? resultsIn(item) : [];
+  return [
+    ...(blocks.length > 0 ? [message('assistant', blocks, files, { key: UNPLACED, speaker })] : []),
+    ...(results.length > 0 ? [message('user', results, files, { key: UNPLACED })] : []),
+  ];
+}
+
+/** A message with a role, as a record. AutoGen's roles mislead, so its reader passes the speaker. */
+export function recordOf(
+  entry: JsonObject,
+  files: BlockFiles,
+  isPrompt = entry.role === 'user' || entry.role === 'human',
+  speaker = asString(entry.name) ?? (isPrompt ? undefined : 'Assistant'),
 ): StoredRecord {
-  const { role, content, tool_responses } = said;
+  const { role, content, tool_responses } = entry;
   if (role === 'system' || role === 'developer') return remark('System prompt', textOf(content));
-  const timestamp = toIsoTime(asString(said.timestamp ?? said.created_at));
+  const timestamp = toIsoTime(asString(entry.timestamp ?? entry.created_at));
   if (role === 'tool' || role === 'function' || tool_responses) {
-    const results = asObjects(tool_responses ?? [said]).map((result) =>
+    const results = asObjects(tool_responses ?? [entry]).map((result) =>
       resultBlock(result.tool_call_id ?? result.name, result.content),
     );
     return message('user', results, files, { timestamp });
   }
   const parts = [content ?? []].flat().flatMap((part) => toBlocks(isObject(part) ? [part] : part));
-  const blocks = [...parts.map(fromOpenAi), ...callsOf(said)];
-  const model = asString(said.model);
+  const blocks = [...parts.map(fromOpenAi), ...callsOf(entry)];
+  const model = asString(entry.model);
   return message(isPrompt ? 'user' : 'assistant', blocks, files, { timestamp, speaker, model });
 }
 
-/** A paused run's records. Those of a subagent that it waits for are put in the session. */
+/** A history's records. If it paused to wait for a subagent, adds that subagent to `session`. */
 function recordsOf(history: JsonObject, session: SourceSession): StoredRecord[] {
-  const said = asObjects(history.messages);
+  const entries = asObjects(history.messages);
   const system = textOf(history.system);
-  const records = said.flatMap((one) => [
+  const records = entries.flatMap((one) => [
     ...asidesOf(one, session, asString(one.role && one.name)),
     ...(hasRole(one) ? [recordOf(one, session)] : []),
   ]);
   if (system) records.unshift(remark('System prompt', system));
 
   const made = new Set(
-    said
+    entries
       .filter(hasRole)
       .flatMap(callsOf)
       .map(({ id }) => id),
@@ -69,13 +164,9 @@ function recordsOf(history: JsonObject, session: SourceSession): StoredRecord[] 
     if (!isObject(request.continuation)) continue;
     const meta = { type: 'agent-meta', key: 'agent-meta', toolUseId: asString(call.id) };
     const work = chained(key, recordsOf(request.continuation, session));
-    session.agents.set(key, [meta, ...withAsidesPlaced(work)]);
+    session.subagents.set(key, [meta, ...withAsidesPlaced(work)]);
   }
   return records;
-}
-
-function isEntry(object: JsonObject): boolean {
-  return hasRole(object) || (isAside(object) && !('messages' in object));
 }
 
 function unwrapped(history: JsonObject): JsonObject {
@@ -87,14 +178,11 @@ export const messages: Format = {
   label: 'a message history',
   recognises: (object) => hasRole(object) || asObjects(unwrapped(object).messages).some(hasRole),
   *read(group, report) {
+    const isEntry = (one: JsonObject) => hasRole(one) || (isAside(one) && !('messages' in one));
     for (const { name, history } of historiesIn(group, report, isEntry)) {
       const session = emptySession('', group.format);
       session.main = recordsOf(unwrapped(history), session);
-      yield identifiedWithAsides(
-        session,
-        name,
-        asString(history.session_id ?? history.conversation_id),
-      );
+      yield identified(session, name, asString(history.session_id ?? history.conversation_id));
     }
   },
 };

@@ -16,7 +16,10 @@ export interface SourceSession extends SessionContent {
   format: string;
   /** Titles of other sessions, which old versions of Claude Code wrote into any open file. */
   strayTitles: StoredRecord[];
-  /** Set for a history whose messages have no ids. A different conversation may share its opening. */
+  /**
+   * Set for a history whose messages have no ids: whether its id comes from its opening words,
+   * which another conversation may share, or from the source.
+   */
   idFrom?: 'opening' | 'source';
 }
 
@@ -27,10 +30,7 @@ export interface ReadReport {
   skippedFiles: number;
 }
 
-export type Reader = (
-  group: SourceGroup,
-  report: ReadReport,
-) => Iterable<SourceSession> | AsyncIterable<SourceSession>;
+export type SourceSessions = Iterable<SourceSession> | AsyncIterable<SourceSession>;
 
 /** A format that is known by its content. */
 export interface Format {
@@ -40,9 +40,9 @@ export interface Format {
   label: string;
   /** One conversation may span several files, so all are read together. */
   isPaged?: boolean;
-  /** Is shown each of the objects that a file opens with. */
+  /** Called with each of the objects that a file opens with. */
   recognises: (object: JsonObject, index: number) => boolean;
-  read: Reader;
+  read: (group: SourceGroup, report: ReadReport) => SourceSessions;
 }
 
 export function emptySession(id: string, format: string): SourceSession {
@@ -50,7 +50,7 @@ export function emptySession(id: string, format: string): SourceSession {
     id,
     format,
     main: [],
-    agents: new Map(),
+    subagents: new Map(),
     images: new Map(),
     outputs: new Map(),
     strayTitles: [],

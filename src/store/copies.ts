@@ -1,4 +1,4 @@
-// A message leaves more of itself in a session than its own record.
+// Finds the other records that repeat a withdrawn record or depend on it, and must go with it.
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent } from '../agents/agent.ts';
 import { callsIn, type StoredCall } from '../agents/calls.ts';
@@ -9,14 +9,14 @@ import { asString, type JsonObject } from '../util/json.ts';
 import { normalisePath } from '../util/paths.ts';
 import type { Tombstone } from './layout.ts';
 
-/** A shorter text, such as "yes", is in too many others to say that they copy it. */
+/** A shorter text, such as "yes", occurs too often for a match to show that a record is a copy. */
 const DISTINCTIVE_LENGTH = 12;
 
 export function distinctive(texts: string[]): string[] {
   return distinct(texts).filter(({ length }) => length >= DISTINCTIVE_LENGTH);
 }
 
-export function squeezed(texts: (string | undefined)[]): string[] {
+export function collapseSpaces(texts: (string | undefined)[]): string[] {
   return texts.map((text = '') => text.replace(/\s+/g, ' ').trim()).filter(Boolean);
 }
 
@@ -26,7 +26,7 @@ export function textsOf(record: StoredRecord): string[] {
   const inBlocks = blocksOf(record).map(
     (block) => asString(block.text ?? block.thinking) ?? textOf(block.content),
   );
-  return squeezed([...inBlocks, textOf(content ?? attachment?.prompt), customTitle]);
+  return collapseSpaces([...inBlocks, textOf(content ?? attachment?.prompt), customTitle]);
 }
 
 /** A slash or shell command as the line that was typed, and as the part after its name. */
@@ -47,7 +47,10 @@ function callBlocks(record: StoredRecord): JsonObject[] {
   return blocksOf(record).filter((block) => block.type === 'tool_use' && block.id);
 }
 
-/** The results of the calls in `callers`, and any repeat of a call. Some formats give many calls one id. */
+/**
+ * The records with a result or a repeat of a call in `callers`. Some formats reuse call ids, so
+ * inputs are compared too.
+ */
 export function answersTo(callers: StoredRecord[], records: StoredRecord[]): StoredRecord[] {
   const calls = groupBy(callers.flatMap(callBlocks), ({ id }) => id);
   // A result can come before its call.
@@ -63,15 +66,15 @@ export function answersTo(callers: StoredRecord[], records: StoredRecord[]): Sto
   });
 }
 
-/** What a history has beside a reply, its reasoning or a refusal, is stored just before that reply. */
+/** The asides of these replies: reasoning or a refusal, which is stored just before its reply. */
 export function asidesBefore(replies: Set<string>, records: StoredRecord[]): StoredRecord[] {
   return records.filter((record, at) => {
     const next = records[at + 1];
-    const isSaid =
+    const isAside =
       record.key?.startsWith('aside/') &&
       record.type === 'assistant' &&
       callBlocks(record).length === 0;
-    return isSaid && next?.type === 'assistant' && replies.has(keyOf(next));
+    return isAside && next?.type === 'assistant' && replies.has(keyOf(next));
   });
 }
 
@@ -84,24 +87,24 @@ export function copyFinder(
   const commandUuids = new Set(
     withdrawn.flatMap((record) => (commandIn(agent, record) && record.uuid) ?? []),
   );
-  // Every use of a skill or a command is given the same expansion.
+  // Expansions are left out, since every use of a skill or a command is given the same one.
   const originals = withdrawn.filter(({ isMeta }) => !isMeta);
   const commands = originals
     .flatMap((record) => commandIn(agent, record) ?? [])
     .filter(({ rest }) => rest);
   const long = distinctive([...originals.flatMap(textsOf), ...commands.map(({ line }) => line)]);
 
-  // Calls that are made together often return the same words at the same time.
-  const said = originals.filter(
+  // Results are left out, since parallel calls often return the same words at the same time.
+  const messages = originals.filter(
     (record) => !blocksOf(record).some(({ tool_use_id }) => tool_use_id),
   );
-  const occasionOf = (record: StoredRecord) =>
+  const momentOf = (record: StoredRecord) =>
     record.message?.id ?? record.timestamp ?? keyOf(record);
   const repeats = new Set(
-    said.flatMap((record) => textsOf(record).map((text) => `${occasionOf(record)}/${text}`)),
+    messages.flatMap((record) => textsOf(record).map((text) => `${momentOf(record)}/${text}`)),
   );
   const typed = new Set([
-    ...said.filter(({ type }) => type !== 'assistant').flatMap(textsOf),
+    ...messages.filter(({ type }) => type !== 'assistant').flatMap(textsOf),
     ...commands.flatMap(({ line, rest }) => [line, rest]),
   ]);
 
@@ -112,24 +115,23 @@ export function copyFinder(
     if (calls.some((id) => callIds.has(id))) return true;
     if (followsCommand && commandUuids.has(record.parentUuid ?? '')) return true;
 
-    const holdsOne = () => texts.some((text) => long.some((original) => text.includes(original)));
+    const quotesOriginal = () =>
+      texts.some((text) => long.some((original) => text.includes(original)));
     if (record.type === 'custom-title') {
       // A fork's default title is the start of its first prompt.
       const title = agent.withoutForkSuffix(first);
       return (
-        title !== '' && (holdsOne() || [...typed, ...long].some((text) => text.startsWith(title)))
+        title !== '' &&
+        (quotesOriginal() || [...typed, ...long].some((text) => text.startsWith(title)))
       );
     }
     if (isQueued && texts.some((text) => typed.has(text))) return true;
-    if (isRelay && holdsOne()) return true;
-    return texts.some((text) => repeats.has(`${occasionOf(record)}/${text}`));
+    if (isRelay && quotesOriginal()) return true;
+    return texts.some((text) => repeats.has(`${momentOf(record)}/${text}`));
   };
 }
 
-export interface FileCall extends StoredCall {
-  path: string;
-  result: StoredRecord;
-}
+type FileCall = StoredCall & { path: string; result: StoredRecord };
 
 /** The answered calls that name a file, once for each file. */
 export function fileCalls(calls: StoredCall[]): FileCall[] {
@@ -140,19 +142,17 @@ export function fileCalls(calls: StoredCall[]): FileCall[] {
   );
 }
 
-/** An edit's result holds the whole file as it was, and so what earlier calls read or wrote there. */
+/** An edit's result holds the whole earlier file, and so what a withdrawn call read or wrote there. */
 export function fileCopyTombstones(
   agent: Agent,
   records: StoredRecord[],
   withdrawn: FileCall[],
 ): Tombstone[] {
   const byPath = groupBy(withdrawn, ({ path }) => path);
-  const isLater = ({ path, result }: FileCall) =>
-    byPath
-      .get(path)
-      ?.some(
-        ({ record }) => (unwrap(result).timestamp ?? 'unknown') >= (unwrap(record).timestamp ?? ''),
-      );
+  const isLater = ({ path, result }: FileCall) => {
+    const time = unwrap(result).timestamp ?? 'unknown';
+    return byPath.get(path)?.some(({ record }) => time >= (unwrap(record).timestamp ?? ''));
+  };
   return (withdrawn.length === 0 ? [] : fileCalls(callsIn(agent, records)))
     .filter((edit) => agent.carriesFile(edit.result) && isLater(edit))
     .map(({ result }) => ({ fileCopy: keyOf(result) }));

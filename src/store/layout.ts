@@ -1,6 +1,7 @@
 // The files of content/transcripts/. docs/store.md describes them.
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { StemmaError } from '../util/errors.ts';
 import { DRAFT_SUFFIX, entriesOf, filesBelow, fingerprintOf } from '../util/files.ts';
 import { hash, isSafeId } from '../util/ids.ts';
 
@@ -13,23 +14,24 @@ export interface SessionMeta {
   author: string;
 }
 
-/** One line of a session's `withdrawn.jsonl`. */
+/** One line of a session's `withdrawn.jsonl`. It holds no text, only the ids of what is withdrawn. */
 export interface Tombstone {
-  /** The whole session. Its own part is what follows the record `after`. */
+  /** Withdraws the whole session. What follows the record `after` is its own, and not inherited. */
   session?: true;
   after?: string | undefined;
+  /** Withdraws one subagent. */
   agent?: string;
-  /** Only the copy of a file that this record, an edit's result, carries. */
+  /** Withdraws only the copy of a file that the record with this key, an edit's result, carries. */
   fileCopy?: string;
-  /** One record. */
+  /** Withdraws one record. */
   key?: string;
-  /** Its copies in other sessions go too. A copy keeps the time or the message id. */
+  /** Withdraws the record's copies in other sessions too. A copy keeps the time or the message id. */
   copies?: true | undefined;
   timestamp?: string | undefined;
   messageId?: string | undefined;
-  /** It went along with another record, and takes nothing further with it. */
+  /** Withdrawn as a side effect of another record. Its own dependants are not followed. */
   along?: true;
-  /** The same on the tombstones of one withdrawn session's own part and on those of its labels. */
+  /** Ties the tombstones of a withdrawn session's titles and pull requests to those of its records. */
   part?: string;
 }
 
@@ -46,7 +48,7 @@ export function sessionFiles(store: string, id: string) {
   };
 }
 
-/** Records without their meta file count too: reading them fails, so they are never overwritten. */
+/** True even without a meta file: reading the records then fails, so they are never overwritten. */
 export function isStored(store: string, id: string): boolean {
   const { meta, main, agents } = sessionFiles(store, id);
   return existsSync(meta) || existsSync(main) || storedNames(agents).length > 0;
@@ -81,4 +83,24 @@ export function sessionFingerprint(store: string, id: string): string {
 /** Every stored session's fingerprint, by id. */
 export function storeFingerprints(store: string): Map<string, string> {
   return new Map(storedIds(store).map((id) => [id, sessionFingerprint(store, id)]));
+}
+
+// An archive comes through git, which can carry symbolic links.
+
+function linkError(path: string): StemmaError {
+  return new StemmaError(`${path} is a symbolic link, which could lead out of the archive.`, {
+    hint: 'Delete the link, or put what it points to in its place.',
+  });
+}
+
+export function refuseLink(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) throw linkError(path);
+}
+
+export function refuseLinksIn(folder: string): void {
+  refuseLink(folder);
+  for (const entry of entriesOf(folder)) {
+    if (entry.isSymbolicLink()) throw linkError(join(folder, entry.name));
+    if (entry.isDirectory()) refuseLinksIn(join(folder, entry.name));
+  }
 }

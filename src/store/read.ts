@@ -1,18 +1,62 @@
+// Reads and checks stored sessions. They come through git, and so may hold anybody's edits.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { keyOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
-import { readLines } from '../sources/lines.ts';
+import { readLines } from '../sources/jsonl.ts';
 import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
-import { asNumber, asString, isObject, parseJson, type JsonObject } from '../util/json.ts';
-import { isWellTyped, makeIdsSafe, refuseLink, refuseLinksIn } from './guards.ts';
+import { safeId } from '../util/ids.ts';
+import {
+  asNumber,
+  asString,
+  isObject,
+  parseJson,
+  type Json,
+  type JsonObject,
+} from '../util/json.ts';
 import {
   FORMAT_VERSION,
+  refuseLink,
+  refuseLinksIn,
   sessionFiles,
   storedNames,
-  type Tombstone,
   type SessionMeta,
+  type Tombstone,
 } from './layout.ts';
+
+const NAMING_FIELDS = [
+  ...['agentId', 'runId', 'sessionId'],
+  ...['requestSessionId', 'parentSessionId', 'continuedInSessionId'],
+];
+const NESTING_FIELDS = ['forkedFrom', 'toolUseResult', 'data', 'message'];
+
+/** Replaces unsafe ids, as ingest does, since they become addresses and file names. */
+function makeIdsSafe(record: Json | undefined): void {
+  if (!isObject(record)) return;
+  for (const field of NAMING_FIELDS) {
+    const id = record[field];
+    if (typeof id === 'string') record[field] = safeId(id);
+  }
+  for (const field of NESTING_FIELDS) makeIdsSafe(record[field]);
+}
+
+const TEXT_FIELDS = new Set([
+  ...NAMING_FIELDS,
+  ...['type', 'subtype', 'key', 'uuid', 'parentUuid', 'logicalParentUuid', 'leafUuid', 'timestamp'],
+  ...['cwd', 'gitBranch', 'version', 'speaker', 'planContent', 'prUrl'],
+  ...['customTitle', 'aiTitle', 'tag', 'summary', 'agentType', 'description'],
+]);
+
+/** Whether a record's own fields are of the types that every later stage takes on trust. */
+function isWellTyped(record: JsonObject): boolean {
+  for (const field in record) {
+    const value = record[field] ?? undefined;
+    if (value === undefined) continue;
+    if (TEXT_FIELDS.has(field) && typeof value !== 'string') return false;
+    if (NESTING_FIELDS.includes(field) && !isObject(value)) return false;
+  }
+  return true;
+}
 
 export interface StoredSession extends SessionRecords {
   id: string;
@@ -83,11 +127,11 @@ export function readSession(store: string, id: string): StoredSession {
   const files = sessionFiles(store, id);
   refuseLinksIn(files.folder);
   const meta = readMeta(store, id);
-  const agents = storedNames(files.agents)
+  const subagents = storedNames(files.agents)
     .filter((name) => name.endsWith('.jsonl'))
     .map((name) => [basename(name, '.jsonl'), readRecords(join(files.agents, name))] as const);
   const isWithdrawn = readTombstones(store, id).some((tombstone) => tombstone.session);
-  return { id, meta, isWithdrawn, main: readRecords(files.main), agents: new Map(agents) };
+  return { id, meta, isWithdrawn, main: readRecords(files.main), subagents: new Map(subagents) };
 }
 
 export function readOutputs(store: string, id: string): Map<string, string> {
@@ -95,7 +139,7 @@ export function readOutputs(store: string, id: string): Map<string, string> {
   return new Map(storedNames(folder).map((name) => [name, readText(join(folder, name))]));
 }
 
-/** Finds a spilled output in the first of these sessions that has it: a fork leaves them behind. */
+/** Finds a spilled output in the first of these sessions that has it. Forks do not copy outputs. */
 export function outputFinder(store: string, ids: string[]): (name: string) => string | undefined {
   return (name) => {
     const folders = ids.map((id) => sessionFiles(store, id).outputs);

@@ -1,4 +1,5 @@
-// Which lines of `withdrawn.jsonl` stand for a record, and which records a line reaches.
+// Makes the tombstones for a record, and finds those that reach it. Tombstones are only ever added,
+// so a merge in git keeps them all.
 import { existsSync } from 'node:fs';
 import type { Agent } from '../agents/agent.ts';
 import { blocksOf, keyOf, type StoredRecord } from '../model/records.ts';
@@ -22,13 +23,12 @@ export function tombstoneOf(agent: Agent, record: StoredRecord): Tombstone {
 /** An SDK fork renews the uuid of a record that wraps a subagent's message, but not the message's. */
 export function tombstonesOf(agent: Agent, record: StoredRecord): Tombstone[] {
   const wrapped = record.data?.message;
-  return [record, ...(wrapped?.uuid === undefined ? [] : [wrapped])].map((one) =>
-    tombstoneOf(agent, one),
-  );
+  const records = wrapped?.uuid === undefined ? [record] : [record, wrapped];
+  return records.map((one) => tombstoneOf(agent, one));
 }
 
-/** A fork copies its parent's title and pull requests, which have no ids, so a digest stands for each. */
-function labelKey(agent: Agent, { customTitle, prUrl }: StoredRecord): string | undefined {
+/** A fork copies its parent's title and pull requests. They have no ids, so a digest is the key. */
+export function labelKey(agent: Agent, { customTitle, prUrl }: StoredRecord): string | undefined {
   const label = customTitle === undefined ? prUrl : agent.withoutForkSuffix(customTitle);
   return label ? `label/${hash(label, 8)}` : undefined;
 }
@@ -39,7 +39,7 @@ export function originTombstones({ uuid, forkedFrom }: StoredRecord): Tombstone[
   return key === undefined || key === uuid ? [] : [{ key, copies: true }];
 }
 
-/** The tombstones, made in any session, that a record is a copy of. */
+/** The tombstones, from any session, of the records that this one is a copy of. */
 export function tombstonesReaching(record: StoredRecord, shared: SharedTombstones): Tombstone[] {
   const { uuid = '', timestamp, message, forkedFrom, data } = record;
   const isSame = (tombstone: Tombstone) =>
@@ -53,19 +53,7 @@ export function tombstonesReaching(record: StoredRecord, shared: SharedTombstone
   ];
 }
 
-/** `parts` are those of withdrawn sessions that the record's own session has copied from. */
-export function isCopiedLabel(
-  agent: Agent,
-  record: StoredRecord,
-  shared: SharedTombstones,
-  parts: Set<string>,
-): boolean {
-  return (
-    shared.get(labelKey(agent, record) ?? '')?.some(({ part = '' }) => parts.has(part)) ?? false
-  );
-}
-
-/** What was inherited stays with the ancestors, so only the session's own part is marked. */
+/** The tombstones for a whole session's own records. Inherited ones stay with the ancestors. */
 export function ownPart(
   agent: Agent,
   main: StoredRecord[],
@@ -77,15 +65,11 @@ export function ownPart(
   const labels = main
     .flatMap((record) => labelKey(agent, record) ?? [])
     .map((key): Tombstone => ({ key, copies: true }));
-  return [
-    ...own.filter(holdsContent).flatMap((record) => tombstonesOf(agent, record)),
-    ...labels,
-  ].flatMap((tombstone) => (tombstone.copies ? { ...tombstone, part } : []));
+  const records = own.filter(holdsContent).flatMap((record) => tombstonesOf(agent, record));
+  return [...records, ...labels].flatMap((one) => (one.copies ? { ...one, part } : []));
 }
 
-// What is left of a record that was withdrawn.
-
-/** What lineage and the chain of turns need. None of it is anybody's words. */
+/** The fields that a withdrawn record keeps, for lineage and turns. None holds anybody's words. */
 const SKELETON = [
   ...[
     'type',
@@ -110,7 +94,7 @@ export function holdsContent(record: StoredRecord): boolean {
 
 export function skeletonOf(record: StoredRecord): StoredRecord {
   const kept = Object.entries(record).filter(([name]) => SKELETON.includes(name));
-  // A result has no place of its own on the page, so it becomes a bare link of the chain.
+  // A result is shown with its call and needs no notice, so it becomes a hidden record.
   const isResult = blocksOf(record).some(({ type }) => type === 'tool_result');
   return {
     ...Object.fromEntries(kept),
@@ -118,8 +102,6 @@ export function skeletonOf(record: StoredRecord): StoredRecord {
     withdrawn: true,
   };
 }
-
-// What was taken back. The tombstones hold no text, and are only ever added to, so merges keep them all.
 
 /** The tombstones that reach other sessions, by uuid. */
 export type SharedTombstones = Map<string, Tombstone[]>;
@@ -130,7 +112,7 @@ export function share(tombstones: Tombstone[], shared: SharedTombstones): Shared
   return shared;
 }
 
-/** Which sessions have tombstones, in a form that is cheap to send to another thread. */
+/** Which sessions have tombstones, in a form that is cheap to send to a worker. */
 export interface Withdrawals {
   sessions: string[];
   fingerprint: string;
@@ -147,19 +129,14 @@ export function findWithdrawals(store: string): Withdrawals {
 
 let latest: { fingerprint: string; shared: SharedTombstones } | undefined;
 
-/** Read once for all the sessions that a thread works on. */
+/** Cached, so that a worker reads the tombstones once for all of its sessions. */
 export function sharedTombstones(
   store: string,
   { sessions, fingerprint }: Withdrawals,
 ): SharedTombstones {
   if (latest?.fingerprint !== fingerprint) {
-    latest = {
-      fingerprint,
-      shared: share(
-        sessions.flatMap((id) => readTombstones(store, id)),
-        new Map(),
-      ),
-    };
+    const tombstones = sessions.flatMap((id) => readTombstones(store, id));
+    latest = { fingerprint, shared: share(tombstones, new Map()) };
   }
   return latest.shared;
 }

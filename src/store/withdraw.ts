@@ -1,13 +1,23 @@
+// Applies tombstones to a session's records.
 import type { Agent } from '../agents/agent.ts';
-import { callsIn } from '../agents/calls.ts';
-import { keyOf, threadsOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
+import { callsIn, type StoredCall } from '../agents/calls.ts';
+import { delegationOf, type Delegation } from '../model/actions.ts';
+import {
+  blocksOf,
+  inlineSubagents,
+  keyOf,
+  textOf,
+  threadsOf,
+  type SessionRecords,
+  type StoredRecord,
+} from '../model/records.ts';
 import { groupBy } from '../util/collections.ts';
+import type { Json } from '../util/json.ts';
 import { answersTo, asidesBefore, copyFinder, fileCalls, fileCopyTombstones } from './copies.ts';
 import type { Tombstone } from './layout.ts';
-import { withdrawnSubagents } from './subagents.ts';
 import {
   holdsContent,
-  isCopiedLabel,
+  labelKey,
   originTombstones,
   ownPart,
   skeletonOf,
@@ -16,11 +26,11 @@ import {
   type SharedTombstones,
 } from './tombstones.ts';
 
-/** The agent writes these about the whole conversation, so any message may be in one. */
-const MADE_TITLES = new Set(['ai-title', 'summary']);
+/** The agent writes these titles from the whole conversation, so they may quote any message. */
+const GENERATED_TITLES = new Set(['ai-title', 'summary']);
 
-export interface Withdrawn {
-  /** Lines to add to the session's tombstones, for what was found to go with them. */
+interface Withdrawn {
+  /** New tombstones, for the records that were found to go with the withdrawn ones. */
   tombstones: Tombstone[];
   /** The records that were emptied just now, as they were. */
   records: StoredRecord[];
@@ -34,7 +44,7 @@ function empty(session: SessionRecords, going: Set<StoredRecord>): void {
   const emptied = (records: StoredRecord[]) =>
     records.map((record) => (going.has(record) ? skeletonOf(record) : record));
   session.main = emptied(session.main);
-  for (const [agent, records] of session.agents) session.agents.set(agent, emptied(records));
+  for (const [id, records] of session.subagents) session.subagents.set(id, emptied(records));
 }
 
 function withdrawWhole(agent: Agent, session: SessionRecords, { after }: Tombstone): Withdrawn {
@@ -42,6 +52,45 @@ function withdrawWhole(agent: Agent, session: SessionRecords, { after }: Tombsto
   const tombstones = ownPart(agent, session.main, after);
   empty(session, new Set(records));
   return { tombstones, records, paths: new Set() };
+}
+
+type Start = Delegation & { id: Json };
+
+/** The subagents that have a tombstone or that `withdrawn` started, and those that they started. */
+function withdrawnSubagents(
+  session: SessionRecords,
+  tombstones: Tombstone[],
+  withdrawn: StoredRecord[],
+  everyCall: StoredCall[],
+): [id: string, records: StoredRecord[]][] {
+  const starts = new Map<Json, Start>(
+    everyCall.flatMap(({ id, action }) => (id ? [[id, { id, ...delegationOf(action) }]] : [])),
+  );
+  const named = new Set([...starts.values()].map(({ subagent }) => subagent));
+  const marked = new Set(tombstones.map(({ agent }) => agent));
+
+  const isStartedBy = (calls: Start[], id: string, records: StoredRecord[]) => {
+    const { toolUseId, runId } = records.find(({ type }) => type === 'agent-meta') ?? {};
+    if (calls.some(({ subagent, run }) => subagent === id || (runId && run === runId))) return true;
+    if (toolUseId !== undefined) return calls.some((call) => call.id === toolUseId);
+    // An interrupted call, or an old one, is tied to its subagent by nothing but the prompt.
+    const prompt = textOf(records.find(({ message }) => message)?.message?.content).trim();
+    return !named.has(id) && calls.some((call) => !call.subagent && call.task?.trim() === prompt);
+  };
+
+  const staying = new Set([...inlineSubagents(session.main), ...session.subagents]);
+  const going: [string, StoredRecord[]][] = [];
+  let callers = withdrawn;
+  do {
+    const calls = callers.flatMap(blocksOf).flatMap(({ id }) => starts.get(id ?? '') ?? []);
+    const found = [...staying].filter(
+      ([id, records]) => marked.has(id) || isStartedBy(calls, id, records),
+    );
+    for (const entry of found) staying.delete(entry);
+    going.push(...found);
+    callers = found.flatMap(([, records]) => records);
+  } while (callers.length > 0);
+  return going;
 }
 
 function withdrawMarked(
@@ -61,7 +110,7 @@ function withdrawMarked(
   const marked = known.filter((record) => tombstonesOn(record).length > 0);
   if (own.length === 0 && marked.length === 0) return NOTHING;
 
-  // Only what was named decides what else goes, so that a later run finds no more than this one.
+  // Only records withdrawn by name take others with them, so that a later run finds no more.
   const named = new Set(
     marked.filter((record) => tombstonesOn(record).some(({ along }) => !along)),
   );
@@ -69,18 +118,16 @@ function withdrawMarked(
   const answers = answersTo([...named], known);
   const keys = new Set([...marked, ...answers, ...asidesBefore(namedKeys, known)].map(keyOf));
   const parts = new Set(marked.flatMap(tombstonesOn).flatMap(({ part }) => part ?? []));
+  // A title or pull request goes only if this session also copied records from its session.
+  const isCopiedLabel = (record: StoredRecord) =>
+    shared.get(labelKey(agent, record) ?? '')?.some(({ part = '' }) => parts.has(part)) ?? false;
   const isCopy = copyFinder(agent, [...named, ...answers].filter(holdsContent));
-  const going = new Set(
-    everything
-      .filter(holdsContent)
-      .filter(
-        (record) =>
-          keys.has(keyOf(record)) ||
-          MADE_TITLES.has(record.type) ||
-          isCopiedLabel(agent, record, shared, parts) ||
-          isCopy(record),
-      ),
-  );
+  const mustGo = (record: StoredRecord) =>
+    keys.has(keyOf(record)) ||
+    GENERATED_TITLES.has(record.type) ||
+    isCopiedLabel(record) ||
+    isCopy(record);
+  const going = new Set(everything.filter(holdsContent).filter(mustGo));
   const tombstones = [...going]
     .filter(({ type }) => type !== 'agent-meta')
     .flatMap((record) =>
@@ -109,8 +156,8 @@ function withdrawMarked(
 }
 
 /**
- * Empties, in place, every record that the tombstones reach. `sourceRecords` are the source's records, which
- * still have the words of those that were emptied earlier.
+ * Empties, in place, every record that the tombstones reach. `sourceRecords` still have the text of
+ * records that were emptied earlier, by which new copies of them are recognised.
  */
 export function withdraw(
   agent: Agent,
@@ -125,8 +172,6 @@ export function withdraw(
     ? withdrawWhole(agent, session, whole)
     : withdrawMarked(agent, session, own, shared, sourceRecords);
   const written = new Set(own.map((tombstone) => JSON.stringify(tombstone)));
-  return {
-    ...gone,
-    tombstones: gone.tombstones.filter((tombstone) => !written.has(JSON.stringify(tombstone))),
-  };
+  const tombstones = gone.tombstones.filter((one) => !written.has(JSON.stringify(one)));
+  return { ...gone, tombstones };
 }

@@ -5,19 +5,21 @@ import { callsIn } from '../agents/calls.ts';
 import { changesMade } from '../model/actions.ts';
 import { mergeRecords } from '../model/merge.ts';
 import {
+  CLAUDE_CODE,
   everyBlockOf,
+  MEMORY_SOURCE,
+  PRINT_SOURCE,
   threadsOf,
   type SessionContent,
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
-import { CLAUDE_CODE, MEMORY_SOURCE, PRINT_SOURCE } from '../model/sources.ts';
 import type { Redacted } from '../redact/redactor.ts';
 import { DRAFT_SUFFIX, filesBelow, remove, writeAtomically } from '../util/files.ts';
-import { refuseLinksIn } from './guards.ts';
 import {
   FORMAT_VERSION,
   isStored,
+  refuseLinksIn,
   sessionFiles,
   storedNames,
   type SessionMeta,
@@ -44,7 +46,7 @@ function toJsonl(lines: object[]): Uint8Array {
   );
 }
 
-/** A stored output that goes on where the source's stops has outlived a trimmed file. */
+/** Keeps a stored output that starts with the new text, since the source's file was cut short. */
 function saveOutput(path: string, text: string): boolean {
   if (existsSync(path) && readFileSync(path, 'utf8').startsWith(text)) return false;
   return writeIfChanged(path, Buffer.from(text));
@@ -55,7 +57,7 @@ export function saveMeta(store: string, id: string, origin: Origin): boolean {
   return writeIfChanged(sessionFiles(store, id).meta, toJsonl([meta]));
 }
 
-/** A session file takes over from a printed log, and a withdrawn session has no author. */
+/** A session file's source replaces a print-mode log's, and a withdrawn session loses its author. */
 function updateMeta(
   store: string,
   { id, meta, isWithdrawn }: StoredSession,
@@ -70,57 +72,40 @@ function updateMeta(
 /** The caller holds the session's lock. */
 export function addTombstones(store: string, id: string, tombstones: Tombstone[]): boolean {
   if (tombstones.length === 0) return false;
-  const distinct = new Map(
-    [...readTombstones(store, id), ...tombstones].map((tombstone) => [
-      JSON.stringify(tombstone),
-      tombstone,
-    ]),
-  );
-  return writeIfChanged(sessionFiles(store, id).withdrawn, toJsonl([...distinct.values()]));
+  const all = [...readTombstones(store, id), ...tombstones];
+  const byText = new Map(all.map((tombstone) => [JSON.stringify(tombstone), tombstone]));
+  return writeIfChanged(sessionFiles(store, id).withdrawn, toJsonl([...byText.values()]));
 }
 
-/** Leaves out a memory file that was read again and is as it was last stored. Both sides are redacted. */
+/** Leaves out the memory files that equal their last stored version. Both sides are redacted. */
 function newVersions(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[] {
   const writesIn = (records: StoredRecord[]) =>
     callsIn(agentOf(MEMORY_SOURCE), records).flatMap((call) =>
-      changesMade(call.action).map(({ path, apply }) => ({
-        ...call,
-        path,
-        text: apply(undefined),
-      })),
+      changesMade(call.action).map(({ path, apply }) => ({ call, path, text: apply(undefined) })),
     );
   const latest = new Map(writesIn(stored).map(({ path, text }) => [path, text]));
   const changed = new Set(
-    writesIn(incoming).flatMap(({ path, text, record, result }) =>
-      latest.get(path) === text ? [] : [record, result],
+    writesIn(incoming).flatMap(({ call, path, text }) =>
+      latest.get(path) === text ? [] : [call.record, call.result],
     ),
   );
-  // A stored version comes back when it is redacted again.
+  // Stored versions come through here again when the redaction rules change, and must be kept.
   const known = new Set(stored.map(({ uuid }) => uuid));
   return incoming.filter((record) => changed.has(record) || known.has(record.uuid));
 }
 
-function merged(
-  stored: SessionRecords | undefined,
-  incoming: SessionRecords,
-  source: string,
-): SessionRecords {
+function merged(stored: SessionRecords | undefined, incoming: SessionRecords, source: string) {
   const known = stored?.main ?? [];
-  const agents = new Map(stored?.agents);
-  for (const [agent, records] of incoming.agents)
-    agents.set(agent, mergeRecords(agents.get(agent) ?? [], records));
-  return {
-    main: mergeRecords(
-      known,
-      source === MEMORY_SOURCE ? newVersions(known, incoming.main) : incoming.main,
-    ),
-    agents,
-  };
+  const added = source === MEMORY_SOURCE ? newVersions(known, incoming.main) : incoming.main;
+  const subagents = new Map(stored?.subagents);
+  for (const [id, records] of incoming.subagents)
+    subagents.set(id, mergeRecords(subagents.get(id) ?? [], records));
+  return { main: mergeRecords(known, added), subagents };
 }
 
 /**
  * Merges a session into the store, less what is withdrawn; the caller holds its lock. Each file is
- * replaced whole, and after the files that it names, so the store is sound wherever this is cut off.
+ * replaced whole, and after the files that it names, so a kill at any point leaves a sound store.
  */
 export function saveSession(
   store: string,
@@ -143,13 +128,11 @@ export function saveSession(
     shared,
     threadsOf(content).flat(),
   );
-  const named = new Set(
-    threadsOf(session).flatMap((records) => records.flatMap(everyBlockOf).map(({ file }) => file)),
-  );
+  const blocks = threadsOf(session).flat().flatMap(everyBlockOf);
+  const named = new Set(blocks.map(({ file }) => file));
 
   const changes = [
-    !stored && saveMeta(store, id, origin),
-    stored && updateMeta(store, stored, origin),
+    stored ? updateMeta(store, stored, origin) : saveMeta(store, id, origin),
     addTombstones(store, id, tombstones),
     ...[...content.images].map(
       ([name, bytes]) => named.has(name) && writeIfChanged(join(files.images, name), bytes),
@@ -157,8 +140,8 @@ export function saveSession(
     ...[...content.outputs].map(
       ([name, text]) => named.has(name) && saveOutput(join(files.outputs, name), text),
     ),
-    ...[...session.agents].map(([agent, records]) =>
-      writeIfChanged(join(files.agents, `${agent}.jsonl`), toJsonl(records)),
+    ...[...session.subagents].map(([subagent, records]) =>
+      writeIfChanged(join(files.agents, `${subagent}.jsonl`), toJsonl(records)),
     ),
     session.main.length > 0 && writeIfChanged(files.main, toJsonl(session.main)),
   ];

@@ -1,7 +1,7 @@
 // The commits and pull requests that a command made.
 import type { PullRequest, Run } from '../model/actions.ts';
 
-export interface Commit {
+interface Commit {
   hash: string;
   subject: string;
 }
@@ -13,13 +13,13 @@ const COMMIT_LINE = /^\[(?:detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,40})\
 
 const LOG_LINE = /^([0-9a-f]{7,40}) (?:\(HEAD[^)\n]*\) )?(.+)$/gm;
 
-/** Whether a command gives this as a whole line of a message, in quotes or in a here-document. */
+/** Whether a command has `subject` as a whole line of a message, quoted or in a here-document. */
 function givesSubject(command: string, subject: string): boolean {
   const around = ['""', "''", '"\n', "'\n", '\n\n'];
   return around.some((marks) => command.includes(marks.charAt(0) + subject + marks.charAt(1)));
 }
 
-/** Without its here-documents, which may be scripts or notes that only mention a command. */
+/** A command without its here-documents, which may be scripts or notes that only mention git. */
 function withoutDocuments(command = ''): string {
   let end: string | undefined;
   const lines = command.split('\n').filter((line) => {
@@ -42,9 +42,8 @@ export function commitsOf(run: Run): Commit[] {
   for (const [, hash = '', subject = ''] of run.printed.matchAll(COMMIT_LINE))
     subjects.set(hash, subject.trim());
   // A quiet commit prints nothing, but a `git log` after it shows the subject that it was given.
-  for (const [, hash = '', subject = ''] of subjects.size > 0
-    ? []
-    : run.printed.matchAll(LOG_LINE)) {
+  const logged = subjects.size > 0 ? [] : run.printed.matchAll(LOG_LINE);
+  for (const [, hash = '', subject = ''] of logged) {
     const isNew = ![...subjects.values()].includes(subject);
     if (isNew && givesSubject(run.command ?? '', subject)) subjects.set(hash, subject);
   }

@@ -6,7 +6,7 @@ import { everyThread } from './transcript.ts';
 /** A longer result leaves the page for a file of its own. */
 export const MAX_RESULT_BYTES = 50_000;
 
-/** A page this full takes no further turn, and one twice as full no further part of a turn. */
+/** A page of this weight takes no new turn. At twice the weight, even a turn is split. */
 const FULL_PAGE = 250_000;
 const MARKUP_PER_ITEM = 300;
 const EXCERPT_CHARACTERS = 6_000;
@@ -28,7 +28,7 @@ function weightOf(item: Item): number {
   return MARKUP_PER_ITEM + input + (hasLongResult(item) ? EXCERPT_CHARACTERS : text.length);
 }
 
-/** An item's page follows from what came before it alone. */
+/** An item's page depends only on the items before it. */
 function paginate(thread: Thread): Turn[][] {
   let page: Turn[] = [];
   const pages = [page];

@@ -14,9 +14,10 @@ import { append, compare, groupBy } from '../util/collections.ts';
 import { safeId } from '../util/ids.ts';
 import { shorten } from '../util/text.ts';
 
-/** For a time, progress records were the only trace of a subagent's work. */
-function subagentsInProgress(session: SessionRecords): Map<string, StoredRecord[]> {
-  const agents = new Map<string, StoredRecord[]>();
+/** Every subagent's records. Its own file is preferred to a copy of it elsewhere. */
+export function subagentRecords(session: SessionRecords): Map<string, StoredRecord[]> {
+  // Some versions of Claude Code recorded a subagent's work only in progress records.
+  const relayed = new Map<string, StoredRecord[]>();
   const seen = new Set<string>();
   for (const record of threadsOf(session).flat()) {
     if (!record.data) continue;
@@ -24,65 +25,55 @@ function subagentsInProgress(session: SessionRecords): Map<string, StoredRecord[
     const uuid = messageUuid(record);
     if (seen.has(`${id}/${uuid}`)) continue;
     seen.add(`${id}/${uuid}`);
-    if (!agents.has(id))
-      append(agents, id, { type: 'agent-meta', toolUseId: record.parentToolUseID });
-    append(agents, id, { ...record.data.message, uuid, parentUuid: undefined });
+    if (!relayed.has(id))
+      append(relayed, id, { type: 'agent-meta', toolUseId: record.parentToolUseID });
+    append(relayed, id, { ...record.data.message, uuid, parentUuid: undefined });
   }
-  return agents;
+  return new Map([...relayed, ...inlineSubagents(session.main), ...session.subagents]);
 }
 
-/** Every subagent's records. Its own file is preferred to a copy of it elsewhere. */
-export function subagentRecords(session: SessionRecords): Map<string, StoredRecord[]> {
-  return new Map([
-    ...subagentsInProgress(session),
-    ...inlineSubagents(session.main),
-    ...session.agents,
-  ]);
+function callsOf(threads: Thread[]) {
+  return threads.flatMap(({ agent, turns }) =>
+    turns
+      .flatMap(({ items }) => items)
+      .flatMap((call) => (call.kind === 'call' ? { call, agent } : [])),
+  );
 }
 
-/** A call that progress records relayed can also be addressed by the uuid of the one with its result. */
-export function addAliases(session: SessionRecords, agents: Thread[]): void {
+/** Gives a call that progress records relayed an alias: the uuid of the record with its result. */
+export function addAliases(session: SessionRecords, subagents: Thread[]): void {
   const relays = new Map<unknown, string>();
   for (const record of threadsOf(session).flat()) {
     for (const { tool_use_id } of record.data ? blocksOf(record) : [])
       if (tool_use_id) relays.set(tool_use_id, safeId(uuidOf(record)));
   }
-  for (const item of relays.size > 0
-    ? agents.flatMap(({ turns }) => turns).flatMap(({ items }) => items)
-    : []) {
-    if (item.kind === 'call' && relays.has(item.id)) item.alias = relays.get(item.id);
-  }
-}
-
-function taskOf(thread: Thread): string | undefined {
-  return thread.turns[0]?.items.find((item) => item.kind === 'prompt')?.text.trim();
+  for (const { call } of callsOf(subagents))
+    if (relays.has(call.id)) call.alias = relays.get(call.id);
 }
 
 export function linkSubagents(
   main: Thread,
   threads: (Thread & { agent: string; meta: StoredRecord | undefined })[],
 ): Subagent[] {
-  const calls = [main, ...threads].flatMap(({ agent, turns }) =>
-    turns.flatMap(({ items }) =>
-      items.flatMap((call) => (call.kind === 'call' ? { call, agent } : [])),
-    ),
-  );
+  const calls = callsOf([main, ...threads]);
   const byId = groupBy(calls, ({ call }) => call.id);
-  const byAgent = groupBy(calls, ({ call }) => delegationOf(call.action).subagent);
+  const bySubagent = groupBy(calls, ({ call }) => delegationOf(call.action).subagent);
   const byRun = groupBy(calls, ({ call }) => delegationOf(call.action).run);
-  const byTask = groupBy(byAgent.get(undefined) ?? [], ({ call }) =>
+  const byTask = groupBy(bySubagent.get(undefined) ?? [], ({ call }) =>
     delegationOf(call.action).task?.trim(),
   );
-  for (const index of [byId, byAgent, byRun, byTask]) index.delete(undefined);
+  for (const index of [byId, bySubagent, byRun, byTask]) index.delete(undefined);
 
-  // A fork names agents whose records stayed with its ancestor, and a resumed agent has two calls.
-  for (const [id = '', starts] of byAgent) for (const { call } of starts) call.subagents.push(id);
+  // Every call that names a subagent links to it: the records may be with an ancestor, and a
+  // resumed subagent has two calls.
+  for (const [id = '', starts] of bySubagent)
+    for (const { call } of starts) call.subagents.push(id);
 
-  const agents = threads.map(({ agent, turns, meta }): Subagent => {
-    const task = taskOf({ agent, turns });
+  const subagents = threads.map(({ agent, turns, meta }): Subagent => {
+    const task = turns[0]?.items.find((item) => item.kind === 'prompt')?.text.trim();
     const startedBy =
       byId.get(meta?.toolUseId)?.[0] ??
-      byAgent.get(agent)?.[0] ??
+      bySubagent.get(agent)?.[0] ??
       byRun.get(meta?.runId)?.[0] ??
       byTask.get(task)?.shift();
     const call = startedBy?.call;
@@ -98,8 +89,8 @@ export function linkSubagents(
       startedBy,
     };
   });
-  const startOf = (agent: Subagent) => agent.turns[0]?.items[0]?.time ?? '';
-  return agents
-    .filter((agent) => agent.turns.length > 0)
+  const startOf = ({ turns }: Subagent) => turns[0]?.items[0]?.time ?? '';
+  return subagents
+    .filter(({ turns }) => turns.length > 0)
     .sort((a, b) => compare(startOf(a), startOf(b)) || compare(a.agent, b.agent));
 }

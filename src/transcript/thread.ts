@@ -1,26 +1,28 @@
 // Turns one thread's records into turns of items, in file order.
-import type { Agent, NoticePart, Part, RecordedCall } from '../agents/agent.ts';
+import {
+  noticePart,
+  type Agent,
+  type NoticePart,
+  type Part,
+  type RecordedCall,
+} from '../agents/agent.ts';
 import { imagesOf, recordedCall, recordedResult, type FindOutput } from '../agents/calls.ts';
-import type { Image } from '../model/blocks.ts';
+import type { Image } from '../model/actions.ts';
 import { blocksOf, toBlocks, uuidOf, type StoredRecord } from '../model/records.ts';
 import { anchorOf } from '../model/routes.ts';
-import type { Item, Notice, NoticeKind, ToolCall, Turn } from '../model/transcript.ts';
+import type { Item, Notice, ToolCall, Turn } from '../model/transcript.ts';
 import { append, count, type Counts } from '../util/collections.ts';
 import { safeId } from '../util/ids.ts';
 import { asString, type Json, type JsonObject } from '../util/json.ts';
 import { unixLines } from '../util/text.ts';
-import { growTurns } from './turns.ts';
+import { buildTurnTree } from './turns.ts';
 
 export const WITHDRAWN_LABEL = 'This message was withdrawn';
 
 /** The records that would have been shown, and so leave a notice when they are withdrawn. */
 const SHOWN_TYPES = new Set(['user', 'assistant', 'system', 'attachment', 'queue-operation']);
 
-function noticePart(notice: NoticeKind, label: string, text = ''): NoticePart {
-  return { kind: 'notice', notice, label, text };
-}
-
-/** A block that has no place of its own, shown plainly. */
+/** A block that is no text, thinking, call or result, shown plainly as a notice. */
 function plainPart(block: JsonObject): NoticePart {
   if (block.type === 'redacted_thinking') return noticePart('other', 'Encrypted thinking');
   if (block.type === 'image') return noticePart('other', 'Image');
@@ -28,11 +30,8 @@ function plainPart(block: JsonObject): NoticePart {
     const name = asString(block.title) ?? asString(block.media_type) ?? 'a document';
     return noticePart('other', `Attached ${name}`, asString(block.data));
   }
-  return noticePart(
-    'other',
-    'Block of an unknown kind',
-    JSON.stringify(block.block ?? block, null, 2),
-  );
+  const json = JSON.stringify(block.block ?? block, null, 2);
+  return noticePart('other', 'Block of an unknown kind', json);
 }
 
 /** A call while its thread is being read. It gets its action once all that answers it is known. */
@@ -45,7 +44,7 @@ class ItemReader {
   private readonly calls = new Map<string | undefined, OpenCall>();
   /** Results that have no call so far. A result is sometimes written a line or two before its call. */
   private readonly orphans = new Map<Json | undefined, OpenCall>();
-  /** The orphans whose call came after all, and is shown in their place. */
+  /** The orphans whose call came after all. The call is shown instead of them. */
   private readonly adopted = new Set<OpenItem>();
   private readonly blocksSeen = new Set<string>();
   private record: StoredRecord = { type: '' };
@@ -84,7 +83,7 @@ class ItemReader {
     return this.adopted.has(item) ? [] : { ...item, action: this.agent.actionOf(item) };
   }
 
-  private place() {
+  private base() {
     const { timestamp: time, speaker } = this.record;
     const uuid = safeId(uuidOf(this.record));
     count(this.ordinals, uuid);
@@ -98,7 +97,7 @@ class ItemReader {
   }
 
   private notice({ callId, ...part }: NoticePart, images: Image[] = []): Notice {
-    return { ...this.place(), ...part, text: unixLines(part.text), images };
+    return { ...this.base(), ...part, text: unixLines(part.text), images };
   }
 
   private wholeNotice(part: NoticePart): Notice[] {
@@ -126,13 +125,13 @@ class ItemReader {
     if (block.type !== 'text' && block.type !== 'thinking')
       return this.notice(plainPart(block), imagesOf([block]));
     if (text.trim() === '') return [];
-    return { ...this.place(), kind: block.type === 'text' ? 'reply' : 'thinking', text };
+    return { ...this.base(), kind: block.type === 'text' ? 'reply' : 'thinking', text };
   }
 
   private newCall(block: JsonObject): OpenCall {
     const id = asString(block.id);
     const call: OpenCall = {
-      ...this.place(),
+      ...this.base(),
       ...recordedCall(block),
       kind: 'call',
       id,
@@ -167,7 +166,7 @@ class ItemReader {
     return orphan;
   }
 
-  /** With all that was typed joined as one part. */
+  /** A user record's parts, with all that was typed joined as one part. */
   private partsOf(content: Json | undefined): Part[] {
     const parts = toBlocks(content).flatMap((block) => {
       if (block.type === 'text') return this.agent.partsOfText(asString(block.text) ?? '');
@@ -186,8 +185,8 @@ class ItemReader {
     );
     if (!typed && (isPrompt || images.length > 0))
       parts.push((typed = { kind: 'typed', text: '' }));
-    // The prompt has the record's own anchor, whatever was injected before it.
-    const place = typed && this.place();
+    // Taken first, so that the prompt gets the record's plain anchor whatever was injected before it.
+    const base = typed && this.base();
 
     return parts.flatMap((part): OpenItem | [] => {
       if (part.kind === 'notice') {
@@ -197,10 +196,10 @@ class ItemReader {
       }
       const command = part.kind === 'command' ? part.name : undefined;
       const text = unixLines(part.text);
-      if (part !== typed || !place || this.record.type === 'system')
+      if (part !== typed || !base || this.record.type === 'system')
         return this.notice(noticePart(command ? 'command' : 'output', command ?? 'Output', text));
       const isPlan = this.agent.handsOverPlan(text);
-      return { ...place, kind: 'prompt', text, images, command, midTurn: !isPrompt, isPlan };
+      return { ...base, kind: 'prompt', text, images, command, midTurn: !isPrompt, isPlan };
     });
   }
 }
@@ -211,7 +210,7 @@ export function readThread(
   findOutput: FindOutput | undefined,
 ): { turns: Turn[]; rewinds: string[] } {
   const prompts = agent.promptsIn(records);
-  const { turns, turnOf, rewinds } = growTurns(agent, records, prompts);
+  const { turns, turnOf, rewinds } = buildTurnTree(agent, records, prompts);
   const queued = agent.queuedMessages(records, prompts);
   const reader = new ItemReader(agent, findOutput);
 

@@ -27,16 +27,11 @@ export function itemsOf(thread: Thread): Item[] {
   return thread.turns.flatMap((turn) => turn.items);
 }
 
-/** Without those of abandoned branches. */
+/** The items of a thread, without those of abandoned branches. */
 export function liveItemsOf(thread: Thread): Item[] {
   return thread.turns.flatMap((turn) => (turn.abandoned ? [] : turn.items));
 }
 
 export function everyThread(transcript: Transcript): Thread[] {
   return [transcript.main, ...transcript.subagents];
-}
-
-/** A record's line in the main conversation, or -1. */
-export function lineOf(transcript: Transcript, uuid: string | null): number {
-  return uuid === null ? -1 : transcript.records.findIndex((record) => record.uuid === uuid);
 }

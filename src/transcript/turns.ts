@@ -10,12 +10,12 @@ interface TurnNode {
   opener: StoredRecord | undefined;
   parent: TurnNode | undefined;
   children: TurnNode[];
-  /** These two cover the turns below it as well, once the tree is complete. */
+  /** Once the tree is complete, `answered` and `lastLine` cover the turns below this one too. */
   answered: boolean;
   lastLine: number;
 }
 
-export interface TurnTree {
+interface TurnTree {
   turns: Turn[];
   /** Each record's turn. A prompt that only replays an earlier one has none. */
   turnOf: Map<StoredRecord, Turn>;
@@ -37,11 +37,11 @@ function markAbandoned(nodes: TurnNode[]): string[] {
   const rewinds: string[] = [];
   for (const { turn, children } of nodes) {
     const latest = children.reduce((line, child) => Math.max(line, child.lastLine), -1);
-    const survivor = children.findIndex((child) => child.lastLine === latest);
+    const liveIndex = children.findIndex((child) => child.lastLine === latest);
     children.forEach((child, index) => {
       const branch = child.opener?.uuid ?? '';
-      // An unanswered prompt after the survivor is a queued message with a stale parent.
-      const wasLeft = index < survivor || (index > survivor && child.answered);
+      // An unanswered prompt after the live one is a queued message with a stale parent.
+      const wasLeft = index < liveIndex || (index > liveIndex && child.answered);
       if (wasLeft && child.answered) rewinds.push(branch);
       const kind = child.answered ? 'rewind' : 'resubmit';
       child.turn.abandoned = turn.abandoned ?? (wasLeft ? { kind, branch } : undefined);
@@ -50,14 +50,14 @@ function markAbandoned(nodes: TurnNode[]): string[] {
   return rewinds;
 }
 
-/** The replies that have a rival for the same prompt. */
+/** The replies that answer the same prompt as another reply. */
 function retriesIn(records: StoredRecord[]): Set<StoredRecord> {
   const replies = records.filter(({ opensReply }) => opensReply);
-  const rivals = [...groupBy(replies, ({ parentUuid }) => parentUuid).values()];
-  return new Set(rivals.filter(({ length }) => length > 1).flat());
+  const byPrompt = [...groupBy(replies, ({ parentUuid }) => parentUuid).values()];
+  return new Set(byPrompt.filter(({ length }) => length > 1).flat());
 }
 
-export function growTurns(
+export function buildTurnTree(
   agent: Agent,
   records: StoredRecord[],
   prompts: Set<StoredRecord>,
@@ -82,7 +82,7 @@ export function growTurns(
 
   records.forEach((record, line) => {
     let node = baseOf(record);
-    // Old versions hang later prompts from one caveat again and again.
+    // Old versions name one caveat record as the parent of many prompts, which are no branches.
     if (record.parentUuid && caveats.has(record.parentUuid)) nodeOf.delete(record.parentUuid);
     let isReplay = false;
     if (prompts.has(record)) {

@@ -1,6 +1,8 @@
 import type { Agent } from '../agents/agent.ts';
+import type { Config } from '../config/schema.ts';
 import { threadsOf, uuidOf, type SessionRecords } from '../model/records.ts';
-import type { Usage } from '../model/usage.ts';
+import { TOKEN_KINDS, type Usage } from '../model/usage.ts';
+import { sum } from '../util/collections.ts';
 import { asNumber } from '../util/json.ts';
 
 export interface ReplyUsage extends Usage {
@@ -10,7 +12,7 @@ export interface ReplyUsage extends Usage {
   day: string | null;
 }
 
-/** Every line of a reply repeats its usage, and only the output count grows. */
+/** Every record of a reply repeats its usage, and only the output count grows. */
 export function repliesOf(agent: Agent, session: SessionRecords): ReplyUsage[] {
   const replies = new Map<string, ReplyUsage>();
   const tokens = (value: unknown) => Math.max(0, asNumber(value) ?? 0);
@@ -30,4 +32,14 @@ export function repliesOf(agent: Agent, session: SessionRecords): ReplyUsage[] {
     });
   }
   return [...replies.values()];
+}
+
+/** Prices each reply by the longest prefix of its model's name. Undefined if none has a price. */
+export function costOf(replies: ReplyUsage[], prices: Config['prices']): number | undefined {
+  const priced = Object.entries(prices).sort(([a], [b]) => b.length - a.length);
+  const costs = replies.flatMap((reply) => {
+    const price = priced.find(([prefix]) => reply.model?.startsWith(prefix))?.[1];
+    return price ? sum(TOKEN_KINDS, (kind) => reply[kind] * price[kind]) / 1e6 : [];
+  });
+  return costs.length > 0 ? sum(costs, (cost) => cost) : undefined;
 }

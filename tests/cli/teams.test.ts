@@ -110,7 +110,7 @@ describe.concurrent('hook', () => {
     const root = join(cwd, name);
     const stored = readSession(storeOf(root), session.id);
     expect(readdirSync(storeOf(root))).toEqual([session.id]);
-    expect([stored.meta.author, ...stored.agents.keys()]).toEqual([author, 'a1']);
+    expect([stored.meta.author, ...stored.subagents.keys()]).toEqual([author, 'a1']);
     expect(survives(secret, Object.values(readTree(root)).join('\n'))).toBe(false);
     expect(existsSync(join(root, '.stemma/cache'))).toBe(false);
   });

@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { familiesOf } from '../../src/archive/lineage/families.ts';
-import { sectionsOf } from '../../src/archive/lineage/sections.ts';
+import { familiesOf, sectionsOf } from '../../src/archive/lineage/families.ts';
 import { remove, writeFile } from '../../src/util/files.ts';
 import { tree } from '../archive/lineage/relatives.ts';
 import { kilnFamily } from '../support/family.ts';

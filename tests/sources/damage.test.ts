@@ -1,7 +1,7 @@
 import { appendFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { MAX_LINE_BYTES, readLines } from '../../src/sources/lines.ts';
+import { MAX_LINE_BYTES, readLines } from '../../src/sources/jsonl.ts';
 import { ingested, readBack, story, writeFiles } from '../support/ingest.ts';
 import { Session } from '../support/sessions.ts';
 import { readTree } from '../support/stemma.ts';

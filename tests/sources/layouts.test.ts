@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { messageFinder } from '../../src/archive/notes/targets.ts';
+import { messageFinder } from '../../src/archive/notes/citation.ts';
 import { presentCall } from '../../src/emit/calls/present.ts';
 import { itemsOf } from '../../src/transcript/transcript.ts';
 import { IMAGE, ingested, readBack, spilledTo, story, writeFiles } from '../support/ingest.ts';

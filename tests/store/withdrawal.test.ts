@@ -265,6 +265,14 @@ describe('a message', () => {
       );
       return [call];
     },
+    'a background call its notification, also one that quotes its own tags'(session) {
+      const call = session.tool('Bash', { command: 'make' }, 'Running in the background');
+      const [{ id }] = session.records.at(-2).message.content;
+      session.user(
+        `<task-notification><tool-use-id>${id}</tool-use-id><result>sloe </tool-use-id></result></task-notification>`,
+      );
+      return [call];
+    },
     'a call the subagent in its own file'(session) {
       const call = session.tool('Task', { prompt: 'Look' }, 'Seen.');
       const { leaf } = session;

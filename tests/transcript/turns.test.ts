@@ -131,6 +131,6 @@ test('a long chain does not exhaust the stack', () => {
     message: { content: 'Go on' },
   }));
   expect(
-    story(readTranscript({ main, agents: new Map(), meta: { source: 'claude-code' } }).main),
+    story(readTranscript({ main, subagents: new Map(), meta: { source: 'claude-code' } }).main),
   ).toHaveLength(20_000);
 });

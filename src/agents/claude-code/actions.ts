@@ -1,6 +1,5 @@
 // The one place where a tool's name is given a meaning.
-import type { Action } from '../../model/actions.ts';
-import { textBlocks } from '../../model/blocks.ts';
+import { textBlocks, type Action } from '../../model/actions.ts';
 import type { RecordedCall } from '../agent.ts';
 import { attachedBlocks, statusOf, type Interpreter } from './results.ts';
 import { ask, proposePlan } from './tools/asking.ts';

@@ -10,7 +10,7 @@ import { handsOverPlan, partsOfText } from './tags.ts';
 export const claudeCode: Agent = {
   assistant: 'Claude',
   resumeCommands(id) {
-    // Any other id is a stand-in for a file that was renamed.
+    // An id that is no uuid was made from the name of a renamed file, and cannot be resumed.
     const resume = `claude --resume ${id}`;
     return isUuid(id) ? { resume, fork: `${resume} --fork-session` } : undefined;
   },

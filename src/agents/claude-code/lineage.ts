@@ -1,7 +1,7 @@
 // What Claude Code writes down when it copies a session. docs/lineage.md describes each case.
 import {
   isReplyLine,
-  isSpoken,
+  isPromptOrReply,
   type Claim,
   type Line,
   type LineageHints,
@@ -19,11 +19,8 @@ const PLAN_SOURCE = new RegExp(
   'gi',
 );
 
-function lastForeign(
-  ids: (string | undefined)[],
-  own: string,
-  reason: RecordedReason,
-): Recorded | undefined {
+/** A claim from the last of `ids` that is not the session's own. */
+function lastForeign(ids: (string | undefined)[], own: string, reason: RecordedReason) {
   const through = ids.findLastIndex((id) => id !== undefined && id !== own);
   const parent = ids[through];
   return parent === undefined ? undefined : { parent, reason, through };
@@ -52,13 +49,14 @@ function carriedIdOf(own: string, records: StoredRecord[], lines: Line[]): Recor
   if (!carried) return undefined;
 
   // A hand-off can write its plan prompt under the old id, and that prompt is not a copy.
-  const last = lines.findLastIndex((line, at) => at <= carried.through && isSpoken(line));
+  const last = lines.findLastIndex((line, at) => at <= carried.through && isPromptOrReply(line));
   if (isPlanPrompt(records[last], lines[last])) return { ...carried, through: last - 1 };
 
   // Old versions gave copied replies the new id, so the copy runs on to the end of that turn.
   const next = lines.findIndex(
     (line, at) =>
-      at > carried.through && (line.role === 'prompt' || (line.withdrawn && !isSpoken(line))),
+      at > carried.through &&
+      (line.role === 'prompt' || (line.withdrawn && !isPromptOrReply(line))),
   );
   const end = next === -1 ? lines.length : next;
   const lastReply = lines.findLastIndex((line, at) => at < end && isReplyLine(line));
@@ -79,17 +77,11 @@ export function lineageHints(
   shown: StoredRecord[],
   lines: Line[],
 ): LineageHints {
+  const forkIds = shown.map((record) => record.forkedFrom?.sessionId);
+  const requestIds = shown.map((record) => record.requestSessionId);
   const stamps = [
-    lastForeign(
-      shown.map((record) => record.forkedFrom?.sessionId),
-      id,
-      'fork-stamp',
-    ),
-    lastForeign(
-      shown.map((record) => record.requestSessionId),
-      id,
-      'request-stamp',
-    ),
+    lastForeign(forkIds, id, 'fork-stamp'),
+    lastForeign(requestIds, id, 'request-stamp'),
   ];
   return {
     stamps: distinct(stamps).sort((a, b) => b.through - a.through),

@@ -6,8 +6,8 @@ import type { Dependence } from '../agent.ts';
 import { isCaveat } from './records.ts';
 import { partsOfText } from './tags.ts';
 
-/** The fields of a structured result that tie its call to others, and repeat no output. */
-const TIES = [
+/** The fields of a structured result that link its call to other things, and repeat no output. */
+const LINKING_FIELDS = [
   'type',
   'status',
   'filePath',
@@ -25,14 +25,11 @@ const BETWEEN_NOTIFICATIONS =
 /** Up to the last closing tag, since what a task printed may hold one. */
 const REPORT = /<(result|event)>(?:[^]*<\/\1>|[^]*)/g;
 
-function withoutReport(text: string): string {
-  return NOTIFICATION.test(text) ? text.replace(REPORT, `<$1>${LEFT_OUT}</$1>`) : text;
-}
-
 function withoutOutput(text: string): string {
   if (!/^\s*</.test(text)) return text;
-  const parts = text.replace(LOCAL_OUTPUT, `<$1>${LEFT_OUT}</$1>`).split(BETWEEN_NOTIFICATIONS);
-  return parts.map(withoutReport).join('');
+  const leftOut = `<$1>${LEFT_OUT}</$1>`;
+  const parts = text.replace(LOCAL_OUTPUT, leftOut).split(BETWEEN_NOTIFICATIONS);
+  return parts.map((one) => (NOTIFICATION.test(one) ? one.replace(REPORT, leftOut) : one)).join('');
 }
 
 export function omitOutput(wrapper: StoredRecord): void {
@@ -45,7 +42,7 @@ export function omitOutput(wrapper: StoredRecord): void {
   if (typeof attachment?.prompt === 'string') attachment.prompt = withoutOutput(attachment.prompt);
   if (toolUseResult) {
     record.toolUseResult = Object.fromEntries(
-      Object.entries(asObject(toolUseResult)).filter(([name]) => TIES.includes(name)),
+      Object.entries(asObject(toolUseResult)).filter(([name]) => LINKING_FIELDS.includes(name)),
     );
   }
 }
@@ -57,8 +54,10 @@ export function dependenceOf(record: StoredRecord): Dependence {
   const notice = first?.kind === 'notice' ? first : undefined;
   const isQueued = record.type === 'queue-operation' || attachment !== undefined;
   const isReport = notice?.notice === 'notification' || record.toolUseResult?.agentId !== undefined;
+  // A report that quotes the closing tag makes the parsed id run on past the real one.
+  const notified = notice?.callId?.split('<', 1)[0];
   return {
-    calls: distinct([sourceToolUseID, parentToolUseID, toolUseId, notice?.callId]),
+    calls: distinct([sourceToolUseID, parentToolUseID, toolUseId, notified]),
     followsCommand: isMeta ? !isCaveat(record) : notice?.notice === 'output',
     isQueued,
     isRelay: isQueued || isReport || isMeta === true || record.isCompactSummary === true,

@@ -2,14 +2,14 @@ import { keyOf, textOf, type StoredRecord } from '../../model/records.ts';
 import { append } from '../../util/collections.ts';
 
 function queuedText(record: StoredRecord): string {
-  // Nothing can echo a withdrawn message, which still has to hold its place.
+  // A withdrawn message has no text to match, but still takes its turn in the queue.
   if (record.withdrawn && record.operation === 'enqueue') return keyOf(record);
   return textOf(record.attachment?.prompt ?? record.message?.content ?? record.content).trim();
 }
 
 /**
- * Messages typed mid-turn whose only copy is their queue line. Maps the `remove` line, where one
- * took effect, to the `enqueue` line that holds it.
+ * Messages typed mid-turn whose only copy is their queue record. Maps the `remove` record, which
+ * marks when the message took effect, to the `enqueue` record that has its text.
  */
 export function queuedMessages(
   records: StoredRecord[],

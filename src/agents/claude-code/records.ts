@@ -1,9 +1,8 @@
 // Who wrote a record. Most user records were not typed by anyone.
 import { blocksOf, textOf, toBlocks, type StoredRecord } from '../../model/records.ts';
-import type { NoticeKind } from '../../model/transcript.ts';
 import { formatNumber } from '../../util/format.ts';
 import { asNumber, asObject, asString } from '../../util/json.ts';
-import type { NoticePart, Part } from '../agent.ts';
+import { noticePart, type NoticePart, type Part } from '../agent.ts';
 import { partsOfText } from './tags.ts';
 
 const SYNTHETIC_MODEL = '<synthetic>';
@@ -12,44 +11,39 @@ const SYSTEM_LABELS = new Map([
   ['scheduled_task_fire', 'Scheduled task'],
 ]);
 
-function notice(kind: NoticeKind, label: string, text = '', isProse = false): NoticePart {
-  return { kind: 'notice', notice: kind, label, text, isProse };
-}
-
 function compaction({ compactMetadata }: StoredRecord): NoticePart {
   const how = compactMetadata?.trigger === 'auto' ? ' automatically' : '';
   const tokens = asNumber(compactMetadata?.preTokens);
-  return notice(
-    'compaction',
-    `Compacted${how}${tokens ? `, at ${formatNumber(tokens)} tokens` : ''}`,
-  );
+  const size = tokens ? `, at ${formatNumber(tokens)} tokens` : '';
+  return noticePart('compaction', `Compacted${how}${size}`);
 }
 
 function hookOutput({ attachment = {} }: StoredRecord): NoticePart {
   const { hookName, content, stderr, blockingError } = attachment;
   const text = content ?? stderr ?? asObject(blockingError).blockingError ?? blockingError;
-  return notice('hook', `Hook ${asString(hookName) ?? 'output'}`, asString(text));
+  return noticePart('hook', `Hook ${asString(hookName) ?? 'output'}`, asString(text));
 }
 
 function injected(text: string): NoticePart {
   const [first, second] = partsOfText(text);
   return first?.kind === 'notice' && !second
     ? first
-    : notice('expansion', 'Added to the prompt', text);
+    : noticePart('expansion', 'Added to the prompt', text);
 }
 
-/** The notice that a whole record amounts to, if it is one. */
 export function noticeOf(record: StoredRecord): NoticePart | undefined {
   const text = () => textOf(record.message?.content ?? record.content);
   if (record.subtype === 'compact_boundary') return compaction(record);
-  if (record.subtype === 'remark') return notice('other', record.description ?? 'Notice', text());
-  if (record.isCompactSummary) return notice('summary', 'Summary that Claude kept', text(), true);
-  if (record.isApiErrorMessage) return notice('error', 'API error', text());
+  if (record.subtype === 'remark')
+    return noticePart('other', record.description ?? 'Notice', text());
+  if (record.isCompactSummary)
+    return { ...noticePart('summary', 'Summary that Claude kept', text()), isProse: true };
+  if (record.isApiErrorMessage) return noticePart('error', 'API error', text());
   if (record.attachment && record.attachment.type !== 'queued_command') return hookOutput(record);
   if (record.type === 'user' && record.isMeta)
     return { ...injected(text()), callId: record.sourceToolUseID };
   if (record.type !== 'system' || !record.content || record.subtype === 'local_command') return;
-  return notice('other', SYSTEM_LABELS.get(record.subtype ?? '') ?? 'Notice', text());
+  return noticePart('other', SYSTEM_LABELS.get(record.subtype ?? '') ?? 'Notice', text());
 }
 
 function partsOfRecord(record: StoredRecord): Part[] {
@@ -63,9 +57,9 @@ function hasBlock(record: StoredRecord, ...types: string[]): boolean {
 }
 
 export function promptsIn(records: StoredRecord[]): Set<StoredRecord> {
-  const spoken = records.filter((record) => record.message ?? record.subtype === 'local_command');
+  const messages = records.filter((record) => record.message ?? record.subtype === 'local_command');
   return new Set(
-    spoken.filter((record, index) => {
+    messages.filter((record, index) => {
       if (record.type !== 'user' || record.isMeta || record.isCompactSummary) return false;
       if (hasBlock(record, 'tool_result')) return false;
       const parts = partsOfRecord(record);
@@ -74,7 +68,7 @@ export function promptsIn(records: StoredRecord[]): Set<StoredRecord> {
         return parts.some((part) => part.kind === 'typed') || hasBlock(record, 'image', 'document');
       }
       if (command.name === '/goal' && command.text !== '') return true;
-      const next = spoken[index + 1];
+      const next = messages[index + 1];
       const [following] = next && next.type !== 'assistant' ? partsOfRecord(next) : [];
       return following?.kind !== 'notice' || following.notice !== 'output';
     }),

@@ -1,6 +1,5 @@
 // What the results of all of Claude Code's tools have in common.
-import type { Action, CallStatus } from '../../model/actions.ts';
-import { textBlocks, type Block } from '../../model/blocks.ts';
+import { textBlocks, type Action, type Block, type CallStatus } from '../../model/actions.ts';
 import { asString, jsonText, without, type JsonObject } from '../../util/json.ts';
 import type { RecordedCall } from '../agent.ts';
 
@@ -21,7 +20,7 @@ export function statusOf({ result }: RecordedCall): CallStatus {
   return REFUSAL.test(result.text) ? 'refused' : 'failed';
 }
 
-/** Parts a result from the notes that Claude Code appends to it for the model. */
+/** Splits a result from the notes that Claude Code appends to it for the model. */
 function splitReminders(text: string): { body: string; reminders: Block[] } {
   const reminders: Block[] = [];
   let body = text;
@@ -79,27 +78,20 @@ export function resultWithout(call: RecordedCall, repetition: RegExp): Block[] {
 /** Images, and the blocks of a result that are not text. */
 export function attachedBlocks({ result }: RecordedCall): Block[] {
   const { images = [], otherBlocks = [] } = result ?? {};
-  const toolOf = (block: JsonObject) =>
-    (block.type === 'tool_reference' && asString(block.tool_name)) || undefined;
-  const tools = otherBlocks.flatMap((block) => toolOf(block) ?? []);
-  return [
-    ...images.map((image): Block => ({ type: 'image', image })),
-    ...(tools.length > 0 ? [{ type: 'list' as const, label: 'Tools', items: tools }] : []),
-    ...otherBlocks
-      .filter((block) => !toolOf(block))
-      .map((block): Block => ({
-        type: 'code',
-        label: 'Attached',
-        language: 'json',
-        text: jsonText(block, 2),
-      })),
-  ];
+  const tools: string[] = [];
+  const others: Block[] = [];
+  for (const block of otherBlocks) {
+    const tool = block.type === 'tool_reference' && asString(block.tool_name);
+    if (tool) tools.push(tool);
+    else
+      others.push({ type: 'code', label: 'Attached', language: 'json', text: jsonText(block, 2) });
+  }
+  const list: Block[] = tools.length > 0 ? [{ type: 'list', label: 'Tools', items: tools }] : [];
+  return [...images.map((image): Block => ({ type: 'image', image })), ...list, ...others];
 }
 
-/** An action, before what every call has is added to it. */
-export type Interpreted<Kind extends Action = Action> = Kind extends Action
-  ? Omit<Kind, 'status'>
-  : never;
+/** An action without its status, which `actionOf` works out in the same way for every tool. */
+type Interpreted<Kind extends Action = Action> = Kind extends Action ? Omit<Kind, 'status'> : never;
 
 export type Interpreter = (call: RecordedCall) => Interpreted;
 

@@ -1,7 +1,7 @@
 // Claude Code wraps in tags whatever it adds to a user record. This is the only parser of them.
 import type { NoticeKind } from '../../model/transcript.ts';
 import { capitalise } from '../../util/text.ts';
-import type { NoticePart, Part } from '../agent.ts';
+import { noticePart, type NoticePart, type Part } from '../agent.ts';
 
 const TAGS = new Map<string, [NoticeKind, string]>([
   ['system-reminder', ['reminder', 'Reminder']],
@@ -38,12 +38,9 @@ function notification(label: string, body: string): NoticePart {
   const summary = tagged(body, 'summary');
   const result = tagged(body, 'result');
   return {
-    kind: 'notice',
-    notice: 'notification',
-    label: summary ? capitalise(summary) : label,
-    text: result ?? body.trim(),
+    ...noticePart('notification', summary ? capitalise(summary) : label, result ?? body.trim()),
     isProse: result !== undefined,
-    // Its label is its summary, and the rest is tags.
+    // The summary is already the label, and a preview of the rest would be raw tags.
     preview: result === undefined && /^\s*</.test(body) ? (tagged(body, 'event') ?? '') : undefined,
     callId: tagged(body, 'tool-use-id'),
   };
@@ -66,12 +63,11 @@ export function partsOfText(whole: string): Part[] {
     const [notice, label] = known;
     const body = text.slice(opening.length, end);
     if (notice === 'notification') parts.push(notification(label, body));
-    else parts.push({ kind: 'notice', notice, label, text: body.replace(/^\n|\n$/g, '') });
+    else parts.push(noticePart(notice, label, body.replace(/^\n|\n$/g, '')));
     text = text.slice(end + tag.length + 3).replace(/^\n+/, '');
   }
   for (const [opening, notice, label] of OPENINGS) {
-    if (!opening.test(text)) continue;
-    return [...parts, { kind: 'notice', notice, label, text: text.replace(opening, '') }];
+    if (opening.test(text)) return [...parts, noticePart(notice, label, text.replace(opening, ''))];
   }
   return text.trim() === '' ? parts : [...parts, { kind: 'typed', text }];
 }

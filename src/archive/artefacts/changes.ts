@@ -13,21 +13,21 @@ export interface DocumentChange {
   /** Undefined for a plan that was proposed. */
   file: FileChange | undefined;
   address: MessageAddress;
-  /** When it took effect, and never earlier than the change before it in its thread. */
+  /** When the change took effect, but never earlier than the previous change in its thread. */
   clock: string;
   /** The abandoned branch that it was made on. */
   branch: string | undefined;
   isInherited: boolean;
 }
 
-/** Where plans that have no file are put. */
+/** The made-up folder for plans that have no file. */
 export const PLANS = '~plans';
 
 export function isPlanFile(file: string): boolean {
   return file.startsWith(`${PLANS}/`) || /(?:^|\/)\.claude\/plans\/[^/]+$/.test(file);
 }
 
-/** The files that a call left changed. Where the call's own record is missing, its result still tells. */
+/** The files that a call wrote or edited. If the call is missing, its result can still name one. */
 export function filesEdited(action: Action): FileChange[] {
   const lone = action.kind === 'other' && action.status === 'ok' ? action.change : undefined;
   const files = lone?.path ? [lone] : changesMade(action);
@@ -41,31 +41,24 @@ export function byClock(changes: DocumentChange[]): DocumentChange[] {
 export function changesOf(
   transcript: Transcript,
   addresses: Map<Item, MessageAddress>,
-  isInherited: (call: ToolCall, thread: Thread) => boolean,
+  isBorrowed: (call: ToolCall, thread: Thread) => boolean,
 ): DocumentChange[] {
   const changes: DocumentChange[] = [];
-  const branchOfAgent = new Map<string | undefined, string | undefined>();
+  const branchOfSubagent = new Map<string | undefined, string | undefined>();
   for (const thread of everyThread(transcript)) {
     let clock = '';
     for (const { items, abandoned } of thread.turns) {
-      const branch = abandoned?.branch ?? branchOfAgent.get(thread.agent);
+      const branch = abandoned?.branch ?? branchOfSubagent.get(thread.agent);
       for (const call of items) {
         if (call.kind !== 'call') continue;
-        for (const agent of call.subagents) branchOfAgent.set(agent, branch);
+        for (const agent of call.subagents) branchOfSubagent.set(agent, branch);
         const address = addresses.get(call);
         const files = planOf(call.action) === undefined ? filesEdited(call.action) : [undefined];
         if (!address || files.length === 0) continue;
         const time = call.result?.time ?? call.time ?? '';
         if (time > clock) clock = time;
-        for (const file of files)
-          changes.push({
-            call,
-            file,
-            address,
-            clock,
-            branch,
-            isInherited: isInherited(call, thread),
-          });
+        const isInherited = isBorrowed(call, thread);
+        for (const file of files) changes.push({ call, file, address, clock, branch, isInherited });
       }
     }
   }
@@ -81,7 +74,7 @@ function fileNamed(directory: string | null, recorded: string): string {
   return plain.startsWith(root) ? plain : whole;
 }
 
-/** By whole path, the first written first. A plan is revised until it is approved. */
+/** Groups changes by whole path. Plans count as revisions of one document until one is approved. */
 export function byDocument(
   changes: DocumentChange[],
   directory: string | null,

@@ -1,30 +1,97 @@
+// Works out every version of a document by replaying the calls that changed it.
+import { planOf } from '../../model/actions.ts';
+import type { Hunk } from '../../model/hunks.ts';
 import type { ToolCall, Transcript } from '../../model/transcript.ts';
 import { layOut } from '../../transcript/pages.ts';
-import { wholeConversation } from '../conversation.ts';
-import { homeOfSubagent, type OpenSession } from '../open.ts';
+import { withoutReturns } from '../../util/text.ts';
+import { homeOfSubagent, wholeConversation, type OpenSession } from '../open.ts';
 import { byClock, byDocument, changesOf, type DocumentChange } from './changes.ts';
-import { replay, type Version } from './replay.ts';
 import type { ArtefactSummary } from './summary.ts';
 
-/** For each subagent, the one at the top of its chain: the one that the main conversation started. */
-function topAgents({ subagents }: Transcript): Map<string | undefined, string> {
+export interface Version {
+  /** Its id on the artefact's page. */
+  anchor: string;
+  /** A call made it, it was there before the first call, or it was changed outside the session. */
+  origin: 'call' | 'found' | 'outside';
+  /** Undefined when it cannot be known. */
+  text: string | undefined;
+  /** The call that made it, or else the one that revealed it. */
+  change: DocumentChange;
+}
+
+function isSame(a: string | undefined, b: string): boolean {
+  return a !== undefined && (a === b || withoutReturns(a) === withoutReturns(b));
+}
+
+/** Whether the lines that a patch saw are not where `text` has them. */
+function contradicts(hunks: Hunk[], text: string): boolean {
+  const lines = text.split('\n');
+  return hunks.some((hunk) => {
+    const start = Number(/\d+/.exec(hunk.header)?.[0]) - 1;
+    return hunk.lines
+      .filter((line) => /^[ -]/.test(line))
+      .some((line, index) => line.slice(1).trim() !== (lines[start + index] ?? '').trim());
+  });
+}
+
+/** The last version's text, unless something suggests that the call did not start from it. */
+function presumed(last: Version | undefined, { file, branch }: DocumentChange): string | undefined {
+  if (last?.text === undefined || file?.movedFrom !== undefined) return undefined;
+  // A rewind may or may not have put the file back, and leaves no record of which.
+  const wasRewound = last.change.branch !== undefined && last.change.branch !== branch;
+  return wasRewound || contradicts(file?.hunks ?? [], last.text) ? undefined : last.text;
+}
+
+/** A document's versions, the oldest first. */
+export function replay(changes: DocumentChange[]): Version[] {
+  const versions: Version[] = [];
+  const leftBy = new Map<string | undefined, string | undefined>();
+  for (const change of changes) {
+    const { call, file } = change;
+    const anchor = call.anchor.replace(/^m/, 'v');
+    const last = versions.at(-1);
+    if (!file) {
+      const plan = planOf(call.action) ?? '';
+      if (!isSame(last?.text?.trim(), plan.trim()))
+        versions.push({ anchor, origin: 'call', text: plan, change });
+      continue;
+    }
+
+    const recorded = typeof file.original === 'object' ? file.original : undefined;
+    const original = recorded && ('text' in recorded ? recorded.text : leftBy.get(recorded.leftBy));
+    if (original !== undefined && !isSame(last?.text, original)) {
+      // After an edit whose result is unknown, the difference may be that edit's doing.
+      const origin = last?.text === undefined ? 'found' : 'outside';
+      versions.push({ anchor: `${anchor}-before`, origin, text: original, change });
+    }
+    const text = file.apply(
+      file.original ? original && versions.at(-1)?.text : presumed(last, change),
+    );
+    leftBy.set(call.result?.uuid, text);
+    versions.push({ anchor, origin: 'call', text, change });
+  }
+  return versions;
+}
+
+/** For each subagent, the top of its chain: the subagent that the main conversation started. */
+function topSubagents({ subagents }: Transcript): Map<string | undefined, string> {
   const tops = new Map<string | undefined, string>();
   for (const { agent, startedBy } of subagents)
     tops.set(agent, tops.get(startedBy?.agent) ?? agent);
   return tops;
 }
 
-/** Inherited edits that a fork's own files lack: those before a compaction, and its parent's subagents'. */
-function leftBehind(open: OpenSession, own: DocumentChange[]): DocumentChange[] {
+/** Inherited edits that a fork's files lack: from before a compaction, or by a parent's subagent. */
+function editsInAncestors(open: OpenSession, own: DocumentChange[]): DocumentChange[] {
   if (open.session.descent.inheritedThrough === null) return [];
-  const said = wholeConversation(open);
-  const items = new Set(said.map(({ item }) => item));
-  const agents = new Set(
+  const history = wholeConversation(open);
+  const items = new Set(history.map(({ item }) => item));
+  const started = new Set(
     [...items].flatMap((item) => (item.kind === 'call' ? item.subagents : [])),
   );
   const homes = new Set([
-    ...said.map(({ session }) => session),
-    ...[...agents].map((agent) => homeOfSubagent(open, agent)?.session),
+    ...history.map(({ session }) => session),
+    ...[...started].map((agent) => homeOfSubagent(open, agent)?.session),
   ]);
   const identity = (call: ToolCall) => call.id ?? call.uuid;
   const seen = new Set(own.map(({ call }) => identity(call)));
@@ -33,10 +100,10 @@ function leftBehind(open: OpenSession, own: DocumentChange[]): DocumentChange[] 
     .flatMap(({ id }) => {
       if (!homes.has(id)) return [];
       const transcript = open.transcriptOf(id);
-      const tops = topAgents(transcript);
+      const tops = topSubagents(transcript);
       const changes = changesOf(transcript, layOut(id, transcript).addresses, () => true).filter(
         ({ call, file, address }) =>
-          (items.has(call) || agents.has(tops.get(address.agent) ?? '')) &&
+          (items.has(call) || started.has(tops.get(address.agent) ?? '')) &&
           file !== undefined &&
           !seen.has(identity(call)),
       );
@@ -48,14 +115,16 @@ function leftBehind(open: OpenSession, own: DocumentChange[]): DocumentChange[] 
 
 const documents = new WeakMap<OpenSession, Map<string, DocumentChange[]>>();
 
-function documentsOf(open: OpenSession): Map<string, DocumentChange[]> {
-  const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
-  return byDocument(byClock([...leftBehind(open, own), ...own]), open.session.artefactRoot);
-}
-
-/** Every version of one of a session's artefacts, the oldest first, through all that it inherited. */
+/** Every version of one of a session's artefacts, inherited ones too, the oldest first. */
 export function versionsOf(open: OpenSession, { file }: ArtefactSummary): Version[] {
-  const known = documents.get(open) ?? documentsOf(open);
-  documents.set(open, known);
+  let known = documents.get(open);
+  if (!known) {
+    const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
+    known = byDocument(
+      byClock([...editsInAncestors(open, own), ...own]),
+      open.session.artefactRoot,
+    );
+    documents.set(open, known);
+  }
   return replay(known.get(file) ?? []);
 }

@@ -1,7 +1,7 @@
 // All that lineage needs to know about a session, read from that session alone.
 import type { Agent } from '../../agents/agent.ts';
 import {
-  isLandmark,
+  isMessageLine,
   isReplyLine,
   type Line,
   type LineageFacts,
@@ -9,14 +9,9 @@ import {
 } from '../../model/lineage.ts';
 import { blocksOf, timeOf, type StoredRecord } from '../../model/records.ts';
 
-/** As a reader counts them on the page. */
-export function countMessages(lines: Line[]): number {
-  return lines.filter(({ role, worded }) => role === 'prompt' || worded).length;
-}
-
 type Shown = StoredRecord & { uuid: string };
 
-/** The records a reader can see, each once. */
+/** The records that a reader can see, without repeats. */
 function shownRecords(records: StoredRecord[]): Shown[] {
   const seen = new Set<string>();
   return records.filter((record): record is Shown => {
@@ -53,11 +48,11 @@ function toLines(agent: Agent, records: Shown[], prompts: Set<StoredRecord>): Li
     const origin = record.forkedFrom?.messageUuid;
     if (origin !== undefined && origin !== record.uuid) line.origin = origin;
     if (record.withdrawn) line.withdrawn = true;
-    if (!isLandmark(line) && !record.withdrawn) return line;
+    if (!isMessageLine(line) && !record.withdrawn) return line;
     const time = timeOf(record);
     if (time !== undefined) line.time = time;
     if (isReplyLine(line) && blocksOf(record).some(({ type }) => type === 'text'))
-      line.worded = true;
+      line.hasText = true;
     if (record.sessionKind === 'bg') line.background = true;
     return line;
   });

@@ -1,5 +1,5 @@
-// Parents that nobody wrote down. Each shared line was first written by one of its holders, and a
-// session descends from whoever wrote the last line it copied. No two sessions are compared whole.
+// Infers the parents that no record names. A session descends from whichever session wrote the last
+// message that it copied. No two sessions are compared whole.
 import {
   isDirected,
   isReplyLine,
@@ -8,18 +8,19 @@ import {
   type LineageFacts,
 } from '../../model/lineage.ts';
 import { compare } from '../../util/collections.ts';
-import { holdersOfShared, newestFirst, type Holding } from './holders.ts';
+import { copiesOfShared, type LineCopy } from './overlap.ts';
 
 type Inferred = Claim<InferredReason>;
 
 /** Negative when `a` looks more like the original than `b`. */
-type Test = (a: Holding, b: Holding) => number;
+type Test = (a: LineCopy, b: LineCopy) => number;
 
-function prefer(has: (holding: Holding, other: Holding) => boolean): Test {
+function prefer(has: (copy: LineCopy, other: LineCopy) => boolean): Test {
   return (a, b) => Number(has(b, a)) - Number(has(a, b));
 }
 
-function wasQueueing({ session, line }: Holding): boolean {
+/** Queue records are not copied, so a session with an earlier one already existed at this line. */
+function hadQueueRecord({ session, line }: LineCopy): boolean {
   return (session.firstQueuedAt ?? Infinity) <= (line.time ?? -Infinity);
 }
 
@@ -29,35 +30,36 @@ const TESTS: [InferredReason, Test][] = [
     'earlier-replies',
     prefer((a, b) => isReplyLine(a.line) && (a.line.time ?? Infinity) < (b.line.time ?? -Infinity)),
   ],
-  ['queue-lines', prefer(wasQueueing)],
+  ['queue-lines', prefer(hadQueueRecord)],
   ['background-copy', prefer(({ line }) => !line.background)],
-  // With a shorter front it is no prefix, but a copy that left something out.
-  ['prefix', prefer((a, b) => !a.next && !!b.next && a.front >= b.front)],
+  // A session with fewer messages before the line is no prefix, but a copy that left some out.
+  [
+    'prefix',
+    prefer((a, b) => !a.nextMessage && !!b.nextMessage && a.messagesBefore >= b.messagesBefore),
+  ],
 ];
 
-function byTests(a: Holding, b: Holding): number {
-  for (const [, test] of TESTS) {
-    const order = test(a, b);
-    if (order !== 0) return order;
-  }
-  return 0;
+function decidingTest(a: LineCopy, b: LineCopy): (typeof TESTS)[number] | undefined {
+  return TESTS.find(([, test]) => test(a, b) !== 0);
 }
 
-/** Settles ties the same way every time. It proves nothing. */
-function byLikelihood(a: Holding, b: Holding): number {
+const byTests: Test = (a, b) => decidingTest(a, b)?.[1](a, b) ?? 0;
+
+/** Breaks a tie in the same way at every run. Unlike the tests, it proves nothing. */
+function byLikelihood(a: LineCopy, b: LineCopy): number {
   return (
-    b.front - a.front ||
-    compare(a.next?.time ?? Infinity, b.next?.time ?? Infinity) ||
+    b.messagesBefore - a.messagesBefore ||
+    compare(a.nextMessage?.time ?? Infinity, b.nextMessage?.time ?? Infinity) ||
     compare(a.session.id, b.session.id)
   );
 }
 
-function reasonToPrefer(a: Holding, b: Holding): InferredReason {
-  const [reason, test] = TESTS.find(([, test]) => test(a, b) !== 0) ?? [];
+function reasonToPrefer(a: LineCopy, b: LineCopy): InferredReason {
+  const [reason, test] = decidingTest(a, b) ?? [];
   return reason && test && test(a, b) < 0 ? reason : 'shared-history';
 }
 
-/** A fork's first queue line is written ahead of the copy, above replies that are older than it. */
+/** A fork's file opens with its own queue record, so replies older than that record are copies. */
 function lastReplyOlderThanQueue({ lines, opensWithQueue, firstQueuedAt }: LineageFacts): number {
   if (!opensWithQueue || firstQueuedAt === undefined) return -1;
   let last = -1;
@@ -70,76 +72,72 @@ function lastReplyOlderThanQueue({ lines, opensWithQueue, firstQueuedAt }: Linea
 }
 
 /** An index into each session's lines. */
-type Marks = Map<LineageFacts, number>;
+type LastLines = Map<LineageFacts, number>;
 
-function isPast({ session, at }: Holding, marks: Marks): boolean {
-  return at > (marks.get(session) ?? -1);
+function isPast({ session, at }: LineCopy, lastLines: LastLines): boolean {
+  return at > (lastLines.get(session) ?? -1);
 }
 
-function advance(marks: Marks, holding: Holding): void {
-  if (isPast(holding, marks)) marks.set(holding.session, holding.at);
+function advance(lastLines: LastLines, copy: LineCopy): void {
+  if (isPast(copy, lastLines)) lastLines.set(copy.session, copy.at);
 }
 
 class Inference {
   /** The last line of each session that is certainly a copy. */
-  readonly #proven: Marks = new Map();
-  /** The last line of each that was put down to another session, if only to settle a tie. */
-  readonly #conceded: Marks = new Map();
-  /** Sessions with a recorded parent that a copy of them would not have inherited. */
-  readonly #anchored = new Set<LineageFacts>();
-  /** Those that a session beat only in a tie. It may have had its older lines through them. */
-  readonly #rivals = new Map<LineageFacts, LineageFacts[]>();
+  readonly #proven: LastLines = new Map();
+  /** The last line of each session that was credited to another, if only to break a tie. */
+  readonly #attributed: LastLines = new Map();
+  /** Sessions whose parent is recorded in a way that a copy of them would not inherit. */
+  readonly #withOwnParent = new Set<LineageFacts>();
+  /** The copies that a writer only tied with. It may have got its older lines from their sessions. */
+  readonly #ties = new Map<LineageFacts, LineCopy[]>();
   readonly #claims = new Map<LineageFacts, Map<string, Inferred>>();
 
   constructor(sessions: LineageFacts[], recorded: Map<string, Claim[]>) {
     for (const session of sessions) {
       const claims = recorded.get(session.id) ?? [];
       if (claims.some(({ reason }) => reason === 'continued-in' || reason === 'carried-id')) {
-        this.#anchored.add(session);
+        this.#withOwnParent.add(session);
       }
       const ends = claims.map(({ through }) => through);
       this.#proven.set(session, Math.max(lastReplyOlderThanQueue(session), ...ends));
     }
   }
 
-  /** Decides who wrote one line, and gives its other holders a claim to descend from them. */
-  attribute(holders: Holding[]): void {
-    const suspects = holders.filter((holder) => isPast(holder, this.#proven));
-    const author = this.#likeliest(suspects.length > 0 ? suspects : holders);
-    const rivals = suspects.filter((other) => other !== author && byTests(author, other) >= 0);
-    const isCertain = suspects.length > 0 && rivals.length === 0;
-    const holding = new Set(holders.map(({ session }) => session));
+  /** Decides which session wrote a line, and gives the others a claim to descend from that one. */
+  attribute(copies: LineCopy[]): void {
+    const candidates = copies.filter((copy) => isPast(copy, this.#proven));
+    const author = this.#likeliest(candidates.length > 0 ? candidates : copies);
+    const ties = candidates.filter((other) => other !== author && byTests(author, other) >= 0);
+    const isCertain = candidates.length > 0 && ties.length === 0;
+    const sessions = new Set(copies.map(({ session }) => session));
 
-    for (const holder of holders) {
-      if (holder === author) continue;
-      const { session, at } = holder;
-      const reason = isCertain ? reasonToPrefer(author, holder) : 'shared-history';
-      advance(this.#conceded, holder);
-      if (isDirected(reason)) advance(this.#proven, holder);
-      const mayBeSecondHand = this.#rivals.get(session)?.some((rival) => holding.has(rival));
+    for (const copy of copies) {
+      if (copy === author) continue;
+      const { session, at } = copy;
+      const reason = isCertain ? reasonToPrefer(author, copy) : 'shared-history';
+      advance(this.#attributed, copy);
+      if (isDirected(reason)) advance(this.#proven, copy);
+      const mayBeIndirect = this.#ties.get(session)?.some((tie) => sessions.has(tie.session));
       this.#claim(session, {
         parent: author.session.id,
-        reason: mayBeSecondHand ? 'shared-history' : reason,
+        reason: mayBeIndirect ? 'shared-history' : reason,
         through: at,
       });
     }
-    if (suspects.length > 0)
-      this.#rivals.set(
-        author.session,
-        rivals.map(({ session }) => session),
-      );
+    if (candidates.length > 0) this.#ties.set(author.session, ties);
   }
 
   claimsOf(session: LineageFacts): Inferred[] {
     return [...(this.#claims.get(session)?.values() ?? [])].sort((a, b) => b.through - a.through);
   }
 
-  #likeliest(holders: Holding[]): Holding {
-    const isUnattached = prefer((holder) => isPast(holder, this.#conceded));
-    const isAnchored = prefer(({ session }) => this.#anchored.has(session));
-    return holders.reduce((a, b) =>
-      (byTests(a, b) || isUnattached(a, b) || isAnchored(a, b) || byLikelihood(a, b)) <= 0 ? a : b,
-    );
+  #likeliest(copies: LineCopy[]): LineCopy {
+    const isUnattributed = prefer((copy) => isPast(copy, this.#attributed));
+    const hasOwnParent = prefer(({ session }) => this.#withOwnParent.has(session));
+    const order: Test = (a, b) =>
+      byTests(a, b) || isUnattributed(a, b) || hasOwnParent(a, b) || byLikelihood(a, b);
+    return copies.reduce((a, b) => (order(a, b) <= 0 ? a : b));
   }
 
   #claim(session: LineageFacts, claim: Inferred): void {
@@ -154,14 +152,25 @@ class Inference {
   }
 }
 
+function newestFirst(groups: LineCopy[][]): LineCopy[][] {
+  return groups
+    .map((copies) => ({
+      copies,
+      time: copies.reduce((time, { line }) => Math.min(time, line.time ?? Infinity), Infinity),
+      at: copies.reduce((deepest, { at }) => Math.max(deepest, at), 0),
+    }))
+    .sort((a, b) => compare(b.time, a.time) || b.at - a.at)
+    .map(({ copies }) => copies);
+}
+
 /** Each session's inferred claims, the one that explains most of its history first. */
 export function inferredClaims(
   sessions: LineageFacts[],
   recorded: Map<string, Claim[]>,
 ): Map<string, Inferred[]> {
   const inference = new Inference(sessions, recorded);
-  // By plain uuid: a fork that renames its lines is the first writer of the new names.
-  const shared = holdersOfShared(sessions, ({ uuid }) => uuid);
-  for (const holders of newestFirst(shared)) inference.attribute(holders);
+  // Matched by uuid alone: a fork that gives lines new uuids counts as the writer of those.
+  const shared = copiesOfShared(sessions, ({ uuid }) => uuid);
+  for (const copies of newestFirst(shared)) inference.attribute(copies);
   return new Map(sessions.map((session) => [session.id, inference.claimsOf(session)]));
 }

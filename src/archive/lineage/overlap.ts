@@ -1,10 +1,56 @@
-import { isLandmark, type Line, type LineageFacts } from '../../model/lineage.ts';
-import { DisjointSets } from '../../util/collections.ts';
+// Finds the lines that several sessions share, and where their shared history ends.
+import { isMessageLine, type Line, type LineageFacts } from '../../model/lineage.ts';
+import { append, DisjointSets } from '../../util/collections.ts';
 
-/** Where the history that two sessions share ends, as an index into the lines of each. */
-export interface SharedEnd {
-  child: number;
-  parent: number;
+/** One session's copy of a line. The original counts as a copy too. */
+export interface LineCopy {
+  session: LineageFacts;
+  line: Line;
+  /** The line's index in that session. */
+  at: number;
+  messagesBefore: number;
+  nextMessage: Line | undefined;
+}
+
+/** The keys of messages that occur more than once. Most do not, and need no list of copies. */
+function sharedKeys(sessions: LineageFacts[], keyOf: (line: Line) => string): Set<string> {
+  const seenAsMessage = new Map<string, boolean>();
+  const shared = new Set<string>();
+  for (const { lines } of sessions) {
+    for (const line of lines) {
+      if (!isMessageLine(line) && !line.withdrawn) continue;
+      const key = keyOf(line);
+      const earlier = seenAsMessage.get(key);
+      if (earlier === undefined) seenAsMessage.set(key, isMessageLine(line));
+      else if (earlier || isMessageLine(line)) shared.add(key);
+    }
+  }
+  return shared;
+}
+
+/** For each message that several sessions hold, its copies, in the order of `sessions`. */
+export function copiesOfShared(
+  sessions: LineageFacts[],
+  keyOf: (line: Line) => string,
+): LineCopy[][] {
+  const shared = sharedKeys(sessions, keyOf);
+  const copies = new Map<string, LineCopy[]>();
+  for (const session of sessions) {
+    let messagesBefore = 0;
+    let previous: LineCopy | undefined;
+    for (const [at, line] of session.lines.entries()) {
+      const key = keyOf(line);
+      const isShared = shared.has(key);
+      if (!isShared && !isMessageLine(line)) continue;
+      if (previous) previous.nextMessage = line;
+      previous = isShared
+        ? { session, line, at, messagesBefore, nextMessage: undefined }
+        : undefined;
+      if (previous) append(copies, key, previous);
+      messagesBefore += 1;
+    }
+  }
+  return [...copies.values()];
 }
 
 /** Matches lines across sessions, also where a fork gave them new uuids. */
@@ -33,14 +79,15 @@ export class Overlaps {
     return positions.get(this.keyOf(line));
   }
 
-  sharedEnd(child: LineageFacts, parent: LineageFacts): SharedEnd | undefined {
-    let end: SharedEnd | undefined;
+  /** Where the history that two sessions share ends, as an index into the lines of each. */
+  sharedEnd(child: LineageFacts, parent: LineageFacts) {
+    let end: { child: number; parent: number } | undefined;
     for (const [at, line] of child.lines.entries()) {
       const position = this.positionIn(parent, line);
       const counterpart = parent.lines[position ?? -1];
       if (position === undefined || !counterpart) continue;
-      // A withdrawn prompt is known for one only by its counterpart.
-      if (end ?? (isLandmark(line) || isLandmark(counterpart))) {
+      // A withdrawn prompt has lost its role, so only the other session's copy shows what it was.
+      if (end ?? (isMessageLine(line) || isMessageLine(counterpart))) {
         end = { child: at, parent: Math.max(position, end?.parent ?? 0) };
       }
     }

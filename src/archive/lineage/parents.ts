@@ -1,4 +1,4 @@
-// From competing claims to at most one parent a session, with no cycles.
+// Gives each session at most one parent, from its recorded and inferred claims, with no cycles.
 import {
   isDirected,
   isRecorded,
@@ -6,13 +6,45 @@ import {
   type Claim,
   type LineageFacts,
 } from '../../model/lineage.ts';
-import { DisjointSets } from '../../util/collections.ts';
+import { append, DisjointSets } from '../../util/collections.ts';
 import { inferredClaims } from './inferred.ts';
 import type { Overlaps } from './overlap.ts';
-import { recordedClaims } from './recorded.ts';
 
-/** A plain copy inherits stamps and plan prompts, which then name its grandparent. */
-function reachesPast(inferred: Claim, recorded: Claim, { lines, plan }: LineageFacts): boolean {
+/** The claims that the agent itself recorded, the best first. */
+function recordedClaims(
+  session: LineageFacts,
+  predecessors: LineageFacts[],
+  sessions: Map<string, LineageFacts>,
+  overlaps: Overlaps,
+): Claim[] {
+  const { stamps, carriedId, lacksOwnId, plan } = session;
+  const moves = predecessors
+    .map((old): Claim => {
+      const through = overlaps.sharedEnd(session, old)?.child ?? -1;
+      return { parent: old.id, reason: 'continued-in', through };
+    })
+    .sort((a, b) => b.through - a.through);
+
+  // A stamp names the session that made a reply. One that passed the reply on is a nearer parent.
+  const [stamp] = stamps;
+  const [move] = moves;
+  const isMoveNearer =
+    stamp && move && move.parent !== stamp.parent && move.through >= stamp.through;
+  const claims = isMoveNearer ? [...moves, ...stamps] : [...stamps, ...moves];
+  if (carriedId && (!lacksOwnId || sessions.has(carriedId.parent))) claims.push(carriedId);
+  if (plan?.id !== undefined) claims.push({ parent: plan.id, reason: 'plan-path', through: -1 });
+  return claims.filter(({ parent }) => parent !== session.id);
+}
+
+/**
+ * An unmarked copy inherits stamps and plan prompts, which then name its grandparent. The inferred
+ * parent wins if it accounts for lines past those.
+ */
+function overridesRecorded(
+  inferred: Claim,
+  recorded: Claim,
+  { lines, plan }: LineageFacts,
+): boolean {
   if (inferred.parent === recorded.parent || recorded.reason === 'continued-in') return false;
   if (recorded.reason === 'plan-path') return inferred.through >= (plan?.at ?? 0);
   return lines.slice(recorded.through + 1, inferred.through + 1).some(isReplyLine);
@@ -21,7 +53,7 @@ function reachesPast(inferred: Claim, recorded: Claim, { lines, plan }: LineageF
 function inOrderOfTrust(session: LineageFacts, recorded: Claim[], inferred: Claim[]): Claim[] {
   const [written] = recorded;
   const [deepest, ...others] = inferred;
-  return written && deepest && reachesPast(deepest, written, session)
+  return written && deepest && overridesRecorded(deepest, written, session)
     ? [deepest, ...recorded, ...others]
     : [...recorded, ...inferred];
 }
@@ -35,15 +67,19 @@ export function chooseParents(
   sessions: Map<string, LineageFacts>,
   overlaps: Overlaps,
 ): Map<string, Claim> {
-  const recorded = recordedClaims(sessions, overlaps);
+  const predecessors = new Map<string, LineageFacts[]>();
+  for (const session of sessions.values()) {
+    for (const successor of session.continuedIn) append(predecessors, successor, session);
+  }
+  const recorded = new Map<string, Claim[]>();
+  for (const [id, session] of sessions)
+    recorded.set(id, recordedClaims(session, predecessors.get(id) ?? [], sessions, overlaps));
   const inferred = inferredClaims([...sessions.values()], recorded);
-  const candidates = [...sessions]
-    .flatMap(([id, session]) =>
-      inOrderOfTrust(session, recorded.get(id) ?? [], inferred.get(id) ?? []).map(
-        (claim, choice) => ({ id, claim, choice }),
-      ),
-    )
-    .sort((a, b) => a.choice - b.choice || weakness(a.claim) - weakness(b.claim));
+  const candidates = [...sessions].flatMap(([id, session]) => {
+    const claims = inOrderOfTrust(session, recorded.get(id) ?? [], inferred.get(id) ?? []);
+    return claims.map((claim, choice) => ({ id, claim, choice }));
+  });
+  candidates.sort((a, b) => a.choice - b.choice || weakness(a.claim) - weakness(b.claim));
 
   const trees = new DisjointSets();
   const parents = new Map<string, Claim>();

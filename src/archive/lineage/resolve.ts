@@ -1,21 +1,20 @@
 import type { Parent } from '../../model/catalogue.ts';
 import {
   isDirected,
-  isLandmark,
+  isMessageLine,
+  isPromptOrReply,
   isRecorded,
-  isSpoken,
   type Claim,
+  type Line,
   type LineageFacts,
   type Reason,
 } from '../../model/lineage.ts';
 import { append, compare } from '../../util/collections.ts';
-import { countMessages } from './facts.ts';
-import { holdersOfShared, type Holding } from './holders.ts';
-import { Overlaps } from './overlap.ts';
+import { copiesOfShared, Overlaps, type LineCopy } from './overlap.ts';
 import { chooseParents } from './parents.ts';
 
 export interface Descent {
-  /** Also when it is not in the archive. Its fork point is a uuid of the parent's records. */
+  /** Set even if the parent is not in the archive. The fork point is a uuid in the parent's file. */
   parent: Parent | null;
   reason: Reason | null;
   /** The uuid, in this session, of the last record of the copied prefix. */
@@ -25,96 +24,101 @@ export interface Descent {
   parentMessages: number | null;
   /** Uuids of the prompts and replies that are indexed and counted in an earlier session. */
   borrowed: string[];
-  /** Its file starts later than the history it inherited, as after a compaction. */
+  /** The session's file starts later than the history that it inherited, as after a compaction. */
   lacksEarlyHistory: boolean;
 }
 
-/** A session's place in its family, before it is put into words. */
-interface Placement {
+/** A session, its parent, and where the two part, as indexes into their lines. */
+interface Split {
   session: LineageFacts;
   claim: Claim | undefined;
   parent: LineageFacts | undefined;
-  /** Its last copied line, or -1. */
+  /** The session's last copied line, or -1. */
   through: number;
-  /** The last of the parent's lines that it holds. */
+  /** The last of the parent's lines that the session holds. */
   leftAt: number | undefined;
 }
 
-/** With no parent to compare with, a stamp on a tool call stands for its results too. */
+/** With no parent to compare with, the results of a stamped tool call are taken as copied too. */
 function throughResults({ lines }: LineageFacts, through: number): number {
   let end = through;
   while (end >= 0 && lines[end + 1]?.role === 'result') end += 1;
   return end;
 }
 
-function kindOf(placement: Placement, claim: Claim, overlaps: Overlaps): Parent['kind'] {
-  const { session, parent, through, leftAt } = placement;
+function kindOf(split: Split, claim: Claim, overlaps: Overlaps): Parent['kind'] {
+  const { session, parent, through, leftAt } = split;
   const plan = session.plan && session.plan.at > through && session.lines[session.plan.at];
   if (plan && (!parent || overlaps.positionIn(parent, plan) === undefined)) return 'handoff';
   if (claim.reason === 'request-stamp' || claim.reason === 'fork-stamp') return 'fork';
-  const wentOn = leftAt !== undefined && parent?.lines.slice(leftAt + 1).some(isSpoken);
+  const wentOn = leftAt !== undefined && parent?.lines.slice(leftAt + 1).some(isPromptOrReply);
   return wentOn ? 'fork' : 'continuation';
 }
 
-function forkPointOf({ session, parent, through, leftAt }: Placement): string | null {
-  if (parent) return parent.lines.slice(0, (leftAt ?? -1) + 1).findLast(isSpoken)?.uuid ?? null;
-  const line = session.lines.slice(0, through + 1).findLast(isSpoken);
+function forkPointOf({ session, parent, through, leftAt }: Split): string | null {
+  if (parent)
+    return parent.lines.slice(0, (leftAt ?? -1) + 1).findLast(isPromptOrReply)?.uuid ?? null;
+  const line = session.lines.slice(0, through + 1).findLast(isPromptOrReply);
   return line?.origin ?? line?.uuid ?? null;
 }
 
-function describe(placement: Placement, borrowed: string[], overlaps: Overlaps): Descent {
-  const { session, claim, parent, through } = placement;
+/** Counts as a reader would on the page. */
+function countMessages(lines: Line[]): number {
+  return lines.filter(({ role, hasText }) => role === 'prompt' || hasText).length;
+}
+
+function describe(split: Split, borrowed: Map<string, string[]>, overlaps: Overlaps): Descent {
+  const { session, claim, parent, through } = split;
   const inherited = session.lines.slice(0, through + 1);
-  const opening = inherited.find(isLandmark);
+  const opening = inherited.find(isMessageLine);
   return {
     parent: claim
       ? {
           id: claim.parent,
-          kind: kindOf(placement, claim, overlaps),
+          kind: kindOf(split, claim, overlaps),
           evidence: isRecorded(claim.reason) ? 'recorded' : 'inferred',
           directionKnown: isDirected(claim.reason),
-          forkPoint: forkPointOf(placement),
+          forkPoint: forkPointOf(split),
         }
       : null,
     reason: claim?.reason ?? null,
     inheritedThrough: inherited.at(-1)?.uuid ?? null,
     inheritedMessages: countMessages(inherited),
     parentMessages: parent ? countMessages(parent.lines) : null,
-    borrowed,
+    borrowed: borrowed.get(session.id) ?? [],
     lacksEarlyHistory: !!opening && !opening.withdrawn && opening.role !== 'prompt',
   };
 }
 
-/** Oldest first by their first own message, but never before their parent. */
-function parentsFirst(placements: Map<string, Placement>): Set<Placement> {
-  const startOf = ({ session, through }: Placement) =>
+/** Orders sessions by the time of their first own message, but never before their parent. */
+function parentsFirst(splits: Map<string, Split>): Set<Split> {
+  const startOf = ({ session, through }: Split) =>
     session.lines.find((line, at) => at > through && line.time !== undefined)?.time ?? Infinity;
-  const byStart = [...placements.values()]
-    .map((placement) => ({ placement, start: startOf(placement) }))
+  const byStart = [...splits.values()]
+    .map((split) => ({ split, start: startOf(split) }))
     .sort((a, b) => compare(a.start, b.start));
 
-  const ordered = new Set<Placement>();
-  for (const { placement } of byStart) {
-    const line: Placement[] = [];
-    let next: Placement | undefined = placement;
-    for (; next && !ordered.has(next); next = next.parent && placements.get(next.parent.id)) {
-      line.push(next);
+  const ordered = new Set<Split>();
+  for (const { split } of byStart) {
+    const chain: Split[] = [];
+    let next: Split | undefined = split;
+    for (; next && !ordered.has(next); next = next.parent && splits.get(next.parent.id)) {
+      chain.push(next);
     }
-    for (const ancestor of line.reverse()) ordered.add(ancestor);
+    for (const ancestor of chain.reverse()) ordered.add(ancestor);
   }
   return ordered;
 }
 
-/** A shared message belongs to the session that wrote it or, failing that, to its first holder. */
-function borrowedMessages(ordered: Placement[], overlaps: Overlaps): Map<string, string[]> {
+/** A shared message belongs to the session that wrote it, or else to the first that has a copy. */
+function borrowedMessages(ordered: Split[], overlaps: Overlaps): Map<string, string[]> {
   const copiedThrough = new Map(ordered.map(({ session, through }) => [session, through]));
-  const isOwn = ({ session, at }: Holding) => at > (copiedThrough.get(session) ?? -1);
+  const isOwn = ({ session, at }: LineCopy) => at > (copiedThrough.get(session) ?? -1);
 
+  const shared = copiesOfShared([...copiedThrough.keys()], (line) => overlaps.keyOf(line));
   const borrowed = new Map<string, string[]>();
-  for (const holders of holdersOfShared([...copiedThrough.keys()], (line) =>
-    overlaps.keyOf(line),
-  )) {
-    const readable = holders.filter(({ line }) => isSpoken(line) && !line.withdrawn);
+  for (const copies of shared) {
+    const readable = copies.filter(({ line }) => isPromptOrReply(line) && !line.withdrawn);
     const owner = readable.find(isOwn) ?? readable[0];
     for (const { session, line } of readable) {
       if (session !== owner?.session) append(borrowed, session.id, line.uuid);
@@ -130,7 +134,7 @@ export function resolveLineage(facts: LineageFacts[]): Map<string, Descent> {
   const overlaps = new Overlaps(sorted);
   const claims = chooseParents(sessions, overlaps);
 
-  function place(session: LineageFacts): Placement {
+  function splitOf(session: LineageFacts): Split {
     const claim = claims.get(session.id);
     const parent = claim && sessions.get(claim.parent);
     const shared = parent && overlaps.sharedEnd(session, parent);
@@ -138,12 +142,9 @@ export function resolveLineage(facts: LineageFacts[]): Map<string, Descent> {
     return { session, claim, parent, through, leftAt: shared?.parent };
   }
 
-  const ordered = [...parentsFirst(new Map(sorted.map((session) => [session.id, place(session)])))];
+  const ordered = [
+    ...parentsFirst(new Map(sorted.map((session) => [session.id, splitOf(session)]))),
+  ];
   const borrowed = borrowedMessages(ordered, overlaps);
-  return new Map(
-    ordered.map((placement) => {
-      const { id } = placement.session;
-      return [id, describe(placement, borrowed.get(id) ?? [], overlaps)];
-    }),
-  );
+  return new Map(ordered.map((split) => [split.session.id, describe(split, borrowed, overlaps)]));
 }

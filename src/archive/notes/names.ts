@@ -1,9 +1,24 @@
-// How notes, and the files beside them, are named in addresses and by one another.
-import { posix } from 'node:path';
-import { NOTE_EXTENSION } from '../../sources/note-files.ts';
+// The files of the notes folder, and how they are named in addresses and by one another.
+import { join, posix } from 'node:path';
 import { groupBy } from '../../util/collections.ts';
+import { filesBelow, fingerprintOf } from '../../util/files.ts';
 import { hash } from '../../util/ids.ts';
 import { nearest } from '../../util/nearest.ts';
+
+/** The files of a notes folder. Links, and hidden things such as Obsidian's `.trash`, are left out. */
+export function filesOfNotes(folder: string): string[] {
+  return filesBelow(folder, (name) => !name.startsWith('.'));
+}
+
+/** Changes whenever a note, or a file beside one, does. */
+export function fingerprintOfNotes(folder: string): string {
+  return JSON.stringify(
+    filesOfNotes(folder).map((file) => [file, fingerprintOf(join(folder, file))]),
+  );
+}
+
+export const NOTE_EXTENSION = /\.mdx?$/i;
+export const IMAGE_EXTENSION = /\.(?:png|jpe?g|gif|webp|avif|svg)$/i;
 
 /** In characters, each of which may take four of a file name's 255 bytes. */
 const LONGEST_PART = 60;
@@ -37,14 +52,14 @@ export class Names<File extends { path: string }> {
     this.byName = groupBy(files, ({ path }) => posix.basename(keyOf(path)));
   }
 
-  /** More than one means that the name is ambiguous. */
+  /** More than one result means that the name is ambiguous. */
   find(typed: string, from: string): File[] {
     const name = keyOf(typed.replaceAll('\\', '/'));
-    const namesakes = this.byName.get(posix.basename(name)) ?? [];
+    const sameName = this.byName.get(posix.basename(name)) ?? [];
     const exact = [posix.join(posix.dirname(keyOf(from)), name), name]
-      .map((wanted) => namesakes.find(({ path }) => keyOf(path) === wanted))
+      .map((wanted) => sameName.find(({ path }) => keyOf(path) === wanted))
       .find((file) => file !== undefined);
-    return exact ? [exact] : namesakes.filter(({ path }) => keyOf(path).endsWith(`/${name}`));
+    return exact ? [exact] : sameName.filter(({ path }) => keyOf(path).endsWith(`/${name}`));
   }
 
   near(typed: string): string[] {

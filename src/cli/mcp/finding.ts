@@ -1,7 +1,6 @@
 // The tools that answer with lists.
 import { z } from 'zod';
-import { addressedSessions, familyAround } from '../../archive/archive.ts';
-import { findSession } from '../../archive/find.ts';
+import { addressedSessions, familyAround, findSession } from '../../archive/archive.ts';
 import { describeEvidence } from '../../emit/lineage/words.ts';
 import { filteredCatalogue, listedHits } from '../../pipeline/query/answers.ts';
 import { searchStore } from '../../pipeline/query/search.ts';

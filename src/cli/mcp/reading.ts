@@ -1,13 +1,16 @@
 // The tools that answer with a text.
 import { z } from 'zod';
-import type { Archive } from '../../archive/archive.ts';
+import { findSession, type Archive } from '../../archive/archive.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import { contextOf } from '../../archive/context.ts';
-import { wholeConversation } from '../../archive/conversation.ts';
-import { findSession } from '../../archive/find.ts';
-import { citationOf, type Unresolved } from '../../archive/notes/citation.ts';
-import { citedArtefact, messageFinder, type FoundMessage } from '../../archive/notes/targets.ts';
-import { openSession, type OpenSession } from '../../archive/open.ts';
+import {
+  citationOf,
+  citedArtefact,
+  messageFinder,
+  type FoundMessage,
+  type Unresolved,
+} from '../../archive/notes/citation.ts';
+import { openSession, wholeConversation, type OpenSession } from '../../archive/open.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { StemmaError } from '../../util/errors.ts';

@@ -1,6 +1,6 @@
 // A document's versions as its page lists them. Every one has an entry; the bulk is bounded.
 import { structuredPatch } from 'diff';
-import type { Version } from '../../archive/artefacts/replay.ts';
+import type { Version } from '../../archive/artefacts/versions.ts';
 import {
   countChanges,
   hunkBetween,

@@ -1,10 +1,8 @@
 // What a new session needs to know of an earlier one, picked from its records.
 import { filesEdited } from '../../archive/artefacts/changes.ts';
-import { wholeConversation, type HistoryEntry } from '../../archive/conversation.ts';
-import type { OpenSession } from '../../archive/open.ts';
+import { wholeConversation, type HistoryEntry, type OpenSession } from '../../archive/open.ts';
 import { changedFiles, wholePath } from '../../archive/work.ts';
-import { planOf, type TodoItem } from '../../model/actions.ts';
-import type { TodoStatus } from '../../model/blocks.ts';
+import { planOf, type TodoItem, type TodoStatus } from '../../model/actions.ts';
 import { routes } from '../../model/routes.ts';
 import type { Item, ToolCall } from '../../model/transcript.ts';
 import { promptText } from '../../transcript/title.ts';

@@ -1,11 +1,11 @@
 // How a change to files is shown.
 import {
   changesMade,
+  type Block,
   type Change,
   type FileChange,
   type Replacement,
 } from '../../model/actions.ts';
-import type { Block } from '../../model/blocks.ts';
 import {
   hunkBetween,
   hunksText,

@@ -1,6 +1,15 @@
 // How each kind of action is shown, on the page and in the Markdown export alike.
-import type { Action, Plan, Read, Run, Search, Todo } from '../../model/actions.ts';
-import { proseBlocks, type Block, type TodoStatus } from '../../model/blocks.ts';
+import {
+  proseBlocks,
+  type Action,
+  type Block,
+  type Plan,
+  type Read,
+  type Run,
+  type Search,
+  type Todo,
+  type TodoStatus,
+} from '../../model/actions.ts';
 import { commitsOf, pullRequestsOf } from '../../transcript/git.ts';
 import { formatNumber, plural } from '../../util/format.ts';
 import { asString, jsonText, type Json } from '../../util/json.ts';

@@ -1,7 +1,7 @@
 import type { Archive, Session } from '../../archive/archive.ts';
-import type { BranchSummary } from '../../archive/branch-summary.ts';
 import type { Family } from '../../archive/lineage/families.ts';
 import type { MessageRef } from '../../archive/summary.ts';
+import type { BranchSummary } from '../../archive/work.ts';
 import { compare, groupBy } from '../../util/collections.ts';
 import { edgeWords } from './words.ts';
 

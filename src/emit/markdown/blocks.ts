@@ -1,4 +1,4 @@
-import type { Block, Image, Link } from '../../model/blocks.ts';
+import type { Block, Image, Link } from '../../model/actions.ts';
 import { shorten } from '../../util/text.ts';
 import { escapeInline, fence, inlineCode, safeUrl } from '../prose/literal.ts';
 import type { Views } from '../views.ts';

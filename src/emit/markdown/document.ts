@@ -1,7 +1,10 @@
-import { wholeConversation, type HistoryEntry } from '../../archive/conversation.ts';
-import { citationOf } from '../../archive/notes/citation.ts';
-import type { FoundMessage } from '../../archive/notes/targets.ts';
-import { homeOfSubagent, type OpenSession } from '../../archive/open.ts';
+import { citationOf, type FoundMessage } from '../../archive/notes/citation.ts';
+import {
+  homeOfSubagent,
+  wholeConversation,
+  type HistoryEntry,
+  type OpenSession,
+} from '../../archive/open.ts';
 import type { Parent } from '../../model/catalogue.ts';
 import type { Item, Subagent } from '../../model/transcript.ts';
 import { everyThread, itemsOf } from '../../transcript/transcript.ts';

@@ -1,4 +1,4 @@
-import type { Block, Image } from '../../model/blocks.ts';
+import type { Block, Image } from '../../model/actions.ts';
 import { routes } from '../../model/routes.ts';
 import { MAX_RESULT_BYTES } from '../../transcript/pages.ts';
 import { formatBytes } from '../../util/format.ts';

@@ -2,14 +2,13 @@
 import { slug } from 'github-slugger';
 import type { Archive } from '../../archive/archive.ts';
 import type { Citation, Unresolved } from '../../archive/notes/citation.ts';
-import type { Names } from '../../archive/notes/names.ts';
-import { IMAGE_EXTENSION, NOTE_EXTENSION } from '../../sources/note-files.ts';
+import { IMAGE_EXTENSION, NOTE_EXTENSION, type Names } from '../../archive/notes/names.ts';
 import { nearest } from '../../util/nearest.ts';
 import { shorten } from '../../util/text.ts';
 import type { Fault } from './fault.ts';
 import type { Note } from './parse.ts';
 import type { Quote } from './quotes.ts';
-import { resolveTarget, type SlotContent, type Picture, type Resolved } from './resolve.ts';
+import { resolveTarget, type Picture, type Resolved, type SlotContent } from './resolve.ts';
 import { SLOT } from './slots.ts';
 import { ABSOLUTE, decodeAddress, elementsOf, headingsOf, shownText } from './tree.ts';
 

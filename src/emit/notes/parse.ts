@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import type { Root } from 'hast';
 import type { Citation } from '../../archive/notes/citation.ts';
-import { slugOf } from '../../archive/notes/names.ts';
+import { NOTE_EXTENSION, slugOf } from '../../archive/notes/names.ts';
 import { routes } from '../../model/routes.ts';
-import { NOTE_EXTENSION } from '../../sources/note-files.ts';
 import { errorMessage } from '../../util/errors.ts';
 import { shorten } from '../../util/text.ts';
 import type { Fault } from './fault.ts';

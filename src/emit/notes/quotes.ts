@@ -1,6 +1,10 @@
 import type { SessionContext } from '../../archive/context.ts';
-import type { MessageRange, Unresolved } from '../../archive/notes/citation.ts';
-import { messageFinder, type FoundMessage } from '../../archive/notes/targets.ts';
+import {
+  messageFinder,
+  type FoundMessage,
+  type MessageRange,
+  type Unresolved,
+} from '../../archive/notes/citation.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
 import { routes } from '../../model/routes.ts';
 import { excerptOf, promptText } from '../../transcript/title.ts';

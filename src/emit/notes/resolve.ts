@@ -1,10 +1,14 @@
 // What fills a citation's slot, when it names something in the archive.
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import type { Backlink } from '../../archive/context.ts';
-import type { Relative } from '../../archive/lineage/families.ts';
-import { neighboursOf } from '../../archive/lineage/sections.ts';
-import type { Citation, Unresolved, Target } from '../../archive/notes/citation.ts';
-import { citedArtefact, citedSession } from '../../archive/notes/targets.ts';
+import { neighboursOf, type Relative } from '../../archive/lineage/families.ts';
+import {
+  citedArtefact,
+  citedSession,
+  type Citation,
+  type Target,
+  type Unresolved,
+} from '../../archive/notes/citation.ts';
 import { routes } from '../../model/routes.ts';
 import { shorten } from '../../util/text.ts';
 import type { Quote } from './quotes.ts';

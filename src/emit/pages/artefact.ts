@@ -1,7 +1,6 @@
-import type { Elsewhere } from '../../archive/artefacts/elsewhere.ts';
 import { isMarkdown, type ArtefactSummary } from '../../archive/artefacts/summary.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
-import type { Backlink } from '../../archive/context.ts';
+import type { Backlink, Elsewhere } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import { searchRecords, type SearchRecord } from '../../search/pagefind/records.ts';
 import { withoutMarks } from '../../util/text.ts';

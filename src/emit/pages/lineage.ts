@@ -1,6 +1,5 @@
 import type { Archive } from '../../archive/archive.ts';
-import type { Family, Relative } from '../../archive/lineage/families.ts';
-import { sectionsOf, topOf } from '../../archive/lineage/sections.ts';
+import { sectionsOf, topOf, type Family, type Relative } from '../../archive/lineage/families.ts';
 import type { Reason } from '../../model/lineage.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
 import { compare, distinct } from '../../util/collections.ts';

@@ -1,11 +1,10 @@
 import type { Archive, Session } from '../../archive/archive.ts';
-import { costOf } from '../../archive/spending.ts';
 import type { Config } from '../../config/schema.ts';
 import { directoryRoute } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
 import { addUsage, totalTokens, type Usage } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
-import type { ReplyUsage } from '../../transcript/usage.ts';
+import { costOf, type ReplyUsage } from '../../transcript/usage.ts';
 import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
 import { formatDate } from '../../util/format.ts';
 import { rowOf } from './session-list.ts';

@@ -1,9 +1,9 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { fingerprintOfNotes } from '../../archive/notes/names.ts';
 import type { SiteSettings } from '../../emit/pages/types.ts';
-import { fingerprintOfNotes } from '../../sources/note-files.ts';
 import { withLock } from '../../store/lock.ts';
-import { filesBelow, remove, fingerprintOf } from '../../util/files.ts';
+import { filesBelow, fingerprintOf, remove } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import type { IngestReport } from '../ingest/ingest.ts';
 import { prepareScratch } from '../own-folders.ts';

@@ -1,12 +1,12 @@
 import { dirname, join } from 'node:path';
 import { addressedSessions, type Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
+import { filesOfNotes } from '../../archive/notes/names.ts';
 import { indexOutputs } from '../../emit/pages/indexes.ts';
 import { noteListOutputs } from '../../emit/pages/note.ts';
 import type { Output, Page } from '../../emit/pages/types.ts';
 import { fileOf, routes } from '../../model/routes.ts';
 import { megabytesOf, shardsOf, writeSearchIndex } from '../../search/pagefind/indexer.ts';
-import { filesOfNotes } from '../../sources/note-files.ts';
 import { chunks, distinct, sum } from '../../util/collections.ts';
 import { writeFile } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';

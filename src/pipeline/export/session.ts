@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Archive } from '../../archive/archive.ts';
+import { findSession, type Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
-import { findSession } from '../../archive/find.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
 import { briefMarkdown } from '../../emit/brief/write.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';

@@ -1,9 +1,8 @@
 import { agentOf } from '../../agents/agents.ts';
-import type { StoredRecord } from '../../model/records.ts';
-import { MEMORY_SOURCE, memoryId } from '../../model/sources.ts';
+import { MEMORY_SOURCE, memoryId, type StoredRecord } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
+import { withUniqueId } from '../../sources/compose.ts';
 import { readGroup } from '../../sources/formats.ts';
-import { apartFromRivals } from '../../sources/histories.ts';
 import type { ReadReport, SourceGroup, SourceSession } from '../../sources/source.ts';
 import { isStored } from '../../store/layout.ts';
 import { readSession } from '../../store/read.ts';
@@ -55,12 +54,12 @@ export async function* conversationsIn(
   const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
   try {
     for await (const found of readGroup(group, report)) {
-      const session = found.idFrom ? apartFromRivals(found, storedUnder) : found;
+      const session = found.idFrom ? withUniqueId(found, storedUnder) : found;
       report.strayTitles.push(...session.strayTitles);
       const id = await publishableId(session, author, workspace);
       const { isReply, promptsIn } = agentOf(session.format);
       const hasConversation = session.main.some(isReply) || promptsIn(session.main).size > 0;
-      if (hasConversation || session.agents.size > 0 || isStored(store, id))
+      if (hasConversation || session.subagents.size > 0 || isStored(store, id))
         yield { ...session, id };
       else report.skippedFiles += 1;
     }

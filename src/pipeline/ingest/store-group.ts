@@ -121,8 +121,8 @@ export async function saveRedacted(
   if (!isStored(store, id))
     return saveSession(store, id, origin, await redactor.session(content), shared);
 
-  const { meta, main, agents } = readSession(store, id);
-  const stored = { main, agents, images: new Map(), outputs: readOutputs(store, id) };
+  const { meta, main, subagents } = readSession(store, id);
+  const stored = { main, subagents, images: new Map(), outputs: readOutputs(store, id) };
   const known = recallSecrets(stored, content);
   const redacted = await redactor.session(content, known);
   if (!redactor.repeatsAny(stored, known)) return saveSession(store, id, origin, redacted, shared);

@@ -1,6 +1,6 @@
 // What one command leaves for the next about the store, so that each reads it alike.
 import { join } from 'node:path';
-import { isMemoryId } from '../../model/sources.ts';
+import { isMemoryId } from '../../model/records.ts';
 import { holdsRecords, storedIds } from '../../store/layout.ts';
 import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
 import { remove } from '../../util/files.ts';

@@ -1,4 +1,4 @@
-import { matchId } from '../../archive/find.ts';
+import { matchId } from '../../archive/archive.ts';
 import { readCuration, type Curated } from '../../config/curation.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { GARBLED, isGarbled } from '../../util/text.ts';

@@ -1,8 +1,8 @@
 import { join, relative, sep } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
 import { contextOf, type Backlink } from '../../archive/context.ts';
+import { citedSession } from '../../archive/notes/citation.ts';
 import { Names } from '../../archive/notes/names.ts';
-import { citedSession } from '../../archive/notes/targets.ts';
 import { describeFault, type Fault } from '../../emit/notes/fault.ts';
 import { LinkedNote, type LinkTargets } from '../../emit/notes/link.ts';
 import { listed, noteOutput } from '../../emit/notes/output.ts';

@@ -1,12 +1,11 @@
 // The only reader of the notes folder. Names and text leave here redacted.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Names } from '../../archive/notes/names.ts';
+import { Names, NOTE_EXTENSION } from '../../archive/notes/names.ts';
 import type { LinkTargets } from '../../emit/notes/link.ts';
 import { parseNote, type Note } from '../../emit/notes/parse.ts';
 import { publishedPicture } from '../../emit/notes/picture.ts';
 import { Redactor } from '../../redact/redactor.ts';
-import { NOTE_EXTENSION } from '../../sources/note-files.ts';
 import { readText } from '../../util/files.ts';
 import { GARBLED, isGarbled, unixLines } from '../../util/text.ts';
 import type { Run } from '../run.ts';

@@ -1,6 +1,5 @@
 // What the terminal's commands and an agent's tools both answer with.
-import { familyAround, type Archive } from '../../archive/archive.ts';
-import { findSession } from '../../archive/find.ts';
+import { familyAround, findSession, type Archive } from '../../archive/archive.ts';
 import { citationOf } from '../../archive/notes/citation.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
 import { catalogueOf } from '../../emit/catalogue.ts';

@@ -1,7 +1,6 @@
 // Withdrawal: tombstone it in the store, then do away with everything that was made from it.
 import { agentOf } from '../../agents/agents.ts';
-import { familyAround, type Archive } from '../../archive/archive.ts';
-import { findSession, matchId } from '../../archive/find.ts';
+import { familyAround, findSession, matchId, type Archive } from '../../archive/archive.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
 import type { Tombstone } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';

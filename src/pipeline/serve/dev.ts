@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { fingerprintOfNotes } from '../../sources/note-files.ts';
+import { fingerprintOfNotes } from '../../archive/notes/names.ts';
 import { withLock } from '../../store/lock.ts';
 import { errorMessage, explain } from '../../util/errors.ts';
 import { remove } from '../../util/files.ts';

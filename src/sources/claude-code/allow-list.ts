@@ -1,16 +1,21 @@
 // What is not listed here is never stored. Hidden records hold account details and whole files.
-import type { StoredRecord } from '../../model/records.ts';
+import { textOf, type StoredRecord } from '../../model/records.ts';
 import { count, type Counts } from '../../util/collections.ts';
-import { asObject, asString, isObject, type JsonObject } from '../../util/json.ts';
-import { keepContent, type BlockFiles } from '../blocks.ts';
-import { keep, keepFields, pick, type Fields } from '../pick.ts';
-import { keepToolResult } from './tool-results.ts';
+import {
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '../../util/json.ts';
+import { keep, keepContent, keepFields, pick, type BlockFiles, type Fields } from '../pick.ts';
 
 const { id, text, flag, number, time, whole } = keep;
 
 const CHAIN_TYPES = new Set(['user', 'assistant', 'system', 'attachment', 'progress']);
 
-/** All that is kept of a hidden record: messages chain through it. */
+/** All that is kept of a hidden record. It cannot be dropped, as messages name it as their parent. */
 const LINK: Fields = { type: text, uuid: id, parentUuid: id, isSidechain: flag };
 
 const ENVELOPE: Fields = {
@@ -81,12 +86,55 @@ const IGNORED_TYPES = new Set([
   ...['call-started', 'permission-mode', 'mode', 'agent-name', 'bridge-session', 'atis-latch'],
 ]);
 
-export const AGENT_META: Fields = {
+export const SUBAGENT_META: Fields = {
   agentType: text,
   description: text,
   toolUseId: id,
   parentAgentId: id,
 };
+
+/** A structured result mostly repeats the call and the result block. Only the rest is kept. */
+const STRUCTURED: Fields = {
+  type: text,
+  status: text,
+  filePath: text,
+  structuredPatch: whole,
+  originalFile: text,
+  userModified: flag,
+  interrupted: flag,
+  backgroundTaskId: text,
+  gitOperation: whole,
+  file: keepFields({ startLine: number, numLines: number, totalLines: number }),
+  agentId: id,
+  runId: id,
+  totalDurationMs: number,
+  task: keepFields({ id: text, subject: text }),
+  answers: whole,
+  plan: text,
+  code: number,
+  results: (results) =>
+    asObjects(results)
+      .flatMap((result) => asObjects(result.content))
+      .map((link) => pick(link, { title: text, url: text })),
+};
+
+function keepToolResult(structured: Json | undefined, content: Json): JsonObject | undefined {
+  if (!isObject(structured)) return undefined;
+  const kept = pick(structured, STRUCTURED);
+  kept.originalFile ??= asString(structured.originalFileContents);
+
+  // When a person amends an edit before accepting it, only this result has what was really written.
+  if (structured.userModified === true)
+    pick(structured, { content: text, oldString: text, newString: text }, kept);
+
+  const shown = textOf(asObjects(content).find((block) => block.type === 'tool_result')?.content);
+  for (const stream of ['stdout', 'stderr']) {
+    const output = asString(structured[stream])?.trim();
+    if (output && structured.isImage !== true && !shown.includes(output))
+      kept[stream] = structured[stream];
+  }
+  return Object.values(kept).some((value) => value !== undefined) ? kept : undefined;
+}
 
 function keepMessage(source: JsonObject, files: BlockFiles): JsonObject {
   const record = pick(source, ENVELOPE);
@@ -122,34 +170,26 @@ function keepChainRecord(source: JsonObject, files: BlockFiles): JsonObject | un
   return typeof source.uuid === 'string' ? pick(source, LINK) : undefined;
 }
 
-function keepRecord(
+/** The part of a source record that may be stored, if any. */
+export function allowListed(
   source: JsonObject,
   files: BlockFiles,
   unknown: Counts,
-): JsonObject | undefined {
+): StoredRecord | undefined {
   const type = asString(source.type) ?? '';
-  if (CHAIN_TYPES.has(type)) return keepChainRecord(source, files);
+  if (CHAIN_TYPES.has(type)) return keepChainRecord(source, files) as StoredRecord | undefined;
 
   const fields = BOOKKEEPING.get(type);
   if (fields) {
-    const record = pick(source, fields, { type });
+    const record: StoredRecord = { type, ...pick(source, fields) };
     if (type === 'queue-operation' && source.content !== undefined) {
       record.content = keepContent(source.content, files);
     }
     return record;
   }
 
-  // The name is printed, so it has to look like a name.
+  // The type is printed in the run's summary, so anything that is not a plain name is hidden.
   if (!IGNORED_TYPES.has(type)) count(unknown, /^[a-z][a-z_-]{0,30}$/.test(type) ? type : 'other');
   const isInChain = typeof source.uuid === 'string' && typeof source.parentUuid === 'string';
   return isInChain ? { ...pick(source, LINK), type: 'progress' } : undefined;
-}
-
-/** The part of a source record that may be stored, if any. */
-export function allowListed(
-  source: JsonObject,
-  files: BlockFiles,
-  unknownTypes: Counts,
-): StoredRecord | undefined {
-  return keepRecord(source, files, unknownTypes) as StoredRecord | undefined;
 }

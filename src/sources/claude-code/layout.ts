@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { CLAUDE_CODE } from '../../model/sources.ts';
+import { CLAUDE_CODE, MEMORY_SOURCE } from '../../model/records.ts';
 import { append } from '../../util/collections.ts';
 import { entriesOf, filesBelow } from '../../util/files.ts';
 import { safeId } from '../../util/ids.ts';
@@ -23,11 +23,11 @@ function stemOf(path: string): string {
   return basename(path).replace(JSONL, '');
 }
 
-export function metaFileOf(agentFile: string): string {
-  return agentFile.replace(JSONL, '.meta.json');
+export function metaFileOf(subagentFile: string): string {
+  return subagentFile.replace(JSONL, '.meta.json');
 }
 
-export function agentIdOf(path: string): string | undefined {
+export function subagentIdOf(path: string): string | undefined {
   return /^agent-(.+)\.jsonl$/i.exec(basename(path))?.[1];
 }
 
@@ -39,19 +39,19 @@ export function isSessionFile(path: string): boolean {
   return JSONL.test(path) && !/\.orphaned-[^/\\]*$/.test(path);
 }
 
-/** An agent file beside the sessions names its owner only in its records. */
-function ownerOf(agentFile: string): string | undefined {
+/** A subagent's file that lies beside the sessions names its session only in its records. */
+function ownerOf(subagentFile: string): string | undefined {
   try {
-    for (const { sessionId } of readJsonl(agentFile, () => undefined)) {
+    for (const { sessionId } of readJsonl(subagentFile, () => undefined)) {
       if (typeof sessionId === 'string') return sessionId;
     }
   } catch {
-    // It becomes a group of its own, and reading that reports the fault.
+    // The file becomes a group of its own, and reading that group reports the fault.
   }
   return undefined;
 }
 
-/** A session's own folder. One that also holds sessions is a project's, whatever else is in it. */
+/** Whether a folder holds one session's side files. If it has sessions too, it is a project's. */
 export function isSideFolder(folder: string): boolean {
   const names = entriesOf(folder).map(({ name }) => name);
   return (
@@ -60,9 +60,11 @@ export function isSideFolder(folder: string): boolean {
 }
 
 function sideFiles(folder: string): string[] {
-  const isAgentFile = (path: string) => /(?:^|\/)agent-[^/]+\.(?:jsonl|meta\.json)$/i.test(path);
+  const isSubagentFile = (path: string) => /(?:^|\/)agent-[^/]+\.(?:jsonl|meta\.json)$/i.test(path);
   return filesBelow(folder)
-    .filter((path) => (path.startsWith('subagents/') ? isAgentFile(path) : isSpilledOutput(path)))
+    .filter((path) =>
+      path.startsWith('subagents/') ? isSubagentFile(path) : isSpilledOutput(path),
+    )
     .map((path) => join(folder, path));
 }
 
@@ -71,7 +73,7 @@ export class SessionFinder {
   private readonly files = new Map<string, string[]>();
 
   addFile(path: string): void {
-    const owner = agentIdOf(path) === undefined ? undefined : ownerOf(path);
+    const owner = subagentIdOf(path) === undefined ? undefined : ownerOf(path);
     append(this.files, safeId(owner ?? stemOf(path)), path);
     const meta = metaFileOf(path);
     if (owner && existsSync(meta)) append(this.files, safeId(owner), meta);
@@ -90,7 +92,7 @@ export class SessionFinder {
     }
     for (const { name } of entriesOf(folder)) {
       const sibling = join(folder, name);
-      if (agentIdOf(name) !== undefined && ownerOf(sibling) === id) this.addFile(sibling);
+      if (subagentIdOf(name) !== undefined && ownerOf(sibling) === id) this.addFile(sibling);
     }
   }
 
@@ -103,24 +105,43 @@ export class SessionFinder {
   }
 }
 
+/** A project's memory files, with its sessions, since only their records name its directory. */
+export function memoryGroups(project: string): SourceGroup[] {
+  const folder = join(project, 'memory');
+  const memories = filesBelow(folder).filter((name) => name.endsWith('.md'));
+  if (memories.length === 0) return [];
+  const sessions = entriesOf(project).filter((one) => one.isFile() && isSessionFile(one.name));
+  const files = [
+    ...memories.map((name) => join(folder, name)),
+    ...sessions.map(({ name }) => join(project, name)),
+  ];
+  return [{ format: MEMORY_SOURCE, name: project, files }];
+}
+
 // Claude Code's own folder holds login secrets and side state beside `projects`. It can have any
 // name, and is known by the names in it, since nothing there may be opened to find out.
 
 export const PROMPT_HISTORY = 'history.jsonl';
 
-const MAINSTAYS = ['projects', PROMPT_HISTORY];
-const PECULIAR = ['file-history', 'paste-cache', 'session-env', 'shell-snapshots', 'statsig'];
-/** Claude Code has these too, but so might anyone. */
-const COMMON = [
-  ...MAINSTAYS,
+const CORE_NAMES = ['projects', PROMPT_HISTORY];
+const DISTINCTIVE_NAMES = [
+  'file-history',
+  'paste-cache',
+  'session-env',
+  'shell-snapshots',
+  'statsig',
+];
+/** Claude Code's folder has these names too, but so might any other. */
+const COMMON_NAMES = [
+  ...CORE_NAMES,
   ...['.claude.json', 'settings.json', 'stats-cache.json', 'backups', 'debug', 'ide'],
   ...['plans', 'plugins', 'tasks', 'telemetry', 'todos'],
 ];
 
 export function isClaudeFolder(folder: string, names: string[]): 'surely' | 'perhaps' | 'no' {
-  const among = (signs: string[]) => signs.filter((sign) => names.includes(sign)).length;
+  const among = (wanted: string[]) => wanted.filter((name) => names.includes(name)).length;
   if (basename(folder) === '.claude' || names.includes('.credentials.json')) return 'surely';
-  if (among(MAINSTAYS) === 0) return 'no';
-  if (among(PECULIAR) > 0) return 'surely';
-  return among(COMMON) > 1 ? 'perhaps' : 'no';
+  if (among(CORE_NAMES) === 0) return 'no';
+  if (among(DISTINCTIVE_NAMES) > 0) return 'surely';
+  return among(COMMON_NAMES) > 1 ? 'perhaps' : 'no';
 }

@@ -1,6 +1,5 @@
 // What `claude -p` prints: its messages as in a session file, less the prompt and the parent links.
-import { keyOf, type StoredRecord } from '../../model/records.ts';
-import { PRINT_SOURCE } from '../../model/sources.ts';
+import { keyOf, PRINT_SOURCE, type StoredRecord } from '../../model/records.ts';
 import { append, groupBy } from '../../util/collections.ts';
 import { derivedUuid, safeId } from '../../util/ids.ts';
 import {
@@ -46,22 +45,22 @@ function messagesOf(lines: JsonObject[]): JsonObject[] {
 }
 
 /** Each subagent's id, by the call that started it. Logs from 2025 name none. */
-function agentsByCall(lines: JsonObject[]): Map<Json | undefined, string> {
-  const agents = new Map<Json | undefined, string>();
+function subagentsByCall(lines: JsonObject[]): Map<Json | undefined, string> {
+  const subagents = new Map<Json | undefined, string>();
   for (const line of lines) {
     const [block] = asObjects(asObject(line.message).content);
     const finished = asString(asObject(line.tool_use_result).agentId);
-    if (finished) agents.set(block?.tool_use_id, finished);
-    if (typeof line.agent_id === 'string') agents.set(line.parent_tool_use_id, line.agent_id);
+    if (finished) subagents.set(block?.tool_use_id, finished);
+    if (typeof line.agent_id === 'string') subagents.set(line.parent_tool_use_id, line.agent_id);
   }
-  return agents;
+  return subagents;
 }
 
 function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSession {
   const session = emptySession(id, PRINT_SOURCE);
   const { cwd, claude_code_version: version } =
     lines.find(({ subtype }) => subtype === 'init') ?? {};
-  const agents = agentsByCall(lines);
+  const subagents = subagentsByCall(lines);
   let previous = id;
   for (const line of messagesOf(lines)) {
     const uuid = asString(line.uuid) ?? derivedUuid(previous + JSON.stringify(line.message));
@@ -79,17 +78,19 @@ function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSes
     if (!record) continue;
     previous = safeId(uuid);
     const call = asString(line.parent_tool_use_id);
-    const agent = agents.get(call);
+    const subagent = subagents.get(call);
     if (call === undefined) session.main.push(record);
-    else if (agent === undefined) session.main.push(inProgress(record, safeId(call)));
+    else if (subagent === undefined) session.main.push(inProgress(record, safeId(call)));
     else {
       const meta = { type: 'agent-meta', key: 'agent-meta', toolUseId: safeId(call) };
-      if (!session.agents.has(safeId(agent))) append(session.agents, safeId(agent), meta);
-      append(session.agents, safeId(agent), record);
+      if (!session.subagents.has(safeId(subagent)))
+        append(session.subagents, safeId(subagent), meta);
+      append(session.subagents, safeId(subagent), record);
     }
   }
   session.main = asProvisional(session.main);
-  for (const [agent, records] of session.agents) session.agents.set(agent, asProvisional(records));
+  for (const [subagent, records] of session.subagents)
+    session.subagents.set(subagent, asProvisional(records));
   return session;
 }
 

@@ -1,20 +1,26 @@
+// Reads Claude Code's own files: those of a session, and a project's memory.
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, relative, sep } from 'node:path';
+import { recordedCall } from '../../agents/calls.ts';
+import { applyReplacements, replacementsOf, writeCall } from '../../agents/claude-code/edits.ts';
 import { mergeRecords } from '../../model/merge.ts';
-import { textOf, type StoredRecord } from '../../model/records.ts';
-import { CLAUDE_CODE } from '../../model/sources.ts';
+import {
+  blocksOf,
+  CLAUDE_CODE,
+  MEMORY_SOURCE,
+  textOf,
+  unwrap,
+  type StoredRecord,
+} from '../../model/records.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import { readText } from '../../util/files.ts';
-import { safeId } from '../../util/ids.ts';
-import { parseJson } from '../../util/json.ts';
-import type { BlockFiles } from '../blocks.ts';
-import { readJsonl } from '../jsonl.ts';
-import { MAX_LINE_BYTES } from '../lines.ts';
-import { pick } from '../pick.ts';
+import { derivedUuid, safeId } from '../../util/ids.ts';
+import { asString, parseJson, type JsonObject } from '../../util/json.ts';
+import { MAX_LINE_BYTES, readJsonl } from '../jsonl.ts';
+import { pick, type BlockFiles } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
-import { AGENT_META, allowListed } from './allow-list.ts';
-import { agentIdOf, isSpilledOutput, metaFileOf } from './layout.ts';
-import { dropRepeatedOriginals } from './tool-results.ts';
+import { allowListed, SUBAGENT_META } from './allow-list.ts';
+import { isSessionFile, isSpilledOutput, metaFileOf, subagentIdOf } from './layout.ts';
 
 function readThread(path: string, files: BlockFiles, report: ReadReport): StoredRecord[] {
   const kept: StoredRecord[] = [];
@@ -28,7 +34,7 @@ function readThread(path: string, files: BlockFiles, report: ReadReport): Stored
 }
 
 /** Calls that Claude Code makes for itself: compaction, suggestions and warming its cache. */
-function isInternalAgent(id: string, records: StoredRecord[]): boolean {
+function isInternalSubagent(id: string, records: StoredRecord[]): boolean {
   if (/^acompact-|^aprompt_suggestion-|aside_question/.test(id)) return true;
   const [first, second] = records.filter((record) => record.message);
   if (first?.type === 'user') return textOf(first.message?.content).trim() === 'Warmup';
@@ -36,10 +42,10 @@ function isInternalAgent(id: string, records: StoredRecord[]): boolean {
   return first === undefined || (second === undefined && !isForked);
 }
 
-function agentMeta(path: string, group: SourceGroup): StoredRecord[] {
+function subagentMeta(path: string, group: SourceGroup): StoredRecord[] {
   const metaFile = metaFileOf(path);
   const meta = group.files.includes(metaFile)
-    ? pick(parseJson(readText(metaFile)), AGENT_META)
+    ? pick(parseJson(readText(metaFile)), SUBAGENT_META)
     : {};
   const runId = /[\\/]workflows[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(path)?.[1];
   if (runId) meta.runId = safeId(runId);
@@ -64,17 +70,15 @@ export function readClaudeCode(group: SourceGroup, report: ReadReport): SourceSe
   for (const path of group.files) {
     if (isSpilledOutput(path) || path.endsWith('.meta.json')) continue;
     const records = readThread(path, files, report);
-    const agent = agentIdOf(path);
-    if (agent === undefined) {
+    const subagent = subagentIdOf(path);
+    if (subagent === undefined) {
       session.main = mergeRecords(session.main, records);
-    } else if (isInternalAgent(agent, records)) {
+    } else if (isInternalSubagent(subagent, records)) {
       report.skippedFiles += 1;
     } else {
-      const known = session.agents.get(safeId(agent)) ?? [];
-      session.agents.set(
-        safeId(agent),
-        mergeRecords(known, [...agentMeta(path, group), ...records]),
-      );
+      const known = session.subagents.get(safeId(subagent)) ?? [];
+      const incoming = [...subagentMeta(path, group), ...records];
+      session.subagents.set(safeId(subagent), mergeRecords(known, incoming));
     }
   }
 
@@ -101,10 +105,10 @@ function withoutRepeats(records: StoredRecord[]): StoredRecord[] {
 }
 
 /**
- * Gives each record without a uuid a key that holds no text, so no redaction rule can change it.
- * Its time is preferred to its place, which shifts when a file is trimmed.
+ * Gives each record without a uuid a key that holds no text, so no redaction rule can change it. A
+ * timestamp is preferred to the preceding uuid, which changes when a file is trimmed.
  */
-export function withKeys(records: StoredRecord[]): StoredRecord[] {
+function withKeys(records: StoredRecord[]): StoredRecord[] {
   const occurrences: Counts = new Map();
   let precedingUuid = 'start';
   return withoutRepeats(records).map((record) => {
@@ -112,9 +116,74 @@ export function withKeys(records: StoredRecord[]): StoredRecord[] {
       precedingUuid = record.uuid;
       return record;
     }
-    const place = record.leafUuid ?? record.timestamp ?? precedingUuid;
-    const name = `${record.operation ?? record.type}/${place}`;
+    const position = record.leafUuid ?? record.timestamp ?? precedingUuid;
+    const name = `${record.operation ?? record.type}/${position}`;
     count(occurrences, name);
     return { ...record, key: `${name}/${occurrences.get(name) ?? 1}` };
   });
+}
+
+/**
+ * Each edit carries the whole file as it was. Where that is just what the previous edit left,
+ * `originalFileAfter` names that edit's result instead.
+ */
+function dropRepeatedOriginals(records: StoredRecord[]): void {
+  const latest = new Map<string, { text: string | undefined; uuid: string | undefined }>();
+  const calls = new Map<unknown, JsonObject>();
+  for (const record of records) {
+    for (const block of blocksOf(record)) {
+      if (block.type === 'tool_use') calls.set(block.id, block);
+      if (block.type !== 'tool_result' || block.is_error === true) continue;
+      const { name, input } = recordedCall(calls.get(block.tool_use_id) ?? {});
+      const path = asString(input.file_path);
+      if (!path || !['Write', 'Edit', 'MultiEdit'].includes(name)) continue;
+
+      const { toolUseResult: structured, uuid } = unwrap(record);
+      const original = asString(structured?.originalFile);
+      const previous = latest.get(path);
+      if (structured && original && previous?.uuid && original === previous.text)
+        Object.assign(structured, { originalFile: undefined, originalFileAfter: previous.uuid });
+      const text =
+        name === 'Write'
+          ? asString(input.content)
+          : applyReplacements(original, replacementsOf(input));
+      latest.set(path, { text: structured?.userModified ? undefined : text, uuid });
+    }
+  }
+}
+
+// A project's memory files, read as a session that writes each of them once.
+
+function directoryOf(sessions: string[]): string | undefined {
+  for (const file of sessions) {
+    for (const { cwd } of readJsonl(file, () => undefined))
+      if (cwd && typeof cwd === 'string') return cwd;
+  }
+  return undefined;
+}
+
+function written(path: string, content: string, uuid: string): StoredRecord[] {
+  const call = { type: 'tool_use', id: uuid, ...writeCall(path, content) };
+  const result = { type: 'tool_result', tool_use_id: uuid, content: 'As Stemma found it.' };
+  return [
+    { type: 'assistant', uuid, speaker: 'Memory', message: { content: [call] } },
+    { type: 'user', uuid: derivedUuid(uuid), parentUuid: uuid, message: { content: [result] } },
+  ];
+}
+
+/** A file has no date of its own, so a version is dated, and keyed, by when it was read. */
+export function readMemory({ name, files }: SourceGroup, report: ReadReport): SourceSession[] {
+  const timestamp = new Date().toISOString();
+  const cwd = directoryOf(files.filter(isSessionFile));
+  const records = files.flatMap((file, index) => {
+    if (isSessionFile(file)) return [];
+    if (statSync(file).size > MAX_LINE_BYTES) {
+      report.warn(`${file}: skipped a memory file over 64 MB.`);
+      return [];
+    }
+    const path = relative(name, file).split(sep).join('/');
+    return written(path, readText(file), derivedUuid(`${name}/${timestamp}/${index}`));
+  });
+  const main = records.map((record) => ({ ...record, timestamp, cwd }));
+  return [{ ...emptySession(basename(name), MEMORY_SOURCE), main }];
 }

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { familiesOf } from '../../../src/archive/lineage/families.ts';
-import { neighboursOf, sectionsOf } from '../../../src/archive/lineage/sections.ts';
+import { familiesOf, neighboursOf, sectionsOf } from '../../../src/archive/lineage/families.ts';
 import { relative, tree } from './relatives.ts';
 
 test('a family lists parents first, siblings by date, under a stub for a missing root', () => {

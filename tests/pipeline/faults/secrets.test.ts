@@ -37,9 +37,9 @@ function plantedSource() {
   const files = {};
   for (const [place, hide] of Object.entries(PLACES)) {
     for (const text of secretsFor(place, 5)) {
-      const { main, agents, outputs } = hide(text);
+      const { main, subagents, outputs } = hide(text);
       for (const record of main) session.add(record);
-      for (const record of [...agents.values()].flat()) agent.add(record);
+      for (const record of [...subagents.values()].flat()) agent.add(record);
       for (const output of outputs.values()) {
         const name = `tool-results/${session.records.length}.txt`;
         files[`${session.id}/${name}`] = output;

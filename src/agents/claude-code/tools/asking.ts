@@ -1,5 +1,5 @@
 // The tools that put something to the person: a plan to approve, or questions.
-import { textBlocks, type Question } from '../../../model/blocks.ts';
+import { textBlocks, type Question } from '../../../model/actions.ts';
 import { asArray, asObject, asString, without, type Json } from '../../../util/json.ts';
 import type { RecordedCall } from '../../agent.ts';
 import {

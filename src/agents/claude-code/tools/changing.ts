@@ -53,11 +53,8 @@ function recordedHunks(patch: Json | undefined): Hunk[] | undefined {
   return hunks.length > 0 && hunks.every((hunk) => hunk !== undefined) ? hunks : undefined;
 }
 
-function originalOf({
-  originalFile,
-  originalFileAfter,
-  originalFileWithdrawn,
-}: JsonObject): FileChange['original'] {
+function originalOf(structured: JsonObject): FileChange['original'] {
+  const { originalFile, originalFileAfter, originalFileWithdrawn } = structured;
   if (typeof originalFileAfter === 'string') return { leftBy: originalFileAfter };
   // An empty text is also what a new file, or one too large to record, has.
   if (originalFile && typeof originalFile === 'string') return { text: originalFile };

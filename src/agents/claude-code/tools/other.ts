@@ -1,6 +1,5 @@
 // Skills, MCP tools, and every tool that has no action of its own.
-import { NO_CALL, type Other } from '../../../model/actions.ts';
-import { proseBlocks, type Block } from '../../../model/blocks.ts';
+import { NO_CALL, proseBlocks, type Block, type Other } from '../../../model/actions.ts';
 import { distinct } from '../../../util/collections.ts';
 import { asString, jsonText, parseJson, type JsonObject } from '../../../util/json.ts';
 import type { RecordedCall } from '../../agent.ts';
@@ -70,7 +69,7 @@ function subjectOf({ name, input, result }: RecordedCall): Other['subject'] {
   return (ID_NOUNS.get(name) ?? '') + value;
 }
 
-/** Where parsing would change the JSON, as with a long id or a repeated key, it stays as it is. */
+/** Indents a JSON result, unless parsing would change it, as with a long id or a repeated key. */
 function resultOf(call: RecordedCall): Block[] {
   const text = statusOf(call) === 'ok' ? (call.result?.text ?? '') : '';
   const value = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;

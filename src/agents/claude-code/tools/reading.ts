@@ -1,6 +1,5 @@
 // The tools that read a file, or look for files and lines.
-import type { Read, Search } from '../../../model/actions.ts';
-import { textBlocks, type Block } from '../../../model/blocks.ts';
+import { textBlocks, type Block, type Read, type Search } from '../../../model/actions.ts';
 import { plural } from '../../../util/format.ts';
 import { asNumber, asObject, asString } from '../../../util/json.ts';
 import { extensionOf } from '../../../util/paths.ts';

@@ -1,5 +1,4 @@
-import type { Run } from '../../../model/actions.ts';
-import { textBlocks, type Block } from '../../../model/blocks.ts';
+import { textBlocks, type Block, type Run } from '../../../model/actions.ts';
 import { asObject, asString, type Json, type JsonObject } from '../../../util/json.ts';
 import { unixLines } from '../../../util/text.ts';
 import type { RecordedCall } from '../../agent.ts';

@@ -1,6 +1,5 @@
 // The tool that starts a subagent, and what the subagent hands back.
-import type { Delegation } from '../../../model/actions.ts';
-import { proseBlocks, textBlocks, type Block } from '../../../model/blocks.ts';
+import { proseBlocks, textBlocks, type Block, type Delegation } from '../../../model/actions.ts';
 import { formatDuration } from '../../../util/format.ts';
 import { safeId } from '../../../util/ids.ts';
 import { asNumber, asString } from '../../../util/json.ts';
@@ -18,12 +17,12 @@ function isInBackground({ result }: RecordedCall): boolean {
   );
 }
 
-/** Otherwise the subagent failed, or its report comes later in a notification. */
+/** Whether the result is the subagent's report. If not, it failed or reports in a notification. */
 export function returnsReport(call: RecordedCall): boolean {
   return statusOf(call) === 'ok' && !isInBackground(call);
 }
 
-/** A subagent's result in its three parts. */
+/** Splits a subagent's result into Claude Code's notes, the report, and the ids and usage after it. */
 function splitHandBack(text: string): { notes: string; report: string; trailer: string } {
   const whole = text.trimEnd();
   const usage = whole.endsWith('</usage>') ? whole.lastIndexOf('\n<usage>') : -1;
@@ -70,15 +69,12 @@ export const delegate: Interpreter = (call) => {
     returnsReport(call) ? text : (call.followUp ?? ''),
   );
   const duration = asNumber(structured.totalDurationMs);
+  const timeTaken = duration === undefined ? undefined : formatDuration(duration);
   return {
     kind: 'delegate',
     label: 'Subagent',
     delegation,
-    outcome: isInBackground(call)
-      ? 'in the background'
-      : duration === undefined
-        ? undefined
-        : formatDuration(duration),
+    outcome: isInBackground(call) ? 'in the background' : timeTaken,
     inputs: withoutTexts(call.input, 'prompt'),
     output: [
       ...(returnsReport(call) ? [] : plainResult(call)),

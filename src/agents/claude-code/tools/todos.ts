@@ -1,5 +1,4 @@
-import type { TodoItem } from '../../../model/actions.ts';
-import type { TodoStatus } from '../../../model/blocks.ts';
+import type { TodoItem, TodoStatus } from '../../../model/actions.ts';
 import { asArray, asNumber, asObject, asString, without, type Json } from '../../../util/json.ts';
 import {
   plainResult,

@@ -1,4 +1,4 @@
-import { proseBlocks, type Link } from '../../../model/blocks.ts';
+import { proseBlocks, type Link } from '../../../model/actions.ts';
 import { plural } from '../../../util/format.ts';
 import { asArray, asNumber, asObject, asString, parseJson, type Json } from '../../../util/json.ts';
 import { resultBlocks, withoutTexts, type Interpreter } from '../results.ts';
