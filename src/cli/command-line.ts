@@ -9,7 +9,7 @@ export function shownPath(path: string): string {
 /** The commands that are npm scripts, both in the checkout and in an archive made by `init`. */
 const SCRIPTS = new Set(['build', 'ingest', 'preview', 'dev']);
 
-/** How any other command starts, by the package whose script is running. */
+/** How to start any other command, by the name of the package whose npm script is running. */
 const LAUNCHERS = new Map([
   ['stemma', 'node scripts/stemma.mjs'],
   ['team-archive', 'npm run stemma --'],
@@ -38,7 +38,7 @@ export function commandLine(
   return ['npm run', name, ...(words.length > 0 ? ['--', ...words] : [])].join(' ');
 }
 
-/** Puts each `stemma …` of a hint as this user would type it. */
+/** Rewrites each `stemma …` command in a hint the way that this user would type it. */
 export function withCommandLines(hint: string, root: string): string {
   return hint.replace(/(?<=`)stemma (\w+)(?: ([^`]+))?(?=`)/g, (_, name: string, flags?: string) =>
     commandLine(name, { root }, ...(flags === undefined ? [] : [flags])),

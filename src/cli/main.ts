@@ -10,7 +10,7 @@ const program = createProgram().hook('preAction', (_, command) => {
   ({ root } = command.opts<RootFlags>());
 });
 
-/** Claude Code takes a hook's exit code of 2 as an order, even when the flags were misplaced. */
+/** Claude Code takes exit code 2 from a hook as an order, so wrong usage of `hook` exits with 1. */
 function wrongUsageCode(): number {
   const names = program.commands.map((command) => command.name());
   return process.argv.slice(2).find((word) => names.includes(word)) === 'hook' ? 1 : 2;

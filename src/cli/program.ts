@@ -5,13 +5,10 @@ import { packageRoot } from '../util/package.ts';
 import { addAudit } from './commands/audit.ts';
 import { addBuild } from './commands/build.ts';
 import { addExport } from './commands/export.ts';
-import { addHook } from './commands/hook.ts';
-import { addIngest } from './commands/ingest.ts';
+import { addHook, addIngest } from './commands/ingest.ts';
 import { addInit } from './commands/init.ts';
-import { addLineage } from './commands/lineage.ts';
-import { addList } from './commands/list.ts';
+import { addLineage, addList, addSearch } from './commands/query.ts';
 import { addRemove } from './commands/remove.ts';
-import { addSearch } from './commands/search.ts';
 import { addDev, addMcp, addPreview } from './commands/serve.ts';
 
 const manifest = readText(join(packageRoot, 'package.json'));

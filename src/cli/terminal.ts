@@ -1,6 +1,8 @@
 // Results go to standard output; progress, warnings and errors to standard error.
+import type { IngestReport } from '../pipeline/ingest/ingest.ts';
 import type { Reporter } from '../pipeline/run.ts';
-import { formatNumber } from '../util/format.ts';
+import { sum, type Counts } from '../util/collections.ts';
+import { formatNumber, plural } from '../util/format.ts';
 import { cleanText } from '../util/text.ts';
 
 const WARNINGS_SHOWN = 50;
@@ -17,7 +19,7 @@ export function printError(message: string, hint: string): void {
 export class TerminalReporter implements Reporter {
   warnings = 0;
 
-  /** A quiet one shows progress on a terminal only. */
+  /** A quiet reporter shows progress only on a terminal. */
   constructor(private readonly quiet = false) {}
 
   stage = (name: string, steps?: number): (() => void) => {
@@ -53,4 +55,38 @@ export class TerminalReporter implements Reporter {
   private redraw(line: string): void {
     if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
   }
+}
+
+type SummaryLine = [label: string, value: string | false];
+
+export function formatCounts(counts: Counts): string {
+  const kinds = [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .map(([kind, amount]) => `${kind} ${formatNumber(amount)}`);
+  const total = formatNumber(sum(counts.values(), (amount) => amount));
+  return kinds.length > 0 ? `${total} (${kinds.join(', ')})` : total;
+}
+
+export function ingestLines(report: IngestReport, warnings: number): SummaryLine[] {
+  const outcomes = [...report.outcomes.values()];
+  const tally = ['added', 'updated', 'unchanged'].map(
+    (kind) => `${formatNumber(outcomes.filter((outcome) => outcome === kind).length)} ${kind}`,
+  );
+  return [
+    ['Sessions', `${tally.join(', ')}; ${formatNumber(report.fingerprints.size)} in the store`],
+    ['Excluded', report.excluded > 0 && `${plural(report.excluded, 'session')}, by the config`],
+    ['Skipped', `${plural(report.skippedFiles, 'file')} with no conversation`],
+    [
+      'Unknown',
+      report.unknownTypes.size > 0 &&
+        `records of unknown types, left out: ${formatCounts(report.unknownTypes)}`,
+    ],
+    ['Redactions', formatCounts(report.redactions)],
+    ['Warnings', formatNumber(warnings)],
+  ];
+}
+
+export function printSummary(rows: SummaryLine[]): void {
+  const time: SummaryLine = ['Time', `${process.uptime().toFixed(1)} s`];
+  for (const [label, value] of [...rows, time]) if (value) print(`${label.padEnd(11)} ${value}`);
 }

@@ -2,7 +2,7 @@ import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
-import { describeFaults } from './checked.ts';
+import { describeFaults } from './faults.ts';
 import type { Config } from './schema.ts';
 
 const line = z.string().trim().min(1);
@@ -19,7 +19,7 @@ const entry = z.strictObject({
   featured: z.stringbool().default(false),
 });
 
-/** By a session's id, or a prefix of it. */
+/** Each key is a session's id, or a prefix of one. */
 const curationSchema = z.record(z.string(), entry);
 
 export type Curated = z.infer<typeof entry>;
@@ -42,7 +42,7 @@ export function readCuration(path: string): Record<string, Curated> {
   });
 }
 
-/** With the sessions that curation gives an excluded tag excluded by id, so that they are not stored. */
+/** Adds to `exclude.ids` each session that curation gives an excluded tag, so it is not stored. */
 export function withCuratedExclusions(config: Config, curationFile: string): Config {
   const { ids, tags } = config.exclude;
   const isExcluded = (tag: string) => tags.some((rule) => rule.toLowerCase() === tag.toLowerCase());

@@ -9,7 +9,7 @@ export const CONFIG_FILE = 'stemma.config.json';
 
 function readJson(path: string): unknown {
   const text = existsSync(path) ? strictText(readFileSync(path)) : '';
-  // One misread letter would void a word that is to be redacted.
+  // One misread letter would stop a word in `redact.words` from matching.
   if (text === undefined)
     throw new StemmaError(`${path} is not UTF-8 text.`, {
       hint: 'Save it as UTF-8, and run the command again.',
@@ -30,7 +30,7 @@ export async function loadConfig(root: string): Promise<Config> {
   const path = join(root, CONFIG_FILE);
   const parsed = configSchema.safeParse(readJson(path));
   if (parsed.success) return parsed.data;
-  const { describeFaults } = await import('./checked.ts');
+  const { describeFaults } = await import('./faults.ts');
   throw new StemmaError(`${path}: ${describeFaults(configSchema, parsed.error).join(' ')}`, {
     hint: 'Correct the file and run the command again. docs/configuration.md lists every key.',
   });

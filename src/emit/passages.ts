@@ -1,4 +1,4 @@
-// What of a session can be found.
+// The passages of a session that search can find.
 import type { SessionContext } from '../archive/context.ts';
 import { pathAndAbove } from '../archive/directories.ts';
 import type { OpenSession } from '../archive/open.ts';
@@ -9,7 +9,7 @@ import type { Facets, Passage, Subject } from '../search/entry.ts';
 import { searchRecords, type SearchRecord } from '../search/pagefind/records.ts';
 import { everyThread, itemsOf } from '../transcript/transcript.ts';
 import { distinct } from '../util/collections.ts';
-import { messageText, unmarked } from './text.ts';
+import { messageText, plainText } from './text.ts';
 import { speakerOf, Views } from './views.ts';
 
 export interface SessionPassages {
@@ -28,20 +28,20 @@ export function passagesOf(
     transcript.subagents
       .flatMap(itemsOf)
       .flatMap((item) =>
-        item.kind === 'prompt' || item.kind === 'reply' ? unmarked(item.text.trim()).trim() : [],
+        item.kind === 'prompt' || item.kind === 'reply' ? plainText(item.text.trim()).trim() : [],
       ),
   );
 
   const describe = (item: Item, subagent: string | undefined): [label: string, text: string] => {
     if (item.kind === 'thinking' && !options.thinking) return ['', ''];
-    const { words, bulk } = messageText(item, views);
-    const parts = options.toolOutput && bulk ? [...words, bulk()] : words;
+    const { words, toolOutput } = messageText(item, views);
+    const parts = options.toolOutput && toolOutput ? [...words, toolOutput()] : words;
     if (item.kind === 'thinking') return ['Thinking', parts.join('')];
     if (item.kind === 'notice') return [item.label, parts.join('')];
     if (item.kind !== 'call') return [speakerOf(item, session, subagent), parts.join('')];
     const { label, subject, prominent } = views.call(item);
     const own = prominent ? parts.filter((part) => !inSubagents.has(part.trim())) : parts;
-    // A subject is mostly the start of one of the other parts.
+    // The subject usually repeats the start of another part, and is then not indexed twice.
     const start = subject.replace(/…$/, '').trim();
     const isRepeated = own.some((part) => part.replace(/\s+/g, ' ').includes(start));
     return [label, distinct(isRepeated ? own : [subject, ...own]).join('\n')];
@@ -66,10 +66,10 @@ export function passagesOf(
   };
 }
 
-type Described = SessionContext['session'];
+type SessionInfo = SessionContext['session'];
 
-/** For a session's own records, and for those of pages that belong to it. */
-export function sessionFacets(session: Described): Facets {
+/** The filter values for a session's search records, and for those of its artefacts. */
+export function sessionFacets(session: SessionInfo): Facets {
   return {
     directory: session.place === null ? [] : pathAndAbove(session.place),
     author: [session.author],
@@ -79,11 +79,11 @@ export function sessionFacets(session: Described): Facets {
   };
 }
 
-export function subjectOf({ id, title, directory, author }: Described): Subject {
+export function subjectOf({ id, title, directory, author }: SessionInfo): Subject {
   return { href: routes.session(id), title, directory, author };
 }
 
-export function sessionRecords(session: Described, found: SessionPassages): SearchRecord[] {
+export function sessionRecords(session: SessionInfo, found: SessionPassages): SearchRecord[] {
   const subject = subjectOf(session);
   return (['session', 'subagent'] as const).flatMap((kind) =>
     searchRecords({ subject, passages: found[kind] }, { ...sessionFacets(session), kind: [kind] }),

@@ -4,7 +4,7 @@ import type { OpenSession } from '../archive/open.ts';
 import { routes } from '../model/routes.ts';
 import { everyThread } from '../transcript/transcript.ts';
 import { messageText } from './text.ts';
-import { speakerOf, Views } from './views.ts';
+import { speakerOf, turnItems, Views } from './views.ts';
 
 export const SCHEMA = `
 CREATE TABLE sessions (
@@ -75,32 +75,30 @@ export function insertSession(
   const views = new Views(directory);
   const calls = new Map<string, number>();
   for (const thread of everyThread(open.transcript)) {
-    for (const { items, abandoned } of thread.turns) {
-      for (const item of items) {
-        const address = open.addresses.get(item);
-        if (!address || open.isBorrowed(item, thread)) continue;
-        const message = insert('messages', {
-          session_id: id,
-          agent: thread.agent,
-          uuid: item.uuid,
-          kind: item.kind,
-          speaker: item.kind === 'notice' ? null : speakerOf(item, open.session, thread.agent),
-          time: item.time,
-          abandoned: abandoned !== undefined,
-          text: messageText(item, views).main,
-          url: link(routes.message(address)),
-        });
-        if (item.kind !== 'call') continue;
-        calls.set(routes.message(address), message);
-        insert('tool_calls', {
-          message_id: message,
-          session_id: id,
-          name: item.name,
-          status: item.action.status,
-          input: JSON.stringify(item.input),
-          result: item.result?.text,
-        });
-      }
+    for (const { item, abandoned } of turnItems(thread.turns)) {
+      const address = open.addresses.get(item);
+      if (!address || open.isBorrowed(item, thread)) continue;
+      const message = insert('messages', {
+        session_id: id,
+        agent: thread.agent,
+        uuid: item.uuid,
+        kind: item.kind,
+        speaker: item.kind === 'notice' ? null : speakerOf(item, open.session, thread.agent),
+        time: item.time,
+        abandoned: abandoned !== undefined,
+        text: messageText(item, views).main,
+        url: link(routes.message(address)),
+      });
+      if (item.kind !== 'call') continue;
+      calls.set(routes.message(address), message);
+      insert('tool_calls', {
+        message_id: message,
+        session_id: id,
+        name: item.name,
+        status: item.action.status,
+        input: JSON.stringify(item.input),
+        result: item.result?.text,
+      });
     }
   }
 

@@ -9,18 +9,18 @@ import type { CallView } from './calls/present.ts';
 import { Views } from './views.ts';
 
 export interface MessageText {
-  /** The one text that stands for it, as it was written: a prompt, a reply, a command or a plan. */
+  /** The message's main text, as it was written: a prompt, a reply, a command or a plan. */
   main: string;
-  /** All of it that people remember, without Markdown's marks. */
+  /** The parts that people are likely to search for, without Markdown's marks. */
   words: string[];
   /** What a tool read, wrote or printed. It is large, so it is only made when asked for. */
-  bulk?: () => string;
+  toolOutput?: () => string;
 }
 
-const BULK_CHARACTERS = 50_000;
+const OUTPUT_CHARACTERS = 50_000;
 
 /** Markdown nearly as it reads on the page, for a fraction of the cost of parsing it. */
-export function unmarked(markdown: string): string {
+export function plainText(markdown: string): string {
   const addresses: string[] = [];
   const text = withoutMarks(markdown.replace(/^ {0,8}(?:#{1,6} |`{3,9}\w*$|[-:| ]{3,}$)/gm, ''))
     .replace(/^\|.*/gm, (row) => row.replace(/^\||\|$/g, '').replaceAll('|', '·'))
@@ -31,14 +31,14 @@ export function unmarked(markdown: string): string {
         return name;
       },
     );
-  // At the end, a link's address can be found and does not break up its sentence.
+  // Addresses move to the end, where they can be found but do not break up a phrase.
   return [text, ...addresses].join('\n');
 }
 
 function blockText(block: Block): string[] {
   switch (block.type) {
     case 'prose':
-      return [unmarked(block.markdown)];
+      return [plainText(block.markdown)];
     case 'question':
       return [block.question, ...block.choices.map(({ label }) => label), block.answer ?? ''];
     case 'fields':
@@ -61,29 +61,29 @@ function callText(
   { subject, prominent, blocks }: CallView,
   directory: string | null,
 ): MessageText {
-  const isStory = ({ type }: Block) => prominent && (type === 'prose' || type === 'question');
+  const isProminent = ({ type }: Block) => prominent && (type === 'prose' || type === 'question');
   const paths = pathsOf(action).map((path) => pathFrom(directory, path));
   const named = [commandOf(action) ?? '', paths.join('\n')];
   return {
     main: planOf(action) ?? commandOf(action) ?? subject,
-    words: [...named, ...blocks.filter(isStory).flatMap(blockText)],
-    bulk: () =>
+    words: [...named, ...blocks.filter(isProminent).flatMap(blockText)],
+    toolOutput: () =>
       blocks
-        .flatMap((block) => (isStory(block) ? [] : blockText(block)))
+        .flatMap((block) => (isProminent(block) ? [] : blockText(block)))
         .filter((text) => !named.includes(text))
         .join('\n')
-        .slice(0, BULK_CHARACTERS),
+        .slice(0, OUTPUT_CHARACTERS),
   };
 }
 
 export function messageText(item: Item, views: Views): MessageText {
   if (item.kind === 'call') return callText(item, views.call(item), views.directory);
   if (item.kind === 'prompt') return { main: promptText(item), words: [promptText(item)] };
-  if (item.kind !== 'notice') return { main: item.text, words: [unmarked(item.text)] };
-  const start = item.text.slice(0, BULK_CHARACTERS);
+  if (item.kind !== 'notice') return { main: item.text, words: [plainText(item.text)] };
+  const start = item.text.slice(0, OUTPUT_CHARACTERS);
   return {
     main: [item.label, item.text].filter(Boolean).join('\n'),
     words: item.notice === 'shell' || item.notice === 'command' ? [start] : [],
-    bulk: () => (item.notice === 'output' ? start : ''),
+    toolOutput: () => (item.notice === 'output' ? start : ''),
   };
 }

@@ -1,9 +1,9 @@
 import type { Session } from '../archive/archive.ts';
-import type { Item, ToolCall } from '../model/transcript.ts';
+import type { Abandoned, Item, ToolCall, Turn } from '../model/transcript.ts';
 import { presentCall, type CallView } from './calls/present.ts';
 import { inertProse, type Prose } from './prose/prose.ts';
 
-/** A session's page and its Markdown show the same things, so each is worked out once. */
+/** Caches how calls and prose are shown, since a session's page and its Markdown need the same. */
 export class Views {
   private readonly calls = new Map<ToolCall, CallView>();
   private readonly texts = new Map<string, Prose>();
@@ -21,6 +21,16 @@ export class Views {
     this.texts.set(text, prose);
     return prose;
   }
+}
+
+export interface TurnItem {
+  item: Item;
+  abandoned: Abandoned | undefined;
+}
+
+/** The turns' items in order, each with the abandoned branch that it is on, if any. */
+export function turnItems(turns: Turn[]): TurnItem[] {
+  return turns.flatMap(({ items, abandoned }) => items.map((item) => ({ item, abandoned })));
 }
 
 /** Who an item is from. In a subagent's thread, the prompts are the assistant's. */

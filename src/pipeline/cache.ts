@@ -5,7 +5,7 @@ import { codeVersion } from '../util/package.ts';
 
 const CHECKSUM_LENGTH = 32;
 
-/** Values by name, kept between runs. One that is damaged, or from other inputs, reads as empty. */
+/** A map that is kept between runs. A damaged cache, or one from other inputs, reads as empty. */
 export class Cache<T> {
   private readonly salt: string;
   private readonly saved: string;

@@ -1,7 +1,7 @@
 import type { Workers } from './workers/workers.ts';
 import type { Workspace } from './workspace.ts';
 
-/** How the pipeline tells of its work. Only the command line prints. */
+/** How the pipeline reports progress and warnings. Only the command line prints. */
 export interface Reporter {
   /** Starts a stage, and gives the function to call as each of its steps ends. */
   stage: (name: string, steps?: number) => () => void;

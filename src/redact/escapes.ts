@@ -1,7 +1,7 @@
 // Markdown, HTML and URLs spell punctuation in ways that hide a secret until it is displayed.
 import { SEPARATOR, type Span } from './spans.ts';
 
-/** Escaped quotes and slashes belong to JSON in a string, which every rule reads as it stands. */
+/** Escaped quotes and slashes are left out: every rule already reads them, as JSON in a string. */
 const ESCAPES =
   /\\{1,8}[!#-&(-.:-@[\]^_{-~]|%(?:2[267]|3[AD]|40)|&(?:quot|#(?:3[3-9]|4[0-7]|5[89]|6[0-4]|95));/g;
 
@@ -20,7 +20,7 @@ const isBreak = (character: string) => character === '\n' || character === SEPAR
 /** The lines of a batch that hold an escape, as they are displayed. Few do, so this is cheap. */
 export class EscapedLines {
   readonly text: string;
-  /** From each of these places on, `text` is a copy of the batch. */
+  /** The stretches of `text` that were copied from the batch: where each starts in both. */
   readonly #copies: { at: number; source: number }[] = [];
 
   constructor(batch: string) {

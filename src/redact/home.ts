@@ -6,7 +6,7 @@ const NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_.@-]{0,62}[\p{L}\p{M}\p
 const USER = String.raw`(?!(?:Shared|Public|Default|linuxbrew)\b)${NAME}`;
 const MOUNT = '(?:(?:/mnt|/cygdrive)?/[a-z](?=/Users)|/System/Volumes/Data|/var|/usr|/export)';
 
-/** Each form is the text before and after a folder's name, which is the cheap part to look for. */
+/** Each form is matched outwards from `Users`, `home` or `root`, which are cheap to search for. */
 const FORMS = [
   // C:\Users\Jane Doe\, where only the next backslash shows that a space is part of the name.
   form(

@@ -3,7 +3,6 @@ import type { SessionContent } from '../model/records.ts';
 import { count, type Counts } from '../util/collections.ts';
 import { cleanText } from '../util/text.ts';
 import { KnownSecrets } from './known-secrets.ts';
-import { secretNamed } from './layers/names.ts';
 import { countMarkers, marker } from './marker.ts';
 import { replaceFindings, Scanner } from './scanner.ts';
 import { SEPARATOR } from './spans.ts';
@@ -17,10 +16,10 @@ export type Redacted<T> = T & { readonly [redacted]: true };
 /** Small enough to stay in the processor's cache while every rule reads it. */
 const BATCH_LENGTH = 128_000;
 
-/** A marker can bare a secret that touched it, so changed text is scanned again until it rests. */
+/** Redacting one secret can expose its neighbour, so changed text is scanned again until stable. */
 const MAX_ROUNDS = 5;
 
-/** Cleaning joins a token to the word before its colour code, so tokens are learnt from this. */
+/** Cleaning would join a token to the word before its colour code. This keeps the two apart. */
 function spaceOut(text: string): string {
   return cleanText(text.replace(/[\0-\x08\x0b\x0c\x0e-\x1f]/g, ' $&'));
 }
@@ -48,6 +47,10 @@ export class Redactor {
     this.#scanner = new Scanner(options);
   }
 
+  async text(text: string): Promise<string> {
+    return (await this.texts([text])).join('');
+  }
+
   async texts(texts: string[]): Promise<string[]> {
     const changes = await this.#changesTo(new Set(texts), new KnownSecrets());
     return texts.map((text) => this.#counted(text, changes.get(text)));
@@ -60,7 +63,9 @@ export class Redactor {
   ): Promise<Redacted<SessionContent>> {
     const texts = new Set<string>();
     rewriteSession(content, (text, name) => {
-      const kept = name === undefined ? text : this.#redactByName(name, text, known);
+      const named = this.#scanner.secretByName(name, text);
+      if (named) known.learn(named.secret, named.kind);
+      const kept = named ? this.#counted(text, marker(named.kind)) : text;
       texts.add(kept);
       return kept;
     });
@@ -78,17 +83,6 @@ export class Redactor {
       return text;
     });
     return batchesOf([...texts]).some((batch) => this.#scanner.repeats(batch, known).length > 0);
-  }
-
-  /** An argument called `password` is one. Several lines are a document, and are scanned. */
-  #redactByName(name: string, value: string, known: KnownSecrets): string {
-    const secret = secretNamed(name);
-    if (!secret) return value;
-    const text = cleanText(value).trim();
-    if (text.includes('\n') || !secret.accepts(text)) return value;
-    if (this.#scanner.notAllowed(text, [{ start: 0, end: text.length }]).length === 0) return value;
-    known.learn(text, secret.kind);
-    return this.#counted(value, marker(secret.kind));
   }
 
   /** What each text becomes, for those that change. */

@@ -1,10 +1,12 @@
 import type { RedactionOptions } from '../config/schema.ts';
+import { cleanText } from '../util/text.ts';
 import { EscapedLines } from './escapes.ts';
 import { findHomeFolders } from './home.ts';
 import type { KnownSecrets } from './known-secrets.ts';
 import { anyWordOf, findPattern, findWords } from './layers/custom.ts';
 import { findEmails } from './layers/emails.ts';
 import { findNamedValues } from './layers/named-values.ts';
+import { secretNamed } from './layers/names.ts';
 import { findPrivateKeys } from './layers/private-keys.ts';
 import { findShapes } from './layers/shapes.ts';
 import { findTokens } from './layers/tokens.ts';
@@ -22,10 +24,10 @@ import {
 
 type Layer = (batch: string) => Finding[] | Promise<Finding[]>;
 
-/** What no finding removes: markers, so a second scan changes nothing, and the line count. */
+/** Never redacted: markers, so a second scan changes nothing, and line ends, so no line moves. */
 const KEPT = new RegExp(String.raw`${MARKERS.source}|[\0\r\n]+`, 'g');
 
-/** The most specific first, since the first to find a secret names it. */
+/** The most specific layers come first, since the first to find a secret gives it its kind. */
 function layersFor({ emails, words, patterns }: RedactionOptions): Layer[] {
   const layers: Layer[] = [findPrivateKeys, findTokens, findShapes, findNamedValues];
   if (emails) layers.push(findEmails);
@@ -60,7 +62,16 @@ export class Scanner {
     return (await this.#findIn(batch)).concat(this.notAllowed(batch, hidden));
   }
 
-  /** Finds the repeats of known secrets. */
+  /** The value of an argument called `password` is a secret, unless it has several lines. */
+  secretByName(name: string | undefined, value: string) {
+    const named = name === undefined ? undefined : secretNamed(name);
+    if (!named) return undefined;
+    const secret = cleanText(value).trim();
+    if (secret.includes('\n') || !named.accepts(secret)) return undefined;
+    const isAllowed = this.notAllowed(secret, [{ start: 0, end: secret.length }]).length === 0;
+    return isAllowed ? undefined : { kind: named.kind, secret };
+  }
+
   repeats(batch: string, known: KnownSecrets): Finding[] {
     if (known.isEmpty) return [];
     const lines = new EscapedLines(batch);

@@ -34,7 +34,7 @@ export function literally(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
-/** Sorts findings and joins those that overlap. Of two that start together, the first names both. */
+/** Sorts findings and joins those that overlap. A joined finding keeps the kind of the first. */
 export function merge(findings: Finding[]): Finding[] {
   const merged: Finding[] = [];
   for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
@@ -45,20 +45,20 @@ export function merge(findings: Finding[]): Finding[] {
   return merged;
 }
 
-/** Drops the spans that lie wholly inside a shelter. Shelters are in order and apart. */
-export function notInside<S extends Span>(spans: S[], shelters: Span[]): S[] {
-  if (shelters.length === 0) return spans;
+/** Drops the spans that lie wholly inside an exclusion. Exclusions are sorted, with no overlaps. */
+export function notInside<S extends Span>(spans: S[], exclusions: Span[]): S[] {
+  if (exclusions.length === 0) return spans;
   let next = 0;
   return spans
     .toSorted((a, b) => a.start - b.start)
     .filter(({ start, end }) => {
-      while ((shelters[next]?.end ?? Infinity) <= start) next += 1;
-      const shelter = shelters[next];
-      return !shelter || start < shelter.start || end > shelter.end;
+      while ((exclusions[next]?.end ?? Infinity) <= start) next += 1;
+      const exclusion = exclusions[next];
+      return !exclusion || start < exclusion.start || end > exclusion.end;
     });
 }
 
-/** Cuts the holes out of findings. Both are in order and apart. */
+/** Cuts the holes out of findings. Each list must be sorted, with no overlaps. */
 export function subtract(findings: Finding[], holes: Span[]): Finding[] {
   const pieces: Finding[] = [];
   let next = 0;
@@ -74,7 +74,7 @@ export function subtract(findings: Finding[], holes: Span[]): Finding[] {
   return pieces;
 }
 
-/** Spans are in order and apart. */
+/** The spans must be sorted, with no overlaps. */
 export function replaceSpans<S extends Span>(
   text: string,
   spans: S[],

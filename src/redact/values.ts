@@ -10,7 +10,7 @@ const STAND_IN_WORD =
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])/g;
 
 /** A stretch of one case, or of digits. In generated text they average two characters. */
-const SYLLABLE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+const CHARACTER_RUN = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 
 const SAMPLE_LENGTH = 256;
 
@@ -21,7 +21,7 @@ export function looksRandom(value: string, maxWordShare = 0.6): boolean {
   if (new Set(characters).size < 6) return false;
   if (/[\da-f]{16}/i.test(characters) && /\d/.test(characters)) return true;
   if (/[a-z\d]{20}|[A-Z\d]{20}/.test(sample) && /\d[A-Za-z]+\d/.test(sample)) return true;
-  if (characters.length < (sample.match(SYLLABLE)?.length ?? 0) * 3) return true;
+  if (characters.length < (sample.match(CHARACTER_RUN)?.length ?? 0) * 3) return true;
   const words = (sample.match(WORD) ?? []).filter(isPronounceable);
   return words.join('').length < characters.length * maxWordShare;
 }
@@ -53,7 +53,7 @@ const CHOICES = /^[a-z\d]{1,8}(?:\/[a-z\d]{1,8})+$|^[A-Z\d]{1,8}(?:\/[A-Z\d]{1,8
 /** `Ed25519PrivateKey` and its like are what stands beside a secret's name in code. */
 const SECRET_WORD = /Key|Token|Secret|Pass|Auth/;
 
-/** By chance a long random value has few changes, but then its letters give it away. */
+/** A long random value may seldom change case by chance, but its rare letters give it away. */
 function isUnlikeWords(sample: string, changes: number): boolean {
   const countOf = (letters: RegExp) => sample.match(letters)?.length ?? 0;
   const odds = 2 * countOf(/[jqxz]/gi) + countOf(/[kvwy]/gi) - countOf(/[aeinorst]/gi);
@@ -74,6 +74,11 @@ export function isGenerated(value: string): boolean {
   const weight = SECRET_WORD.test(sample) ? 0.8 : 0.3;
   const lead = changes - letters * weight - separators / 2;
   return (changes >= 3 && lead > sample.length * 0.02) || isUnlikeWords(sample, changes);
+}
+
+/** Whether a value could be a machine's token, and not a word. */
+export function looksLikeToken(value: string): boolean {
+  return hasLettersAndDigits(value) || (value.length >= 16 && looksRandom(value));
 }
 
 export function hasLettersAndDigits(value: string): boolean {

@@ -7,18 +7,18 @@ export type Rewrite = (text: string, name?: string) => string;
 
 type Visit = (value: Json, rewrite: Rewrite, name?: string) => Json;
 
-/** Our own field names and types look like this, and no team's word may change them. */
+/** The store's own type names look like this, and no team's word may change them. */
 const LABEL = /^[A-Za-z][A-Za-z_-]{0,27}$/;
 
 const fixed: Visit = (value) => value;
 
 const label: Visit = (value, rewrite) =>
-  typeof value === 'string' && LABEL.test(value) ? value : data(value, rewrite);
+  typeof value === 'string' && LABEL.test(value) ? value : rewriteData(value, rewrite);
 
 /** Anything that a person, a model or a tool wrote: keys are text too. */
-const data: Visit = (value, rewrite, name) => {
+export const rewriteData: Visit = (value, rewrite, name) => {
   if (typeof value === 'string') return rewrite(value, name);
-  if (Array.isArray(value)) return value.map((item) => data(item, rewrite, name));
+  if (Array.isArray(value)) return value.map((item) => rewriteData(item, rewrite, name));
   if (typeof value === 'number' && name !== undefined && /pass/i.test(name)) {
     const rewritten = rewrite(String(value), name);
     return rewritten === String(value) ? value : rewritten;
@@ -29,7 +29,7 @@ const data: Visit = (value, rewrite, name) => {
   const renamed = new Map<string, string>();
   for (const [key, child] of Object.entries(value)) {
     const childName = key === 'value' && typeof pairName === 'string' ? pairName : key;
-    if (child !== undefined) value[key] = data(child, rewrite, childName);
+    if (child !== undefined) value[key] = rewriteData(child, rewrite, childName);
     const newKey = rewrite(key);
     if (newKey !== key) renamed.set(key, newKey);
   }
@@ -51,15 +51,15 @@ function withRenamedKeys(object: JsonObject, renamed: Map<string, string>): Json
   return Object.fromEntries(entries);
 }
 
-/** An object of ours, or a list of them. A field that is not listed is data. */
+/** Visits an object whose keys are ours, or a list of them. An unlisted field is free text. */
 function fields(listed: Record<string, Visit>): Visit {
   const visits = new Map(Object.entries(listed));
   const visit: Visit = (value, rewrite) => {
     if (Array.isArray(value)) return value.map((item) => visit(item, rewrite));
-    if (!isObject(value)) return data(value, rewrite);
+    if (!isObject(value)) return rewriteData(value, rewrite);
     for (const key in value) {
       const child = value[key];
-      if (child !== undefined) value[key] = (visits.get(key) ?? data)(child, rewrite);
+      if (child !== undefined) value[key] = (visits.get(key) ?? rewriteData)(child, rewrite);
     }
     return value;
   };
@@ -73,7 +73,7 @@ function allFixed(...names: string[]): Record<string, Visit> {
 /** A hunk is read as the document it shows: one text, without the signs. */
 const patchLines: Visit = (lines, rewrite) => {
   const isLine = (line: Json): line is string => typeof line === 'string' && !line.includes('\n');
-  if (!Array.isArray(lines) || !lines.every(isLine)) return data(lines, rewrite);
+  if (!Array.isArray(lines) || !lines.every(isLine)) return rewriteData(lines, rewrite);
   const signs = lines.map((line) => (/^[ +-]/.test(line) ? line.charAt(0) : ''));
   const text = lines.map((line, index) => line.slice(signs[index]?.length)).join('\n');
   const rewritten = rewrite(text);
@@ -87,7 +87,7 @@ const blocks: Visit = fields({
   content: (value, rewrite) => blocks(value, rewrite),
 });
 
-const record: Visit = fields({
+export const rewriteRecord: Visit = fields({
   ...allFixed('key', 'uuid', 'parentUuid', 'logicalParentUuid', 'leafUuid', 'timestamp'),
   ...allFixed('sessionId', 'requestSessionId', 'forkedFrom', 'sessionKind', 'operation'),
   ...allFixed('continuedInSessionId', 'parentSessionId', 'parentLastUuid', 'runId'),
@@ -102,7 +102,7 @@ const record: Visit = fields({
   data: fields({
     type: label,
     agentId: fixed,
-    message: (value, rewrite) => record(value, rewrite),
+    message: (value, rewrite) => rewriteRecord(value, rewrite),
   }),
   toolUseResult: fields({
     ...allFixed('agentId', 'runId', 'originalFileAfter', 'file'),
@@ -114,15 +114,8 @@ const record: Visit = fields({
   }),
 });
 
-export function rewriteRecord(stored: JsonObject, rewrite: Rewrite): void {
-  record(stored, rewrite);
-}
-
-/** For JSON of any shape. */
-export const rewriteData: (value: Json, rewrite: Rewrite) => Json = data;
-
 /** Rewrites in place. */
 export function rewriteSession(session: SessionContent, rewrite: Rewrite): void {
-  for (const thread of threadsOf(session)) record(thread as unknown as Json, rewrite);
+  for (const thread of threadsOf(session)) rewriteRecord(thread as unknown as Json, rewrite);
   for (const [file, text] of session.outputs) session.outputs.set(file, rewrite(text));
 }

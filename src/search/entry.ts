@@ -2,7 +2,7 @@
 
 /** The unit of a hit: a message, a title, or a section of a document. */
 export interface Passage {
-  /** Its route, with its anchor. */
+  /** The passage's route, with its anchor. */
   href: string;
   /** Who spoke, or what it is: "Claude", "Bash", "Title". */
   label: string;
@@ -10,7 +10,7 @@ export interface Passage {
   text: string;
 }
 
-/** What hits are grouped under. */
+/** The session, note or artefact that hits are grouped under. */
 export interface Subject {
   href: string;
   title: string;

@@ -28,7 +28,7 @@ export function inOrder<Found extends Hit>(hits: Found[], order: Order): Found[]
   return hits.toSorted((a, b) => (order === 'relevance' && b.score - a.score) || byDate(b, a));
 }
 
-/** Each group stands where its first hit did. */
+/** Groups hits by subject. The groups are in the order of their first hits. */
 export function bySubject(hits: Hit[]): [Subject, Hit[]][] {
   return [...groupBy(hits, ({ subject }) => subject.href).values()].flatMap((group) =>
     group[0] ? [[group[0].subject, group] satisfies [Subject, Hit[]]] : [],

@@ -1,11 +1,11 @@
-// The one judge of whether a text answers a query. Runs in browsers too.
+// The only code that decides whether a text matches a query. Runs in browsers too.
 import { canBePrefix, fold, foldedWords, wordsOf, type Span, type Word } from './words.ts';
 
 /** Words that must stand side by side: a quoted phrase, or something like `src/app.ts`. */
 export interface Term {
   words: string[];
-  /** Its last word may be the start of a longer one. */
-  isOpen: boolean;
+  /** The term's last word may be the start of a longer word. */
+  isPrefix: boolean;
 }
 
 export type Query = Term[];
@@ -23,23 +23,23 @@ export interface Match {
 const LONGEST_QUERY = 500;
 export const QUERY_ADVICE = `Type words or numbers, up to ${LONGEST_QUERY} characters.`;
 
-/** Empty when it has no word, or is too long. */
+/** The query is empty when the text has no word, or is too long. */
 export function parseQuery(typed: string): Query {
   if (typed.length > LONGEST_QUERY) return [];
   return [...typed.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)].flatMap(([piece, quoted]) => {
     const words = foldedWords(piece);
     const last = words.at(-1);
-    return last === undefined ? [] : { words, isOpen: quoted === undefined && canBePrefix(last) };
+    return last === undefined ? [] : { words, isPrefix: quoted === undefined && canBePrefix(last) };
   });
 }
 
-function occurrences({ words: wanted, isOpen }: Term, words: Word[]): Span[] {
+function occurrences({ words: wanted, isPrefix }: Term, words: Word[]): Span[] {
   const last = wanted.length - 1;
   const spans: Span[] = [];
   words.forEach(({ start }, at) => {
     const isHere = wanted.every((word, offset) => {
       const found = words[at + offset]?.folded;
-      return isOpen && offset === last ? found?.startsWith(word) : found === word;
+      return isPrefix && offset === last ? found?.startsWith(word) : found === word;
     });
     if (isHere) spans.push({ start, end: words[at + last]?.end ?? start });
   });
@@ -64,21 +64,23 @@ export function matchText(query: Query, text: string): Match | undefined {
 
   const words = wordsOf(text);
   const byTerm = query.map((term) => occurrences(term, words));
-  const phrases = occurrences({ words: wanted, isOpen: false }, words);
+  const phrases = occurrences({ words: wanted, isPrefix: false }, words);
   // Marking every "the" would hide the words that matter.
-  const telling = byTerm.filter((_, at) => query[at]?.isOpen || query[at]?.words.length !== 1);
+  const significant = byTerm.filter(
+    (_, at) => query[at]?.isPrefix || query[at]?.words.length !== 1,
+  );
   const rarest = (spans: Span[][]) => spans.toSorted((a, b) => a.length - b.length)[0]?.[0];
   const first = rarest(byTerm);
   if (!first) return undefined;
 
   const isPhrase = phrases.length > 0;
-  const loose = (telling.length > 0 ? telling : byTerm).flat();
+  const loose = (significant.length > 0 ? significant : byTerm).flat();
   const spans = merged(isPhrase && query.length > 1 ? phrases : loose);
   // Below 1, and higher the more of the text is about the query.
   const density = spans.length / (spans.length + 1 + words.length / 100);
   return {
     spans,
-    focus: phrases[0] ?? rarest(telling) ?? first,
+    focus: phrases[0] ?? rarest(significant) ?? first,
     isPhrase,
     score: Number(isPhrase) + density,
   };

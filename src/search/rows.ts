@@ -8,10 +8,10 @@ export interface Row {
   /** Short labels that stand out, such as "Fork". */
   marks?: string[];
   facts: string[];
-  /** What each filter finds it under. */
+  /** The row's values for each filter. */
   facets?: Record<string, string[]>;
   day?: string | undefined;
-  /** An abbreviation, such as a commit's, that the whole thing starts with. */
+  /** A short form, such as a commit's short hash. Any typed word that starts with it matches. */
   abbreviation?: string;
 }
 

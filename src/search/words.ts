@@ -84,7 +84,7 @@ export function indexKeys(words: string[]): string[] {
   return words
     .filter((word) => !COMMON.has(word))
     .map((word) => {
-      // Cut first, so that half a character, which Pagefind refuses, goes with the marks.
+      // Cut first, so that the filter removes a split surrogate pair, which Pagefind refuses.
       const start = word.slice(0, LONGEST_KEY);
       return (/\W/.test(start) ? start.replace(/[^\p{L}\p{N}]/gu, '') : start).padEnd(
         SHORTEST_PREFIX,

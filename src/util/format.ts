@@ -46,7 +46,7 @@ export function shortId(id: string): string {
   return id.slice(0, 8);
 }
 
-/** A printed log leaves out the prompt that started it. */
+/** Zero has its own wording, because a printed log leaves out the prompt that started it. */
 export function promptCount(prompts: number): string {
   return prompts === 0 ? 'No prompt recorded' : plural(prompts, 'prompt');
 }

@@ -43,7 +43,7 @@ export function holdsPath(directory: string, path: string, isWindows: boolean): 
     : isAtOrBelow(directory, path);
 }
 
-/** One word to a POSIX shell. A leading `~/` stays outside the quotes, where it still expands. */
+/** Quotes a path for a POSIX shell. A leading `~/` stays unquoted, so that it still expands. */
 export function quotePath(path: string): string {
   const [, home = '', rest = ''] = /^(~(?:\/|$))?(.*)$/s.exec(path) ?? [];
   const word = /^[\w./:+-]*$/.test(rest) ? rest : `'${rest.replaceAll("'", "'\\''")}'`;

@@ -1,6 +1,6 @@
 // Dates as people type them. Days are UTC days, as on every page.
 
-/** Milliseconds since 1970. The end is not part of it. */
+/** In milliseconds since 1970. `end` is exclusive. */
 export interface Period {
   start: number;
   end: number;
@@ -39,7 +39,7 @@ function dayBefore(now: Date, amount: number, unit: string): Period {
   return { start, end: start + DAY };
 }
 
-/** Undefined for what is no date, or could be two, like 03/04/2026. */
+/** Undefined for text that is not a date, or is ambiguous, like 03/04/2026. */
 export function parsePeriod(typed: string, now = new Date()): Period | undefined {
   const text = typed
     .toLowerCase()

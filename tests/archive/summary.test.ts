@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { rowOf } from '../../src/emit/pages/session-list.ts';
+import { rowOf } from '../../src/emit/pages/lists.ts';
 import { readArchive } from '../../src/pipeline/load/load.ts';
 import { ingested, readBack, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';

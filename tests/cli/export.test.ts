@@ -4,7 +4,7 @@ import sqlite from 'node-sqlite3-wasm';
 import { beforeAll, expect, test } from 'vitest';
 import { contextOf } from '../../src/archive/context.ts';
 import { openSession } from '../../src/archive/open.ts';
-import { briefMarkdown } from '../../src/emit/brief/write.ts';
+import { briefMarkdown } from '../../src/emit/brief.ts';
 import { exportSqlite } from '../../src/pipeline/export/sqlite.ts';
 import { exportVault } from '../../src/pipeline/export/vault.ts';
 import { readArchive } from '../../src/pipeline/load/load.ts';

@@ -2,9 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { familiesOf } from '../../src/archive/lineage/families.ts';
 import { drawDiagram } from '../../src/emit/diagram/draw.ts';
-import { toDot } from '../../src/emit/lineage/dot.ts';
-import { toMermaid } from '../../src/emit/lineage/mermaid.ts';
-import { toTextTree } from '../../src/emit/lineage/tree.ts';
+import { toDot, toMermaid, toTextTree } from '../../src/emit/lineage/formats.ts';
 import { relative, tree } from '../archive/lineage/relatives.ts';
 
 const TITLES = [

@@ -8,8 +8,7 @@ import { quotePath } from '../../util/paths.ts';
 import { shownPath } from '../command-line.ts';
 import { addCommand, outOption, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';
-import { counted, printSummary } from '../summary.ts';
-import { print, TerminalReporter } from '../terminal.ts';
+import { formatCounts, print, printSummary, TerminalReporter } from '../terminal.ts';
 
 interface AuditFlags extends RootFlags {
   out?: string;
@@ -32,9 +31,9 @@ function findingLines({ store, site }: AuditReport): string[] {
 }
 
 function printReport(report: AuditReport, flags: AuditFlags): void {
-  const { store, site, redactions } = report;
+  const { store, site } = report;
   const kinds: Counts = new Map();
-  for (const counts of redactions.values())
+  for (const counts of store.redactions.values())
     for (const [kind, amount] of counts) count(kinds, kind, amount);
   const findings = findingLines(report);
   const shown = flags.debug ? findings : findings.slice(0, FINDINGS_SHOWN);
@@ -42,7 +41,7 @@ function printReport(report: AuditReport, flags: AuditFlags): void {
 
   printList(
     'Redacted, by session',
-    [...redactions].map(([id, counts]) => `${id}  ${counted(counts)}`),
+    [...store.redactions].map(([id, counts]) => `${id}  ${formatCounts(counts)}`),
   );
   printList('Still suspicious', shown);
   printSummary([
@@ -51,7 +50,7 @@ function printReport(report: AuditReport, flags: AuditFlags): void {
       'Images',
       `${formatNumber(store.images)} in the store and ${formatNumber(site.images)} in the site could not be scanned`,
     ],
-    ['Redactions', counted(kinds)],
+    ['Redactions', formatCounts(kinds)],
     ['Findings', formatNumber(findings.length)],
   ]);
   if (findings.length === 0) return;

@@ -4,8 +4,7 @@ import { formatBytes, plural } from '../../util/format.ts';
 import { commandLine, shownPath } from '../command-line.ts';
 import { addCommand, outOption, withSiteOptions, type SourceFlags } from '../options.ts';
 import { withRun } from '../run.ts';
-import { ingestLines, printSummary } from '../summary.ts';
-import { print } from '../terminal.ts';
+import { ingestLines, print, printSummary } from '../terminal.ts';
 
 interface BuildFlags extends SourceFlags {
   ingest: boolean;
@@ -38,7 +37,7 @@ export function addBuild(program: Command): void {
           ],
           ['Size', `${formatBytes(totalBytes(sizes))} in ${plural(sizes.size, 'file')}`],
         ]);
-        // Part of the summary, so that no number of earlier warnings can hide them.
+        // Printed with the summary, because the reporter stops showing warnings after a limit.
         for (const excess of excesses) print(`\nWarning: ${excess}`);
         if (settings.isExample) {
           print(

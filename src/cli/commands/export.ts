@@ -4,8 +4,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { StemmaError } from '../../util/errors.ts';
 import { withHome } from '../../util/files.ts';
 import { formatNumber, plural } from '../../util/format.ts';
-import { FILTER_NAMES, withFilterOptions, type FilterFlags } from '../filters.ts';
-import { addCommand } from '../options.ts';
+import { addCommand, FILTER_NAMES, withFilterOptions, type FilterFlags } from '../options.ts';
 import { withArchive } from '../run.ts';
 import { print } from '../terminal.ts';
 
@@ -28,8 +27,8 @@ function parseSize(text: string): number {
   throw new InvalidArgumentError(`Give ${BRIEF_BYTES.least} bytes or more, as in 4000 or 4k.`);
 }
 
-/** What is wrong with a combination, beyond the pairs of flags that conflict. */
-function misuse(id: string | undefined, flags: ExportFlags): string | undefined {
+/** What is wrong with this mix of flags, beyond the pairs that Commander knows to conflict. */
+function usageError(id: string | undefined, flags: ExportFlags): string | undefined {
   const isWhole = flags.all ?? flags.sqlite !== undefined;
   const filter = FILTER_NAMES.find((name) => flags[name] !== undefined);
   if (id === undefined && flags.brief) return "--brief needs a session's id";
@@ -88,7 +87,7 @@ export function addExport(program: Command): void {
     )
     .option('--all', 'write every session that passes the filters, as an Obsidian vault');
   withFilterOptions(command).action((id: string | undefined, flags: ExportFlags) => {
-    const fault = misuse(id, flags);
+    const fault = usageError(id, flags);
     if (fault !== undefined) command.error(`error: ${fault}`);
     refuseFolder(flags.sqlite, 'archive.db');
     if (!flags.all) refuseFolder(flags.out, 'session.md');

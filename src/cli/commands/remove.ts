@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import type { Removal } from '../../pipeline/remove/remove.ts';
 import { plural } from '../../util/format.ts';
 import { shownPath } from '../command-line.ts';
-import { requireRoot } from '../mistakes.ts';
-import { addCommand, type RootFlags } from '../options.ts';
+import { addCommand, requireRoot, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';
 import { print } from '../terminal.ts';
 
@@ -14,15 +13,13 @@ Beyond Stemma's reach, and still holding it:
   Claude Code's own file, which is never changed. It will not be ingested again.
 If it held a secret, replace the secret. Then commit the store, and deploy again.`;
 
-function printStaying(heading: string, messages: string[]): void {
+function printRemaining(heading: string, messages: string[]): void {
   if (messages.length > 0) print(`\n${heading}, and stay unless you withdraw them too:`);
   for (const message of messages) print(`  ${message}`);
 }
 
-function report(
-  { id, message, records, fileCopies, quoting, onSameFile }: Removal,
-  dryRun: boolean,
-): void {
+function printRemoval(removal: Removal, dryRun: boolean): void {
+  const { id, message, records, fileCopies, quoting, onSameFile } = removal;
   const subject = message === undefined ? `session ${id}` : `message ${message} of session ${id}`;
   print(
     records.size === 0
@@ -32,8 +29,8 @@ function report(
   for (const [session, amount] of records) print(`  ${session}  ${plural(amount, 'record')}`);
   for (const [session, amount] of fileCopies)
     print(`  ${session}  ${plural(amount, 'later copy', 'later copies')} of its file`);
-  printStaying('These messages repeat its words', quoting);
-  printStaying('These calls may show parts of the same file', onSameFile);
+  printRemaining('These messages repeat its words', quoting);
+  printRemaining('These calls may show parts of the same file', onSameFile);
 }
 
 export function addRemove(program: Command): void {
@@ -47,7 +44,7 @@ export function addRemove(program: Command): void {
         const { build } = await import('../../pipeline/build/build.ts');
         const removal = await withdrawTarget(run, target, dryRun);
         run.reporter.clear();
-        report(removal, dryRun);
+        printRemoval(removal, dryRun);
         print(BEYOND_REACH);
         for (const site of removal.sites) {
           const { out } = await build(run, { ...site, ingest: false, sources: [] });

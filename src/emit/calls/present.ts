@@ -9,16 +9,18 @@ import { shorten } from '../../util/text.ts';
 import { presentChange } from './changes.ts';
 
 export interface CallView extends Pick<Action, 'label' | 'status' | 'outcome'> {
-  /** What it acted on, in one short line: a command, a path, a pattern. */
+  /** What the call acted on, in one short line: a command, a path, a pattern. */
   subject: string;
-  /** Part of the story, like a plan, a question or a subagent, so never folded into a run. */
+  /** A plan, a question or a subagent: never folded away with the calls around it. */
   prominent: boolean;
   blocks: Block[];
 }
 
-/** What a kind of action adds to the fields that all have. */
+/** What one kind of action adds to, or overrides in, the fields that every action has. */
 export interface Presentation extends Partial<Pick<Action, 'status' | 'outcome' | 'output'>> {
-  subject: string | { path: string };
+  /** One of these two names what the call acted on. A path is shown from the launch directory. */
+  subject?: string;
+  path?: string;
   /** Shown before the remaining inputs and the output. */
   lead?: Block[];
 }
@@ -33,7 +35,7 @@ function shortPath(path: string): string {
   return `…${end.slice(Math.max(end.indexOf('/'), 0)).toWellFormed()}`;
 }
 
-/** Short values as one table; each long one as a block, where its lines can be read. */
+/** Short inputs go in one table. Each long input gets a block, where its lines can be read. */
 function inputBlocks(inputs: [string, Json | undefined][]): Block[] {
   const fields: [string, string][] = [];
   const long: Block[] = [];
@@ -122,10 +124,7 @@ function presentationOf(action: Action, directory: string | null): Presentation 
     case 'run':
       return presentRun(action, directory);
     case 'read':
-      return {
-        subject: { path: action.path ?? '' },
-        outcome: action.lines && describeLines(action.lines),
-      };
+      return { path: action.path ?? '', outcome: action.lines && describeLines(action.lines) };
     case 'change':
       return presentChange(action, directory);
     case 'search':
@@ -148,7 +147,8 @@ function presentationOf(action: Action, directory: string | null): Presentation 
     }
     case 'other': {
       const { subject, url } = action;
-      return { subject, lead: url ? [{ type: 'links', links: [{ title: url, url }] }] : [] };
+      const lead: Block[] = url ? [{ type: 'links', links: [{ title: url, url }] }] : [];
+      return typeof subject === 'string' ? { subject, lead } : { path: subject.path, lead };
     }
   }
 }
@@ -157,15 +157,8 @@ function presentationOf(action: Action, directory: string | null): Presentation 
 export function presentCall(action: Action, directory: string | null): CallView {
   const { kind, label } = action;
   const shown = presentationOf(action, directory);
-  const {
-    lead = [],
-    status = action.status,
-    outcome = action.outcome,
-    output = action.output,
-  } = shown;
-  const path = typeof shown.subject === 'string' ? undefined : shown.subject.path;
-  const whole =
-    typeof shown.subject === 'string' ? shown.subject : pathFrom(directory, shown.subject.path);
+  const { path, lead = [], status = action.status, outcome = action.outcome } = shown;
+  const whole = path === undefined ? (shown.subject ?? '') : pathFrom(directory, path);
   const subject = shorten(path === undefined ? whole : shortPath(whole), SUBJECT_LENGTH);
   // A file's path is listed among the inputs only where the subject had to shorten it.
   const repeated = kind !== 'other' && subject === whole ? path : undefined;
@@ -176,6 +169,6 @@ export function presentCall(action: Action, directory: string | null): CallView 
     ...(outcome && { outcome }),
     status,
     prominent: kind === 'plan' || kind === 'ask' || kind === 'delegate',
-    blocks: [...lead, ...inputBlocks(inputs), ...output],
+    blocks: [...lead, ...inputBlocks(inputs), ...(shown.output ?? action.output)],
   };
 }

@@ -1,4 +1,4 @@
-// The line that sums up a run of calls.
+// The line that sums up several consecutive tool calls.
 import { NO_CALL, pathsOf, type Action } from '../../model/actions.ts';
 import { groupBy } from '../../util/collections.ts';
 import { formatNumber, plural } from '../../util/format.ts';
@@ -11,7 +11,7 @@ const TROUBLES = ['failed', 'refused', 'interrupted', 'unanswered'] as const;
 
 type Activity = Action['kind'] | 'web' | 'attempt';
 
-/** A refused call did nothing, and a failed one read or changed no file; a failed command ran. */
+/** A refused call, or a failed read, change or to-do, is only an attempt. A failed command ran. */
 function activityOf(action: Action): Activity {
   const isWeb = action.kind === 'search' && action.onWeb;
   const activity =

@@ -2,8 +2,7 @@ import type { Family } from '../../archive/lineage/families.ts';
 import { routes, withBase } from '../../model/routes.ts';
 import { DIAGRAM_LIMITS, drawDiagram } from '../diagram/draw.ts';
 import type { Output, SiteSettings } from '../pages/types.ts';
-import { toDot } from './dot.ts';
-import { toMermaid } from './mermaid.ts';
+import { toDot, toMermaid } from './formats.ts';
 
 type DownloadFormat = 'mmd' | 'svg' | 'dot';
 
@@ -11,7 +10,7 @@ export function formatsOf({ members }: Family): DownloadFormat[] {
   return members.length <= DIAGRAM_LIMITS.trusted.maxNodes ? ['svg', 'mmd', 'dot'] : ['mmd', 'dot'];
 }
 
-/** Adds the files that an output's family pages offer. Drawing is slow, so reused outputs skip it. */
+/** Adds the downloads that family pages offer. Drawing is slow, so reused outputs skip this. */
 export async function withDownloads(
   output: Output,
   { origin = '', base }: SiteSettings,

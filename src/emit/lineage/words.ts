@@ -37,21 +37,21 @@ export const EDGE_WORDS = {
 } satisfies Record<string, EdgeWords>;
 
 interface EdgeWords {
-  /** Standing alone. */
+  /** The edge's name, as a heading or a badge. */
   name: string;
   /** On a line between two sessions. */
   label: string;
   /** Before the parent's title. */
   origin: string;
-  /** For the place at which the child leaves. */
+  /** The name of the message at which the child leaves its parent. */
   point: string;
-  /** At that place in the parent, before the child's title. */
+  /** Shown at that message in the parent, before the child's title. */
   departure: string;
 }
 
 export type EdgeKind = keyof typeof EDGE_WORDS;
 
-/** Without a direction, an edge cannot be said to be of any other kind. */
+/** An edge whose direction is unknown is only ever described as shared history. */
 export function edgeKind({ kind, directionKnown }: Parent): EdgeKind {
   return directionKnown ? kind : 'shared';
 }
@@ -77,20 +77,12 @@ const EVIDENCE: Record<Reason, string> = {
     'Both sessions hold the same messages, but nothing shows for certain that one was copied from the other, or which way.',
 };
 
-/** How an edge is known, as a sentence for the child's page. */
+/** The evidence for an edge, as a sentence for the child's page. */
 export function describeEvidence(reason: Reason): string {
   return EVIDENCE[reason];
 }
 
-// What every drawing of a family says, whatever its syntax.
-
 const TITLE_LENGTH = 60;
-
-export interface Edge {
-  from: number;
-  to: number;
-  parent: Parent;
-}
 
 export function boxTitle({ title, shortTitle = title }: Relative, length = TITLE_LENGTH): string {
   return shorten(cleanText(title.length > length ? shortTitle : title), length) || 'Untitled';
@@ -100,13 +92,4 @@ export function detailOf({ state, startedAt, prompts }: Relative): string {
   if (state === 'absent') return 'Not in the archive';
   if (state === 'withdrawn') return 'Withdrawn';
   return `${formatDate(startedAt)} · ${promptCount(prompts)}`;
-}
-
-/** The edges with both ends among the nodes, by index. */
-export function edgesOf(nodes: Relative[]): Edge[] {
-  const positions = new Map(nodes.map(({ id }, at) => [id, at]));
-  return nodes.flatMap(({ parent }, to) => {
-    const from = parent ? positions.get(parent.id) : undefined;
-    return parent && from !== undefined ? [{ from, to, parent }] : [];
-  });
 }

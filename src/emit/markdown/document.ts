@@ -1,3 +1,4 @@
+import type { Session } from '../../archive/archive.ts';
 import { wholeConversation, type HistoryEntry } from '../../archive/conversation.ts';
 import { citationOf } from '../../archive/notes/citation.ts';
 import type { FoundMessage } from '../../archive/notes/targets.ts';
@@ -5,18 +6,19 @@ import { homeOfSubagent, type OpenSession } from '../../archive/open.ts';
 import type { Parent } from '../../model/catalogue.ts';
 import type { Item, Subagent } from '../../model/transcript.ts';
 import { everyThread, itemsOf } from '../../transcript/transcript.ts';
-import { runsOf } from '../../util/collections.ts';
+import { compare, groupBy, runsOf } from '../../util/collections.ts';
+import { formatDate } from '../../util/format.ts';
 import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
-import { speakerOf, Views } from '../views.ts';
+import { speakerOf, turnItems, Views, type TurnItem } from '../views.ts';
 import { itemMarkdown, speakerHeading } from './items.ts';
 
 export interface MarkdownOptions {
   tools: boolean;
   thinking: boolean;
-  /** Puts its citation before each message. */
+  /** Puts a citation before each message. */
   cited?: boolean;
   /** Gives the title as an alias, by which Obsidian finds a note. */
   aliased?: boolean;
@@ -27,8 +29,8 @@ const BRANCH_OPENINGS = {
   resubmit: '**Abandoned branch.** This prompt was cancelled and sent again.',
 };
 
-/** `known` is the parent, if it is in the archive. */
-export function originLine(parent: Parent | null, known?: { id: string; title: string }): string {
+/** The line that says where a session came from. `known` is the parent, if the archive has it. */
+function originLine(parent: Parent | null, known?: { id: string; title: string }): string {
   if (!parent) return '';
   const name = known
     ? `[${escapeInline(known.title)}](${known.id}.md)`
@@ -36,16 +38,20 @@ export function originLine(parent: Parent | null, known?: { id: string; title: s
   return `${edgeWords(parent).origin} ${name}.`;
 }
 
+function entryOf(item: TurnItem, session: string): HistoryEntry {
+  return { ...item, session, departures: [] };
+}
+
 class DocumentWriter {
   /** The subagents that the document mentions, by id, with the session that holds each. */
-  private readonly agents = new Map<string, { agent: Subagent; session: string }>();
-  /** The anchor of the message that a part is written around. */
+  private readonly subagents = new Map<string, { agent: Subagent; session: string }>();
+  /** The anchor of the message that `around` was asked for, which is shown whatever its kind. */
   private focus: string | undefined;
 
   constructor(
     private readonly open: OpenSession,
     private readonly options: MarkdownOptions,
-    private readonly views: Views,
+    private readonly views = new Views(open.session.directory),
   ) {}
 
   write(): string {
@@ -61,46 +67,34 @@ class DocumentWriter {
     ];
     if (this.options.tools || session.lacksMain) {
       for (const agent of transcript.subagents)
-        this.agents.set(agent.agent, { agent, session: session.id });
+        this.subagents.set(agent.agent, { agent, session: session.id });
     }
-    // Writing one agent can add the agents that it started.
-    for (const { agent, session: home } of this.agents.values()) {
-      const said = itemsOf(agent).map((item) => ({
-        item,
-        abandoned: undefined,
-        session: home,
-        departures: [],
-      }));
+    // Writing one subagent can add the subagents that it started to this map.
+    for (const { agent, session: home } of this.subagents.values()) {
+      const entries = itemsOf(agent).map((item) => entryOf({ item, abandoned: undefined }, home));
       blocks.push(
         `# Subagent ${escapeInline(`${agent.agent}: ${agent.title}`)}`,
-        this.thread(said, agent.agent),
+        this.thread(entries, agent.agent),
       );
     }
     return `${joinBlocks(blocks)}\n`;
   }
 
-  /** One message, at any depth, and its neighbours in its thread. */
-  around({ item: { anchor }, agent }: FoundMessage, reach: number): string {
+  /** One message, even of a kind that the options hide, and its neighbours in its thread. */
+  around({ item: { anchor }, agent }: FoundMessage, radius: number): string {
     const { session, transcript } = this.open;
     const thread = everyThread(transcript).find((one) => one.agent === agent);
-    const said = (thread?.turns ?? [])
-      .flatMap(({ items, abandoned }) =>
-        items.map((item): HistoryEntry => ({
-          item,
-          abandoned,
-          session: session.id,
-          departures: [],
-        })),
-      )
-      .filter(({ item }) => item.anchor === anchor || this.isShown(item));
-    const at = said.findIndex(({ item }) => item.anchor === anchor);
-    const [start, end] = [Math.max(0, at - reach), Math.min(said.length, at + reach + 1)];
+    const entries = turnItems(thread?.turns ?? [])
+      .filter(({ item }) => item.anchor === anchor || this.isShown(item))
+      .map((entry) => entryOf(entry, session.id));
+    const at = entries.findIndex(({ item }) => item.anchor === anchor);
+    const [start, end] = [Math.max(0, at - radius), Math.min(entries.length, at + radius + 1)];
     this.focus = anchor;
     const where = agent === undefined ? '' : ` in subagent ${escapeInline(agent)}`;
     return `${joinBlocks([
       `# ${escapeInline(session.title)}`,
-      `Messages ${start + 1} to ${end} of ${said.length}${where}, at this depth.`,
-      this.thread(said.slice(start, end), agent),
+      `Messages ${start + 1} to ${end} of ${entries.length}${where}, at this depth.`,
+      this.thread(entries.slice(start, end), agent),
     ])}\n`;
   }
 
@@ -110,28 +104,22 @@ class DocumentWriter {
     return item.kind !== 'call' || this.options.tools;
   }
 
-  private thread(said: HistoryEntry[], agent: string | undefined): string {
+  private thread(entries: HistoryEntry[], agent: string | undefined): string {
     return joinBlocks(
-      runsOf(said, ({ abandoned }) => abandoned?.branch).flatMap((run) => {
+      runsOf(entries, ({ abandoned }) => abandoned?.branch).flatMap((run) => {
         const [{ abandoned }] = run;
         const body = this.messages(run, agent);
-        return abandoned
-          ? [
-              '---',
-              BRANCH_OPENINGS[abandoned.kind],
-              body,
-              '**End of the abandoned branch.**',
-              '---',
-            ]
-          : body;
+        if (!abandoned) return body;
+        const opening = BRANCH_OPENINGS[abandoned.kind];
+        return ['---', opening, body, '**End of the abandoned branch.**', '---'];
       }),
     );
   }
 
-  private messages(said: HistoryEntry[], agent: string | undefined): string {
+  private messages(entries: HistoryEntry[], agent: string | undefined): string {
     let latestSpeaker: string | undefined;
     const blocks: string[] = [];
-    for (const { item, session, departures } of said) {
+    for (const { item, session, departures } of entries) {
       if (this.isShown(item)) {
         const speaker =
           item.kind === 'notice' ? latestSpeaker : speakerOf(item, this.open.session, agent);
@@ -140,7 +128,7 @@ class DocumentWriter {
         latestSpeaker = speaker;
         if (this.options.cited) blocks.push(citationOf(session, item.anchor));
         blocks.push(itemMarkdown(item, session, this.views));
-        if (this.focus === undefined) blocks.push(...this.agentsOf(item));
+        if (this.focus === undefined) blocks.push(...this.subagentsOf(item));
       }
       for (const { id, title, parent } of departures) {
         blocks.push(
@@ -153,13 +141,13 @@ class DocumentWriter {
     return joinBlocks(blocks);
   }
 
-  private agentsOf(item: Item): string[] {
+  private subagentsOf(item: Item): string[] {
     return (item.kind === 'call' ? item.subagents : []).flatMap((id) => {
       const home = homeOfSubagent(this.open, id);
       const agent =
         home && this.open.transcriptOf(home.session).subagents.find((one) => one.agent === id);
       if (!agent) return [];
-      this.agents.set(id, { agent, session: home.session });
+      this.subagents.set(id, { agent, session: home.session });
       return `*Its work is below, under "Subagent ${escapeInline(id)}".*`;
     });
   }
@@ -169,7 +157,7 @@ class DocumentWriter {
 export function sessionMarkdown(
   open: OpenSession,
   options: MarkdownOptions = { tools: true, thinking: true },
-  views = new Views(open.session.directory),
+  views?: Views,
 ): string {
   return new DocumentWriter(open, options, views).write();
 }
@@ -177,11 +165,30 @@ export function sessionMarkdown(
 export function markdownAround(
   open: OpenSession,
   message: FoundMessage,
-  reach: number,
+  radius: number,
   options: MarkdownOptions,
 ): string {
-  return new DocumentWriter(open, options, new Views(open.session.directory)).around(
-    message,
-    reach,
-  );
+  return new DocumentWriter(open, options).around(message, radius);
+}
+
+export const SESSIONS_FOLDER = 'sessions';
+
+export function indexNote(title: string, sessions: Session[]): string {
+  const row = ({ id, title, author, startedAt }: Session) =>
+    `- [${escapeInline(title)}](${SESSIONS_FOLDER}/${id}.md), ${escapeInline(author)}, ${formatDate(startedAt)}`;
+  const sections = [...groupBy(sessions, ({ place }) => place ?? 'Directory unknown')]
+    .sort(([a], [b]) => compare(a, b))
+    .flatMap(([place, own]) => [`## ${escapeInline(place)}`, own.map(row).join('\n')]);
+  return `${joinBlocks([`# ${escapeInline(title)}`, ...sections])}\n`;
+}
+
+/** Stands in for an ancestor that is not exported, so that its forks' links lead somewhere. */
+export function placeholderNote(session: Session, parent: Session | undefined): string {
+  return `${joinBlocks([
+    `# ${escapeInline(session.title)}`,
+    originLine(session.descent.parent, parent),
+    session.isWithdrawn
+      ? 'This session was withdrawn.'
+      : `The filters of this export left this session out. To read it, run \`stemma export ${session.id}\`.`,
+  ])}\n`;
 }

@@ -1,9 +1,73 @@
+import type { Block, Image, Link } from '../../model/blocks.ts';
 import type { Item, ToolCall } from '../../model/transcript.ts';
 import { formatDateTime } from '../../util/format.ts';
+import { shorten } from '../../util/text.ts';
 import { joinBlocks } from '../mdx/element.ts';
-import { escapeInline, fence, inlineCode, quoteLiteral } from '../prose/literal.ts';
+import { escapeInline, fence, inlineCode, quoteLiteral, safeUrl } from '../prose/literal.ts';
 import type { Views } from '../views.ts';
-import { blockMarkdown, imageLink } from './blocks.ts';
+
+export function linkList(links: Link[]): string {
+  return links
+    .map(({ title, url }) => {
+      const [text, address] = [escapeInline(title || url), safeUrl(url)];
+      return address ? `- [${text}](${address})` : `- ${text} ${inlineCode(url)}`;
+    })
+    .join('\n');
+}
+
+/** The export lies beside its session's folder, which holds the images. */
+function imageLink({ file }: Image, session: string): string {
+  return file ? `![Image](${session}/files/${file})` : '*An image that was not kept.*';
+}
+
+function field([name, value]: [string, string]): string {
+  const label = `${inlineCode(name)}:`;
+  return shorten(value, 200) === value
+    ? `${label} ${inlineCode(value)}`
+    : `${label}\n\n${fence(value)}`;
+}
+
+function checkbox(done: boolean, text: string): string {
+  return `- [${done ? 'x' : ' '}] ${escapeInline(text)}`;
+}
+
+function labelOf({ label }: Block): string {
+  return label ? `${escapeInline(label)}:\n\n` : '';
+}
+
+function blockMarkdown(block: Block, session: string, views: Views): string {
+  switch (block.type) {
+    case 'text':
+      return fence(block.text);
+    case 'prose':
+      return views.prose(block.markdown).markdown;
+    case 'code':
+      return fence(block.text, block.language);
+    case 'diff':
+      return fence(block.text, 'diff');
+    case 'list':
+      return fence(block.items.join('\n'));
+    case 'links':
+      return linkList(block.links);
+    case 'image':
+      return imageLink(block.image, session);
+    case 'fields':
+      return block.fields.map(field).join('\n\n');
+    case 'checklist':
+      return block.items
+        .map(({ text, status }) =>
+          checkbox(status === 'done', status === 'active' ? `${text} (in progress)` : text),
+        )
+        .join('\n');
+    case 'question': {
+      const choices = block.choices.map(({ label, description, chosen }) =>
+        checkbox(chosen, description ? `${label}: ${description}` : label),
+      );
+      const answer = block.answer && `Answer: ${escapeInline(block.answer)}`;
+      return joinBlocks([escapeInline(block.question), choices.join('\n'), answer]);
+    }
+  }
+}
 
 export function speakerHeading(item: Item, speaker: string): string {
   const midTurn = item.kind === 'prompt' && item.midTurn && 'typed mid-turn';
@@ -23,7 +87,7 @@ function callMarkdown(call: ToolCall, session: string, views: Views): string {
   ];
   return joinBlocks([
     line.filter(Boolean).join(' '),
-    ...blocks.map((block) => blockMarkdown(block, session, views)),
+    ...blocks.map((block) => labelOf(block) + blockMarkdown(block, session, views)),
   ]);
 }
 

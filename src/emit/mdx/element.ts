@@ -28,7 +28,7 @@ export type ElementName =
 
 export type Attributes = Record<string, string | number | boolean | null | undefined>;
 
-/** Blocks, with a blank line between each two. */
+/** Joins the blocks that are not empty, with a blank line between them. */
 export function joinBlocks(blocks: (string | false | undefined)[]): string {
   // Unlike `join`, this copies no text, which matters when blocks nest.
   return blocks.reduce<string>(

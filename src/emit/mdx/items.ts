@@ -1,16 +1,106 @@
 import { homeOfSubagent, type OpenSession } from '../../archive/open.ts';
+import type { Block, Image } from '../../model/blocks.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
 import type { Item, Thread, ToolCall } from '../../model/transcript.ts';
-import { hasLongResult } from '../../transcript/pages.ts';
-import { shorten } from '../../util/text.ts';
+import { hasLongResult, MAX_RESULT_BYTES } from '../../transcript/pages.ts';
+import { formatBytes } from '../../util/format.ts';
+import { hash } from '../../util/ids.ts';
+import { countLines, shorten, unixLines } from '../../util/text.ts';
+import { linkList } from '../markdown/items.ts';
 import { fence } from '../prose/literal.ts';
-import { speakerOf } from '../views.ts';
-import { blockElement, excerptElements, imageElement, type BlockContext } from './blocks.ts';
-import { element } from './element.ts';
+import { speakerOf, type Views } from '../views.ts';
+import { element, joinBlocks } from './element.ts';
 
-export interface ItemContext extends BlockContext {
+export interface ItemContext {
   open: OpenSession;
   thread: Thread;
+  views: Views;
+  /** Collects the results that are too long for their page, by file name. */
+  files: Map<string, string>;
+}
+
+const EDGE_CHARACTERS = 3_000;
+
+function imageElement({ file, width, height }: Image, { open }: ItemContext): string {
+  const { id } = open.session;
+  return element('Image', { src: file && routes.sessionFile(id, file), width, height });
+}
+
+function blockElement(block: Block, context: ItemContext): string {
+  const { label } = block;
+  switch (block.type) {
+    case 'text':
+      return element('Output', { label }, fence(block.text));
+    case 'prose':
+      return element('Document', { label }, context.views.prose(block.markdown).mdx);
+    case 'code':
+      return element(
+        'Code',
+        { label, firstLine: block.firstLine },
+        fence(block.text, block.language),
+      );
+    case 'diff':
+      return element('Diff', { label }, fence(block.text, 'diff'));
+    case 'list':
+      return element('List', { label }, fence(block.items.join('\n')));
+    case 'links':
+      return element('Document', { label }, linkList(block.links));
+    case 'image':
+      return imageElement(block.image, context);
+    case 'fields': {
+      const entries = block.fields.map(([name, text]) =>
+        element('Entry', { name, text: unixLines(text) }),
+      );
+      return element('Fields', { label }, entries.join('\n'));
+    }
+    case 'checklist': {
+      const entries = block.items.map((item) => element('Entry', item));
+      return element('Checklist', { label }, entries.join('\n'));
+    }
+    case 'question': {
+      const entries = block.choices.map(({ label: name, description: text, chosen }) =>
+        element('Entry', { name, text, chosen }),
+      );
+      return element(
+        'Question',
+        { label, text: block.question, answer: block.answer },
+        entries.join('\n'),
+      );
+    }
+  }
+}
+
+/** A list, or prose that is too long to render, as plain text that can be cut. */
+function asText(block: Block): Block {
+  const { label } = block;
+  if (block.type === 'list') return { label, type: 'text', text: block.items.join('\n') };
+  const isLong = block.type === 'prose' && Buffer.byteLength(block.markdown) > MAX_RESULT_BYTES;
+  return isLong ? { label, type: 'text', text: block.markdown } : block;
+}
+
+/** Shows a long block's start and end, cut at line ends if possible, around a link to the whole. */
+function excerptElements(whole: Block, context: ItemContext): string {
+  const block = asText(whole);
+  if ((block.type !== 'text' && block.type !== 'code') || block.text.length < EDGE_CHARACTERS * 4) {
+    return blockElement(whole, context);
+  }
+  const { text } = block;
+  const name = `${hash(text, 16)}.txt`;
+  context.files.set(name, text);
+  const start = text.slice(0, EDGE_CHARACTERS).replace(/\n[^\n]*$/, '');
+  const end = text.slice(-EDGE_CHARACTERS).replace(/^[^\n]*\n(?=.)/s, '');
+  const firstLine = block.type === 'code' ? block.firstLine : undefined;
+  const endLine = firstLine && firstLine + countLines(text) - countLines(end);
+  const continued = { ...block, label: undefined, ...(endLine && { firstLine: endLine }) };
+  return joinBlocks([
+    blockElement({ ...block, text: start.toWellFormed() }, context),
+    element('Omitted', {
+      href: routes.sessionFile(context.open.session.id, name),
+      lines: countLines(text),
+      size: formatBytes(Buffer.byteLength(text)),
+    }),
+    blockElement({ ...continued, text: end.toWellFormed() }, context),
+  ]);
 }
 
 const PREVIEW_LENGTH = 90;
@@ -36,20 +126,17 @@ function callElement(call: ToolCall, context: ItemContext): string {
   );
 }
 
-/** `isNamed` is false for a reply that goes on from the same speaker's last. */
+/** `isNamed` is false for a reply that follows another reply from the same speaker. */
 export function itemElement(item: Item, context: ItemContext, isNamed: boolean): string {
   if (item.kind === 'call') return callElement(item, context);
   const { anchor: id, time, text } = item;
-  if (item.kind === 'thinking') return element('Thinking', { id }, context.views.prose(text).mdx);
+  const prose = () => context.views.prose(text).mdx;
+  if (item.kind === 'thinking') return element('Thinking', { id }, prose());
   const speaker = speakerOf(item, context.open.session, context.thread.agent);
   if (item.kind === 'reply')
-    return element(
-      'Reply',
-      { id, speaker: isNamed && speaker, time },
-      context.views.prose(text).mdx,
-    );
+    return element('Reply', { id, speaker: isNamed && speaker, time }, prose());
 
-  const images = item.images.map((image) => imageElement(image, context.session));
+  const images = item.images.map((image) => imageElement(image, context));
   if (item.kind === 'prompt') {
     const during = item.midTurn && context.open.session.assistant;
     return element(

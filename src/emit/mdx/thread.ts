@@ -1,28 +1,24 @@
-// One page of a thread: what is folded, what is gathered into a run, and where forks left.
+// One page of a thread as MDX: what is folded, which calls are grouped, and where forks left.
 import type { Descendant } from '../../archive/context.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
-import type { Abandoned, Item, Turn } from '../../model/transcript.ts';
+import type { Item, Turn } from '../../model/transcript.ts';
 import { itemsOf } from '../../transcript/transcript.ts';
 import { groupBy, runsOf } from '../../util/collections.ts';
 import { plural } from '../../util/format.ts';
 import { describeRun, describeTrouble } from '../calls/runs.ts';
 import { edgeKind } from '../lineage/words.ts';
+import { turnItems, type TurnItem } from '../views.ts';
 import { element, joinBlocks } from './element.ts';
 import { itemElement, type ItemContext } from './items.ts';
 
-interface TurnItem {
-  item: Item;
-  abandoned: Abandoned | undefined;
-}
-
 export class ThreadWriter {
   private readonly departures: Map<Item | undefined, Descendant[]>;
-  private lastSaid: Item | undefined;
+  private lastMessage: Item | undefined;
 
   constructor(private readonly context: ItemContext) {
     const items = context.thread.agent === undefined ? itemsOf(context.thread) : [];
     const lastOfRecord = new Map<string | null, Item>(items.map((item) => [item.uuid, item]));
-    // A hand-off copies nothing, so it leaves from the end.
+    // A plan hand-off copies no message and has no fork point, so it is shown after the last item.
     this.departures = groupBy(
       context.open.children,
       ({ parent }) => lastOfRecord.get(parent.forkPoint) ?? items.at(-1),
@@ -31,46 +27,43 @@ export class ThreadWriter {
 
   page(turns: Turn[]): string {
     const { thread, open } = this.context;
-    this.lastSaid = undefined;
-    const placed = turns.flatMap(({ items, abandoned }) =>
-      items.map((item) => ({ item, abandoned })),
-    );
+    this.lastMessage = undefined;
     const isInherited = ({ item }: TurnItem) => open.isInherited(item, thread);
     return joinBlocks(
-      runsOf(placed, isInherited).map((run) =>
+      runsOf(turnItems(turns), isInherited).map((run) =>
         isInherited(run[0]) ? this.fold('inherited', run, this.branches(run)) : this.branches(run),
       ),
     );
   }
 
   private fold(kind: string, run: TurnItem[], body: string): string {
-    const said = run.filter(({ item }) => item.kind === 'prompt' || item.kind === 'reply');
-    const size = said.length > 0 ? plural(said.length, 'message') : undefined;
+    const messages = run.filter(({ item }) => item.kind === 'prompt' || item.kind === 'reply');
+    const size = messages.length > 0 ? plural(messages.length, 'message') : undefined;
     return element('Fold', { kind, size }, body);
   }
 
-  private branches(placed: TurnItem[]): string {
+  private branches(entries: TurnItem[]): string {
     return joinBlocks(
-      runsOf(placed, ({ abandoned }) => abandoned?.branch).map((run) => {
-        const body = this.story(run.map(({ item }) => item));
-        if (run[0].abandoned) this.lastSaid = undefined;
+      runsOf(entries, ({ abandoned }) => abandoned?.branch).map((run) => {
+        const body = this.withRuns(run.map(({ item }) => item));
+        if (run[0].abandoned) this.lastMessage = undefined;
         return run[0].abandoned ? this.fold(run[0].abandoned.kind, run, body) : body;
       }),
     );
   }
 
-  private isMachinery(item: Item): boolean {
+  private isStep(item: Item): boolean {
     if (item.kind === 'call') return !this.context.views.call(item).prominent;
     if (item.kind === 'notice') return item.notice === 'reminder' || item.notice === 'expansion';
     return item.kind === 'thinking';
   }
 
-  private story(items: Item[]): string {
+  private withRuns(items: Item[]): string {
     const runs: [Item, ...Item[]][] = [];
     for (const item of items) {
       const run = runs.at(-1);
-      const goesOn = run && !this.departures.has(run.at(-1)) && this.isMachinery(run[0]);
-      if (goesOn && this.isMachinery(item)) run.push(item);
+      const continues = run && !this.departures.has(run.at(-1)) && this.isStep(run[0]);
+      if (continues && this.isStep(item)) run.push(item);
       else runs.push([item]);
     }
     return joinBlocks(runs.flatMap((run) => [this.run(run), ...this.departuresAfter(run.at(-1))]));
@@ -78,20 +71,15 @@ export class ThreadWriter {
 
   private run(items: Item[]): string {
     const elements = items.map((item) => {
-      const goesOn = this.lastSaid?.kind === 'reply' && this.lastSaid.speaker === item.speaker;
-      if (item.kind === 'prompt' || item.kind === 'reply') this.lastSaid = item;
-      return joinBlocks([itemElement(item, this.context, !goesOn), this.backlinksTo(item)]);
+      const continues =
+        this.lastMessage?.kind === 'reply' && this.lastMessage.speaker === item.speaker;
+      if (item.kind === 'prompt' || item.kind === 'reply') this.lastMessage = item;
+      return joinBlocks([itemElement(item, this.context, !continues), this.backlinksTo(item)]);
     });
     const calls = items.flatMap((item) => (item.kind === 'call' ? item.action : []));
     if (calls.length < 2) return joinBlocks(elements);
-    return element(
-      'Steps',
-      {
-        summary: describeRun(calls, this.context.views.directory),
-        trouble: describeTrouble(calls),
-      },
-      joinBlocks(elements),
-    );
+    const summary = describeRun(calls, this.context.views.directory);
+    return element('Steps', { summary, trouble: describeTrouble(calls) }, joinBlocks(elements));
   }
 
   private backlinksTo({ anchor }: Item): string | false {

@@ -2,13 +2,13 @@ import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { MARKERS } from '../../redact/marker.ts';
 import { distinct } from '../../util/collections.ts';
-import type { Fault } from './fault.ts';
+import type { Fault } from './parse.ts';
 
-/** Without a key on its first line, what follows `---` is a rule and some prose. */
+/** Frontmatter must start with a key. Otherwise `---` is a horizontal rule, followed by prose. */
 const FRONTMATTER =
   /(?<![^])\s*---[ \t]*\n(?:---|(?=(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:)([^]*?)\n(?:---|\.\.\.))[ \t]*$/mu;
 
-/** A redaction's brackets would be a list to YAML, so these stand in for them while it reads. */
+/** YAML would read `[redacted:…]` as a list, so these characters replace its brackets meanwhile. */
 const [OPEN, CLOSE] = ['\u{f0000}', '\u{f0001}'];
 
 function isoTime(typed: string): string | undefined {
@@ -47,7 +47,7 @@ const fields = z
 
 export type NoteFields = z.infer<typeof fields>;
 
-/** The body keeps its place, below blank lines, so that its line numbers are the file's. */
+/** Blank lines replace the frontmatter in `body`, so that its line numbers are still the file's. */
 export function readFrontmatter(source: string): {
   fields: NoteFields;
   body: string;
@@ -59,7 +59,7 @@ export function readFrontmatter(source: string): {
   const yaml = match[0]
     .replace(/\n.*$/, '')
     .replace(MARKERS, `${OPEN}redacted:$1${CLOSE}`)
-    // To YAML, tags as Obsidian shows them are a comment.
+    // YAML would read Obsidian's `#tag` as a comment, so such tags are quoted.
     .replace(/^(tags: *)(#\S[^'\n]*)$/im, "$1'$2'");
 
   const lineCounter = new LineCounter();

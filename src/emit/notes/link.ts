@@ -1,39 +1,60 @@
-// Joins a note to all that it points at: the archive, other notes and the images beside it.
+// Links a note to all that it points at: the archive, other notes and the images beside it.
 import { slug } from 'github-slugger';
-import type { Archive } from '../../archive/archive.ts';
-import type { Citation, Unresolved } from '../../archive/notes/citation.ts';
+import { familyAround, type Archive } from '../../archive/archive.ts';
+import type { Backlink } from '../../archive/context.ts';
+import type { Relative } from '../../archive/lineage/families.ts';
+import { neighboursOf } from '../../archive/lineage/sections.ts';
+import type { Citation, Target, Unresolved } from '../../archive/notes/citation.ts';
 import type { Names } from '../../archive/notes/names.ts';
+import { citedArtefact, citedSession } from '../../archive/notes/targets.ts';
+import { routes } from '../../model/routes.ts';
 import { IMAGE_EXTENSION, NOTE_EXTENSION } from '../../sources/note-files.ts';
 import { nearest } from '../../util/nearest.ts';
 import { shorten } from '../../util/text.ts';
-import type { Fault } from './fault.ts';
-import type { Note } from './parse.ts';
+import type { Fault, Note } from './parse.ts';
 import type { Quote } from './quotes.ts';
-import { resolveTarget, type SlotContent, type Picture, type Resolved } from './resolve.ts';
-import { SLOT } from './slots.ts';
-import { ABSOLUTE, decodeAddress, elementsOf, headingsOf, shownText } from './tree.ts';
+import { ABSOLUTE, decodeAddress, elementsOf, headingsOf, shownText, SLOT } from './tree.ts';
+
+export interface Picture {
+  route: string;
+  width: number | undefined;
+  height: number | undefined;
+}
+
+/** What a citation is shown as. Each kind has text and most a route, so it can be a plain link. */
+export type SlotContent = { text: string; route?: string; hint?: string } & (
+  | { kind: 'words' }
+  | { kind: 'picture'; picture: Picture }
+  | ({ kind: 'quote' } & Quote)
+  | { kind: 'document'; excerpt: string; path: string }
+  | { kind: 'lineage'; nodes: Relative[]; current: string; isWhole: boolean }
+);
+
+/** Of a family with more sessions than this, only the cited session's neighbours are drawn. */
+const WHOLE_FAMILY = 24;
 
 export interface LinkTargets {
   archive: Archive;
   notes: Names<Note>;
-  /** The other files of the notes folder. One that is no image has no picture. */
+  /** The notes folder's other files. `picture` gives undefined for a file that is not an image. */
   files: Names<{ path: string; picture: () => Promise<Picture | undefined> }>;
   quotes: Map<Citation, Quote | Unresolved | undefined>;
 }
 
 export class LinkedNote {
   readonly slotContents: SlotContent[] = [];
-  /** By the address in the note. */
+  /** `pictures` and `routes` are keyed by the address as the note wrote it. */
   readonly pictures = new Map<string, Picture>();
   readonly routes = new Map<string, string>();
-  readonly cited: Resolved[] = [];
+  /** The sessions that the note cites, with the part cited. The key only keeps out repeats. */
+  readonly cited = new Map<string, { session: string; part: Omit<Backlink, 'note'> }>();
   readonly citedNotes = new Set<Note>();
   readonly faults: Fault[] = [];
   readonly warnings: Fault[] = [];
 
   constructor(
     readonly note: Note,
-    private readonly around: LinkTargets,
+    private readonly targets: LinkTargets,
   ) {}
 
   async link(): Promise<this> {
@@ -55,19 +76,11 @@ export class LinkedNote {
 
   private async fill(citation: Citation): Promise<SlotContent | Unresolved> {
     const { target, label, embedded, line } = citation;
-    if (target.kind !== 'name') {
-      const { archive, quotes } = this.around;
-      const resolved = resolveTarget(archive, target, citation, quotes.get(citation));
-      if ('fault' in resolved) return resolved;
-      this.cited.push(resolved);
-      return resolved.slotContent;
-    }
+    if (target.kind !== 'name') return this.toArchive(target, citation);
     const { name, heading } = target;
-    if (!IMAGE_EXTENSION.test(name) && this.around.files.find(name, this.note.path).length === 0) {
-      const slotContent = this.toNote(name, heading, line);
-      return 'fault' in slotContent
-        ? slotContent
-        : { ...slotContent, text: label ?? slotContent.text };
+    if (!IMAGE_EXTENSION.test(name) && this.targets.files.find(name, this.note.path).length === 0) {
+      const link = this.toNote(name, heading, line);
+      return 'fault' in link ? link : { ...link, text: label ?? link.text };
     }
     // To Obsidian, a number after the bar is a width.
     const width = Number(/^(\d+)(?:x\d+)?$/.exec(label ?? '')?.[1] ?? 0);
@@ -78,12 +91,52 @@ export class LinkedNote {
     return { kind: 'picture', text, picture };
   }
 
+  private toArchive(
+    target: Exclude<Target, { kind: 'name' }>,
+    citation: Citation,
+  ): SlotContent | Unresolved {
+    const { archive, quotes } = this.targets;
+    const { label, embedded } = citation;
+    const session = citedSession(archive, target.session);
+    if ('fault' in session) return session;
+    const { id, title } = session;
+    const found = (content: SlotContent, parts: Omit<Backlink, 'note'>[] = [{}]): SlotContent => {
+      for (const part of parts) this.cited.set(JSON.stringify([id, part]), { session: id, part });
+      return { ...content, text: label ?? content.text };
+    };
+
+    if (target.kind === 'artefact') {
+      const artefact = citedArtefact(session, target.path);
+      if ('fault' in artefact) return artefact;
+      const { route, path, excerpt } = artefact;
+      const link = { text: artefact.title, route, hint: `${path}, from ${title}` };
+      const parts = [{ artefact: route }];
+      if (embedded) return found({ kind: 'document', ...link, excerpt, path }, parts);
+      return found({ kind: 'words', ...link }, parts);
+    }
+    if (target.kind === 'lineage') {
+      const family = familyAround(archive, session);
+      const isWhole = family.members.length <= WHOLE_FAMILY;
+      const nodes = isWhole ? family.members : neighboursOf(family, id);
+      const route = archive.familyOf.has(id) ? routes.family(family.root) : routes.session(id);
+      return found({ kind: 'lineage', text: title, route, nodes, current: id, isWhole });
+    }
+    const quote = quotes.get(citation);
+    if (!quote) return found({ kind: 'words', text: title, route: routes.session(id) });
+    if ('fault' in quote) return quote;
+    const parts = quote.messages.map(({ uuid }) => ({ message: uuid }));
+    const { route, speaker = '', excerpt = '' } = quote.messages[0] ?? {};
+    if (embedded) return found({ kind: 'quote', text: title, route, ...quote }, parts);
+    const text = `${speaker}: “${shorten(excerpt, 60)}”`;
+    return found({ kind: 'words', text, route, hint: title }, parts);
+  }
+
   private toNote(
     name: string,
     heading: string | undefined,
     line: number,
   ): SlotContent | Unresolved {
-    const { notes } = this.around;
+    const { notes } = this.targets;
     const [note, ...others] = name === '' ? [this.note] : notes.find(name, this.note.path);
     if (!note) return { fault: 'No such note.', near: notes.near(name) };
     if (others.length > 0) {
@@ -109,7 +162,7 @@ export class LinkedNote {
   }
 
   private async pictureAt(name: string, line: number): Promise<Picture | undefined> {
-    const [file, ...others] = this.around.files.find(name, this.note.path);
+    const [file, ...others] = this.targets.files.find(name, this.note.path);
     const picture = others.length === 0 ? await file?.picture() : undefined;
     const fault = others.length > 0 ? 'names several files' : 'is not an image in the notes folder';
     const message = `"${shorten(name, 80)}" ${fault}, so only its name is shown.`;
@@ -123,7 +176,7 @@ export class LinkedNote {
     if (picture) this.pictures.set(address, picture);
   }
 
-  /** An ordinary link may have been pasted from anywhere, so one that leads nowhere only warns. */
+  /** An ordinary link may have been pasted from anywhere, so a broken one is only a warning. */
   private async linkAddress(address: string): Promise<void> {
     if (/^(?:[#/]|$)/.test(address)) return;
     const [name = '', heading] = address.split('#').map(decodeAddress);

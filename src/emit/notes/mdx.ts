@@ -1,14 +1,12 @@
-// Astro compiles an `.mdx` note. This readies its copy, and finds its faults while lines are known.
+// Prepares an `.mdx` note for Astro to compile, and finds its faults while line numbers are known.
 import type { ElementContent, Root } from 'hast';
 import type { Nodes } from 'mdast';
 import { evaluate, hastToHtml, mdxToHast, mdxToMdast, type HastNode } from 'satteri';
 import type { Citation, Target } from '../../archive/notes/citation.ts';
 import { errorMessage } from '../../util/errors.ts';
-import { PROSE_FEATURES as features } from '../prose/nodes.ts';
-import type { Fault } from './fault.ts';
-import { nodesOf } from './markdown.ts';
-import { slot } from './slots.ts';
-import { harmlessTree } from './tree.ts';
+import { nodesOf, PROSE_FEATURES as features } from '../prose/nodes.ts';
+import type { Fault } from './parse.ts';
+import { harmlessTree, slot } from './tree.ts';
 
 type Tag = Extract<Nodes | HastNode, { type: 'mdxJsxFlowElement' | 'mdxJsxTextElement' }>;
 
@@ -56,11 +54,11 @@ function targetOf(tag: Tag): Target | undefined {
 
 const lineOf = (node: Nodes | undefined) => node?.position?.start.line ?? 1;
 
-/** What a tag comes to in a trial run. Astro renders no component that returns anything else. */
+/** What every tag evaluates to in the dry run. Astro fails on a component that returns no tag. */
 const TAG = Symbol('tag');
 
-/** Runs the note once, to no effect, since a name that is not defined shows only then. */
-async function faultInRunning(source: string, nodes: Nodes[]): Promise<Fault[]> {
+/** Evaluates the note and discards the result, since only running it reveals an undefined name. */
+async function dryRunFaults(source: string, nodes: Nodes[]): Promise<Fault[]> {
   const jsx = (type: unknown, props: unknown): unknown => {
     if (typeof type !== 'function' || (type as (props: unknown) => unknown)(props) === TAG)
       return TAG;
@@ -82,18 +80,22 @@ async function faultInRunning(source: string, nodes: Nodes[]): Promise<Fault[]> 
   }
 }
 
-/** Gives `<Excerpt>` and `<Lineage>` slots, and adds them to `citations`. */
-export async function readyMdx(
+/** Replaces each `<Excerpt>` and `<Lineage>` with a slot, and adds it to `citations`. */
+export async function prepareMdx(
   source: string,
   citations: Citation[],
 ): Promise<{ source: string; faults: Fault[] }> {
-  const nodes = nodesOf(mdxToMdast(source, { features }));
+  const nodes = nodesOf<Nodes>(mdxToMdast(source, { features }));
   const faults: Fault[] = [];
   const addresses = new Map(
     nodes.flatMap((node) => (node.type === 'definition' ? [[node.identifier, node.url]] : [])),
   );
   const replacementOf = (node: Nodes): string | undefined => {
     const line = lineOf(node);
+    const refuse = (message: string) => {
+      faults.push({ line, message });
+      return '';
+    };
     if (node.type === 'image' || node.type === 'imageReference') {
       // As a plain tag, an image is not imported or fetched by Astro.
       const src = node.type === 'image' ? node.url : addresses.get(node.identifier);
@@ -101,29 +103,19 @@ export async function readyMdx(
       const html = hastToHtml({ type: 'element', tagName: 'img', properties, children: [] });
       return html.replace(/>$/, ' />');
     }
-    if (node.type === 'mdxjsEsm' && /^import\b|^export .* from ['"]/m.test(node.value)) {
-      faults.push({
-        line,
-        message: 'A note cannot import. <Excerpt> and <Lineage> need no import.',
-      });
-      return '';
-    }
-    if (
-      isTag(node) &&
-      node.attributes.some((one) => 'name' in one && /^(?:client|server):/.test(one.name))
-    ) {
-      faults.push({
-        line,
-        message: 'A note runs no script in the browser. Take out client: and server: attributes.',
-      });
-      return '';
-    }
-    if (!isTag(node) || (node.name !== 'Excerpt' && node.name !== 'Lineage')) return undefined;
+    if (node.type === 'mdxjsEsm' && /^import\b|^export .* from ['"]/m.test(node.value))
+      return refuse('A note cannot import. <Excerpt> and <Lineage> need no import.');
+    if (!isTag(node)) return undefined;
+    if (node.attributes.some((one) => 'name' in one && /^(?:client|server):/.test(one.name)))
+      return refuse(
+        'A note runs no script in the browser. Take out client: and server: attributes.',
+      );
+    if (node.name !== 'Excerpt' && node.name !== 'Lineage') return undefined;
     const target = targetOf(node);
-    if (target) citations.push({ target, line, typed: `<${node.name}>`, embedded: true });
-    else faults.push({ line, message: `Write it as ${USAGE[node.name]}.` });
-    // In a tag, it may stand beside other tags on its line.
-    return target ? `<>${slot(citations.length - 1)}</>` : '';
+    if (!target) return refuse(`Write it as ${USAGE[node.name]}.`);
+    citations.push({ target, line, typed: `<${node.name}>`, embedded: true });
+    // Wrapped in a fragment, the slot can share its line with other tags.
+    return `<>${slot(citations.length - 1)}</>`;
   };
 
   let [ready, done] = ['', 0];
@@ -135,5 +127,5 @@ export async function readyMdx(
     done = end;
   }
   ready += source.slice(done);
-  return { source: ready, faults: faults.length > 0 ? faults : await faultInRunning(ready, nodes) };
+  return { source: ready, faults: faults.length > 0 ? faults : await dryRunFaults(ready, nodes) };
 }

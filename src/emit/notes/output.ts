@@ -7,10 +7,9 @@ import { shorten } from '../../util/text.ts';
 import type { ListedNote, NotePage } from '../pages/note.ts';
 import type { Output } from '../pages/types.ts';
 import type { LinkedNote } from './link.ts';
-import { SLOT } from './slots.ts';
-import { shownText } from './tree.ts';
+import { shownText, SLOT } from './tree.ts';
 
-/** What a part of a note says itself. What it quotes is found in its session. */
+/** A node's own words, for search. Quoted messages are left out: their sessions index them. */
 function wordsOf({ slotContents }: LinkedNote, node: Nodes): string {
   const words = shownText(node).replace(SLOT, (_, index: string) => {
     const slotContent = slotContents[Number(index)];
@@ -34,7 +33,7 @@ export function listed(linked: LinkedNote): ListedNote {
   };
 }
 
-/** One for the title, and one for each section. */
+/** The passages to index: one for the title, and one for each section. */
 function passagesOf(linked: LinkedNote): Passage[] {
   const { route, title, description = '', date: time, tree } = linked.note;
   let section = { href: route, label: 'Note', time, text: description };

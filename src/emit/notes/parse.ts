@@ -1,26 +1,72 @@
 import { posix } from 'node:path';
-import type { Root } from 'hast';
+import type { Nodes, Root } from 'hast';
+import type { Nodes as MarkdownNodes } from 'mdast';
+import { hastToHtml, markdownToHast, markdownToMdast } from 'satteri';
 import type { Citation } from '../../archive/notes/citation.ts';
 import { slugOf } from '../../archive/notes/names.ts';
 import { routes } from '../../model/routes.ts';
 import { NOTE_EXTENSION } from '../../sources/note-files.ts';
 import { errorMessage } from '../../util/errors.ts';
 import { shorten } from '../../util/text.ts';
-import type { Fault } from './fault.ts';
+import { nodesOf, PROSE_FEATURES as features } from '../prose/nodes.ts';
 import { readFrontmatter, type NoteFields } from './frontmatter.ts';
-import { markdownTree, withEveryFootnote } from './markdown.ts';
-import { mdxTree, readyMdx } from './mdx.ts';
-import { SLOT, withSlots } from './slots.ts';
-import { arrangeHeadings, headingsOf, shownText } from './tree.ts';
+import { mdxTree, prepareMdx } from './mdx.ts';
+import { arrangeHeadings, harmlessTree, headingsOf, shownText, SLOT, withSlots } from './tree.ts';
+
+/** Something wrong in a note, which the note's author can mend. */
+export interface Fault {
+  line: number;
+  message: string;
+  near?: string[];
+}
+
+/** Formats a fault as a compiler would, so that an editor can jump to it. */
+export function describeFault(file: string, { line, message, near = [] }: Fault): string {
+  const candidates = near.map((candidate) => `\n    Did you mean ${candidate}`).join('');
+  return `${file}:${line}: ${message}${candidates}`;
+}
+
+const OPTIONAL_END_TAGS = 'br col dd dt hr img input li link meta p source td th tr wbr'.split(' ');
+
+/** A tag that is never closed is a word, as in `List<String>`, and must not swallow what follows. */
+function keepStrayTags(tree: Nodes): void {
+  const nodes = nodesOf(tree).filter((node) => node.type === 'raw');
+  const ends = nodes.flatMap(({ value }) => value.toLowerCase().match(/(?<=<\/)[\w-]+/g) ?? []);
+  const tags = new Set([...OPTIONAL_END_TAGS, ...ends]);
+  for (const node of nodes) {
+    const lastCommentEnd = node.value.lastIndexOf('-->');
+    node.value = node.value.replace(/<(!--|[a-z][\w-]*)/gi, (whole, name: string, at: number) => {
+      const isMarkup = name === '!--' ? at < lastCommentEnd : tags.has(name.toLowerCase());
+      return isMarkup ? whole : `&lt;${name}`;
+    });
+  }
+}
+
+/** Markdown drops a footnote that nothing refers to, and exports list their sources that way. */
+function withEveryFootnote(source: string): string {
+  if (!source.includes('[^')) return source;
+  const nodes = nodesOf<MarkdownNodes>(markdownToMdast(source, { features }));
+  const used = new Set(nodes.map((node) => node.type === 'footnoteReference' && node.identifier));
+  const unused = nodes.flatMap((node) =>
+    node.type === 'footnoteDefinition' && !used.has(node.identifier) ? `[^${node.identifier}]` : [],
+  );
+  return unused.length === 0 ? source : `${source}\n\nFurther notes: ${unused.join(' ')}\n`;
+}
+
+function markdownTree(source: string): Root {
+  const tree = markdownToHast(source, { features, position: false }) as Root;
+  keepStrayTags(tree);
+  return harmlessTree(hastToHtml(tree));
+}
 
 export interface Note extends NoteFields {
-  /** From the notes folder, redacted. */
+  /** The path from the notes folder, redacted. */
   path: string;
   route: string;
   title: string;
-  /** Its first heading is its title, and is not shown twice. This is that heading's id. */
+  /** The id of the first heading, when that heading is the title and so is not shown again. */
   titleId?: string;
-  /** With a slot for each citation. */
+  /** The note's body, with a slot in place of each citation. */
   source: string;
   isMdx: boolean;
   tree: Root;
@@ -36,7 +82,7 @@ async function readBody(body: string, isMdx: boolean) {
     const slotted = withSlots(isMdx ? body : withEveryFootnote(body), parse);
     const { citations } = slotted;
     const { source, faults } = isMdx
-      ? await readyMdx(slotted.source, citations)
+      ? await prepareMdx(slotted.source, citations)
       : { source: slotted.source, faults: [] };
     return { source, citations, faults, tree: parse(source) };
   } catch (error) {

@@ -1,11 +1,11 @@
 import { imageMeta } from 'image-meta';
 import { routes } from '../../model/routes.ts';
 import { hash } from '../../util/ids.ts';
-import type { Picture } from './resolve.ts';
+import type { Picture } from './link.ts';
 
 const TYPES = ['png', 'jpg', 'gif', 'webp', 'avif', 'svg'];
 
-/** Opened at its own address, an SVG is a page. As an image inside ours, it runs and loads nothing. */
+/** An SVG opened directly can run scripts. Wrapped as an image in our own SVG, it is inert. */
 function framed(svg: string, width = 640, height = 480): Buffer {
   const size = `width="${width}" height="${height}"`;
   const image = `<image ${size} href="data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}"/>`;
@@ -22,7 +22,7 @@ function measure(bytes: Uint8Array) {
   }
 }
 
-/** An image as it is published, named for its contents. Its bytes, not its name, say what it is. */
+/** An image as published, named by its hash. Its type is read from its bytes, not its name. */
 export async function publishedPicture(
   original: Buffer,
   redact: (text: string) => Promise<string>,

@@ -1,7 +1,7 @@
 import type { SessionContext } from '../../archive/context.ts';
 import type { MessageRange, Unresolved } from '../../archive/notes/citation.ts';
 import { messageFinder, type FoundMessage } from '../../archive/notes/targets.ts';
-import { openSession, type OpenSession } from '../../archive/open.ts';
+import { openSession } from '../../archive/open.ts';
 import { routes } from '../../model/routes.ts';
 import { excerptOf, promptText } from '../../transcript/title.ts';
 import { itemMarkdown } from '../markdown/items.ts';
@@ -12,22 +12,25 @@ export interface QuotedMessage {
   route: string;
   speaker: string;
   time: string | undefined;
-  /** What a reader should know of its standing: "thinking", "abandoned branch". */
+  /** Labels that qualify the message: "thinking", "abandoned branch". */
   marks: string[];
   excerpt: string;
-  /** A prompt as it was typed, or anything else as inert MDX. Absent where it is only linked to. */
+  /** A prompt as typed, or any other message as inert MDX. Absent unless it is embedded. */
   body?: { typed: string } | { mdx: string };
 }
 
 export interface Quote {
   messages: QuotedMessage[];
-  /** Tool calls between them, which are not shown. */
+  /** How many tool calls lie between the messages. They are not shown. */
   calls: number;
 }
 
-export type QuoteRequest = MessageRange & { embedded: boolean };
-
-export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote | Unresolved)[] {
+export function readQuotes(
+  store: string,
+  context: SessionContext,
+  requests: (MessageRange & { embedded: boolean })[],
+): (Quote | Unresolved)[] {
+  const open = openSession(store, context);
   const { id, directory } = open.session;
   const find = messageFinder(open.transcript);
   const views = new Views(directory);
@@ -37,8 +40,8 @@ export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote 
     const isProse = item.kind === 'reply' || item.kind === 'thinking';
     return { mdx: views.prose(isProse ? item.text : itemMarkdown(item, id, views)).mdx };
   };
-  const quoted = (spoken: FoundMessage, embedded: boolean): QuotedMessage => {
-    const { item, agent, branch } = spoken;
+  const quoted = (message: FoundMessage, embedded: boolean): QuotedMessage => {
+    const { item, agent, branch } = message;
     const address = open.addresses.get(item);
     return {
       uuid: item.uuid,
@@ -49,7 +52,7 @@ export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote 
         (mark) => typeof mark === 'string',
       ),
       excerpt: excerptOf(item),
-      body: embedded ? bodyOf(spoken) : undefined,
+      body: embedded ? bodyOf(message) : undefined,
     };
   };
 
@@ -58,12 +61,4 @@ export function quotesFrom(open: OpenSession, requests: QuoteRequest[]): (Quote 
     if ('fault' in found) return found;
     return { ...found, messages: found.messages.map((one) => quoted(one, request.embedded)) };
   });
-}
-
-export function readQuotes(
-  store: string,
-  context: SessionContext,
-  requests: QuoteRequest[],
-): (Quote | Unresolved)[] {
-  return quotesFrom(openSession(store, context), requests);
 }

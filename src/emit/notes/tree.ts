@@ -1,10 +1,11 @@
 // A note as a tree of harmless HTML, whichever format it came in.
+import { unescape } from 'node:querystring';
+import Slugger from 'github-slugger';
 import type { Element, Nodes, Root } from 'hast';
 import { defaultSchema, sanitize, type Schema } from 'hast-util-sanitize';
 import { htmlToHast } from 'satteri';
-import { SLOT } from './slots.ts';
-import Slugger from 'github-slugger';
-import { unescape } from 'node:querystring';
+import { readWikilink, type Citation } from '../../archive/notes/citation.ts';
+import { nodesOf } from '../prose/nodes.ts';
 
 const schema: Schema = {
   tagNames: [
@@ -24,7 +25,7 @@ const schema: Schema = {
 
 export function harmlessTree(html: string): Root {
   const tree = htmlToHast(html, { fragment: true }) as Root;
-  // Markdown aligns a table's columns by style, and styles are about to go.
+  // Markdown aligns a table's columns with `style`, which sanitising removes.
   for (const { tagName, properties } of elementsOf(tree)) {
     if (tagName !== 'td' && tagName !== 'th') continue;
     properties.align ??= /text-align: ?(\w+)/.exec(String(properties.style))?.[1];
@@ -33,8 +34,7 @@ export function harmlessTree(html: string): Root {
 }
 
 export function elementsOf(node: Nodes): Element[] {
-  const below = 'children' in node ? node.children.flatMap(elementsOf) : [];
-  return node.type === 'element' ? [node, ...below] : below;
+  return nodesOf(node).filter((one) => one.type === 'element');
 }
 
 export function shownText(node: Nodes): string {
@@ -51,10 +51,10 @@ export function headingsOf(tree: Nodes): Element[] {
   );
 }
 
-/** Gives headings their ids, and levels below the page's own, none skipped. */
+/** Gives headings their ids, and renumbers their levels to start at `h2` and skip none. */
 export function arrangeHeadings(tree: Root, takesTitle: boolean): { titleId?: string } {
   const slugger = new Slugger();
-  // The page's own id.
+  // Reserves the id that the page's layout already uses.
   slugger.slug('main');
   const headings = headingsOf(tree);
   for (const heading of headings) {
@@ -74,7 +74,49 @@ export function arrangeHeadings(tree: Root, takesTitle: boolean): { titleId?: st
 /** Has a scheme or a host. */
 export const ABSOLUTE = /^(?:[a-z][\w+.-]*:|[/\\]{2})/i;
 
-/** Unlike `decodeURIComponent`, this lets a stray `%` be. */
+/** Unlike `decodeURIComponent`, this does not throw on a stray `%`. */
 export function decodeAddress(address: string): string {
   return unescape(address);
+}
+
+// A citation leaves a slot in its note: a number between two characters that Unicode reserves for a
+// program's own use. A slot's content never enters the note's source, so it cannot become code.
+export const SLOT = /\ufdd0(\d+)\ufdd1/g;
+
+export function slot(index: number): string {
+  return `\ufdd0${index}\ufdd1`;
+}
+
+/** Not `[[1]]`, `[[ -f x ]]`, `[[text]](address)` or a redaction in brackets. */
+const WIKILINK =
+  /\n|(?<!\\)(!?)\[\[(?![\s\d,]+\]|\s+[-!"$]|redacted:)((?:[^[\]\n]|\[[^[\]\n]{0,50}\](?!\](?!\]))){1,500})\]\](?!\()/g;
+
+function slotsInProse(node: Nodes): number[] {
+  if (node.type === 'text') return [...node.value.matchAll(SLOT)].map(([, index]) => Number(index));
+  if (node.type === 'element' && ['pre', 'code', 'a'].includes(node.tagName)) return [];
+  return 'children' in node ? node.children.flatMap(slotsInProse) : [];
+}
+
+/** Slots each wikilink outside code. A first pass slots them all, to see which are in code. */
+export function withSlots(
+  body: string,
+  parse: (source: string) => Nodes,
+): { source: string; citations: Citation[] } {
+  const replace = (isWanted: (place: number) => boolean) => {
+    const citations: Citation[] = [];
+    let [line, place] = [1, 0];
+    const source = body
+      .replace(/[\ufdd0\ufdd1]/g, '')
+      .replace(WIKILINK, (typed, bang: string, inside: string) => {
+        if (typed === '\n') line += 1;
+        if (typed === '\n' || !isWanted(place++)) return typed;
+        citations.push({ ...readWikilink(inside), typed, line, embedded: bang !== '' });
+        return slot(citations.length - 1);
+      });
+    return { source, citations };
+  };
+  const trial = replace(() => true);
+  if (trial.citations.length === 0) return trial;
+  const inProse = new Set(slotsInProse(parse(trial.source)));
+  return replace((place) => inProse.has(place));
 }

@@ -1,24 +1,164 @@
+// The page of a document or a plan: its latest text, and the history of its versions.
+import { structuredPatch } from 'diff';
 import type { Elsewhere } from '../../archive/artefacts/elsewhere.ts';
-import { isMarkdown, type ArtefactSummary } from '../../archive/artefacts/summary.ts';
+import type { Version } from '../../archive/artefacts/replay.ts';
+import { isMarkdown, splitHeading, type ArtefactSummary } from '../../archive/artefacts/summary.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import type { Backlink } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
+import {
+  countChanges,
+  hunkBetween,
+  hunksText,
+  MAX_EDIT_LENGTH,
+  requestedHunks,
+  type Hunk,
+} from '../../model/hunks.ts';
+import { routes } from '../../model/routes.ts';
 import { searchRecords, type SearchRecord } from '../../search/pagefind/records.ts';
-import { withoutMarks } from '../../util/text.ts';
-import { bodyOf, type Body } from '../artefacts/body.ts';
-import { historyOf, type History } from '../artefacts/history.ts';
+import { extensionOf } from '../../util/paths.ts';
+import { cleanText, unixLines, withoutMarks, withoutReturns } from '../../util/text.ts';
+import { element } from '../mdx/element.ts';
 import { sessionFacets, subjectOf } from '../passages.ts';
+import { fence } from '../prose/literal.ts';
+import { inertProse } from '../prose/prose.ts';
 import type { Output, PageBase } from './types.ts';
 
-export interface ArtefactPage extends PageBase, Omit<History, 'files'> {
+interface Body {
+  mdx: string;
+  /** The document is too long, so only its start is shown. */
+  isCut: boolean;
+}
+
+const SHOWN_CHARACTERS = 150_000;
+
+function mdxOf(path: string, text: string, title: string): string {
+  const extension = extensionOf(path);
+  if (extension === 'mmd' || extension === 'mermaid') return fence(text.trimEnd(), 'mermaid');
+  if (!isMarkdown(path))
+    return element('Code', {}, fence(text.trimEnd(), /^\w+$/.test(extension) ? extension : ''));
+  // The page's title replaces the document's heading, unless that would lose a word or a link.
+  const { front, heading, rest } = splitHeading(text);
+  const isTitle = heading !== undefined && withoutMarks(heading).trim() === title;
+  return inertProse(isTitle ? `${front}\n${rest}` : text, { topHeading: 2 }).mdx;
+}
+
+/** Markdown is rendered and Mermaid is drawn. Anything else, HTML and SVG too, is shown as source. */
+function bodyOf(path: string, text: string, title: string): Body {
+  const shown = unixLines(cleanText(text.slice(0, SHOWN_CHARACTERS)));
+  return { mdx: mdxOf(path, shown, title), isCut: text.length > SHOWN_CHARACTERS };
+}
+
+export interface VersionEntry {
+  anchor: string;
+  origin: Version['origin'];
+  verb: 'Written' | 'Edited' | 'Proposed';
+  time: string | undefined;
+  /** The route of the call that made or revealed this version. */
+  call: string;
+  marks: string[];
+  isKnown: boolean;
+  added: number;
+  removed: number;
+  /** A unified diff. Undefined when the page has no room for it. */
+  diff: string | undefined;
+  download: string | undefined;
+}
+
+const DIFF_CHARACTERS = 120_000;
+const MOST_DOWNLOADS = 200;
+const DOWNLOAD_CHARACTERS = 20_000_000;
+
+/** In a unified diff, an empty range is named by the line before it. */
+function range(start: number, lines: number): string {
+  return `${lines === 0 ? start - 1 : start},${lines}`;
+}
+
+function diffHunks(before: string, after: string): Hunk[] {
+  const [old, current] = [withoutReturns(before), withoutReturns(after)];
+  const options = { context: 3, maxEditLength: MAX_EDIT_LENGTH };
+  const hunks = structuredPatch('', '', old, current, '', '', options)?.hunks;
+  return (
+    hunks?.map(({ oldStart, oldLines, newStart, newLines, lines }) => ({
+      header: `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+      lines,
+    })) ?? [hunkBetween(old, current)]
+  );
+}
+
+function hunksOf({ text, origin, change: { file } }: Version, before: string | undefined): Hunk[] {
+  if (text !== undefined && before !== undefined) return diffHunks(before, text);
+  const recorded = origin === 'call' ? file?.hunks : undefined;
+  return (
+    recorded ?? (text === undefined && file ? requestedHunks(file) : diffHunks('', text ?? ''))
+  );
+}
+
+function labelsOf({ origin, change: { file, address, branch, isInherited } }: Version): string[] {
+  const isMade = origin === 'call';
+  return [
+    isInherited && 'Inherited',
+    isMade && address.agent !== undefined && 'Subagent',
+    isMade && branch !== undefined && 'Abandoned branch',
+    isMade && file?.amended !== undefined && 'Amended by hand',
+  ].filter((mark) => mark !== false);
+}
+
+/** Lists the versions and adds downloads to `files`, as `.txt` so no host serves one as a page. */
+function historyOf(route: string, versions: Version[], files: Map<string, string>) {
+  const diffs: string[] = [];
+  let offered = 0;
+  const entries = versions.map((version, index): VersionEntry => {
+    const { anchor, origin, text, change } = version;
+    const hunks = hunksOf(version, versions[index - 1]?.text);
+    const diff = hunksText(hunks);
+    diffs.push(`Version ${index + 1}\n${diff}\n`);
+
+    // The earliest versions get the downloads, so that none vanishes as the session grows.
+    offered += text?.length ?? 0;
+    const hasRoom = index < MOST_DOWNLOADS && offered <= DOWNLOAD_CHARACTERS;
+    const download = `${route}~${anchor}.txt`;
+    if (text !== undefined && (hasRoom || index === versions.length - 1)) files.set(download, text);
+    return {
+      anchor,
+      origin,
+      verb: !change.file ? 'Proposed' : change.file.edit.type === 'write' ? 'Written' : 'Edited',
+      time: change.call.time,
+      call: routes.message(change.address),
+      marks: labelsOf(version),
+      isKnown: text !== undefined,
+      ...countChanges(hunks),
+      diff,
+      download: files.has(download) ? download : undefined,
+    };
+  });
+
+  let room = DIFF_CHARACTERS;
+  for (const entry of entries.toReversed()) {
+    const size = entry.diff?.length ?? 0;
+    if (size > room) entry.diff = undefined;
+    else room -= size;
+  }
+  const isWhole = entries.every(
+    ({ diff, download, isKnown }) => diff !== undefined && (download !== undefined || !isKnown),
+  );
+  const allChanges = isWhole ? undefined : `${route}~changes.txt`;
+  if (allChanges) files.set(allChanges, diffs.join('\n'));
+  return { versions: entries, allChanges };
+}
+
+export interface ArtefactPage extends PageBase {
   kind: 'artefact';
   path: string;
   excerpt: string;
   session: Pick<OpenSession['session'], 'id' | 'title' | 'author' | 'directory' | 'tags'>;
-  /** The last version. Undefined when that cannot be known. */
+  /** The last version's text. Undefined when the session did not record enough to rebuild it. */
   body: Body | undefined;
-  /** The last version was made on a branch that the conversation left. */
+  /** The last version was made on an abandoned branch. */
   isAbandoned: boolean;
+  versions: VersionEntry[];
+  /** The route of a file with every diff, when the page lacks a diff or a download. */
+  allChanges: string | undefined;
   elsewhere: Elsewhere[string];
   citedBy: Backlink['note'][];
 }
@@ -44,7 +184,6 @@ export function addArtefacts(open: OpenSession, output: Required<Output>): void 
     const { route, title, path, excerpt } = artefact;
     const versions = versionsOf(open, artefact);
     const last = versions.at(-1);
-    const { files, ...history } = historyOf(route, versions);
     output.pages.push({
       kind: 'artefact',
       route,
@@ -54,11 +193,10 @@ export function addArtefacts(open: OpenSession, output: Required<Output>): void 
       session: { id, title: sessionTitle, author, directory, tags },
       body: last?.text === undefined ? undefined : bodyOf(path, last.text, title),
       isAbandoned: last?.change.branch !== undefined,
-      ...history,
+      ...historyOf(route, versions, output.files),
       elsewhere: open.elsewhere[route] ?? [],
       citedBy: open.backlinks.flatMap((link) => (link.artefact === route ? link.note : [])),
     });
-    for (const [file, text] of files) output.files.set(file, text);
     if (!artefact.isInherited) output.search.push(...recordsOf(open, artefact, last?.text));
   }
 }

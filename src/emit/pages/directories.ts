@@ -8,8 +8,7 @@ import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
 import { pathFrom } from '../../util/paths.ts';
 import { frontmatter } from '../catalogue.ts';
 import { element } from '../mdx/element.ts';
-import { paged } from './lists.ts';
-import { monthsOf, rowOf } from './session-list.ts';
+import { monthsOf, paged, rowOf } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 export interface DirectoryLink {
@@ -118,11 +117,11 @@ function directoryOutputs(directory: Directory, archive: Archive): Output[] {
       sessions: sessions.length,
       page: paging.page,
     });
-    const entries = values.map(rowOf).map(({ marks, facts, ...row }) =>
+    const entries = values.map(rowOf).map(({ href, title, excerpt, marks, facts }) =>
       element('Session', {
-        href: row.href,
-        title: row.title,
-        excerpt: row.excerpt,
+        href,
+        title,
+        excerpt,
         marks: marks?.join(' · '),
         facts: facts.join(' · '),
       }),

@@ -10,10 +10,10 @@ import type { Output, SiteSettings } from './types.ts';
 type Listed = Omit<ListedNote, 'facets'>;
 
 const FEED_ENTRIES = 50;
-/** The protocol's limit for one file. */
+/** The sitemap protocol's limit for one file. */
 const SITEMAP_ADDRESSES = 50_000;
-/** llms.txt is read whole by a model. The catalogue has the rest. */
-const SESSIONS_FOR_MODELS = 200;
+/** A model reads llms.txt whole, so it is kept short. The catalogue lists every session. */
+const SESSIONS_IN_LLMS_TXT = 200;
 
 const XML_HEADER = '<?xml version="1.0" encoding="utf-8"?>';
 
@@ -75,7 +75,7 @@ function guideForModels(
     `## Catalogue\n\n- [Every session, as JSON](${address(routes.catalogue)}): for the Markdown, replace the last slash of a session's url with .md`,
     notes.length > 0 && `## Notes\n\n${notes.map(link).join('\n')}`,
     sessions.length > 0 &&
-      `## Newest sessions\n\n${sessions.slice(0, SESSIONS_FOR_MODELS).map(asMarkdown).map(link).join('\n')}`,
+      `## Newest sessions\n\n${sessions.slice(0, SESSIONS_IN_LLMS_TXT).map(asMarkdown).map(link).join('\n')}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,11 +1,11 @@
-// From a path or a commit to the calls behind it.
+// The pages that lead from a file or a commit to the calls behind it.
 import type { Archive, Session } from '../../archive/archive.ts';
 import { filedPath } from '../../archive/directories.ts';
 import type { FileAccess } from '../../archive/work.ts';
 import { fileHistory } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../search/rows.ts';
-import { compare, groupBy, sum } from '../../util/collections.ts';
+import { append, compare, groupBy, sum } from '../../util/collections.ts';
 import { formatDate, plural } from '../../util/format.ts';
 import { listOutputs } from './lists.ts';
 import type { Output, PageBase } from './types.ts';
@@ -21,7 +21,7 @@ export interface FileHistory {
   visits: Visit[];
 }
 
-/** Files share pages, since hosts limit how many a site may have. A link shows its own file alone. */
+/** Many files share a page, since hosts limit a site's file count. A link shows only its file. */
 export interface FileHistoriesPage extends PageBase {
   kind: 'file-histories';
   files: FileHistory[];
@@ -33,17 +33,14 @@ const RELATED = [
 ];
 
 function historiesOf(sessions: Session[]): FileHistory[] {
-  const visits = sessions.flatMap((whole) => {
+  const visits = new Map<string, Visit[]>();
+  for (const whole of sessions) {
     const { id, title, startedAt, author, description, work } = whole;
     const session = { id, title, startedAt, author, asked: description };
-    return [...groupBy(work.files, ({ path }) => filedPath(whole, path))].map(([path, same]) => {
-      return { path, visit: { session, accesses: same.flatMap(({ accesses }) => accesses) } };
-    });
-  });
-  return [...groupBy(visits, ({ path }) => path)].map(([path, own]) => ({
-    path,
-    visits: own.map(({ visit }) => visit),
-  }));
+    for (const [path, same] of groupBy(work.files, ({ path }) => filedPath(whole, path)))
+      append(visits, path, { session, accesses: same.flatMap(({ accesses }) => accesses) });
+  }
+  return Array.from(visits, ([path, own]) => ({ path, visits: own }));
 }
 
 function changesIn({ visits }: FileHistory): number {

@@ -4,8 +4,8 @@ import { routes } from '../../model/routes.ts';
 import type { Row } from '../../search/rows.ts';
 import { compare, count, distinct, sum, type Counts } from '../../util/collections.ts';
 import { directoryLink, type DirectoryLink } from './directories.ts';
+import { rowOf } from './lists.ts';
 import type { ListedNote } from './note.ts';
-import { rowOf } from './session-list.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface HomePage extends PageBase {

@@ -1,19 +1,63 @@
-import type { Archive } from '../../archive/archive.ts';
+import type { Archive, Session } from '../../archive/archive.ts';
+import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import { directoriesOf } from '../../archive/directories.ts';
-import type { Config } from '../../config/schema.ts';
+import type { Config, SearchOptions } from '../../config/schema.ts';
 import { routes } from '../../model/routes.ts';
+import { filterKey, FILTERS, type Facets, type FilterName } from '../../search/entry.ts';
+import { compare } from '../../util/collections.ts';
 import { catalogueOf } from '../catalogue.ts';
-import { artefactListOutputs } from './artefact-list.ts';
+import { sessionFacets } from '../passages.ts';
 import { directoriesOutputs } from './directories.ts';
 import { discoveryOutput } from './discovery.ts';
 import { fileOutputs } from './files.ts';
 import { homeOutput } from './home.ts';
 import { lineageOutputs } from './lineage.ts';
+import { artefactListOutputs, monthsOf, sessionListOutputs } from './lists.ts';
 import type { ListedNote } from './note.ts';
-import { searchOutput } from './search.ts';
-import { sessionListOutputs } from './session-list.ts';
-import type { Output, SiteSettings } from './types.ts';
+import type { Output, PageBase, SiteSettings } from './types.ts';
 import { usageOutput } from './usage.ts';
+
+export interface SearchPage extends PageBase {
+  kind: 'search';
+  covers: SearchOptions;
+  /** How many parts the index is in. */
+  shards: number;
+  /** The values that each filter offers. */
+  choices: [FilterName, string[]][];
+}
+
+function facetsOf(session: Session): Facets {
+  return {
+    ...sessionFacets(session),
+    month: monthsOf(session),
+    kind: [
+      'session',
+      ...(session.subagents.length > 0 ? ['subagent'] : []),
+      ...(ownArtefacts(session).length > 0 ? ['artefact'] : []),
+    ],
+  };
+}
+
+function searchOutput(
+  archive: Archive,
+  notes: ListedNote[],
+  covers: SearchOptions,
+  shards: number,
+): Output {
+  const facets = [
+    ...Array.from(archive.sessions.values(), facetsOf),
+    ...notes.map((note) => note.facets),
+  ];
+  const choices = FILTERS.map((name): [FilterName, string[]] => {
+    const all = facets.flatMap((some) => some[name] ?? []);
+    const values = [...new Map(all.map((value) => [filterKey(name, value), value])).values()];
+    values.sort(compare);
+    return [name, name === 'month' ? values.reverse() : values];
+  });
+  return {
+    pages: [{ kind: 'search', route: routes.search, title: 'Search', covers, shards, choices }],
+  };
+}
 
 /** Everything that is made from summaries alone. */
 export function indexOutputs(
@@ -35,12 +79,7 @@ export function indexOutputs(
     usageOutput(archive, config),
     { pages: [{ kind: 'not-found', route: routes.notFound, title: 'Not found' }] },
     ...lineageOutputs(archive, base),
-    searchOutput(
-      archive,
-      search,
-      searchShards,
-      notes.map(({ facets }) => facets),
-    ),
+    searchOutput(archive, notes, search, searchShards),
     { pages: [], files: new Map([[routes.catalogue, JSON.stringify(catalogueOf(archive, base))]]) },
   ];
 }

@@ -1,17 +1,60 @@
-import type { Archive } from '../../archive/archive.ts';
+import type { Archive, Session } from '../../archive/archive.ts';
+import type { BranchSummary } from '../../archive/branch-summary.ts';
 import type { Family, Relative } from '../../archive/lineage/families.ts';
 import { sectionsOf, topOf } from '../../archive/lineage/sections.ts';
+import type { MessageRef } from '../../archive/summary.ts';
 import type { Reason } from '../../model/lineage.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
-import { compare, distinct } from '../../util/collections.ts';
-import { divergencesOf, type Divergence } from '../lineage/divergences.ts';
-import { toMermaid } from '../lineage/mermaid.ts';
+import { compare, distinct, groupBy } from '../../util/collections.ts';
+import { toMermaid } from '../lineage/formats.ts';
+import { edgeWords } from '../lineage/words.ts';
 import { paged } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
+export interface DivergingBranch
+  extends BranchSummary, Pick<Session, 'id' | 'title' | 'directory'> {
+  /** The name of the edge to the parent. Undefined for the parent's own branch. */
+  edge: string | undefined;
+}
+
+/** A message at which sessions forked from their parent, and each branch that goes on from it. */
+export interface Divergence {
+  /** The parent's title. */
+  title: string;
+  point: MessageRef | undefined;
+  branches: DivergingBranch[];
+}
+
+function branchOf(session: Session, summary: BranchSummary, edge?: string): DivergingBranch {
+  return { id: session.id, title: session.title, directory: session.directory, edge, ...summary };
+}
+
+/** In the family's order, and within a session from its start to its end. */
+function divergencesOf(archive: Archive, family: Family): Divergence[] {
+  return family.members.flatMap(({ id, title }) => {
+    const left = archive.sessions.get(id);
+    const forks = archive.children.get(id) ?? [];
+    const lineOf = (uuid: string) => left?.branchSummaries[uuid]?.after ?? Infinity;
+    return [...groupBy(forks, ({ descent }) => descent.parent?.forkPoint ?? '')]
+      .sort(([a], [b]) => compare(lineOf(a), lineOf(b)))
+      .flatMap(([uuid, siblings]) => {
+        const stayed = left?.branchSummaries[uuid];
+        const branches = siblings.flatMap((fork) =>
+          fork.descent.parent
+            ? branchOf(fork, fork.ownBranch, edgeWords(fork.descent.parent).name)
+            : [],
+        );
+        if (left && stayed && (stayed.asked ?? stayed.ended))
+          branches.unshift(branchOf(left, stayed));
+        const hasAlternative = branches.length > 1 || forks.length > 1;
+        return hasAlternative ? { title, point: left?.messageRefs[uuid], branches } : [];
+      });
+  });
+}
+
 export interface FamilyFacts {
   title: string;
-  /** Those that are in the archive. */
+  /** How many of the family's sessions are in the archive. */
   sessions: number;
   lastActive: string | undefined;
   authors: string[];
@@ -26,7 +69,7 @@ export interface LineagePage extends PageBase, Paging {
 export interface FamilyPage extends PageBase, FamilyFacts {
   kind: 'family';
   family: Family;
-  /** How each member's edge is known, by its id. */
+  /** The evidence for each member's edge to its parent, by the member's id. */
   reasons: Record<string, Reason | null | undefined>;
   divergences: Divergence[];
 }
@@ -48,7 +91,7 @@ function familyFactsOf(archive: Archive, { root, members }: Family): FamilyFacts
   };
 }
 
-/** A family is named for its root, which changes when an ancestor is added. So every member leads to it. */
+/** A family's address is its root's id, which a new ancestor changes, so all members redirect. */
 function redirectsTo(family: Family, title: string): RedirectPage[] {
   return sectionsOf(family).flatMap((section, at) =>
     section.slice(1).map(({ id }) => {
@@ -73,7 +116,7 @@ function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, bas
   const source = toMermaid(members, { link: (id) => withBase(base, routes.session(id)) });
   return [
     { pages: [page], content: new Map([[`lineage/${root}.mmd`, source]]) },
-    // Each is an output of its own, so that it is not rendered again as the family grows.
+    // Each redirect is a separate output, so that it is not rendered again as the family grows.
     ...redirectsTo(family, facts.title).map((redirect) => ({ pages: [redirect] })),
   ];
 }

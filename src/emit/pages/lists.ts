@@ -1,10 +1,21 @@
+import type { Archive, Session } from '../../archive/archive.ts';
+import { isPlanFile } from '../../archive/artefacts/changes.ts';
+import { ownArtefacts } from '../../archive/artefacts/summary.ts';
+import type { Directory } from '../../archive/directories.ts';
+import { routes } from '../../model/routes.ts';
+import { totalTokens } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
 import { chunks, compare, distinct } from '../../util/collections.ts';
+import { formatCompact, formatDate, promptCount } from '../../util/format.ts';
+import { extensionOf } from '../../util/paths.ts';
+import { shorten } from '../../util/text.ts';
+import { edgeWords } from '../lineage/words.ts';
+import { sessionFacets } from '../passages.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 const ROWS_PER_PAGE = 100;
 
-/** A list as pages. An empty list still has one. */
+/** Splits a list into pages. An empty list still has one page. */
 export function paged<T>(
   values: T[],
   routeOf: (page: number) => string,
@@ -24,14 +35,14 @@ export interface ListOptions {
   /** What one row is: "session". */
   noun: string;
   routeOf: (page: number) => string;
-  /** The route of the part of the site that it belongs to. */
+  /** The route of the site's section that the list belongs to. */
   section: string;
   introduction?: string;
-  /** What to do when there are no rows. */
+  /** The advice that is shown when there are no rows. */
   emptyState: string;
   wordsLabel: string;
   facets: string[];
-  /** The directories worth offering, since a row is found under every one above it. */
+  /** The directories that the filter offers. A row's own facet lists all its parents too. */
   directories?: string[];
   related?: { title: string; route: string }[];
 }
@@ -42,13 +53,13 @@ export interface ListPage
   rows: Row[];
   total: number;
   isDated: boolean;
-  /** On the first page, which is the one that filters. */
+  /** The values that each filter offers. Only the first page has filters. */
   choices?: Record<string, string[]>;
 }
 
 export const ROWS_FILE = '~rows.json';
 
-/** A list that is paged without JavaScript, and filtered at once with it. */
+/** A list as static pages, and as one JSON file of all its rows for the browser to filter. */
 export function listOutputs(
   rows: Row[],
   { routeOf, facets, directories, ...words }: ListOptions,
@@ -77,4 +88,100 @@ export function listOutputs(
     ...pages.map((page) => ({ pages: [page] })),
     { pages: [], files: new Map([[routeOf(1) + ROWS_FILE, JSON.stringify(rows)]]) },
   ];
+}
+
+export const NO_SESSIONS = 'There are no sessions yet. Run “stemma ingest”, and build again.';
+
+export function sessionListOutputs(archive: Archive, directories: Directory[]): Output[] {
+  const rows = [...archive.sessions.values()].map((session) => ({
+    ...rowOf(session),
+    ...rowFilters(session),
+  }));
+  return listOutputs(rows, {
+    title: 'Sessions',
+    noun: 'session',
+    routeOf: routes.sessions,
+    section: routes.sessions(),
+    emptyState: NO_SESSIONS,
+    wordsLabel: 'Title or first prompt',
+    facets: ['directory', 'author', 'model', 'branch', 'tag', 'month'],
+    directories: directories.map(({ path }) => path),
+  });
+}
+
+/** A title is often the start of the first prompt. The excerpt then starts where the title ends. */
+function excerptBelow(title: string, opening = ''): string | undefined {
+  if (title.endsWith(opening)) return undefined;
+  const isCut = title.endsWith('…') && opening.startsWith(title.slice(0, -1));
+  return shorten(isCut ? `…${opening.slice(title.length - 1).trimStart()}` : opening, 180);
+}
+
+export function rowOf(session: Session): Row {
+  const { title, usage } = session;
+  const { parent } = session.descent;
+  return {
+    href: routes.session(session.id),
+    title,
+    excerpt: excerptBelow(title, session.description),
+    marks: [parent && edgeWords(parent).name, session.overruns.length > 0 && 'Over budget'].filter(
+      (mark) => typeof mark === 'string',
+    ),
+    facts: [
+      formatDate(session.startedAt),
+      session.author,
+      promptCount(session.prompts),
+      usage && `${formatCompact(totalTokens(usage))} tokens`,
+      session.directory,
+    ].filter((fact) => fact !== null),
+  };
+}
+
+/** A session that runs on into another month belongs to both. */
+export function monthsOf({ startedAt, endedAt, spending }: Session): string[] {
+  const days = [startedAt, endedAt, ...spending.map(({ day }) => day)];
+  return distinct(days.flatMap((day) => (day ? day.slice(0, 7) : [])));
+}
+
+/** What a session, and anything that came from it, can be filtered by. */
+function rowFilters(session: Session): Pick<Row, 'facets' | 'day'> {
+  return {
+    day: session.startedAt?.slice(0, 10),
+    facets: { ...sessionFacets(session), month: monthsOf(session) },
+  };
+}
+
+export function artefactListOutputs(archive: Archive, directories: Directory[]): Output[] {
+  const rows = [...archive.sessions.values()]
+    .flatMap((session) => ownArtefacts(session).map((artefact) => ({ ...artefact, session })))
+    .sort((a, b) => compare(b.time ?? '', a.time ?? ''))
+    .map(({ route, title, excerpt, path, file, time, session }): Row => {
+      const isPlan = isPlanFile(file);
+      return {
+        href: route,
+        title,
+        // The path is among the words that the list is filtered by.
+        excerpt: [!isPlan && path !== title && shorten(path, 120), excerpt]
+          .filter(Boolean)
+          .join(' · '),
+        marks: [...(isPlan ? ['Plan'] : []), ...session.tags],
+        facts: [formatDate(time), shorten(session.title, 60), session.directory ?? []].flat(),
+        day: time?.slice(0, 10),
+        facets: {
+          ...rowFilters(session).facets,
+          kind: [isPlan ? 'plan' : extensionOf(path)],
+          month: time ? [time.slice(0, 7)] : [],
+        },
+      };
+    });
+  return listOutputs(rows, {
+    title: 'Artefacts',
+    noun: 'artefact',
+    routeOf: routes.artefacts,
+    section: routes.artefacts(),
+    introduction: 'The documents and plans that sessions wrote or edited.',
+    emptyState: 'No session has written a document or a plan yet.',
+    wordsLabel: 'Title, path or opening words',
+    facets: ['directory', 'author', 'kind', 'tag', 'month'],
+    directories: directories.map(({ path }) => path),
+  });
 }

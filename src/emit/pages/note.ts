@@ -2,10 +2,10 @@ import type { Backlink } from '../../archive/context.ts';
 import { routes } from '../../model/routes.ts';
 import type { Facets } from '../../search/entry.ts';
 import type { Row } from '../../search/rows.ts';
-import { compare, groupBy } from '../../util/collections.ts';
+import { append, compare } from '../../util/collections.ts';
 import { formatDate } from '../../util/format.ts';
 import { slugWithHash } from '../../util/ids.ts';
-import type { SlotContent, Picture } from '../notes/resolve.ts';
+import type { Picture, SlotContent } from '../notes/link.ts';
 import { listOutputs } from './lists.ts';
 import type { Output, PageBase } from './types.ts';
 
@@ -22,10 +22,10 @@ export interface ListedNote {
 
 export interface NotePage extends PageBase, ListedNote {
   kind: 'note';
-  /** Its description was written for it, not taken from its opening. */
+  /** The description came from the frontmatter, not from the note's opening. */
   hasOwnDescription: boolean;
   titleId: string | undefined;
-  /** Sanitised HTML, or the MDX of its entry in the content collection. Either has slots. */
+  /** Sanitised HTML, or MDX for Astro's content collection. Both hold slots for citations. */
   body: { html: string } | { mdx: string };
   slotContents: SlotContent[];
   /** What the note's relative addresses lead to. */
@@ -54,10 +54,9 @@ export function noteListOutputs(notes: ListedNote[]): Output[] {
     wordsLabel: 'Title or description',
     emptyState: 'There are no notes yet. Save a Markdown file in content/notes/ and build again.',
   };
-  const tagged = groupBy(
-    notes.flatMap((note) => note.facets.tag?.map((tag) => ({ tag, note })) ?? []),
-    ({ tag }) => tag,
-  );
+  const tagged = new Map<string, Row[]>();
+  for (const note of notes)
+    for (const tag of note.facets.tag ?? []) append(tagged, tag, rowOf(note));
   return [
     ...listOutputs(notes.map(rowOf), {
       ...words,
@@ -67,17 +66,14 @@ export function noteListOutputs(notes: ListedNote[]): Output[] {
     }),
     ...[...tagged]
       .sort(([a], [b]) => compare(a, b))
-      .flatMap(([tag, members]) =>
-        listOutputs(
-          members.map(({ note }) => rowOf(note)),
-          {
-            ...words,
-            title: `Notes tagged “${tag}”`,
-            routeOf: (page) => routes.noteTag(slugWithHash(tag))(page),
-            facets: ['author'],
-            related: [{ title: 'All notes', route: routes.notes() }],
-          },
-        ),
+      .flatMap(([tag, rows]) =>
+        listOutputs(rows, {
+          ...words,
+          title: `Notes tagged “${tag}”`,
+          routeOf: routes.noteTag(slugWithHash(tag)),
+          facets: ['author'],
+          related: [{ title: 'All notes', route: routes.notes() }],
+        }),
       ),
   ];
 }

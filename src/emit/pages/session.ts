@@ -1,15 +1,114 @@
+import type { Session } from '../../archive/archive.ts';
+import type { SessionContext } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import type { SearchOptions } from '../../config/schema.ts';
+import { partFrontmatter } from '../../model/catalogue.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
+import type { Subagent, Thread, Turn } from '../../model/transcript.ts';
+import { promptTitle } from '../../transcript/title.ts';
 import { everyThread } from '../../transcript/transcript.ts';
+import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { sessionMarkdown } from '../markdown/document.ts';
+import type { ItemContext } from '../mdx/items.ts';
+import { ThreadWriter } from '../mdx/thread.ts';
 import { passagesOf, sessionRecords } from '../passages.ts';
-import { Views } from '../views.ts';
+import { turnItems, Views } from '../views.ts';
 import { addArtefacts } from './artefact.ts';
-import { threadPages } from './thread.ts';
-import type { Output } from './types.ts';
+import type { Output, PageBase, Paging } from './types.ts';
 
-/** Where each message is, for the short form of its link. */
+export interface OutlineEntry {
+  href: string;
+  text: string;
+  /** The prompt is inside a fold, because it is inherited or abandoned. */
+  folded: boolean;
+}
+
+export interface ThreadPage extends PageBase, Paging {
+  kind: 'thread';
+  /** The page's MDX file, below `content/`. */
+  mdx: string;
+  session: Pick<Session, 'id' | 'title' | 'author' | 'directory'>;
+  outline: OutlineEntry[];
+  /** Set only on a session's first page. */
+  context?: SessionContext;
+  agent?: { type: string | undefined; startedAt: string | undefined; caller: string | undefined };
+}
+
+/** With more prompts than this, other pages appear in the outline by their first prompt only. */
+const WHOLE_OUTLINE = 300;
+
+function outlines(open: OpenSession, thread: Thread, pages: Turn[][]): OutlineEntry[][] {
+  return pages.map((turns, index) =>
+    turnItems(turns).flatMap(({ item, abandoned }) => {
+      if (item.kind !== 'prompt' || item.midTurn) return [];
+      const address = { session: open.session.id, agent: thread.agent, page: index + 1 };
+      return {
+        href: routes.message({ ...address, anchor: item.anchor }),
+        text: promptTitle(item, 70),
+        folded: open.isInherited(item, thread) || abandoned !== undefined,
+      };
+    }),
+  );
+}
+
+function agentDetails(open: OpenSession, agent: Subagent): ThreadPage['agent'] {
+  const call = agent.startedBy && open.addresses.get(agent.startedBy.call);
+  return {
+    type: agent.type,
+    startedAt: agent.turns[0]?.items[0]?.time,
+    caller: call && routes.message(call),
+  };
+}
+
+/** What the header of a session's first page is made from. */
+function headerContext(open: OpenSession): SessionContext {
+  const { session, ancestors, forkPoint, children, neighbours, backlinks } = open;
+  const parent = ancestors.slice(0, 1);
+  return { session, ancestors: parent, forkPoint, children, neighbours, backlinks, elsewhere: {} };
+}
+
+/** Each page of a thread, with the text of its MDX file. */
+function threadPages(context: ItemContext): { page: ThreadPage; text: string }[] {
+  const { open, thread } = context;
+  const { session } = open;
+  const { id, author, directory } = session;
+  const agent = open.transcript.subagents.find((candidate) => candidate === thread);
+  const title = agent?.title ?? session.title;
+  const pages = open.pages.get(thread) ?? [];
+  const routeOf = (page: number) => routes.thread({ session: id, agent: thread.agent }, page);
+  const pageRoutes = pages.map((_, index) => routeOf(index + 1));
+  const prompts = outlines(open, thread, pages);
+  const isBrief = prompts.flat().length <= WHOLE_OUTLINE;
+  const writer = new ThreadWriter(context);
+
+  return pages.map((turns, index) => {
+    const page = index + 1;
+    const isFirst = !agent && page === 1;
+    const name = [session.id, agent && `agent-${agent.agent}`, page > 1 && page];
+    const fields = isFirst
+      ? sessionEntry(session)
+      : partFrontmatter.parse({ session: session.id, agent: thread.agent, title, page });
+    return {
+      text: `${frontmatter(fields)}\n\n${writer.page(turns)}\n`,
+      page: {
+        kind: 'thread',
+        route: routeOf(page),
+        title,
+        mdx: `sessions/${name.filter(Boolean).join('~')}.mdx`,
+        page,
+        routes: pageRoutes,
+        session: { id, title: session.title, author, directory },
+        outline: prompts.flatMap((entries, at) =>
+          isBrief || at === index ? entries : entries.slice(0, 1),
+        ),
+        context: isFirst ? headerContext(open) : undefined,
+        agent: agent && agentDetails(open, agent),
+      },
+    };
+  });
+}
+
+/** The anchors on each page, so that a link with no page number can find its message. */
 function anchorIndex(open: OpenSession): string {
   const byPage: Record<string, string[]> = {};
   for (const [item, address] of open.addresses) {
@@ -34,7 +133,7 @@ export function sessionOutput(open: OpenSession, search: SearchOptions): Require
   const passages = passagesOf(open, search, views);
   const longResults = new Map<string, string>();
   const written = everyThread(open.transcript).flatMap((thread) =>
-    threadPages({ open, thread, views, session: id, files: longResults }),
+    threadPages({ open, thread, views, files: longResults }),
   );
 
   const files = new Map([[routes.markdown(id), sessionMarkdown(open, undefined, views)]]);

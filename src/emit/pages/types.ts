@@ -4,11 +4,11 @@ import type { ArtefactPage } from './artefact.ts';
 import type { DirectoriesPage, DirectoryPage } from './directories.ts';
 import type { FileHistoriesPage } from './files.ts';
 import type { HomePage } from './home.ts';
+import type { SearchPage } from './indexes.ts';
 import type { FamilyPage, LineagePage, RedirectPage } from './lineage.ts';
 import type { ListPage } from './lists.ts';
 import type { NotePage } from './note.ts';
-import type { SearchPage } from './search.ts';
-import type { ThreadPage } from './thread.ts';
+import type { ThreadPage } from './session.ts';
 import type { UsagePage } from './usage.ts';
 
 export interface PageBase {

@@ -8,7 +8,7 @@ import type { Row } from '../../search/rows.ts';
 import type { ReplyUsage } from '../../transcript/usage.ts';
 import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
 import { formatDate } from '../../util/format.ts';
-import { rowOf } from './session-list.ts';
+import { rowOf } from './lists.ts';
 import type { Output, PageBase } from './types.ts';
 
 export interface Spent extends Usage {
@@ -21,7 +21,7 @@ export interface UsagePage extends PageBase {
   kind: 'usage';
   total: Spent;
   currency: string;
-  /** Models that a cost leaves out, when others have a price. */
+  /** Models with no price, which the total cost leaves out. Empty when no model has a price. */
   unpriced: string[];
   days: Spent[];
   models: Spent[];

@@ -25,11 +25,10 @@ const DEEP_CONTAINERS = new RegExp(
   'm',
 );
 
-export function isFitToParse(text: string): boolean {
+export function isWithinTextLimits(text: string): boolean {
   if (text.length > LIMITS.characters || DEEP_CONTAINERS.test(text)) return false;
-  if (countMatches(text, ADDRESS) > LIMITS.addressesInWord && hasWordOfAddresses(text)) {
-    return false;
-  }
+  const hasManyAddresses = (part: string) => countMatches(part, ADDRESS) > LIMITS.addressesInWord;
+  if (hasManyAddresses(text) && text.split(/[ \t\n]/).some(hasManyAddresses)) return false;
   if (text.length <= LIMITS.marksInPassage) return true;
   return (
     countLines(text) <= LIMITS.lines &&
@@ -40,11 +39,11 @@ export function isFitToParse(text: string): boolean {
   );
 }
 
-export function isFitToWrite(root: Root): boolean {
-  return hasFitShape(root, 0) && countDescendants(root) <= LIMITS.nodes;
+export function isWithinTreeLimits(root: Root): boolean {
+  return isWithinShapeLimits(root, 0) && countDescendants(root) <= LIMITS.nodes;
 }
 
-function hasFitShape(node: Nodes, depth: number): boolean {
+function isWithinShapeLimits(node: Nodes, depth: number): boolean {
   if (!('children' in node)) return true;
   if (depth > LIMITS.depth) return false;
   if (node.type === 'table' && tableWidth(node) * node.children.length > LIMITS.cellsInTable) {
@@ -52,15 +51,11 @@ function hasFitShape(node: Nodes, depth: number): boolean {
   }
   const holdsSpans = ['paragraph', 'heading', 'tableCell'].includes(node.type);
   if (holdsSpans && countDescendants(node) > LIMITS.spansInParagraph) return false;
-  return node.children.every((child) => hasFitShape(child, depth + 1));
+  return node.children.every((child) => isWithinShapeLimits(child, depth + 1));
 }
 
 export function tableWidth(table: Table): number {
   return table.children.reduce((width, row) => Math.max(width, row.children.length), 0);
-}
-
-function hasWordOfAddresses(text: string): boolean {
-  return text.split(/[ \t\n]/).some((word) => countMatches(word, ADDRESS) > LIMITS.addressesInWord);
 }
 
 function countDescendants(node: Nodes): number {

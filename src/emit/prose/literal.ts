@@ -1,6 +1,6 @@
 import { countLines, unixLines } from '../../util/text.ts';
 
-/** Past either of these, a prompt is more likely pasted than typed. */
+/** Past either limit, a prompt was more likely pasted than typed, and is shown in a fence. */
 const QUOTE_LIMITS = { characters: 4000, lines: 40 };
 
 const INLINE_SYNTAX = new RegExp(
@@ -85,7 +85,7 @@ export function safeUrl(url: string): string | undefined {
   return url.replace(/[\s\x00-\x1f\x7f"<>\\`{|}()]/g, percentEncode);
 }
 
-/** A bare address becomes a link, which would take the escapes in it for part of itself. */
+/** A bare address would become a link with our escapes inside it, so autolinking is prevented. */
 function unlinkIfEscaped(word: string): string {
   return /\\|&#/.test(word) ? word.replace(/(?<=https?):(?=\/\/)|(?<=www)\./gi, '\\$&') : word;
 }

@@ -1,5 +1,6 @@
 import type { Definition, Nodes, Paragraph, PhrasingContent, Root, Text } from 'mdast';
 import type { Features } from 'satteri';
+import { groupBy } from '../../util/collections.ts';
 
 export function text(value: string): Text {
   return { type: 'text', value };
@@ -18,6 +19,11 @@ export function sourceOf(node: Nodes, source: string): string {
 export function nodeText(node: Nodes): string {
   if ('value' in node) return node.value;
   return 'children' in node ? node.children.map(nodeText).join('') : '';
+}
+
+/** A node of a Markdown or HTML tree, and then all its descendants in document order. */
+export function nodesOf<Node extends object>(node: Node): Node[] {
+  return 'children' in node ? [node, ...(node.children as Node[]).flatMap(nodesOf)] : [node];
 }
 
 export function someNode(node: Nodes, test: (node: Nodes) => boolean): boolean {
@@ -44,7 +50,7 @@ export function replaceEach<T>(nodes: T[], replace: (node: T) => T | T[]): T[] {
   return replaced ?? nodes;
 }
 
-/** The same node if these are its children already, so that identity tells what was rewritten. */
+/** Returns the same node if its children are unchanged, so identity shows what was rewritten. */
 export function withChildren<T extends { children: unknown[] }>(
   node: T,
   children: T['children'],
@@ -63,20 +69,17 @@ export type Resolve = (identifier: string) => Definition | undefined;
 /** A long address cited thousands of times must not multiply the text. */
 const MAX_COPIED_CHARACTERS = 200_000;
 
-/** Looks up a text's link definitions. Of two with one label, the first counts. */
+/** Looks up a text's link definitions. If two share a label, the first is used. */
 export function referenceResolver(root: Root): Resolve {
-  let definitions: Map<string, Definition> | undefined;
+  let definitions: Map<string, Definition[]> | undefined;
   let copied = 0;
   return (identifier) => {
-    definitions ??= collectDefinitions(root, new Map());
-    const definition = definitions.get(identifier);
+    definitions ??= groupBy(
+      nodesOf<Nodes>(root).filter((node) => node.type === 'definition'),
+      (node) => node.identifier,
+    );
+    const definition = definitions.get(identifier)?.[0];
     if (definition) copied += definition.url.length + (definition.title?.length ?? 0);
     return copied <= MAX_COPIED_CHARACTERS ? definition : undefined;
   };
-}
-
-function collectDefinitions(node: Nodes, found: Map<string, Definition>): Map<string, Definition> {
-  if (node.type === 'definition' && !found.has(node.identifier)) found.set(node.identifier, node);
-  if ('children' in node) for (const child of node.children) collectDefinitions(child, found);
-  return found;
 }

@@ -1,12 +1,10 @@
 import { markdownToMdast } from 'satteri';
 import { cleanText, unixLines } from '../../util/text.ts';
-import { inertBlocks } from './blocks.ts';
-import { markdown, mdx, type Dialect } from './dialects.ts';
-import { fenceFrontmatter, separateFences } from './fences.ts';
-import { isFitToParse, isFitToWrite } from './limits.ts';
+import { inertBlocks } from './inert.ts';
+import { isWithinTextLimits, isWithinTreeLimits } from './limits.ts';
 import { fence } from './literal.ts';
 import { PROSE_FEATURES } from './nodes.ts';
-import { write, type Draft } from './write.ts';
+import { markdown, mdx, write, type Dialect, type Draft } from './write.ts';
 
 /** One text in both output formats, as whole blocks with no line end after the last. */
 export interface Prose {
@@ -14,16 +12,12 @@ export interface Prose {
   markdown: string;
 }
 
-export interface ProseOptions {
-  /** The level that the text's highest headings get. Default: 3. */
-  topHeading?: number;
-}
-
 /**
  * Turns a transcript's Markdown, which can hold anything, into text that runs nothing, loads
  * nothing, loses no word and ends where it ends. What cannot be made so is shown in a fence.
+ * `topHeading` is the level that the text's highest headings get.
  */
-export function inertProse(text: string, { topHeading = 3 }: ProseOptions = {}): Prose {
+export function inertProse(text: string, { topHeading = 3 } = {}): Prose {
   // The parser drops a byte-order mark without counting it, which would shift every offset.
   const source = unixLines(cleanText(text))
     .replace(/^[\n\ufeff]+/, '')
@@ -37,9 +31,56 @@ export function inertProse(text: string, { topHeading = 3 }: ProseOptions = {}):
 }
 
 function draftOf(source: string, topHeading: number): Draft | undefined {
-  if (!isFitToParse(source)) return undefined;
+  if (!isWithinTextLimits(source)) return undefined;
   const root = markdownToMdast(source, { features: PROSE_FEATURES });
-  if (!isFitToWrite(root)) return undefined;
+  if (!isWithinTreeLimits(root)) return undefined;
   const parsed = new Map(root.children.map((block) => [block.position?.start.offset, block]));
   return { source, parsed, blocks: inertBlocks(root, source, topHeading) };
+}
+
+const FRONTMATTER = /^---\n[\w-]+:.*\n(?:.*\n){0,200}?---(?:\n|$)/;
+
+const OPENING = /^[ \t]*(?:(?:[-+*]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
+const OPENING_AFTER_PROSE = /(?<=[:.?!])```[a-z]*$/;
+const CLOSING = /^[ \t]*(`{3,}|~{3,})[ \t]*$/;
+/** A closing fence that runs into a sentence. No language's name is a capitalised phrase. */
+const CLOSING_BEFORE_PROSE = /^```(?=\**\p{Lu}[\p{L}'’]*[ ,.:])/u;
+
+/** Markdown would read a document's frontmatter as a rule and a heading. */
+function fenceFrontmatter(source: string): string {
+  return source.replace(FRONTMATTER, (frontmatter) => `${fence(frontmatter.trimEnd(), 'yaml')}\n`);
+}
+
+/**
+ * Thinking often lacks the line end between a sentence and a fence, and Markdown then takes the
+ * code for prose and the prose for code. This only adds line ends, so a wrong guess loses nothing.
+ */
+function separateFences(source: string): string {
+  if (!/[:.?!]```|^```[*\p{Lu}]/mu.test(source)) return source;
+  const lines: string[] = [];
+  let open: string | undefined;
+
+  const addOutsideFence = (line: string): void => {
+    open = OPENING.exec(line)?.[1];
+    const at = open === undefined ? line.search(OPENING_AFTER_PROSE) : -1;
+    if (at !== -1 && at === line.indexOf('```')) {
+      lines.push(line.slice(0, at), line.slice(at));
+      open = '```';
+    } else {
+      lines.push(line);
+    }
+  };
+
+  for (const line of source.split('\n')) {
+    if (open === undefined) {
+      addOutsideFence(line);
+    } else if (open === '```' && CLOSING_BEFORE_PROSE.test(line)) {
+      lines.push(open);
+      addOutsideFence(line.slice(open.length));
+    } else {
+      lines.push(line);
+      if (CLOSING.exec(line)?.[1]?.startsWith(open)) open = undefined;
+    }
+  }
+  return lines.join('\n');
 }

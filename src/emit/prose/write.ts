@@ -1,13 +1,99 @@
-import type { Nodes } from 'mdast';
-import type { FlowNode } from './blocks.ts';
-import type { Dialect } from './dialects.ts';
+import type { Nodes, Root } from 'mdast';
+import remarkGfm from 'remark-gfm';
+import remarkMdx from 'remark-mdx';
+import remarkStringify, { type Options } from 'remark-stringify';
+import { markdownToMdast, mdxToMdast } from 'satteri';
+import { unified } from 'unified';
+import type { FlowNode } from './inert.ts';
 import { fence, safeUrl } from './literal.ts';
-import { nodeText, someNode, sourceOf } from './nodes.ts';
+import { MDX_FEATURES, nodeText, PROSE_FEATURES, someNode, sourceOf } from './nodes.ts';
+
+/** What differs between writing MDX for a page and Markdown for an export. */
+export interface Dialect {
+  /** A block that does not match this means the same as in Markdown, and is copied unchecked. */
+  suspect: RegExp;
+  /** Whether an inert Markdown node, copied as typed, might mean something else in this dialect. */
+  misreads: (node: Nodes, source: string) => boolean;
+  serialize: (root: Root) => string;
+  /** Parses the output as its page will embed it. Undefined if it breaks out of its container. */
+  readBack: (output: string) => Nodes[] | undefined;
+}
+
+const STYLE: Options = { bullet: '-', rule: '-' };
+const GFM_STYLE = { tablePipeAlign: false };
+
+const MDX_SYNTAX = /[<{]|^(?:import|export)\b/m;
+
+const mdxWriter = unified()
+  .use(remarkStringify, {
+    ...STYLE,
+    // remark-mdx leaves these alone, and they would run as ESM.
+    unsafe: [
+      { atBreak: true, character: 'i', after: 'mport\\b' },
+      { atBreak: true, character: 'e', after: 'xport\\b' },
+    ],
+  })
+  .use(remarkGfm, GFM_STYLE)
+  .use(remarkMdx)
+  .freeze();
+
+export const mdx: Dialect = {
+  // MDX has no indented code, so a deeply indented line can start any other block.
+  suspect: /[<{\t]| {4}|import|export/,
+  misreads: (node, source) =>
+    (node.type === 'text' && MDX_SYNTAX.test(node.value)) ||
+    (node.type === 'link' && source[node.position?.start.offset ?? 0] === '<'),
+  serialize: (root) => mdxWriter.stringify(root),
+  readBack(output) {
+    try {
+      const page = `<Prose>\n\n${output}\n\n</Prose>\n`;
+      const [element, ...spilled] = mdxToMdast(page, {
+        features: MDX_FEATURES,
+        position: false,
+      }).children;
+      return element?.type === 'mdxJsxFlowElement' && spilled.length === 0
+        ? element.children
+        : undefined;
+    } catch {
+      // Output with a syntax error has failed to read back.
+      return undefined;
+    }
+  },
+};
+
+/** Obsidian reads tags more loosely, and its `%%` comments and `$$` maths run on until closed. */
+const OBSIDIAN_SYNTAX = /<[!/?A-Za-z]|%%|\$\$|!\[/;
+
+const markdownWriter = unified()
+  .use(remarkStringify, {
+    ...STYLE,
+    unsafe: ['%', '$'].map((character): NonNullable<Options['unsafe']>[number] => ({
+      character,
+      before: `[${character}]`,
+      inConstruct: 'phrasing',
+      notInConstruct: ['autolink', 'destinationRaw'],
+    })),
+  })
+  .use(remarkGfm, GFM_STYLE)
+  .freeze();
+
+export const markdown: Dialect = {
+  suspect: OBSIDIAN_SYNTAX,
+  misreads: (node) => node.type === 'text' && OBSIDIAN_SYNTAX.test(node.value),
+  serialize: (root) => markdownWriter.stringify(root),
+  readBack(output) {
+    const { children } = markdownToMdast(`${output}\n\n# Next\n`, {
+      features: PROSE_FEATURES,
+      position: false,
+    });
+    return children.at(-1)?.type === 'heading' ? children.slice(0, -1) : undefined;
+  },
+};
 
 export interface Draft {
   source: string;
   blocks: FlowNode[];
-  /** The top-level blocks as parsed, by offset. One that is also in `blocks` needed no change. */
+  /** The top-level blocks as parsed, by offset. A block also in `blocks` needed no change. */
   parsed: ReadonlyMap<number | undefined, Nodes>;
 }
 
@@ -31,11 +117,6 @@ const INERT_TYPES = new Set<Nodes['type']>([
   'thematicBreak',
 ]);
 
-interface Attempt {
-  output: string;
-  needsCheck: boolean;
-}
-
 /**
  * Copies the blocks that are safe as typed, since serializing is slow and adds escapes, and
  * serializes the rest. Gives nothing if no attempt reads back as the draft.
@@ -47,7 +128,7 @@ export function write(draft: Draft, dialect: Dialect): string | undefined {
   return readsBack(serialized, draft, dialect) ? serialized : undefined;
 }
 
-function copyOrSerialize(draft: Draft, dialect: Dialect): Attempt {
+function copyOrSerialize(draft: Draft, dialect: Dialect) {
   const parts: string[] = [];
   let pending: FlowNode[] = [];
   let needsCheck = false;

@@ -1,4 +1,4 @@
-// A second look at everything that is shared: the store, and the site as a host will serve it.
+// Scans everything that is shared for secrets: the store, and the site as a host will serve it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redactor } from '../../redact/redactor.ts';
@@ -8,28 +8,28 @@ import { chunks, count, type Counts } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { DRAFT_SUFFIX, entriesOf, filesBelow, readText } from '../../util/files.ts';
 import { baseOfSite } from '../build/output-folder.ts';
-import { prepareScratch } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
-import type { FileScan, Scope, Suspicion } from './scan.ts';
+import { prepareScratch } from '../workspace.ts';
+import type { FileScan, Scope, FileFinding } from './scan.ts';
 
 export interface FolderAudit {
   folder: string;
   files: number;
   images: number;
   /** A file's name is redacted here, so it can be printed. */
-  findings: (Suspicion & { file: string })[];
+  findings: (FileFinding & { file: string })[];
+  /** The redaction markers, by top-level folder (in the store, a session) and then by kind. */
+  redactions: Map<string, Counts>;
 }
 
 export interface AuditReport {
   store: FolderAudit;
   site: FolderAudit;
-  /** The markers in the store: by session, then by kind. */
-  redactions: Map<string, Counts>;
 }
 
 const FILES_IN_A_JOB = 16;
 
-/** Under the base `/home/`, every link would pass for a home folder. */
+/** Matches the site's own address. Under the base `/home/`, every link looks like a home folder. */
 function ownAddressOf(out: string, base: string): RegExp | undefined {
   const front = join(out, 'index.html');
   const html = existsSync(front) ? readText(front) : '';
@@ -40,25 +40,22 @@ function ownAddressOf(out: string, base: string): RegExp | undefined {
   return new RegExp(String.raw`(?:${anyOf(starts).source})(?=(?:${routes.source})\b|\W|$)`, 'g');
 }
 
-async function scanFolder(run: Run, stage: string, scope: Scope): Promise<FileScan[]> {
-  // The site's folder may be a checkout, whose history is not served. A hook's draft may vanish.
+async function auditFolder(run: Run, stage: string, scope: Scope): Promise<FolderAudit> {
+  // A site's git history is not served, and a running hook's temporary file may vanish.
   const files = filesBelow(scope.folder).filter(
     (file) => !file.startsWith('.git/') && !file.endsWith(DRAFT_SUFFIX),
   );
   const jobs = await inStage(run, stage, chunks(files, FILES_IN_A_JOB), (some) =>
     run.workers.run('scanFiles', scope, some),
   );
-  const scans = jobs.flat();
   const names = await new Redactor(scope.rules).texts(files);
-  return scans.map((scan, index) => ({ ...scan, file: names[index] ?? '' }));
-}
-
-function folderAudit(folder: string, scans: FileScan[]): FolderAudit {
+  const scans = jobs.flat().map((scan, index) => ({ ...scan, file: names[index] ?? '' }));
   return {
-    folder,
+    folder: scope.folder,
     files: scans.length,
     images: scans.filter(({ isImage }) => isImage).length,
-    findings: scans.flatMap(({ file, suspicions }) => suspicions.map((one) => ({ ...one, file }))),
+    findings: scans.flatMap(({ file, findings }) => findings.map((one) => ({ ...one, file }))),
+    redactions: bySession(scans),
   };
 }
 
@@ -85,13 +82,8 @@ export function audit(run: Run, out: string): Promise<AuditReport> {
   const work = async () => {
     const rules = config.redact;
     const ownAddress = ownAddressOf(out, base);
-    const served = await scanFolder(run, 'Scanning the site', { folder: out, rules, ownAddress });
-    const stored = await scanFolder(run, 'Scanning the store', { folder: store, rules });
-    return {
-      store: folderAudit(store, stored),
-      site: folderAudit(out, served),
-      redactions: bySession(stored),
-    };
+    const site = await auditFolder(run, 'Scanning the site', { folder: out, rules, ownAddress });
+    return { site, store: await auditFolder(run, 'Scanning the store', { folder: store, rules }) };
   };
   prepareScratch(workspace);
   return withLock(locks, '.build', work, () => reporter.stage('Waiting for a build'));

@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RedactionOptions } from '../../config/schema.ts';
-import { Inspector, type Sighting } from '../../redact/inspector.ts';
+import { inspect, type Leak } from '../../redact/inspector.ts';
 import { countMarkers } from '../../redact/marker.ts';
 import type { Counts } from '../../util/collections.ts';
-import type { PlacedPiece } from './markup.ts';
 import { piecesIn, unpacked } from './pieces.ts';
 
-export interface Suspicion {
+export interface FileFinding {
   /** 0 stands for the file's name. */
   line: number;
   kind: string;
@@ -16,9 +15,9 @@ export interface Suspicion {
 export interface FileScan {
   file: string;
   isImage: boolean;
-  /** The markers that it holds, by kind. */
+  /** The redaction markers in the file, by kind. */
   redactions: Counts;
-  suspicions: Suspicion[];
+  findings: FileFinding[];
 }
 
 export interface Scope {
@@ -32,24 +31,20 @@ const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|ico)$/i;
 const WITHOUT_TEXT = /^_astro\/[^/]+\.woff2$|^pagefind\/(?:\d+\/)?wasm\.\w+\.pagefind$/;
 
 /** Stemma's and Pagefind's own files, where a team's word or pattern matches only by chance. */
-const MACHINERY =
+const OWN_ASSET =
   /^_astro\/[^/]+\.(?:js|css|woff2)$|^pagefind\/(?:\d+\/)?[^/]+$|^favicon\.svg$|^\.stemma-site$/;
-const LINK_TO_MACHINERY = /^\/(?:_astro|pagefind)\/[\w.-]+$/;
+const LINK_TO_OWN_ASSET = /^\/(?:_astro|pagefind)\/[\w.-]+$/;
 const NAMED_BY_HASH = /^(?:_astro|pagefind)\/|\/(?:images|outputs|files)\/[\da-f]+\.\w+$/;
 
-/** The index holds the words of an allowed text one by one. */
+/** The search index splits an allowed text into words, which the allow-list no longer matches. */
 function isAllowedWord(file: string, secret: string, { allow }: RedactionOptions): boolean {
   return file.startsWith('pagefind/') && allow.some((text) => text.toLowerCase().includes(secret));
 }
 
-function lineOf(
-  { piece, secret, linesBefore }: Sighting<PlacedPiece>,
-  file: string,
-  bytes: Buffer,
-) {
+function lineOf({ piece, secret, linesBefore }: Leak, file: string, bytes: Buffer): number {
   if (piece.line !== undefined) return piece.line + (file.endsWith('.jsonl') ? 0 : linesBefore);
   if (!file.endsWith('.json')) return 1;
-  // JSON's parser gives no positions, and escapes may respell all but letters and digits.
+  // JSON's parser gives no positions, so look for the secret's longest part that is never escaped.
   const at = bytes.indexOf(
     secret.split(/[^A-Za-z\d]/).reduce((a, b) => (b.length > a.length ? b : a)),
   );
@@ -57,16 +52,14 @@ function lineOf(
 }
 
 async function scanFile({ folder, rules, ownAddress }: Scope, file: string): Promise<FileScan> {
-  const inspector = (isOurs: boolean) =>
-    new Inspector(isOurs ? { ...rules, words: [], patterns: [] } : rules);
-  const inName = await inspector(MACHINERY.test(file) || NAMED_BY_HASH.test(file)).inspect([
-    { text: file },
-  ]);
+  const rulesFor = (isOurs: boolean) => (isOurs ? { ...rules, words: [], patterns: [] } : rules);
+  const isOurName = OWN_ASSET.test(file) || NAMED_BY_HASH.test(file);
+  const inName = await inspect([{ text: file }], rulesFor(isOurName));
   const scan: FileScan = {
     file,
     isImage: IMAGE.test(file),
     redactions: new Map(),
-    suspicions: inName.map(({ kind }) => ({ line: 0, kind })),
+    findings: inName.map(({ kind }) => ({ line: 0, kind })),
   };
   if (scan.isImage || WITHOUT_TEXT.test(file)) return scan;
 
@@ -74,7 +67,7 @@ async function scanFile({ folder, rules, ownAddress }: Scope, file: string): Pro
   try {
     bytes = unpacked(bytes);
   } catch {
-    scan.suspicions.push({ line: 1, kind: 'unreadable' });
+    scan.findings.push({ line: 1, kind: 'unreadable' });
     return scan;
   }
   const pieces = piecesIn(file, bytes);
@@ -82,15 +75,15 @@ async function scanFile({ folder, rules, ownAddress }: Scope, file: string): Pro
     countMarkers(piece.text, scan.redactions);
     if (ownAddress) piece.text = piece.text.replace(ownAddress, '/');
   }
-  const found = new Map<string, Suspicion>();
-  for (const sighting of await inspector(MACHINERY.test(file)).inspect(pieces)) {
-    const isTeamRule = sighting.kind === 'word' || sighting.kind === 'pattern';
-    if (isTeamRule && LINK_TO_MACHINERY.test(sighting.piece.text)) continue;
-    if (isAllowedWord(file, sighting.secret, rules)) continue;
-    const [line, { kind }] = [lineOf(sighting, file, bytes), sighting];
+  const found = new Map<string, FileFinding>();
+  for (const leak of await inspect(pieces, rulesFor(OWN_ASSET.test(file)))) {
+    const isTeamRule = leak.kind === 'word' || leak.kind === 'pattern';
+    if (isTeamRule && LINK_TO_OWN_ASSET.test(leak.piece.text)) continue;
+    if (isAllowedWord(file, leak.secret, rules)) continue;
+    const [line, { kind }] = [lineOf(leak, file, bytes), leak];
     found.set(`${line} ${kind}`, { line, kind });
   }
-  scan.suspicions = [...scan.suspicions, ...found.values()].sort((a, b) => a.line - b.line);
+  scan.findings = [...scan.findings, ...found.values()].sort((a, b) => a.line - b.line);
   return scan;
 }
 

@@ -1,9 +1,8 @@
 // A unit is a set of files made from one set of inputs. While its key stands, its files are reused.
 import { join } from 'node:path';
-import { filesBelow, remove, sizeIn, fingerprintOf } from '../../util/files.ts';
+import { filesBelow, fingerprintOf, remove, sizeIn } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
-import { generatedFolders } from '../own-folders.ts';
-import type { Workspace } from '../workspace.ts';
+import { generatedFolders, type Workspace } from '../workspace.ts';
 import { placeFile } from './output-folder.ts';
 
 export interface Written {

@@ -4,15 +4,14 @@ import type { Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { findSession } from '../../archive/find.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
-import { briefMarkdown } from '../../emit/brief/write.ts';
+import { briefMarkdown } from '../../emit/brief.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { writeAtomically } from '../../util/files.ts';
-import { refuseExportIntoStore } from '../own-folders.ts';
 import { linker } from '../query/answers.ts';
-import type { Workspace } from '../workspace.ts';
+import { refuseExportIntoStore, type Workspace } from '../workspace.ts';
 
-/** The images that an export shows, by their paths from it. An ancestor's others stay behind. */
+/** The images that an export shows, by relative path. An ancestor's other images are left out. */
 export function* imagesShown(open: OpenSession, markdown: string): Generator<[string, Buffer]> {
   const shown = new Set(markdown.match(/(?<=!\[Image\]\()[\w./-]+\.(?:png|jpg|gif|webp)(?=\))/g));
   if (shown.size === 0) return;
@@ -26,7 +25,7 @@ export function* imagesShown(open: OpenSession, markdown: string): Generator<[st
 }
 
 export interface SessionExport extends MarkdownOptions {
-  /** Writes a hand-off of at most this many bytes, instead of the whole conversation. */
+  /** If set, a hand-off of at most this many bytes is written, instead of the conversation. */
   briefBytes: number | undefined;
   /** The file to write, with its images beside it. */
   out: string | undefined;

@@ -8,9 +8,9 @@ import { insertEdge, insertSession, SCHEMA, type Insert, type Table } from '../.
 import { errorMessage, StemmaError } from '../../util/errors.ts';
 import { DRAFT_SUFFIX, remove } from '../../util/files.ts';
 import { cleanText } from '../../util/text.ts';
-import { refuseExportIntoStore } from '../own-folders.ts';
 import { linker } from '../query/answers.ts';
 import type { Run } from '../run.ts';
+import { refuseExportIntoStore } from '../workspace.ts';
 
 /** "Stma". SQLite keeps it at this offset of its header: sqlite.org/fileformat.html. */
 const APPLICATION_ID = 0x53746d61;
@@ -34,7 +34,7 @@ function checkReplaceable(path: string): void {
       hint: 'Give --sqlite another name, or move that file away.',
     });
   }
-  // SQLite would play such a file back into the new database.
+  // SQLite would replay a leftover journal into the new database.
   const log = [`${path}-wal`, `${path}-journal`].find((name) => existsSync(name));
   if (log !== undefined) {
     throw new StemmaError(`${log} shows that another program is using the database.`, {
@@ -72,7 +72,7 @@ function fill(database: Database, { workspace, reporter }: Run, archive: Archive
   database.exec(`INSERT INTO messages_fts (messages_fts) VALUES ('rebuild'); COMMIT;`);
 }
 
-/** Readers see the old database or the new one. */
+/** Writes a temporary database and renames it, so readers never see a partial one. */
 export function exportSqlite(run: Run, archive: Archive, path: string): void {
   refuseExportIntoStore(run.workspace, path);
   checkReplaceable(path);

@@ -1,20 +1,99 @@
-import { resolve } from 'node:path';
+// Exports sessions as an Obsidian vault.
+import { createHash } from 'node:crypto';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
 import { ancestorsOf, type Archive, type Session } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
-import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
-import { indexNote, placeholderNote, SESSIONS_FOLDER } from '../../emit/markdown/vault.ts';
+import {
+  indexNote,
+  placeholderNote,
+  sessionMarkdown,
+  SESSIONS_FOLDER,
+  type MarkdownOptions,
+} from '../../emit/markdown/document.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { isWithin } from '../../util/files.ts';
+import { entriesOf, isWithin, readText, remove, writeAtomically } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
 import type { Run } from '../run.ts';
-import { ExportFolder } from './folder.ts';
 import { imagesShown } from './session.ts';
+
+const MANIFEST = '.stemma-export';
+
+/** No part of a path may start with a dot, so a line cannot name a file outside the folder. */
+const MANIFEST_LINE = /^[0-9a-f]{64} (\w[\w.-]*(?:\/\w[\w.-]*)*)$/gm;
+
+function lineFor(path: string, data: string | Uint8Array): string {
+  return `${createHash('sha256').update(data).digest('hex')} ${path}`;
+}
+
+/** A folder that may hold its owner's files too. A manifest of hashes tells which Stemma wrote. */
+class ExportFolder {
+  private readonly manifest: string;
+  /** The path of each line in the manifest. */
+  private readonly earlier: Map<string, string>;
+  private readonly written = new Map<string, string>();
+  private readonly conflicts = new Set<string>();
+
+  constructor(private readonly folder: string) {
+    mkdirSync(folder, { recursive: true });
+    this.manifest = join(folder, MANIFEST);
+    const lines = (existsSync(this.manifest) ? readText(this.manifest) : '').matchAll(
+      MANIFEST_LINE,
+    );
+    this.earlier = new Map(Array.from(lines, ([line, path = '']) => [line, path]));
+  }
+
+  write(path: string, data: string | Uint8Array): void {
+    if (this.written.has(path)) return;
+    const [line, found] = [lineFor(path, data), this.found(path)];
+    if (found !== undefined && !this.earlier.has(found)) {
+      if (found !== line) this.conflicts.add(path);
+      return;
+    }
+    this.written.set(path, line);
+    if (found === line) return;
+    // The manifest comes first, so an interrupted run leaves no file that the next run disowns.
+    appendFileSync(this.manifest, `\n${line}\n`);
+    writeAtomically(join(this.folder, path), data);
+  }
+
+  /** Deletes files that only earlier runs wrote. Returns the paths that someone else changed. */
+  finish(): string[] {
+    for (const path of new Set(this.earlier.values())) {
+      const found = this.written.has(path) ? undefined : this.found(path);
+      if (found === undefined) continue;
+      if (this.earlier.has(found)) this.drop(path);
+      else this.conflicts.add(path);
+    }
+    const kept = [...this.earlier].flatMap(([line, path]) =>
+      this.conflicts.has(path) ? line : [],
+    );
+    writeAtomically(this.manifest, `${[...this.written.values(), ...kept].join('\n')}\n`);
+    return [...this.conflicts];
+  }
+
+  /** The manifest line for the file now at a path. A link or a folder gets '', matching none. */
+  private found(path: string): string | undefined {
+    const whole = join(this.folder, path);
+    const stats = lstatSync(whole, { throwIfNoEntry: false });
+    return stats && (stats.isFile() ? lineFor(path, readFileSync(whole)) : '');
+  }
+
+  private drop(path: string): void {
+    remove(join(this.folder, path));
+    for (let above = posix.dirname(path); above !== '.'; above = posix.dirname(above)) {
+      const whole = join(this.folder, above);
+      if (entriesOf(whole).length > 0 || !lstatSync(whole).isDirectory()) return;
+      rmdirSync(whole);
+    }
+  }
+}
 
 const MOST_NAMED = 20;
 
-/** Gives the number of sessions. */
+/** Returns the number of sessions exported. */
 export function exportVault(
   { workspace, reporter }: Run,
   archive: Archive,
@@ -44,11 +123,11 @@ export function exportVault(
     write(`${session.id}.md`, placeholderNote(session, ancestorsOf(archive, session)[0]));
   folder.write('index.md', indexNote(workspace.config.title, sessions));
 
-  const spared = folder.finish();
-  if (spared.length > 0) {
-    const names = spared.slice(0, MOST_NAMED).map((path) => `\n  ${path}`);
+  const conflicts = folder.finish();
+  if (conflicts.length > 0) {
+    const names = conflicts.slice(0, MOST_NAMED).map((path) => `\n  ${path}`);
     throw new StemmaError(
-      `The export is written, apart from ${plural(spared.length, 'file')} in ${out} that someone else wrote or changed:${names.join('')}`,
+      `The export is written, apart from ${plural(conflicts.length, 'file')} in ${out} that someone else wrote or changed:${names.join('')}`,
       {
         hint: 'Such a file is never replaced or deleted, and may hold text that has been withdrawn. Move it away, and export again.',
       },

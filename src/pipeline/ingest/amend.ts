@@ -10,7 +10,7 @@ import { readOutputs, readSession } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
 import { saveMeta, saveSession } from '../../store/write.ts';
 import type { Workspace } from '../workspace.ts';
-import type { StoreChange } from './store-group.ts';
+import type { StoreChange } from './group.ts';
 
 function amend(
   workspace: Workspace,
@@ -26,7 +26,7 @@ function amend(
     const changes = { ...empty, ...changesTo({ ...empty, ...records }) };
     omit(agentOf(meta.source), changes, config.redact);
     const content = await redactor.session(changes);
-    const [author = meta.author] = await redactor.texts([meta.author]);
+    const author = await redactor.text(meta.author);
     const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
     const outcome = saveSession(store, id, meta, content, sharedTombstones(store, withdrawals));
     return {
@@ -48,7 +48,7 @@ export function rescanSession(
   }));
 }
 
-/** Adds nothing, and so only takes out what has been withdrawn. */
+/** Saves the session with no new records, which only takes out what has been withdrawn. */
 export function applyWithdrawals(
   workspace: Workspace,
   id: string,
@@ -57,7 +57,7 @@ export function applyWithdrawals(
   return amend(workspace, id, withdrawals, () => ({}));
 }
 
-/** Stores those of the titles that were written about this session. */
+/** Stores the titles whose `leafUuid` is a record of this session, and ignores the others. */
 export function adoptTitles(
   workspace: Workspace,
   id: string,

@@ -11,8 +11,8 @@ import { findWithdrawals, sharedTombstones } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
 import { inStage, type Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
+import { conversationsIn, GroupReport } from './group.ts';
 import type { IngestOptions } from './ingest.ts';
-import { conversationsIn, newReport } from './read-group.ts';
 import { authorOf, findSources } from './sources.ts';
 
 export interface DryRunEntry {
@@ -29,7 +29,7 @@ export async function dryRunGroup(
 ): Promise<{ sessions: DryRunEntry[]; warnings: string[] }> {
   const { store, config } = workspace;
   const redactor = new Redactor(config.redact);
-  const report = newReport();
+  const report = new GroupReport();
   const sessions: DryRunEntry[] = [];
   for await (const session of conversationsIn(workspace, group, author, report)) {
     const { id } = session;

@@ -1,13 +1,13 @@
-// One session, as it ends. The ledgers are left to the next ingestion, so a build may be running.
+// Stores one session as it ends. No cache is written, so this is safe while a build is running.
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isSessionFile, SessionFinder } from '../../sources/claude-code/layout.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { asObject, asString, parseJson } from '../../util/json.ts';
-import { prepareScratch } from '../own-folders.ts';
 import type { Run } from '../run.ts';
+import { prepareScratch } from '../workspace.ts';
+import type { StoreChange } from './group.ts';
 import { authorOf } from './sources.ts';
-import type { StoreChange } from './store-group.ts';
 
 export const HOOK_HINT =
   'Claude Code runs this command, with JSON on standard input. `stemma hook --print` gives the settings.';

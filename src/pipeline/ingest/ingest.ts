@@ -1,28 +1,28 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import type { StoredRecord } from '../../model/records.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { storeFingerprints } from '../../store/layout.ts';
 import { clearDrafts } from '../../store/lock.ts';
 import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
 import type { Outcome } from '../../store/write.ts';
-import { count, sum, type Counts } from '../../util/collections.ts';
-import { remove, sizeIn, fingerprintOf } from '../../util/files.ts';
+import { count, groupBy, sum, type Counts } from '../../util/collections.ts';
+import { fingerprintOf, remove, sizeIn } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
-import { prepareScratch, refuseLinkedFolders } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
+import { prepareScratch, refuseLinkedFolders } from '../workspace.ts';
+import type { GroupContents, StoreChange } from './group.ts';
 import { authorOf, findSources, nothingReadable, type FoundSources } from './sources.ts';
-import type { GroupContents, StoreChange } from './store-group.ts';
 import {
   passagesFolder,
+  propagateWithdrawals,
   scannedFingerprints,
   settledWithdrawals,
   shownFingerprints,
-  propagateWithdrawals,
 } from './store-state.ts';
-import { offerTitles } from './stray-titles.ts';
 
 export interface IngestOptions {
-  /** With none, the config's, or else Claude Code's own folder. */
+  /** The paths to read. If empty, the config's sources, or else Claude Code's own folder. */
   sources: string[];
   author?: string | undefined;
 }
@@ -33,22 +33,26 @@ export interface IngestReport {
   skippedFiles: number;
   unknownTypes: Counts;
   redactions: Counts;
-  /** Every stored session's fingerprint, afterwards. Stored memory is here only if the config asks. */
+  /** Each stored session's fingerprint afterwards. Memory is included only if the config asks. */
   fingerprints: Map<string, string>;
 }
 
-interface Ledgered {
+interface TrackedGroup {
   name: string;
   group: SourceGroup;
-  /** Of its files' paths, sizes and times. */
+  /** A hash of the paths, sizes and times of the group's files. */
   fingerprint: string;
   contents: GroupContents | undefined;
+}
+
+function strayTitlesIn(groups: TrackedGroup[]): StoredRecord[] {
+  return groups.flatMap(({ contents }) => contents?.strayTitles ?? []);
 }
 
 class Ingestion {
   private readonly report: IngestReport;
   private readonly scanned: Cache<string>;
-  private readonly ledger: Cache<GroupContents>;
+  private readonly sourceCache: Cache<GroupContents>;
   private readonly withdrawals: Withdrawals;
   private readonly touched = new Set<string>();
 
@@ -57,7 +61,7 @@ class Ingestion {
     this.scanned = scannedFingerprints(run.workspace);
     this.withdrawals = findWithdrawals(store);
     const { redact, include, exclude } = config;
-    this.ledger = new Cache(join(cache, 'sources'), [redact, include, exclude]);
+    this.sourceCache = new Cache(join(cache, 'sources'), [redact, include, exclude]);
     this.report = {
       outcomes: new Map(),
       excluded: 0,
@@ -73,31 +77,30 @@ class Ingestion {
     refuseLinkedFolders(run.workspace);
     prepareScratch(run.workspace);
     const unscanned = [...report.fingerprints.keys()].filter((id) => !this.isScanned(id));
-    this.forget(unscanned);
+    this.invalidateCaches(unscanned);
     const groups = [...sources.groups].map(([name, group]) => this.lookUp(name, group));
-    // A file that need not be read again is as damaged as it was.
+    // An unchanged file is not read again, but is still damaged, so its warnings are repeated.
     for (const { contents } of groups)
       for (const warning of contents?.warnings ?? []) run.reporter.warn(warning);
 
     await inStage(run, 'Checking stored sessions', unscanned, async (id) => {
-      this.note(await run.workers.run('rescanSession', run.workspace, id, this.withdrawals));
+      this.recordChange(
+        await run.workers.run('rescanSession', run.workspace, id, this.withdrawals),
+      );
     });
-    // What these hold may be what a new rule has just taken out of the store.
+    // Cached passages may hold text that a new rule has just taken out of the store.
     if (report.outcomes.size > 0) remove(passagesFolder(run.workspace));
-    await this.read(
-      groups.filter(({ contents }) => !contents),
-      author,
-    );
-    await this.routeTitles(groups);
+    await this.readChanged(groups, author);
+    await this.adoptStrayTitles(groups);
     this.finish(groups, await this.settleWithdrawals());
 
-    const fruitful = new Set(
+    const withSessions = new Set(
       groups
         .filter(({ contents }) => contents && contents.sessions.length + contents.excluded > 0)
         .map(({ name }) => name),
     );
     for (const [source, names] of sources.named) {
-      if (!names.some((name) => fruitful.has(name))) throw nothingReadable(source);
+      if (!names.some((name) => withSessions.has(name))) throw nothingReadable(source);
     }
     return report;
   }
@@ -107,24 +110,24 @@ class Ingestion {
     return fingerprint !== undefined && this.scanned.entries.get(id) === fingerprint;
   }
 
-  /** Done first, so that a run that reads no source, or is cut off, leaves nothing out of date. */
-  private forget(changed: string[]): void {
+  /** Runs first, so that a run that reads no source, or is interrupted, leaves no stale cache. */
+  private invalidateCaches(changed: string[]): void {
     const passages = passagesFolder(this.run.workspace);
     for (const folder of [this.run.workspace.cache, passages]) clearDrafts(folder);
     for (const id of changed) remove(join(passages, id));
     // Git may have taken records out of a session, which only its source can put back.
-    const { entries } = this.ledger;
+    const { entries } = this.sourceCache;
     for (const [fingerprint, { sessions }] of entries)
       if (!sessions.every((id) => this.isScanned(id))) entries.delete(fingerprint);
-    this.ledger.save();
+    this.sourceCache.save();
   }
 
-  private lookUp(name: string, group: SourceGroup): Ledgered {
+  private lookUp(name: string, group: SourceGroup): TrackedGroup {
     const fingerprint = hashValue(group.files.map((file) => [file, fingerprintOf(file)]));
-    return { name, group, fingerprint, contents: this.ledger.entries.get(fingerprint) };
+    return { name, group, fingerprint, contents: this.sourceCache.entries.get(fingerprint) };
   }
 
-  private note({ outcomes, redactions }: StoreChange): void {
+  private recordChange({ outcomes, redactions }: StoreChange): void {
     for (const [id, outcome, fingerprint] of outcomes) {
       this.touched.add(id);
       this.report.fingerprints.set(id, fingerprint);
@@ -135,10 +138,14 @@ class Ingestion {
     for (const [kind, amount] of redactions) count(this.report.redactions, kind, amount);
   }
 
-  private async read(changed: Ledgered[], givenAuthor: string | undefined): Promise<void> {
+  private async readChanged(
+    groups: TrackedGroup[],
+    givenAuthor: string | undefined,
+  ): Promise<void> {
+    const changed = groups.filter(({ contents }) => !contents);
     if (changed.length === 0) return;
     const { workspace, workers, reporter } = this.run;
-    // A large file is as much work as many, and a thread gives its memory back when it ends.
+    // A large file counts as many jobs. Workers also give their memory back when they end.
     const megabytes = sum(
       changed.flatMap(({ group }) => group.files),
       (file) => sizeIn(fingerprintOf(file)) / 1e6,
@@ -146,47 +153,57 @@ class Ingestion {
     workers.expect(changed.length + megabytes);
     const author = await authorOf(workspace, givenAuthor);
     await inStage(this.run, 'Reading sessions', changed, async (entry) => {
-      const result = await workers.run(
-        'ingestGroup',
-        workspace,
-        entry.group,
-        author,
-        this.withdrawals,
-      );
+      const { group } = entry;
+      const result = await workers.run('ingestGroup', workspace, group, author, this.withdrawals);
       entry.contents = result.contents;
-      this.note(result);
+      this.recordChange(result);
       for (const warning of result.warnings) reporter.warn(warning);
     });
   }
 
-  private async routeTitles(groups: Ledgered[]): Promise<void> {
+  /**
+   * Old versions of Claude Code wrote a session's title into any file of the same project folder.
+   * A title and its session may arrive in different runs, in either order, so titles are cached.
+   */
+  private async adoptStrayTitles(groups: TrackedGroup[]): Promise<void> {
     const { workspace, workers } = this.run;
-    const offers = offerTitles(workspace, groups, this.report.fingerprints.keys(), this.touched);
-    const changes = await Promise.all(
-      [...offers.byId].map(([id, titles]) =>
-        workers.run('adoptTitles', workspace, id, this.withdrawals, titles),
-      ),
+    const seen = new Cache<StoredRecord>(join(workspace.cache, 'titles'), workspace.config.redact);
+    const current = new Map(strayTitlesIn(groups).map((title) => [hashValue(title), title]));
+    const isNew = (title: StoredRecord) => !seen.entries.has(hashValue(title));
+    const earlier = [...seen.entries].flatMap(([key, title]) => (current.has(key) ? [] : title));
+
+    // A session whose source is not in this run has no known folder, so any new title may fit it.
+    const fresh = [...current.values()].filter(isNew);
+    const candidates = new Map([...this.report.fingerprints.keys()].map((id) => [id, fresh]));
+    const folders = groupBy(groups, ({ group }) =>
+      dirname(group.files.find((file) => file.endsWith(`${group.name}.jsonl`)) ?? ''),
     );
-    for (const change of changes) this.note(change);
-    offers.remember();
+    for (const neighbours of folders.values()) {
+      const titles = strayTitlesIn(neighbours);
+      const [all, unseen] = [[...earlier, ...titles], titles.filter(isNew)];
+      for (const id of neighbours.flatMap(({ contents }) => contents?.sessions ?? []))
+        candidates.set(id, this.touched.has(id) ? all : unseen);
+    }
+    const changes = [...candidates]
+      .filter(([, titles]) => titles.length > 0)
+      .map(([id, titles]) => workers.run('adoptTitles', workspace, id, this.withdrawals, titles));
+    for (const change of await Promise.all(changes)) this.recordChange(change);
+    seen.save(new Map([...seen.entries, ...current]));
   }
 
-  /** Says whether any withdrawal was new. */
+  /** Applies new withdrawals to every session, and returns whether there were any. */
   private async settleWithdrawals(): Promise<boolean> {
     const { run, withdrawals: used } = this;
     const current = this.touched.size > 0 ? findWithdrawals(run.workspace.store) : used;
     if (current.sessions.length === 0) return false;
-    // Another run may have settled one that came too late for what this run wrote.
-    if (
-      current.fingerprint === used.fingerprint &&
-      settledWithdrawals(run.workspace).entries.has(used.fingerprint)
-    )
-      return false;
-    await propagateWithdrawals(run, (change) => this.note(change));
+    // Another run may have applied a newer withdrawal before this run wrote its sessions.
+    const isSame = current.fingerprint === used.fingerprint;
+    if (isSame && settledWithdrawals(run.workspace).entries.has(used.fingerprint)) return false;
+    await propagateWithdrawals(run, (change) => this.recordChange(change));
     return true;
   }
 
-  private finish(groups: Ledgered[], isLedgerVoid: boolean): void {
+  private finish(groups: TrackedGroup[], isSourceCacheStale: boolean): void {
     const { report } = this;
     report.fingerprints = new Map([...report.fingerprints].sort());
     this.scanned.save(report.fingerprints);
@@ -195,7 +212,7 @@ class Ingestion {
     const read = groups.flatMap(({ fingerprint, contents }) =>
       contents ? [[fingerprint, contents] as const] : [],
     );
-    if (read.length > 0 && !isLedgerVoid) this.ledger.save(new Map(read));
+    if (read.length > 0 && !isSourceCacheStale) this.sourceCache.save(new Map(read));
     for (const [, { sessions, excluded, skippedFiles, unknownTypes }] of read) {
       for (const id of sessions) if (!report.outcomes.has(id)) report.outcomes.set(id, 'unchanged');
       for (const [type, amount] of unknownTypes) count(report.unknownTypes, type, amount);

@@ -10,9 +10,9 @@ import type { Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 
 export interface FoundSources {
-  /** By a name that is the same wherever the files lie, since one session can be in two places. */
+  /** Keyed by a name that ignores the folder, since one session's files can be in two folders. */
   groups: Map<string, SourceGroup>;
-  /** The groups of each source that the user named. */
+  /** The names of the groups in each source that the user named. */
   named: Map<string, string[]>;
 }
 
@@ -59,6 +59,5 @@ export async function authorOf(
 ): Promise<string> {
   const { Redactor } = await import('../../redact/redactor.ts');
   const name = (given ?? config.author ?? gitUserName(root)).trim();
-  const [redacted] = await new Redactor(config.redact).texts([name]);
-  return name && redacted ? redacted : 'Anonymous';
+  return (name && (await new Redactor(config.redact).text(name))) || 'Anonymous';
 }

@@ -1,4 +1,4 @@
-// What one command leaves for the next about the store, so that each reads it alike.
+// The caches that record the store's state between commands, shared so that all read them alike.
 import { join } from 'node:path';
 import { isMemoryId } from '../../model/sources.ts';
 import { holdsRecords, storedIds } from '../../store/layout.ts';
@@ -7,7 +7,7 @@ import { remove } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
 import { inStage, type Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
-import type { StoreChange } from './store-group.ts';
+import type { StoreChange } from './group.ts';
 
 /** The fingerprint that each session had when it was last known to meet the redaction rules. */
 export function scannedFingerprints({ cache, config }: Workspace): Cache<string> {
@@ -19,12 +19,12 @@ export function settledWithdrawals({ cache }: Workspace): Cache<true> {
   return new Cache(join(cache, 'withdrawals'));
 }
 
-/** It holds sessions' text, so it is deleted whenever text is taken out of the store. */
+/** The search cache. It holds sessions' text, so it is deleted whenever text leaves the store. */
 export function passagesFolder({ cache }: Workspace): string {
   return join(cache, 'passages');
 }
 
-/** Without what holds no records, and without stored memory unless the config asks for it. */
+/** Leaves out sessions with no records, and stored memory unless the config asks for it. */
 export function shownFingerprints(
   { store, config }: Workspace,
   fingerprints: Map<string, string>,
@@ -34,7 +34,7 @@ export function shownFingerprints(
   return new Map([...fingerprints].filter(([id]) => isShown(id)));
 }
 
-/** Applies the withdrawals to every session, where each can lead to further ones, until none does. */
+/** Applies the withdrawals to every session, and repeats while that adds further tombstones. */
 export async function propagateWithdrawals(
   run: Run,
   onChange: (change: StoreChange) => void,

@@ -32,7 +32,7 @@ export async function loadCuration(
         featured,
       });
     } else if (match.isAmbiguous || !workspace.config.exclude.ids.includes(typed)) {
-      // The session may be withdrawn, or on its way from a teammate, so this stops nothing.
+      // Only a warning: the session may have been withdrawn, or not yet pushed by a teammate.
       const cause = match.isAmbiguous ? 'more than one session' : 'no session';
       const meant = match.near.map(([id]) => id).join(' or ');
       const near = meant && ` Did you mean ${meant}?`;

@@ -1,4 +1,4 @@
-// The archive for a reader that stays for hours, and must leave content/ as it is.
+// The archive for a long-running reader, such as the MCP server, which must not change content/.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
@@ -6,7 +6,7 @@ import { sessionFingerprint, storeFingerprints } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { copyFile, entriesOf, filesBelow, remove, fingerprintOf } from '../../util/files.ts';
+import { copyFile, entriesOf, filesBelow, fingerprintOf, remove } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { checkStore } from '../ingest/ingest.ts';
@@ -16,10 +16,14 @@ import {
   settledWithdrawals,
   shownFingerprints,
 } from '../ingest/store-state.ts';
-import { prepareScratch, refuseLinkedFolders } from '../own-folders.ts';
 import type { Reporter, Run } from '../run.ts';
 import { Workers } from '../workers/workers.ts';
-import { openWorkspace, type Workspace } from '../workspace.ts';
+import {
+  openWorkspace,
+  prepareScratch,
+  refuseLinkedFolders,
+  type Workspace,
+} from '../workspace.ts';
 import { loadArchive } from './load.ts';
 
 const COPY_LOCK = '~copy';
@@ -27,7 +31,7 @@ const COPY_LOCK = '~copy';
 type Fingerprints = Map<string, string>;
 type Question<T> = (archive: Archive, run: Run) => T | Promise<T>;
 
-/** The sessions that an earlier command left meeting today's rules and withdrawals. */
+/** The sessions already checked against today's redaction rules and withdrawals. */
 function checkedIds(workspace: Workspace, fingerprints: Fingerprints): Set<string> {
   const { sessions, fingerprint } = findWithdrawals(workspace.store);
   if (sessions.length > 0 && !settledWithdrawals(workspace).entries.has(fingerprint))
@@ -36,7 +40,7 @@ function checkedIds(workspace: Workspace, fingerprints: Fingerprints): Set<strin
   return new Set([...fingerprints.keys()].filter((id) => entries.get(id) === fingerprints.get(id)));
 }
 
-/** It lies among the passages, which are deleted whenever text is taken out of the store. */
+/** The store's copy is in the passages folder, so it is deleted whenever text leaves the store. */
 function copyOf(workspace: Workspace): Workspace {
   const folder = join(passagesFolder(workspace), '.copy');
   return { ...workspace, store: join(folder, 'transcripts'), cache: join(folder, 'cache') };

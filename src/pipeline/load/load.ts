@@ -4,13 +4,14 @@ import type { Archive } from '../../archive/archive.ts';
 import { assembleArchive } from '../../archive/assemble.ts';
 import type { SessionFacts, Summary } from '../../archive/summary.ts';
 import type { Curated } from '../../config/curation.ts';
+import type { Config, SessionRules } from '../../config/schema.ts';
 import { storedIds } from '../../store/layout.ts';
+import { distinct } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { inStage, type Run } from '../run.ts';
-import { withStoredSpellings } from './stored-rules.ts';
 
 /** The archive's summaries. Only sessions whose fingerprint is new are read. */
 export async function loadArchive(run: Run, fingerprints: Map<string, string>): Promise<Archive> {
@@ -54,4 +55,35 @@ export async function readArchive(run: Run): Promise<Archive> {
     });
   }
   return loadArchive(run, (await checkStore(run)).fingerprints);
+}
+
+/**
+ * The config, with each path and tag in it also as the store spells it. A rule about `~/acme` would
+ * otherwise miss every stored session once "acme" is redacted.
+ */
+async function withStoredSpellings(config: Config): Promise<Config> {
+  const { include, exclude, directories } = config;
+  const texts = [
+    ...[include, exclude].flatMap((rules) => [...rules.directories, ...rules.tags]),
+    ...Object.values(directories).flat(),
+  ];
+  if (texts.length === 0) return config;
+
+  const { Redactor } = await import('../../redact/redactor.ts');
+  const redacted = await new Redactor(config.redact).texts(texts);
+  const spellings = new Map(texts.map((text, at) => [text, redacted[at]]));
+  const both = (some: string[]) => distinct(some.flatMap((text) => [text, spellings.get(text)]));
+  const respelled = (rules: SessionRules) => ({
+    ...rules,
+    directories: both(rules.directories),
+    tags: both(rules.tags),
+  });
+  return {
+    ...config,
+    include: respelled(include),
+    exclude: respelled(exclude),
+    directories: Object.fromEntries(
+      Object.entries(directories).map(([name, paths]) => [name, both(paths)]),
+    ),
+  };
 }

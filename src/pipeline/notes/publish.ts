@@ -1,19 +1,70 @@
+// Reads the notes, links them to the archive, and reports their faults.
+import { readFileSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
 import { contextOf, type Backlink } from '../../archive/context.ts';
 import { Names } from '../../archive/notes/names.ts';
 import { citedSession } from '../../archive/notes/targets.ts';
-import { describeFault, type Fault } from '../../emit/notes/fault.ts';
 import { LinkedNote, type LinkTargets } from '../../emit/notes/link.ts';
 import { listed, noteOutput } from '../../emit/notes/output.ts';
-import type { Note } from '../../emit/notes/parse.ts';
+import { describeFault, parseNote, type Fault, type Note } from '../../emit/notes/parse.ts';
+import { publishedPicture } from '../../emit/notes/picture.ts';
 import type { ListedNote } from '../../emit/pages/note.ts';
 import type { Output } from '../../emit/pages/types.ts';
+import { Redactor } from '../../redact/redactor.ts';
+import { NOTE_EXTENSION } from '../../sources/note-files.ts';
 import { append, compare, groupBy } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
+import { readText } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
+import { GARBLED, isGarbled, unixLines } from '../../util/text.ts';
 import { inStage, type Run } from '../run.ts';
-import { readNotes } from './read.ts';
+
+const MOST_MEGABYTES = 5;
+
+function readNote(path: string): { text: string; refusal?: string } {
+  if (statSync(path).size > MOST_MEGABYTES * 1e6) {
+    return { text: '', refusal: `A note can be ${MOST_MEGABYTES} MB at most. Split this one.` };
+  }
+  const text = unixLines(readText(path));
+  return text.includes('\0') ? { text: '', refusal: 'Save this note as UTF-8.' } : { text };
+}
+
+/** The only reader of the notes folder. File names and text are redacted before they leave here. */
+export async function readNotes({ workspace, reporter }: Run, names: string[]) {
+  const redactor = new Redactor(workspace.config.redact);
+  const read = names.map((name) =>
+    NOTE_EXTENSION.test(name) ? readNote(join(workspace.notes, name)) : undefined,
+  );
+  // Extensions are kept out of redaction, since a secret in a file's name could swallow one.
+  const extensions = names.map((name) => /\.\w{1,4}$/.exec(name)?.[0] ?? '');
+  const stems = names.map((name, at) => name.slice(0, name.length - (extensions[at]?.length ?? 0)));
+  // Redacted together, so that a secret found in one note is removed from all of them.
+  const redacted = await redactor.texts([...stems, ...read.map((note) => note?.text ?? '')]);
+
+  const notes: Note[] = [];
+  const files = [];
+  // Filled, by route, as notes ask for pictures. A picture that no note shows is not published.
+  const published = new Map<string, Buffer>();
+  for (const [at, name] of names.entries()) {
+    const path = `${redacted[at] ?? ''}${extensions[at] ?? ''}`.normalize('NFC');
+    if (read[at]) {
+      const { text, refusal } = read[at];
+      if (isGarbled(text)) reporter.warn(`${join(workspace.notes, path)} ${GARBLED}`);
+      const note = await parseNote(path, redacted[names.length + at] ?? '');
+      notes.push(refusal ? { ...note, faults: [{ line: 1, message: refusal }] } : note);
+      continue;
+    }
+    const picture = async () => {
+      const redact = (text: string) => redactor.text(text);
+      const found = await publishedPicture(readFileSync(join(workspace.notes, name)), redact);
+      if (found) published.set(found.picture.route, found.bytes);
+      return found?.picture;
+    };
+    files.push({ path, picture });
+  }
+  return { notes, files: new Names(files), published };
+}
 
 export interface PublishedNotes {
   /** The newest first. */
@@ -47,7 +98,7 @@ async function fetchQuotes(run: Run, archive: Archive, notes: Note[]) {
   return quotes;
 }
 
-function report({ workspace, reporter }: Run, linked: LinkedNote[]): void {
+function reportFaults({ workspace, reporter }: Run, linked: LinkedNote[]): void {
   const fileOf = ({ path }: Note) =>
     relative(workspace.root, join(workspace.notes, path)).replaceAll(sep, '/');
   const owners = new Map<string, Note>();
@@ -76,10 +127,11 @@ export async function publishNotes(
 ): Promise<PublishedNotes> {
   const { notes, files, published: pictures } = await readNotes(run, names);
   const quotes = await fetchQuotes(run, archive, notes);
-  const around = { archive, notes: new Names(notes), files, quotes };
+  const targets = { archive, notes: new Names(notes), files, quotes };
   const linked: LinkedNote[] = [];
-  for (const note of notes) if (!note.draft) linked.push(await new LinkedNote(note, around).link());
-  report(run, linked);
+  for (const note of notes)
+    if (!note.draft) linked.push(await new LinkedNote(note, targets).link());
+  reportFaults(run, linked);
 
   linked.sort((a, b) => compare(b.note.date ?? '', a.note.date ?? ''));
   const backlinks = new Map<string, Backlink[]>();
@@ -87,11 +139,7 @@ export async function publishNotes(
   for (const { note: citer, cited, citedNotes } of linked) {
     const note = { title: citer.title, route: citer.route };
     for (const other of citedNotes) append(citers, other, note);
-    const parts = cited.flatMap(({ session, cites }) => cites.map((part) => ({ session, part })));
-    for (const { session, part } of new Map(
-      parts.map((one) => [JSON.stringify(one), one]),
-    ).values())
-      append(backlinks, session, { note, ...part });
+    for (const { session, part } of cited.values()) append(backlinks, session, { note, ...part });
   }
   const outputs = linked.map((one) => noteOutput(one, citers.get(one.note) ?? []));
   return { listed: linked.map(listed), outputs, pictures, backlinks };

@@ -1,19 +1,17 @@
-// What the terminal's commands and an agent's tools both answer with.
+// Answers that the command line and the MCP server's tools share.
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import { findSession } from '../../archive/find.ts';
 import { citationOf } from '../../archive/notes/citation.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
 import { catalogueOf } from '../../emit/catalogue.ts';
-import { toDot } from '../../emit/lineage/dot.ts';
-import { toMermaid } from '../../emit/lineage/mermaid.ts';
-import { toTextTree } from '../../emit/lineage/tree.ts';
+import { toDot, toMermaid, toTextTree } from '../../emit/lineage/formats.ts';
 import type { Catalogue } from '../../model/catalogue.ts';
 import { routes, withBase } from '../../model/routes.ts';
 import { addressOf } from '../build/prepare.ts';
 import type { Workspace } from '../workspace.ts';
 import type { StoreHit } from './search.ts';
 
-/** Gives a route's address, which is whole if the config names the site. */
+/** Makes a function from a route to its address, which is absolute if the config names the site. */
 export function linker(workspace: Workspace): (route: string) => string {
   const { origin = '', base } = addressOf(workspace, {});
   return (route) => origin + withBase(base, route);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Archive, Session } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
-import { subjectOf } from '../../emit/passages.ts';
+import { passagesOf, subjectOf } from '../../emit/passages.ts';
 import type { Passage } from '../../search/entry.ts';
 import { hitsIn, inOrder, type Hit, type Order } from '../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
@@ -12,9 +12,8 @@ import { StemmaError } from '../../util/errors.ts';
 import { entriesOf, remove } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
 import { passagesFolder } from '../ingest/store-state.ts';
-import { prepareScratch } from '../own-folders.ts';
 import type { Run } from '../run.ts';
-import type { Workspace } from '../workspace.ts';
+import { prepareScratch, type Workspace } from '../workspace.ts';
 
 export interface StoreSearch extends Filters {
   words: string;
@@ -36,7 +35,6 @@ async function passagesIn(workspace: Workspace, archive: Archive, session: Sessi
   if (known) return known;
 
   const { openSession } = await import('../../archive/open.ts');
-  const { passagesOf } = await import('../../emit/passages.ts');
   const found = passagesOf(openSession(store, contextOf(archive, session)), config.search);
   const passages = [...found.session, ...found.subagent];
   cache.save(new Map([[id, passages]]));

@@ -9,15 +9,15 @@ import { readSession, readTombstones } from '../../store/read.ts';
 import { share } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
 
-/** What a withdrawal takes, and what it leaves that may still tell of it. Messages are named `ID#UUID`. */
+/** What a withdrawal removes, and what remains that may reveal it. Messages are named `ID#UUID`. */
 export interface Impact {
   /** How many records go from each session. */
   records: Map<string, number>;
-  /** How many edits that stay lose their copy of a whole file, in each session. */
+  /** How many remaining edits lose their copy of a whole file, in each session. */
   fileCopies: Map<string, number>;
-  /** Messages that repeat its words. */
+  /** Messages that repeat the withdrawn words. */
   quoting: string[];
-  /** Calls that read or changed the file that it did. */
+  /** Calls that read or changed the same file as a withdrawn call. */
   onSameFile: string[];
 }
 
@@ -26,16 +26,13 @@ function textsGiven(action: Action): (string | undefined)[] {
   if (action.kind === 'other') return action.texts;
   if (action.kind === 'plan') return [action.proposed];
   if (action.kind !== 'change') return [commandOf(action), delegationOf(action).task];
-  return action.files.flatMap(({ edit }) =>
-    edit.type === 'replace'
-      ? edit.replacements.map(({ after }) => after)
-      : edit.type === 'delete'
-        ? []
-        : edit.text,
-  );
+  return action.files.flatMap(({ edit }) => {
+    if (edit.type === 'delete') return [];
+    return edit.type === 'replace' ? edit.replacements.map(({ after }) => after) : edit.text;
+  });
 }
 
-/** Of a whole session, only a plan is passed on word for word, to the session that carries it out. */
+/** The texts that others may quote. Of a whole session only a plan is: a hand-off repeats it. */
 function quotableTexts(agent: Agent, withdrawn: StoredRecord[], isWholeSession: boolean): string[] {
   const calls = callsIn(agent, withdrawn).filter(
     ({ action }) => !isWholeSession || action.kind === 'plan',
@@ -48,7 +45,7 @@ function quotableTexts(agent: Agent, withdrawn: StoredRecord[], isWholeSession: 
   ]);
 }
 
-function quotersIn(records: StoredRecord[], texts: Set<string>): StoredRecord[] {
+function recordsQuoting(records: StoredRecord[], texts: Set<string>): StoredRecord[] {
   return (texts.size === 0 ? [] : records).filter((record) => {
     const whole = JSON.stringify(record)
       .replace(/\\[nrt]/g, ' ')
@@ -58,7 +55,7 @@ function quotersIn(records: StoredRecord[], texts: Set<string>): StoredRecord[] 
   });
 }
 
-/** Withdraws from copies in memory, again and again until no fork of a fork gives a new tombstone. */
+/** A dry run in memory, repeated until no fork of a fork gives a new tombstone. */
 export function impactOf(
   store: string,
   relatives: string[],
@@ -83,12 +80,12 @@ export function impactOf(
     for (const [relative, own] of tombstones) {
       const session = readSession(store, relative);
       const agent = agentOf(session.meta.source);
-      const carriers = threadsOf(session).flat().filter(agent.carriesFile);
+      const withFileCopy = threadsOf(session).flat().filter(agent.carriesFile);
       const gone = withdraw(agent, session, own, shared);
       for (const found of gone.tombstones) own.push(found);
       share(gone.tombstones, shared);
       isSettled &&= gone.tombstones.length === 0;
-      const stripped = carriers.filter((record) => !agent.carriesFile(record)).length;
+      const stripped = withFileCopy.filter((record) => !agent.carriesFile(record)).length;
       if (stripped > 0) impact.fileCopies.set(relative, stripped);
       if (gone.records.length > 0) impact.records.set(relative, gone.records.length);
 
@@ -97,7 +94,7 @@ export function impactOf(
       for (const path of tombstone.session ? [] : gone.paths) paths.add(path);
       const left = threadsOf(session).flat();
       const name = (record: StoredRecord) => `${relative}#${messageUuid(record)}`;
-      for (const record of quotersIn(left, texts)) impact.quoting.push(name(record));
+      for (const record of recordsQuoting(left, texts)) impact.quoting.push(name(record));
       for (const { path, record } of paths.size > 0 ? fileCalls(callsIn(agent, left)) : [])
         if (paths.has(path)) impact.onSameFile.push(name(record));
     }

@@ -1,4 +1,5 @@
 // Withdrawal: tombstone it in the store, then do away with everything that was made from it.
+import { join } from 'node:path';
 import { agentOf } from '../../agents/agents.ts';
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import { findSession, matchId } from '../../archive/find.ts';
@@ -9,12 +10,13 @@ import { readSession } from '../../store/read.ts';
 import { tombstoneOf } from '../../store/tombstones.ts';
 import { addTombstones } from '../../store/write.ts';
 import { StemmaError } from '../../util/errors.ts';
+import { entriesOf, filesBelow, remove } from '../../util/files.ts';
+import { baseOfSite, emptySite, originOfSite, restoreSite } from '../build/output-folder.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { readArchive } from '../load/load.ts';
 import type { Run } from '../run.ts';
-import { withEverySession } from '../workspace.ts';
+import { generatedFolders, outputPath, withEverySession, type Workspace } from '../workspace.ts';
 import { impactOf, type Impact } from './impact.ts';
-import { purge, type BuiltSite } from './purge.ts';
 
 export interface Removal extends Impact {
   id: string;
@@ -33,7 +35,7 @@ function findMessage(store: string, id: string, typed: string): StoredRecord {
     );
   const records = new Map(shown.map((record) => [messageUuid(record), record]));
   const uuid = typed.replace(/^m-/, '');
-  // A further block of a record has `-2` after the uuid, and goes with the record.
+  // A record's later blocks have anchors such as `UUID-2`, and are withdrawn with the record.
   const match = matchId(records.has(uuid) ? uuid : uuid.replace(/(?<=^.{36})-\d+$/, ''), records);
   if ('found' in match) return match.found;
 
@@ -48,11 +50,8 @@ function findMessage(store: string, id: string, typed: string): StoredRecord {
   );
 }
 
-function plan(
-  store: string,
-  archive: Archive,
-  target: string,
-): { removal: Removal; tombstone: Tombstone } {
+/** The tombstone for a target (`ID`, `ID#UUID` or a page's address), and what it would remove. */
+function planRemoval(store: string, archive: Archive, target: string) {
   const [typedId = '', typedMessage] = target
     .replace(/^.*\/sessions\/([^/]+)[^#]*/, '$1')
     .split('#');
@@ -67,13 +66,11 @@ function plan(
     (member) => archive.sessions.has(member) || archive.withdrawn.has(member),
   );
   const message = record && messageUuid(record);
-  return {
-    tombstone,
-    removal: { id, message, ...impactOf(store, relatives, id, tombstone), sites: [] },
-  };
+  const removal: Removal = { id, message, ...impactOf(store, relatives, id, tombstone), sites: [] };
+  return { removal, tombstone };
 }
 
-/** What the config keeps off the site may be stored all the same, and can be withdrawn. */
+/** Lifts the config's filters: a session kept off the site may be stored, and can be withdrawn. */
 function unfiltered(run: Run): Run {
   const config = withEverySession(run.workspace.config);
   config.artefacts = { ...config.artefacts, memory: true };
@@ -84,7 +81,7 @@ export function withdrawTarget(run: Run, target: string, dryRun: boolean): Promi
   const { workspace } = run;
   const { store, locks } = workspace;
   const work = async () => {
-    const { removal, tombstone } = plan(store, await readArchive(unfiltered(run)), target);
+    const { removal, tombstone } = planRemoval(store, await readArchive(unfiltered(run)), target);
     if (dryRun) return removal;
     // Once this is written, any later run completes the withdrawal.
     await withLock(locks, removal.id, () => addTombstones(store, removal.id, [tombstone]));
@@ -92,4 +89,43 @@ export function withdrawTarget(run: Run, target: string, dryRun: boolean): Promi
     return { ...removal, sites: purge(workspace) };
   };
   return withLock(locks, '.build', work, () => run.reporter.stage('Waiting for a build'));
+}
+
+export interface BuiltSite {
+  out: string;
+  base: string;
+  site: string | undefined;
+}
+
+function sitesBelow(folder: string, content: string): string[] {
+  if (baseOfSite(folder) !== undefined) return [folder];
+  const folders = entriesOf(folder).filter(
+    (entry) => entry.isDirectory() && !['node_modules', '.git'].includes(entry.name),
+  );
+  return folders.flatMap(({ name }) =>
+    join(folder, name) === content ? [] : sitesBelow(join(folder, name), content),
+  );
+}
+
+/** Deletes the caches, generated content and sites. Returns the sites to build again. */
+function purge(workspace: Workspace): BuiltSite[] {
+  const { root, scratch, content, locks } = workspace;
+  for (const entry of entriesOf(scratch)) {
+    if (entry.isDirectory() && join(scratch, entry.name) !== locks)
+      remove(join(scratch, entry.name));
+  }
+  for (const folder of generatedFolders(workspace)) {
+    const files = filesBelow(folder);
+    if (!files.includes('.gitignore')) continue;
+    for (const file of files) if (file !== '.gitignore') remove(join(folder, file));
+  }
+  const sites = [outputPath(workspace), ...sitesBelow(root, content)].map(restoreSite);
+  return [...new Set(sites)].flatMap((out) => {
+    const [base, site] = [baseOfSite(out), originOfSite(out)];
+    if (base === undefined) return [];
+    // What an interrupted build left beside its site is not built again.
+    if (/[\\/]\.[^\\/]+\.(?:next|previous)$/.test(out)) remove(out);
+    else emptySite(out);
+    return baseOfSite(out) === undefined ? [] : { out, base, site };
+  });
 }

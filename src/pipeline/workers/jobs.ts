@@ -2,7 +2,7 @@
 import { explain } from '../../util/errors.ts';
 
 const jobs = {
-  ingestGroup: async () => (await import('../ingest/store-group.ts')).ingestGroup,
+  ingestGroup: async () => (await import('../ingest/group.ts')).ingestGroup,
   rescanSession: async () => (await import('../ingest/amend.ts')).rescanSession,
   applyWithdrawals: async () => (await import('../ingest/amend.ts')).applyWithdrawals,
   dryRunGroup: async () => (await import('../ingest/dry-run.ts')).dryRunGroup,

@@ -34,7 +34,7 @@ const MAX_REREAD_LENGTH = 256;
 /** In a shell's variable or flag, any punctuation may be part of a password. */
 const SHELL_VALUE = /(?:(?![&;,][\w .-]{1,40}=|&&)[^\0\s"'`\\<]){1,4096}/y;
 const BARE_VALUE = /(?:(?![&;,][\w .-]{1,40}[=:]|&amp;|&&|\)[\]:])[^\0\s"'`\\<]){1,4096}/y;
-/** What usually ends a bare value, unless it is in the middle of one. A tag is not. */
+/** A quote or `<` in the middle of a bare value, which need not end it. A tag always does. */
 const INNER_MARK = /(?:["'`]|<(?![a-z\d]{1,10}[ />]))(?=[A-Za-z\d])/y;
 const LINE_END = /[ \t]{0,8}(?:$|[\0\r\n#]|\\[nr])/y;
 const MORE_CODE = /[,;)]| [|&?+]/y;
@@ -85,7 +85,7 @@ function isRandom(word: string): boolean {
   return word.length >= 12 && looksRandom(word);
 }
 
-/** Without quotes, `password = hunter` may as well be code. Its surroundings tell. */
+/** Without quotes, `password = hunter` may be code. The text around the value decides. */
 function isCode(text: string, { operator, value, start, syntax }: Assignment): boolean {
   if (syntax === 'quoted') return false;
   if (/^[([{|>=]/.test(value))
@@ -110,7 +110,7 @@ export function isAssigned(text: string, nameEnd: number): boolean {
   return matchAt(OPERATOR, text, nameEnd) !== null;
 }
 
-/** The secrets that are assigned at `index`, and how far there is no need to look for a name. */
+/** The secrets assigned at `index`, and the offset from which to look for the next name. */
 export function assigned(text: string, name: string, index: number, secret: SecretName) {
   const values: Span[] = [];
   let [at, examined] = [index, index];

@@ -17,7 +17,7 @@ const INSIDE_WORD =
 
 /** A line break, real or spelled out, and the next line's number, sign or comment mark. */
 const WRAP = String.raw`(?:\r?\n|(?:\\r)?\\n)[ \t]{0,80}(?:(?:\d{1,7}[→\t]|[>#*+-]|//)[ \t]{0,80})?`;
-/** What stays of a wrapped phrase. The `\n` of `CORP\nora` may be part of a word, so it goes. */
+/** Real line breaks in a phrase are kept. The `\n` of `CORP\nora` may be a letter, so it is not. */
 const WRAPS = new RegExp(String.raw`(?=\r?\n)${WRAP}`, 'g');
 const SPACE = String.raw`(?:[^\S\n]{0,80}${WRAP}|\s{1,200})`;
 

@@ -1,10 +1,10 @@
 // Decides whether a value is a credential, from the name it is given.
 import { distinct } from '../../util/collections.ts';
-import { hasLettersAndDigits, isGenerated, isPlaceholder, looksRandom } from '../values.ts';
+import { isGenerated, isPlaceholder, looksLikeToken, looksRandom } from '../values.ts';
 
 export interface SecretName {
   kind: string;
-  /** A word that every such name holds. Text without any row's word is never examined. */
+  /** A word that every such name contains. Text with no hint of any row is never examined. */
   hint: RegExp;
   /** Matches the end of a name in snake case. */
   ending: RegExp;
@@ -13,7 +13,7 @@ export interface SecretName {
 
 const QUALIFIER =
   /(?:_(?:\d+|v\d|prod|production|staging|dev|live|test|old|new|value|b64|base64))+$/;
-/** A name that goes on with one of these is about a secret, and holds none. */
+/** A name that ends in one of these, like `token_url`, describes a secret but does not hold one. */
 const ABOUT =
   /^(?:id|uuid|guid|arn|ur[il]|endpoint|host|address|file|path|dir|name|ref|type|hash|hashed|sha\d*|md5|digest|checksum|fingerprint|thumbprint|etag|commit|version|prefix|pattern|regexp?|chars|charset|alphabet|public|pub|at)s?$/;
 const MAX_SUFFIX_WORDS = 3;
@@ -49,12 +49,11 @@ function isChosenSecret(value: string): boolean {
 }
 
 function isToken(value: string): boolean {
-  if (!isChosenSecret(value)) return false;
-  return hasLettersAndDigits(value) || (value.length >= 16 && looksRandom(value));
+  return isChosenSecret(value) && looksLikeToken(value);
 }
 
-/** For names that usually mean something else. */
-function isUnmistakable(value: string): boolean {
+/** The strictest test, for names such as `auth` or `x_key` that usually hold no secret. */
+function isClearlyRandom(value: string): boolean {
   return (
     /^[\w+/=-]*[A-Za-z\d+/]{20}/.test(value.slice(0, 64)) && isToken(value) && looksRandom(value)
   );
@@ -90,18 +89,18 @@ const SECRET_NAMES: SecretName[] = [
     ending: /(?<!(?:page|next|continuation|cancel|sync)_)token$/,
     accepts: isToken,
   },
-  { kind: 'token', hint: /_pat\b/, ending: /_pat$/, accepts: isUnmistakable },
+  { kind: 'token', hint: /_pat\b/, ending: /_pat$/, accepts: isClearlyRandom },
   {
     kind: 'secret',
     hint: /auth|credential/,
     ending: /(?:^|_)(?:auth|authorization|credentials?)$/,
-    accepts: isUnmistakable,
+    accepts: isClearlyRandom,
   },
   {
     kind: 'secret',
     hint: /key/,
     ending: /(?<!public|pub|cache|primary|foreign|sort|idempotency|publishable)_key$/,
-    accepts: isUnmistakable,
+    accepts: isClearlyRandom,
   },
 ];
 
@@ -124,8 +123,8 @@ export function secretNamed(name: string): SecretName | undefined {
   const secret = endingIn(words);
   if (secret) return secret;
   const likely = beforeSuffix(words.split('_'));
-  // Of the names that usually mean something else, only a variable's may go on: `STRIPE_KEY_EU`.
-  if (!likely || (likely.accepts === isUnmistakable && /[a-z]/.test(name))) return undefined;
+  // A weak name such as `x_key` may have a suffix only in a shell variable: `STRIPE_KEY_EU`.
+  if (!likely || (likely.accepts === isClearlyRandom && /[a-z]/.test(name))) return undefined;
   return { ...likely, accepts: (value) => isGenerated(value) && likely.accepts(value) };
 }
 
@@ -133,7 +132,7 @@ function endingIn(words: string): SecretName | undefined {
   return SECRET_NAMES.find(({ ending }) => ending.test(words));
 }
 
-/** `API_KEYS` and `API_KEY_OPENAI` may hold a secret, but so many such names do not. */
+/** Finds a secret's name before a plural or a suffix: `API_KEYS`, `API_KEY_OPENAI`. A weak sign. */
 function beforeSuffix(words: string[]): SecretName | undefined {
   for (let dropped = 0; dropped <= MAX_SUFFIX_WORDS && words.length > 0; dropped += 1) {
     const secret = endingIn(words.join('_').replace(/(?<!s)s$/, ''));
@@ -146,5 +145,5 @@ function beforeSuffix(words: string[]): SecretName | undefined {
 /** Prose writes `API key` or `access key`. After most words, though, a key is no secret. */
 export function keyCalled(wordBefore: string): SecretName | undefined {
   const secret = secretNamed(`${wordBefore}_key`);
-  return secret?.accepts === isUnmistakable ? undefined : secret;
+  return secret?.accepts === isClearlyRandom ? undefined : secret;
 }

@@ -54,7 +54,7 @@ function linesOf(text: string, start: number, end: number): Span[] {
   return lines;
 }
 
-/** Walks away from an armour line for as long as the lines are a key's. */
+/** Reads outwards from a BEGIN or END line for as long as the lines look like a key's. */
 function bodyIn(text: string, lines: Span[], isClosed: boolean): Span[] {
   const body: Span[] = [];
   const remainders: Span[] = [];

@@ -4,13 +4,13 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { chunks } from '../../util/collections.ts';
 import { VENDORS } from './vendors.ts';
 
-// It would keep every performance mark for as long as the process lives.
+// The profiler would keep every performance mark for as long as the process lives.
 secretLintProfiler.setEnabled(false);
 
-/** secretlint compares each of a source's findings with every other. */
+/** secretlint compares each finding in a source with every other, so sources are kept small. */
 const CANDIDATES_PER_SOURCE = 100;
 
-// Only rules that a vendor names run, so never `filter-comments`: scanned text gives no orders.
+// Only rules named in VENDORS run. Not `filter-comments`, which lets scanned text turn rules off.
 const wanted = new Set(VENDORS.map(({ rule }) => `@secretlint/secretlint-rule-${rule ?? ''}`));
 const config = {
   rules: rules

@@ -1,7 +1,13 @@
 // Secrets known by their shape, or by the syntax around them.
 import { PRIVATE_KEY } from '../marker.ts';
 import { startsWord, type Finding } from '../spans.ts';
-import { hasLettersAndDigits, isGenerated, isPlaceholder, looksRandom } from '../values.ts';
+import {
+  hasLettersAndDigits,
+  isGenerated,
+  isPlaceholder,
+  looksLikeToken,
+  looksRandom,
+} from '../values.ts';
 import { isPassword } from './names.ts';
 
 interface Shape {
@@ -12,14 +18,13 @@ interface Shape {
    */
   pattern: RegExp;
   accepts?: (secret: string) => boolean;
-  /** Its start also turns up by chance inside base64. */
+  /** Set where the pattern's start also turns up by chance inside base64. */
   mustStartWord?: boolean;
 }
 
 const decode = (base64: string) => Buffer.from(base64.slice(0, 400), 'base64').toString('latin1');
 const isReal = (secret: string) => !isPlaceholder(secret);
-const isToken = (secret: string) =>
-  isReal(secret) && (hasLettersAndDigits(secret) || (secret.length >= 16 && looksRandom(secret)));
+const isToken = (secret: string) => isReal(secret) && looksLikeToken(secret);
 const isMixedPassword = (secret: string) => hasLettersAndDigits(secret) && isPassword(secret);
 
 const SHAPES: Shape[] = [

@@ -11,7 +11,7 @@ const WHICH_PREFIX = new RegExp(VENDORS.map(({ prefix }) => `(${prefix.source})`
 const BODY = /(?<=glc_|ops_ey)[\w+/=-]{1,4096}|[\w-]{1,4096}(?:\.[\w-]{16,4096}){0,3}/y;
 const CANDIDATE = /[\w.+/=-]{19,1500}/y;
 const MIN_BODY_LENGTH = 16;
-/** With the shortest prefix. No vendor issues a shorter token. */
+/** The shortest body plus the shortest prefix. No vendor issues a shorter token. */
 const MIN_TOKEN_LENGTH = MIN_BODY_LENGTH + 3;
 /** After a vendor's prefix, only a name that is nearly all words is spared. */
 const MAX_WORD_SHARE = 0.88;
@@ -19,7 +19,7 @@ const MAX_WORD_SHARE = 0.88;
 interface Candidate {
   vendor: Vendor;
   start: number;
-  /** Cut from its prefix on, so that whatever touches it on the left cannot hide it. */
+  /** The text from the prefix onwards, so that whatever precedes a token cannot hide it. */
   text: string;
 }
 

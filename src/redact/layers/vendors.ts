@@ -1,6 +1,6 @@
 export interface Vendor {
   kind: string;
-  /** How its tokens start. Only text that starts so is examined. No capturing groups. */
+  /** How the vendor's tokens start. No other text is examined. No capturing groups. */
   prefix: RegExp;
   /** The rule of secretlint's preset that knows the exact format, if there is one. */
   rule?: string;

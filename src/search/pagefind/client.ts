@@ -1,8 +1,8 @@
 // Asks Pagefind which records may answer a query, and reads those a few at a time.
 import type { Entry, Facets } from '../entry.ts';
+import { hitsIn, inOrder, type Hit, type Order } from '../hits.ts';
 import type { Query } from '../match.ts';
 import { indexKeys } from '../words.ts';
-import { requireWholeIndex } from './lost-pieces.ts';
 
 export interface Candidate {
   id: string;
@@ -12,8 +12,8 @@ export interface Candidate {
 
 export interface Candidates {
   records: Candidate[];
-  /** How many of the first may hold the whole query as a phrase. */
-  promising: number;
+  /** How many records, at the start of the list, may hold the whole query as a phrase. */
+  phraseCandidates: number;
 }
 
 interface Options {
@@ -34,39 +34,39 @@ async function load(folders: string[]): Promise<Pagefind[]> {
   };
   // A worker is a second copy of the code to download and start before the first answer.
   const open = (basePath: string) => createInstance({ basePath, noWorker: true });
-  // They share one WebAssembly module, and would overwrite it if they all started at once.
+  // The shards share one WebAssembly module, and would overwrite it if all started at once.
   const first = open(folders[0] ?? '');
-  // Its init() returns before the module has loaded, but a search for nothing waits for it.
+  // Pagefind's init() returns before the module has loaded, but an empty search waits for it.
   if (folders.length > 1) await first.search('', { filters: {} });
   return [first, ...folders.slice(1).map(open)];
 }
 
 interface Ranked {
   record: Candidate;
-  /** It holds the whole query as a phrase. */
+  /** The record holds the whole query as a phrase. */
   isExact: boolean;
   /** Lower comes first. */
   rank: number;
 }
 
-async function ask(pagefind: Pagefind, query: Query, options: Options): Promise<Ranked[]> {
-  const holdersOf = async (words: string[]) => {
+async function searchShard(pagefind: Pagefind, query: Query, options: Options): Promise<Ranked[]> {
+  const recordsWith = async (words: string[]) => {
     const { results } = await pagefind.search(`"${words.join(' ')}"`, options);
     return new Set(results.map(({ id }) => id));
   };
   const keys = keysOf(query);
   // With only common words to go by, every record is a candidate.
   let { results } = await pagefind.search(keys.join(' ') || null, options);
-  for (const { words, isOpen } of query) {
-    const whole = indexKeys(isOpen ? words.slice(0, -1) : words);
-    if (whole.length < (isOpen ? 2 : 1)) continue;
-    const holders = await holdersOf(whole);
-    results = results.filter(({ id }) => holders.has(id));
+  for (const { words, isPrefix } of query) {
+    const whole = indexKeys(isPrefix ? words.slice(0, -1) : words);
+    if (whole.length < (isPrefix ? 2 : 1)) continue;
+    const matching = await recordsWith(whole);
+    results = results.filter(({ id }) => matching.has(id));
   }
   // A hit for a single term is as good as a phrase.
   const exact =
-    options.sort || keys.length === 0 || query.length === 1 ? undefined : await holdersOf(keys);
-  // Pagefind gives no dates, but sessions are spread evenly over shards, so places compare.
+    options.sort || keys.length === 0 || query.length === 1 ? undefined : await recordsWith(keys);
+  // Pagefind gives no dates, but sessions are spread evenly, so positions compare across shards.
   return results.map((record, at) => {
     const rank = options.sort ? at / results.length : -record.score;
     return { record, isExact: exact?.has(record.id) ?? false, rank };
@@ -78,24 +78,24 @@ export class SearchIndex {
 
   constructor(private readonly folders: string[]) {}
 
-  /** The records that may hold a match. By relevance, those with the very phrase come first. */
+  /** The records that may hold a match. By relevance, those with the exact phrase come first. */
   async candidates(query: Query, options: Options): Promise<Candidates> {
     const shards = await (this.shards ??= load(this.folders));
     const answers = await Promise.all(
       shards.map(async (shard) => {
-        const ranked = await ask(shard, query, options);
+        const ranked = await searchShard(shard, query, options);
         // A shard that lacks a word falls back on a shorter one, which would end the search early.
-        const doubted = shards.length > 1 ? ranked[0] : undefined;
-        return !doubted || (await readCandidate(doubted.record, query)) ? ranked : [];
+        const best = shards.length > 1 ? ranked[0] : undefined;
+        return !best || (await readCandidate(best.record, query)) ? ranked : [];
       }),
     );
-    requireWholeIndex();
+    if (isPieceLost) throw new Error('A piece of the search index could not be fetched.');
     const ranked = answers
       .flat()
       .sort((a, b) => Number(b.isExact) - Number(a.isExact) || a.rank - b.rank);
     return {
       records: ranked.map(({ record }) => record),
-      promising: ranked.filter(({ isExact }) => isExact).length,
+      phraseCandidates: ranked.filter(({ isExact }) => isExact).length,
     };
   }
 }
@@ -108,12 +108,70 @@ function keysOf(query: Query): string[] {
  * Undefined when the record lacks one of the words. Pagefind offers such a record only when no
  * record has that word, having fallen back to a shorter one, so the search is then over.
  */
-export async function readCandidate(
-  candidate: Candidate,
-  query: Query,
-): Promise<Entry | undefined> {
+async function readCandidate(candidate: Candidate, query: Query): Promise<Entry | undefined> {
   const { raw_url: entry, content } = await candidate.data();
   return keysOf(query).every((key) => content.includes(key))
     ? (JSON.parse(entry) as Entry)
     : undefined;
+}
+
+// Pagefind takes a piece of its index that it could not fetch for one with no matches, and does not
+// ask for it again. That happens offline, and in a tab that was open while the site was deployed.
+
+const PIECE = /\.pf_(?:index|filter)$/;
+const plainFetch = fetch;
+let isPieceLost = false;
+
+window.fetch = async (input, options) => {
+  let isWhole = false;
+  try {
+    const response = await plainFetch(input, options);
+    isWhole = response.ok;
+    return response;
+  } finally {
+    if (!isWhole && typeof input === 'string' && PIECE.test(input)) isPieceLost = true;
+  }
+};
+
+const RECORDS_AT_ONCE = 8;
+const HITS_PER_STEP = 10;
+
+/** Words can share a record without sharing a message, so a step may have to read on. */
+const MOST_RECORDS_PER_STEP = 96;
+
+/** One query's progress through its candidate records, which are read a screenful at a time. */
+export class SearchRun {
+  private unread: Candidate[];
+  /** How many unread records may hold the exact phrase. Zero once the phrase has been found. */
+  private phraseCandidates: number;
+
+  constructor(
+    { records, phraseCandidates }: Candidates,
+    private readonly query: Query,
+    private readonly order: Order,
+  ) {
+    this.unread = records;
+    this.phraseCandidates = phraseCandidates;
+  }
+
+  get isDone(): boolean {
+    return this.unread.length === 0;
+  }
+
+  /** Reads a screenful. As it goes, it gives all of this step's hits so far, in their order. */
+  async *step(): AsyncGenerator<Hit[]> {
+    let hits: Hit[] = [];
+    for (let read = 0; read < MOST_RECORDS_PER_STEP; read += RECORDS_AT_ONCE) {
+      if (this.isDone || (hits.length >= HITS_PER_STEP && this.phraseCandidates <= 0)) return;
+      const batch = this.unread.slice(0, RECORDS_AT_ONCE);
+      const entries = await Promise.all(batch.map((record) => readCandidate(record, this.query)));
+      this.unread = entries.some(Boolean) ? this.unread.slice(RECORDS_AT_ONCE) : [];
+      const found = entries.flatMap((entry) => (entry ? hitsIn(entry, this.query) : []));
+      this.phraseCandidates = found.some((hit) => hit.isPhrase)
+        ? 0
+        : this.phraseCandidates - batch.length;
+      hits = inOrder([...hits, ...found], this.order);
+      if (found.length > 0) yield hits;
+    }
+  }
 }

@@ -37,7 +37,7 @@ export function searchRecords({ subject, passages }: Entry, facets: Facets): Sea
         all[name]?.length ? [[name, all[name].map((value) => filterKey(name, value))]] : [],
       );
       return {
-        // The one field that Pagefind hands back untouched and does not search, as it does `meta`.
+        // Only `url` comes back from Pagefind untouched and unsearched. `meta` would be searched.
         url: JSON.stringify({ subject, passages: batch } satisfies Entry),
         content: batch.map(({ text }) => indexKeys(foldedWords(text)).join(' ')).join(' '),
         language: LANGUAGE,

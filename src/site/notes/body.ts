@@ -2,8 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Element, ElementContent, Properties } from 'hast';
 import { hastToHtml } from 'satteri';
-import type { SlotContent, Picture } from '../../emit/notes/resolve.ts';
-import { SLOT } from '../../emit/notes/slots.ts';
+import type { Picture, SlotContent } from '../../emit/notes/link.ts';
 import {
   ABSOLUTE,
   arrangeHeadings,
@@ -11,6 +10,7 @@ import {
   elementsOf,
   harmlessTree,
   shownText,
+  SLOT,
 } from '../../emit/notes/tree.ts';
 import type { NotePage } from '../../emit/pages/note.ts';
 import { runsOf } from '../../util/collections.ts';

@@ -1,6 +1,6 @@
-// The tools that answer with a text.
+// The tools of the MCP server.
 import { z } from 'zod';
-import type { Archive } from '../../archive/archive.ts';
+import { addressedSessions, familyAround, type Archive } from '../../archive/archive.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import { contextOf } from '../../archive/context.ts';
 import { wholeConversation } from '../../archive/conversation.ts';
@@ -8,13 +8,83 @@ import { findSession } from '../../archive/find.ts';
 import { citationOf, type Unresolved } from '../../archive/notes/citation.ts';
 import { citedArtefact, messageFinder, type FoundMessage } from '../../archive/notes/targets.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
+import { describeEvidence } from '../../emit/lineage/words.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
+import { filteredCatalogue, listedHits } from '../../pipeline/query/answers.ts';
+import { searchStore } from '../../pipeline/query/search.ts';
 import type { Run } from '../../pipeline/run.ts';
+import { ORDERS } from '../../search/hits.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { shorten } from '../../util/text.ts';
-import { listPage, PAGE_CHARACTERS, textPage } from './replies.ts';
-import { offset, sessionId, tool, typed } from './tool.ts';
+import { FILTER_HELP } from '../options.ts';
+import { listPage, PAGE_CHARACTERS, textPage, tool } from './replies.ts';
+
+const shortText = z.string().max(1000);
+const sessionId = shortText.describe("A session's id, or a unique prefix of it");
+const offset = z.int().min(0).describe('Where to go on, as the last reply gave it');
+
+const filters = {
+  directory: shortText.optional().describe(FILTER_HELP.directory),
+  author: shortText.optional().describe(FILTER_HELP.author),
+  tag: shortText.optional().describe(FILTER_HELP.tag),
+  since: shortText.optional().describe(FILTER_HELP.since),
+  until: shortText.optional().describe(FILTER_HELP.until),
+};
+
+const paging = { limit: z.int().min(1).max(100).default(20), offset: offset.default(0) };
+
+const searchTool = tool(
+  'search',
+  "Find messages in the team's past sessions. Each hit has an excerpt, a citation for a note, and the session and message ids that read_session takes.",
+  {
+    query: shortText.describe(
+      'Words that must all be in one message. Quote a phrase. There is no stemming',
+    ),
+    ...filters,
+    order: z.enum(ORDERS).default('relevance'),
+    ...paging,
+  },
+  async ({ query, offset, limit, ...rest }, archive, run) => {
+    const wanted = { ...rest, words: query, limit: offset + limit };
+    const { hits, total } = await searchStore(run, archive, wanted);
+    return listPage('hits', listedHits(run.workspace, hits.slice(offset)), offset, total);
+  },
+);
+
+const listSessionsTool = tool(
+  'list_sessions',
+  'List sessions, the newest first, with their titles, authors, directories, dates and parents.',
+  { ...filters, ...paging },
+  ({ offset, limit, ...chosen }, archive, { workspace }) => {
+    const { sessions } = filteredCatalogue(workspace, archive, chosen);
+    return listPage('sessions', sessions.slice(offset, offset + limit), offset, sessions.length);
+  },
+);
+
+const lineageTool = tool(
+  'lineage',
+  "A session's ancestors and descendants (forks, continuations and plan hand-offs), each after its parent, with the evidence for each link.",
+  { id: sessionId, offset: paging.offset },
+  ({ id: typedId, offset }, archive) => {
+    const session = findSession(archive, typedId);
+    const { members } = familyAround(archive, session);
+    const relations = new Map([[session.id, 'self']]);
+    for (const { id, parent } of members)
+      if (parent && relations.has(parent.id)) relations.set(id, 'descendant');
+    for (const { id, parent } of members.toReversed())
+      if (parent && ['self', 'ancestor'].includes(relations.get(id) ?? ''))
+        relations.set(parent.id, 'ancestor');
+
+    const sessions = addressedSessions(archive);
+    const rows = members.flatMap(({ id, title, startedAt, state, parent }) => {
+      const [relation, reason] = [relations.get(id), sessions.get(id)?.descent.reason];
+      const link = parent && { ...parent, reason: reason && describeEvidence(reason) };
+      return relation ? { id, relation, title, startedAt, state, parent: link } : [];
+    });
+    return listPage('sessions', rows.slice(offset), offset, rows.length);
+  },
+);
 
 const DEPTHS = {
   conversation: { tools: false, thinking: false },
@@ -36,12 +106,12 @@ function openById(archive: Archive, { workspace }: Run, id: string): OpenSession
   });
 }
 
-function missed({ fault, near }: Unresolved, otherwise: string): StemmaError {
+function notFoundError({ fault, near }: Unresolved, otherwise: string): StemmaError {
   const hint = near.length > 0 ? ['Did you mean one of these?', ...near].join('\n  ') : otherwise;
   return new StemmaError(fault, { hint });
 }
 
-/** In the session's own files, or else in the inherited history that they lack. */
+/** Looks in the session's own files, and then in inherited history that only an ancestor holds. */
 function findMessage(open: OpenSession, typedId: string): FoundMessage & { session: string } {
   const findIn = (id: string) =>
     messageFinder(open.transcriptOf(id))({ from: typedId, to: typedId });
@@ -50,11 +120,11 @@ function findMessage(open: OpenSession, typedId: string): FoundMessage & { sessi
   const own = findIn(open.session.id);
   const session = ('fault' in own && inherited()) || open.session.id;
   const found = session === open.session.id ? own : findIn(session);
-  if ('fault' in found) throw missed(found, 'The search tool gives message ids.');
+  if ('fault' in found) throw notFoundError(found, 'The search tool gives message ids.');
   return { ...(found.messages[0] as FoundMessage), session };
 }
 
-export const readSessionTool = tool(
+const readSessionTool = tool(
   'read_session',
   'Read a session as Markdown, with the history that it inherited, or only the part around one message. Each message follows its citation.',
   {
@@ -65,7 +135,9 @@ export const readSessionTool = tool(
       .describe(
         'conversation: prompts and replies. tools: also tool calls and subagents. everything: also thinking',
       ),
-    message: typed.optional().describe("Read around this message's id, or a unique prefix of it"),
+    message: shortText
+      .optional()
+      .describe("Read around this message's id, or a unique prefix of it"),
     context: z.int().min(0).max(50).default(3).describe('How many messages on each side of it'),
     offset: offset.optional(),
   },
@@ -82,12 +154,12 @@ export const readSessionTool = tool(
   },
 );
 
-export const readArtefactTool = tool(
+const readArtefactTool = tool(
   'read_artefact',
   "Read a document or plan that a session wrote or edited, at any version. Without a path, lists the session's documents.",
   {
     id: sessionId,
-    path: typed.optional().describe("From the session's launch directory"),
+    path: shortText.optional().describe("From the session's launch directory"),
     version: z.int().min(1).optional().describe('1 is the oldest. The default is the latest'),
     offset: offset.default(0),
   },
@@ -99,7 +171,7 @@ export const readArtefactTool = tool(
       return listPage('artefacts', rows.slice(offset), offset, rows.length);
     }
     const cited = citedArtefact({ ...findSession(archive, id), hasWithdrawals: false }, path);
-    if ('fault' in cited) throw missed(cited, 'It has none.');
+    if ('fault' in cited) throw notFoundError(cited, 'It has none.');
     const versions = artefacts.flatMap((one) =>
       one.route === cited.route ? versionsOf(open, one) : [],
     );
@@ -129,3 +201,5 @@ export const readArtefactTool = tool(
     return [heading.join(', '), ...textPage(chosen.text, offset)];
   },
 );
+
+export const TOOLS = [searchTool, listSessionsTool, readSessionTool, lineageTool, readArtefactTool];

@@ -1,17 +1,23 @@
+// Rewrites a Markdown tree so that nothing in it runs or loads, and no word is lost.
 import type {
   BlockContent,
   Code,
   DefinitionContent,
   FootnoteDefinition,
   Heading,
+  Image,
+  Link,
   List,
   Paragraph,
+  PhrasingContent,
   Root,
   Table,
   TableCell,
 } from 'mdast';
 import { tableWidth } from './limits.ts';
+import { safeUrl } from './literal.ts';
 import {
+  nodeText,
   paragraph,
   referenceResolver,
   replaceEach,
@@ -19,17 +25,20 @@ import {
   text,
   trimLines,
   withChildren,
+  type Resolve,
 } from './nodes.ts';
-import { inertSpans, joinTexts, type SpanContext } from './spans.ts';
 
 export type FlowNode = BlockContent | DefinitionContent;
 
-interface Context extends SpanContext {
+interface Context {
+  source: string;
+  resolve: Resolve;
+  insideLink?: boolean;
   firstBlock: FlowNode | undefined;
   levelOf: (typedDepth: number) => Heading['depth'];
 }
 
-/** A text's top-level blocks, made inert. What needs no change keeps its identity. */
+/** Makes a text's top-level blocks inert. A node that needs no change is returned as it is. */
 export function inertBlocks(root: Root, source: string, topHeading: number): FlowNode[] {
   // Without frontmatter, a Markdown root holds only blocks.
   const blocks = root.children as FlowNode[];
@@ -62,7 +71,7 @@ function inertBlock(block: FlowNode, context: Context): FlowNode | FlowNode[] {
     case 'html':
       return literalParagraphs(block.value);
     case 'definition':
-      // Shown even when cited: its label is a word too, and `[key]: value` is often not a link.
+      // Shown even when a link uses it: its label is text too, and `[key]: value` is often no link.
       return literalParagraphs(sourceOf(block, context.source));
     case 'footnoteDefinition':
       return inertFootnote(block, context);
@@ -107,7 +116,7 @@ function inertList(list: List, context: Context): List | List[] {
   return list.ordered ? splitWhereNumbersJump(inert, context.source) : inert;
 }
 
-/** Markdown would show items typed as 2, 5 and 9 as 2, 3 and 4. All ones do mean "count". */
+/** Markdown would show items 2, 5 and 9 as 2, 3 and 4. A list of all 1s is meant to be counted. */
 function splitWhereNumbersJump(list: List, source: string): List | List[] {
   const numbers = list.children.map((item) => Number.parseInt(sourceOf(item, source), 10));
   if (numbers.every((number) => number === 1) || numbers.some(Number.isNaN)) return list;
@@ -142,7 +151,7 @@ function inertTable(table: Table, context: Context): Table {
   };
 }
 
-/** What follows a fence's backticks is never shown, so all but a language moves above it. */
+/** A fence's info string is never shown, so unless it is just a language it becomes a caption. */
 function inertCode(code: Code, context: Context): FlowNode | FlowNode[] {
   const info = [code.lang, code.meta].filter(Boolean).join(' ');
   const lang = /^[a-z][a-z\d+#_-]{0,23}$/.test(code.lang ?? '') ? code.lang : null;
@@ -162,4 +171,95 @@ function inertFootnote(note: FootnoteDefinition, context: Context): FlowNode[] {
   return first?.type === 'paragraph'
     ? [paragraph(joinTexts([text(`${label} `), ...first.children])), ...rest]
     : [paragraph([text(label)]), ...blocks];
+}
+
+type Spans = PhrasingContent | PhrasingContent[];
+
+/** Makes inline content inert. A node that needs no change is returned as it is. */
+function inertSpans(spans: PhrasingContent[], context: Context): PhrasingContent[] {
+  const inert = replaceEach(spans, (span) => inertSpan(span, context));
+  return inert === spans ? spans : joinTexts(inert);
+}
+
+function inertSpan(span: PhrasingContent, context: Context): Spans {
+  switch (span.type) {
+    case 'html':
+      return text(trimLines(span.value));
+    case 'inlineCode':
+      // In MDX, a line that starts with `<` or `{` ends the paragraph even inside a code span.
+      return span.value.includes('\n') ? code(span.value) : span;
+    case 'emphasis':
+    case 'strong':
+      return withChildren(span, inertSpans(span.children, context));
+    case 'delete': {
+      const children = inertSpans(span.children, context);
+      const isDouble = sourceOf(span, context.source).startsWith('~~');
+      return isDouble ? withChildren(span, children) : [text('~'), ...children, text('~')];
+    }
+    case 'link':
+      return inertLink(span, context);
+    case 'image':
+      return inertImage(span, context);
+    case 'linkReference':
+    case 'imageReference': {
+      const definition = context.resolve(span.identifier);
+      if (!definition) return asTyped(span, context);
+      const target = { url: definition.url, title: definition.title };
+      return span.type === 'linkReference'
+        ? inertLink({ type: 'link', ...target, children: span.children }, context)
+        : inertImage({ type: 'image', ...target, alt: span.alt }, context);
+    }
+    case 'footnoteReference':
+      return text(`[${span.label ?? span.identifier}]`);
+    default:
+      return span;
+  }
+}
+
+function inertLink(link: Link, context: Context): Spans {
+  const isLive = !context.insideLink && safeUrl(link.url) !== undefined;
+  if (!isLive && looksLikeCode(link, context.source)) return asTyped(link, context);
+
+  const label = inertSpans(link.children, isLive ? { ...context, insideLink: true } : context);
+  const labelText = label.map(nodeText).join('');
+  if (isLive) return withChildren(link, labelText.trim() === '' ? [text(link.url)] : label);
+
+  const target = [code(link.url), ...(link.title ? [text(` "${trimLines(link.title)}"`)] : [])];
+  if (link.url === '') return [...label, ...target.slice(1)];
+  if (labelText === '' || labelText === link.url) return target;
+  return [...label, text(' ('), ...target, text(')')];
+}
+
+function inertImage({ url, title, alt }: Image, context: Context): Spans {
+  const children = alt ? [text(trimLines(alt))] : [];
+  return inertLink({ type: 'link', url, title, children }, context);
+}
+
+/** `<std::vector>`, `handlers[name](event)` and `[x]()` are links only by accident. */
+function looksLikeCode(link: Link, source: string): boolean {
+  const start = link.position?.start.offset;
+  if (start === undefined) return false;
+  return link.url === '' || source[start] !== '[' || /[A-Za-z\d\])]/.test(source.charAt(start - 1));
+}
+
+function asTyped(span: PhrasingContent, context: Context): PhrasingContent {
+  return text(trimLines(sourceOf(span, context.source)));
+}
+
+function code(value: string): PhrasingContent {
+  return { type: 'inlineCode', value: value.replaceAll('\n', ' ') };
+}
+
+/** The serializer sees only one character past a text's end when it decides what to escape. */
+function joinTexts(spans: PhrasingContent[]): PhrasingContent[] {
+  const joined: PhrasingContent[] = [];
+  for (const span of spans) {
+    const last = joined.at(-1);
+    if (span.type === 'text' && last?.type === 'text') {
+      joined[joined.length - 1] = text(last.value + span.value);
+    } else {
+      joined.push(span);
+    }
+  }
+  return joined;
 }

@@ -1,0 +1,141 @@
+import { styleText } from 'node:util';
+import { Option, type Command } from 'commander';
+import type { Session } from '../../archive/archive.ts';
+import type { FamilyFormat } from '../../pipeline/query/answers.ts';
+import { bySubject, ORDERS, type Hit, type Order } from '../../search/hits.ts';
+import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
+import { groupBy } from '../../util/collections.ts';
+import { formatDate, formatNumber, plural, shortId } from '../../util/format.ts';
+import { cleanText, shorten } from '../../util/text.ts';
+import {
+  addCommand,
+  jsonOption,
+  limitOption,
+  withFilterOptions,
+  type FilterFlags,
+  type RootFlags,
+} from '../options.ts';
+import { withArchive } from '../run.ts';
+import { print } from '../terminal.ts';
+
+/** The widest that each column before the title is padded. A longer cell shifts only its row. */
+const WIDEST = [8, 10, 24, 40];
+
+function printTable(sessions: Session[], allIds: Iterable<string>): void {
+  // An id is shown as a prefix that other commands accept, unless another session shares it.
+  const prefixOf = (id: string) => shortId(id).toLowerCase();
+  const byPrefix = groupBy(allIds, prefixOf);
+  const shownId = (id: string) => (byPrefix.get(prefixOf(id))?.length === 1 ? shortId(id) : id);
+  const rows = sessions.map(({ id, startedAt, author, directory, title }) =>
+    [shownId(id), startedAt?.slice(0, 10), author, directory, title].map((cell) =>
+      shorten(cleanText(cell ?? '-'), 100),
+    ),
+  );
+  const widths = WIDEST.map((widest, at) =>
+    Math.min(
+      widest,
+      rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0),
+    ),
+  );
+  for (const row of rows) print(row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  '));
+}
+
+export function addList(program: Command): void {
+  const command = addCommand(
+    program,
+    'list',
+    'list sessions, the newest first',
+    'stemma list --directory . --since "2 weeks ago"',
+  );
+  withFilterOptions(command)
+    .addOption(limitOption('sessions'))
+    .addOption(jsonOption())
+    .action((flags: FilterFlags & { limit?: number }) =>
+      withArchive(flags, async (archive, { workspace }) => {
+        if (flags.json) {
+          const { filteredCatalogue } = await import('../../pipeline/query/answers.ts');
+          print(JSON.stringify(filteredCatalogue(workspace, archive, flags, flags.limit), null, 2));
+          return;
+        }
+        const { Selection } = await import('../../archive/selection.ts');
+        const sessions = new Selection(flags).sessionsOf(archive).slice(0, flags.limit);
+        printTable(sessions, archive.sessions.keys());
+        if (sessions.length === 0)
+          console.error(
+            `No session passes these filters. The archive has ${plural(archive.sessions.size, 'session')}.`,
+          );
+      }),
+    );
+}
+
+interface SearchFlags extends FilterFlags {
+  order: Order;
+  limit: number;
+}
+
+function bold(text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText('bold', text) : text;
+}
+
+function printHits(hits: Hit[], link: (route: string) => string): void {
+  for (const [{ title, author, directory }, own] of bySubject(hits)) {
+    print(bold(shorten(title, 100)));
+    print([author, directory].filter(Boolean).join(' · '));
+    for (const { label, time, excerpt, href } of own) {
+      const line = excerpt.map(({ text, isMarked }) => (isMarked ? bold(text) : text)).join('');
+      print(`\n  ${label}, ${formatDate(time)}: ${line}\n  ${link(href)}`);
+    }
+    print('');
+  }
+}
+
+export function addSearch(program: Command): void {
+  const command = addCommand(
+    program,
+    'search <words...>',
+    'find messages, and print excerpts with their addresses',
+    `stemma search '"still night"' threshold --directory . --since "2 weeks ago"`,
+  );
+  withFilterOptions(command)
+    .addOption(
+      new Option('--order <order>', 'which come first').choices(ORDERS).default('relevance'),
+    )
+    .addOption(limitOption('messages').default(20))
+    .addOption(jsonOption())
+    .action((typed: string[], flags: SearchFlags) => {
+      const words = typed.join(' ');
+      if (parseQuery(words).length === 0) command.error(`error: ${QUERY_ADVICE}`);
+      return withArchive(flags, async (archive, run) => {
+        const { searchStore } = await import('../../pipeline/query/search.ts');
+        const { linker, listedHits } = await import('../../pipeline/query/answers.ts');
+        const { hits, total } = await searchStore(run, archive, { ...flags, words });
+        run.reporter.clear();
+        if (flags.json) {
+          print(JSON.stringify({ total, hits: listedHits(run.workspace, hits) }, null, 2));
+          return;
+        }
+        printHits(hits, linker(run.workspace));
+        const rest = `; the first ${formatNumber(hits.length)} shown. Raise --limit for more`;
+        console.error(`${plural(total, 'match', 'matches')}${total > hits.length ? rest : ''}.`);
+      });
+    });
+}
+
+const FORMATS: FamilyFormat[] = ['text', 'mermaid', 'dot', 'json'];
+
+export function addLineage(program: Command): void {
+  addCommand(
+    program,
+    'lineage <id>',
+    "print a session's family tree",
+    'stemma lineage 77fb2c0a --format dot',
+  )
+    .addOption(new Option('--format <format>', 'how to print it').choices(FORMATS).default('text'))
+    .addOption(jsonOption().conflicts('format'))
+    .action((typed: string, flags: RootFlags & { json?: boolean; format: FamilyFormat }) =>
+      withArchive(flags, async (archive, { workspace }) => {
+        const { describeFamily } = await import('../../pipeline/query/answers.ts');
+        print(describeFamily(workspace, archive, typed, flags.json ? 'json' : flags.format));
+      }),
+    );
+}

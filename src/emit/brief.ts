@@ -1,0 +1,190 @@
+// A hand-off: what a new session needs to know of an earlier one, as detailed as its size allows.
+import { filesEdited } from '../archive/artefacts/changes.ts';
+import { wholeConversation, type HistoryEntry } from '../archive/conversation.ts';
+import type { OpenSession } from '../archive/open.ts';
+import { changedFiles, wholePath } from '../archive/work.ts';
+import { planOf, type TodoItem } from '../model/actions.ts';
+import type { TodoStatus } from '../model/blocks.ts';
+import { routes } from '../model/routes.ts';
+import type { Item, ToolCall } from '../model/transcript.ts';
+import { promptText } from '../transcript/title.ts';
+import { distinct } from '../util/collections.ts';
+import { formatDate, formatNumber, plural } from '../util/format.ts';
+import { pathFrom } from '../util/paths.ts';
+import { cleanText, shorten } from '../util/text.ts';
+import { presentCall } from './calls/present.ts';
+import { edgeWords } from './lineage/words.ts';
+import { joinBlocks } from './mdx/element.ts';
+import { escapeInline, inlineCode, quoteLiteral } from './prose/literal.ts';
+import { inertProse } from './prose/prose.ts';
+
+export interface Quoted {
+  text: string;
+  route: string;
+}
+
+export interface BriefFacts {
+  prompts: Quoted[];
+  /** The latest plan or compaction summary. */
+  planOrSummary: (Quoted & { heading: string }) | undefined;
+  todos: string[];
+  files: string[];
+  closing: Quoted | undefined;
+}
+
+function quoted({ item, session }: HistoryEntry, text: string): Quoted {
+  return { text, route: `${routes.session(session)}#${item.anchor}` };
+}
+
+function planOrSummaryIn(item: Item): { heading: string; text: string } | undefined {
+  if (item.kind === 'notice' && item.notice === 'summary')
+    return { heading: 'Latest summary', text: item.text };
+  if (item.kind === 'prompt' && item.isPlan) return { heading: 'Latest plan', text: item.text };
+  const text = item.kind === 'call' ? planOf(item.action) : undefined;
+  if (item.kind !== 'call' || !text) return undefined;
+  const { outcome, status } = presentCall(item.action, null);
+  const verdict = status === 'ok' ? outcome : status;
+  return { heading: `Latest plan${verdict ? ` (${verdict})` : ''}`, text };
+}
+
+/** The unfinished to-dos: from the latest whole list, and from those added one at a time. */
+function openTodos(calls: ToolCall[]): string[] {
+  let list: TodoItem[] = [];
+  const added = new Map<string | undefined, { text?: string; status: TodoStatus | 'dropped' }>();
+  for (const { action, uuid } of calls) {
+    if (action.kind !== 'todo' || action.status !== 'ok') continue;
+    const { change } = action;
+    if (change.type === 'replace') list = change.items;
+    else if (change.type === 'add')
+      added.set(change.id ?? uuid, { text: change.text, status: 'pending' });
+    else {
+      const todo = added.get(change.id);
+      if (!todo) continue;
+      todo.text = change.text ?? todo.text;
+      todo.status = change.status ?? todo.status;
+    }
+  }
+  return [...list, ...added.values()].flatMap(({ text, status }) => {
+    if (text === undefined) return [];
+    if (status === 'active') return `${text} (in progress)`;
+    return status === 'pending' ? text : [];
+  });
+}
+
+function briefFactsOf(open: OpenSession): BriefFacts {
+  const { directory, work } = open.session;
+  const live = wholeConversation(open).filter(({ abandoned }) => !abandoned);
+  const calls = live.flatMap(({ item }) => (item.kind === 'call' ? item : []));
+  const edited = calls.flatMap(({ action }) => filesEdited(action));
+  const paths = [
+    ...edited.map(({ path }) => wholePath(directory, path)),
+    ...changedFiles(work).map(({ path }) => path),
+  ];
+  return {
+    prompts: live.flatMap((entry) => {
+      const { item } = entry;
+      if (item.kind !== 'prompt') return [];
+      return quoted(entry, promptText(item).trim() || '(An image)');
+    }),
+    planOrSummary: live
+      .flatMap((entry) => {
+        const found = planOrSummaryIn(entry.item);
+        return found ? { ...found, ...quoted(entry, found.text) } : [];
+      })
+      .at(-1),
+    todos: openTodos(calls),
+    files: distinct(paths).map((path) => pathFrom(directory, path)),
+    closing: live
+      .flatMap((entry) => (entry.item.kind === 'reply' ? quoted(entry, entry.item.text) : []))
+      .at(-1),
+  };
+}
+
+type Link = (route: string) => string;
+
+/**
+ * At a given `detail`, a long text gets that many characters, a prompt gets a quarter of them, and
+ * a list gets one row for every 80.
+ */
+const PROMPT_SHARE = 4;
+const DETAIL_PER_ROW = 80;
+const SHORTEST_CUT = 100;
+const LONGEST_NAME = 200;
+
+function name(text: string): string {
+  return shorten(cleanText(text), LONGEST_NAME);
+}
+
+function origin({ session, ancestors: [known] }: OpenSession, link: Link): string[] {
+  const { id, title, author, directory, branches, startedAt, descent } = session;
+  const branch = branches.at(-1);
+  const setting = [
+    `Session [${id}](${link(routes.session(id))})`,
+    escapeInline(name(author)),
+    formatDate(startedAt),
+    directory && `in ${inlineCode(name(directory))}`,
+    branch && `on ${inlineCode(name(branch))}`,
+  ];
+  const parent = known
+    ? `[${escapeInline(name(known.title))}](${link(routes.session(known.id))})`
+    : 'a session that is not in the archive';
+  return [
+    `# Hand-off: ${escapeInline(name(title))}`,
+    `${setting.filter(Boolean).join(', ')}.`,
+    descent.parent ? `${edgeWords(descent.parent).origin} ${parent}.` : '',
+  ];
+}
+
+function sections(facts: BriefFacts, detail: number, link: Link, whole: string): string[] {
+  const { prompts, planOrSummary, todos, files, closing } = facts;
+  const rows = 1 + Math.floor(detail / DETAIL_PER_ROW);
+  const cut = ({ text, route }: Quoted, length: number, write: (text: string) => string) => {
+    const most = SHORTEST_CUT + Math.floor(length);
+    if (text.length <= most) return write(text);
+    const start = text.slice(0, most).replace(/\s\S{0,30}$|[\ud800-\udbff]$/, '');
+    return joinBlocks([write(`${start}…`), `[The rest](${link(route)})`]);
+  };
+  const prose = (quoted: Quoted) => cut(quoted, detail, (text) => inertProse(text).markdown);
+  const prompt = (quoted: Quoted) =>
+    cut(quoted, detail / PROMPT_SHARE, (text) => quoteLiteral(cleanText(text)));
+  const list = (all: string[], write: (text: string) => string) =>
+    [
+      ...all.slice(0, rows).map((text) => `- ${write(text)}`),
+      ...(all.length > rows ? [`- [${formatNumber(all.length - rows)} more](${whole})`] : []),
+    ].join('\n');
+
+  // The first prompt sets the task and the latest show its state, so the middle is left out.
+  const skipped = prompts.slice(1, Math.max(1, prompts.length - rows + 1));
+  const asked = [
+    ...prompts.slice(0, 1).map(prompt),
+    skipped[0] ? `[${plural(skipped.length, 'prompt')} left out](${link(skipped[0].route)})` : '',
+    ...prompts.slice(1 + skipped.length).map(prompt),
+  ];
+  const bodies: [heading: string | undefined, body: string | undefined][] = [
+    ['Prompts', joinBlocks(asked)],
+    [planOrSummary?.heading, planOrSummary && prose(planOrSummary)],
+    ['Open to-dos', list(todos, (text) => `[ ] ${escapeInline(cleanText(text))}`)],
+    ['Files changed', list(files, (path) => inlineCode(cleanText(path)))],
+    ['Closing reply', closing && prose(closing)],
+  ];
+  return bodies.flatMap(([heading, body]) => (heading && body ? [`## ${heading}`, body] : []));
+}
+
+/** At most `bytes` long, unless even the line that points to the full export does not fit. */
+export function briefMarkdown(open: OpenSession, bytes: number, link: Link): string {
+  const { id } = open.session;
+  const facts = briefFactsOf(open);
+  const pointer = `This is an extract. For the whole conversation, run \`stemma export ${id}\`.`;
+  const head = [...origin(open, link), pointer];
+  const document = (blocks: string[]) => `${joinBlocks(blocks)}\n`;
+  const fits = (text: string) => Buffer.byteLength(text) <= bytes;
+
+  let best = fits(document(head)) ? document(head) : document([pointer]);
+  for (let low = 0, high = bytes * PROMPT_SHARE; low <= high;) {
+    const detail = Math.floor((low + high) / 2);
+    const text = document([...head, ...sections(facts, detail, link, link(routes.session(id)))]);
+    if (fits(text)) [best, low] = [text, detail + 1];
+    else high = detail - 1;
+  }
+  return best;
+}
