@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { drawDiagram } from '../../src/emit/diagram/draw.ts';
-import { inertContent } from '../../src/emit/diagram/markup.ts';
+import { sanitiseSvg } from '../../src/emit/diagram/markup.ts';
 
 const ACTIVE =
   /<(?:a|script|style|image|foreignObject|animate\w*)\b|\s(?:href|class|on\w+)=|url\((?!#)/;
@@ -42,10 +42,23 @@ test.for([
   expect(tags).not.toMatch(/example\.invalid|position|display/);
 });
 
-test('markup that Mermaid should never write is dropped too', () => {
-  const content =
-    '<g onclick="x" id="main" style="position:fixed" fill="url(//h)"><script>1</script><b x=1></g>';
-  expect(inertContent(content, 'd', false)).toBe('<g>1&lt;b x=1&gt;</g>');
+test('markup that Mermaid should never write is dropped too', async () => {
+  const inside =
+    '<g onclick="x" id="main" style="position:fixed" fill="url(//h)"><script>1</script><b x=1>2 > 1</g>';
+  expect((await sanitiseSvg(`<svg>${inside}</svg>`, 'd', false)).content).toBe('<g>12 &gt; 1</g>');
+  const link = `<svg><a href='/" onclick="x'><!-- <b> --></a></svg>`;
+  expect((await sanitiseSvg(link, 'd', true)).content).toBe(
+    '<a href="/&quot; onclick=&quot;x"></a>',
+  );
+});
+
+test('entities and empty elements stay as Mermaid wrote them', async () => {
+  const inside = '<path d="M0 0"/><g></g><text>&#39;a&#39; &amp; &quot;b&quot;</text>';
+  expect(await sanitiseSvg(`<svg x="1"><style>g{}</style>${inside}</svg>`, 'd', false)).toEqual({
+    attributes: { x: '1' },
+    sheet: 'g{}',
+    content: inside,
+  });
 });
 
 test('a diagram with colours of its own is drawn on white in both themes', async () => {

@@ -1,5 +1,5 @@
 import type { InitializeConfig, RenderResult } from 'mermaid';
-import { inertAttributes, inertContent, readAttributes, writeAttributes } from './markup.ts';
+import { inertAttributes, sanitiseSvg, writeAttributes } from './markup.ts';
 import { themeDeclarations } from './theme.ts';
 
 export interface DiagramOptions {
@@ -66,28 +66,21 @@ function hasOwnColours(svg: string): boolean {
   return / fill="(?!none"|transparent"|currentColor"|var\(|url\()/.test(svg);
 }
 
-function finish(
+async function finish(
   drawing: RenderResult,
   id: string,
   { trusted, small }: DiagramOptions,
   followsPage: boolean,
-): string {
+): Promise<string> {
   const { svg, diagramType } = drawing;
-  const rootEnd = svg.indexOf('>') + 1;
-  const root = readAttributes(svg.slice(0, rootEnd));
-  const inside = svg.slice(rootEnd, svg.lastIndexOf('</svg>'));
-  const sheet = /<style>([^<]*)<\/style>/.exec(inside);
-
+  const { attributes, sheet, content: inside } = await sanitiseSvg(svg, id, trusted);
   // Without the space, the lines of a label run together when they are read aloud.
-  const content = inertContent(inside.replace(sheet?.[0] ?? '', ''), id, trusted).replaceAll(
-    '</tspan><tspan x=',
-    '</tspan> <tspan x=',
-  );
+  const content = inside.replaceAll('</tspan><tspan x=', '</tspan> <tspan x=');
   const width = Math.ceil(drawing.width);
-  root.set('width', String(width)).set('height', String(Math.ceil(drawing.height)));
+  const root = { ...attributes, width: String(width), height: String(Math.ceil(drawing.height)) };
   const inherited = writeAttributes(inertAttributes(root, id));
   const style = followsPage
-    ? themeDeclarations(root.get('style') ?? '', sheet?.[1] ?? '', inherited + content)
+    ? themeDeclarations(attributes?.style ?? '', sheet, inherited + content)
     : ['background:#fff', 'color:#000'];
   const own = writeAttributes([
     ['xmlns', 'http://www.w3.org/2000/svg'],
@@ -130,8 +123,8 @@ export async function drawDiagram(
     if (!trusted && !(Math.max(drawing.width, drawing.height) <= LARGEST_UNTRUSTED))
       return undefined;
     if (standalone || !hasOwnColours(drawing.svg))
-      return finish(drawing, scope, options, !standalone);
-    return finish(await draw(false), scope, options, false);
+      return await finish(drawing, scope, options, !standalone);
+    return await finish(await draw(false), scope, options, false);
   } catch (error) {
     if (error instanceof MermaidError || !trusted) return undefined;
     throw error;

@@ -1,5 +1,8 @@
 // Mermaid writes plain, escaped XML. This copies from it only what is known to be inert, so that
 // safety does not rest on Mermaid's own checks.
+import type { parseDocument } from 'htmlparser2';
+
+const TEXT_NODE = 3;
 
 const words = (text: string) => new Set(text.split(/\s+/));
 
@@ -19,20 +22,15 @@ const TRUSTED_CLASSES = new Map([
   ['edgeLabels', 'diagram-labels'],
 ]);
 
-const TOKEN = /<(\/?)([\w:-]+)((?:\s+[\w:-]+="[^"<>]*")*)\s*(\/?)>|[<>]/g;
 const FUNCTIONS = words(`var rgb rgba hsl hsla color color-mix oklch oklab light-dark calc clamp min
   max translate rotate scale matrix skewX skewY`);
 
-export type SvgAttributes = Map<string, string>;
+/** Values keep their entities, as Mermaid wrote them. */
+type Attributes = Record<string, string>;
+type SvgNode = ReturnType<typeof parseDocument>['children'][number];
 
-export function readAttributes(text: string): SvgAttributes {
-  const pairs = [...text.matchAll(/([\w:-]+)="([^"]*)"/g)];
-  return new Map(pairs.map(([, name = '', value = '']) => [name, value]));
-}
-
-/** Values must be escaped already. */
-export function writeAttributes(attributes: Iterable<[string, string]>): string {
-  return [...attributes].map(([name, value]) => ` ${name}="${value}"`).join('');
+export function writeAttributes(pairs: [string, string][]): string {
+  return pairs.map(([name, value]) => ` ${name}="${value.replaceAll('"', '&quot;')}"`).join('');
 }
 
 /** True of a value that can load nothing and cannot end its declaration. */
@@ -46,8 +44,8 @@ function isOwnId(value: string, id: string): boolean {
   return value.startsWith(`${id}-`) && /^[\w-]+$/.test(value);
 }
 
-export function inertAttributes(attributes: SvgAttributes, id: string): [string, string][] {
-  return [...attributes].filter(([name, value]) => {
+export function inertAttributes(attributes: Attributes, id: string): [string, string][] {
+  return Object.entries(attributes).filter(([name, value]) => {
     if (name === 'id') return isOwnId(value, id);
     const reference = /^url\(#(.*)\)$/.exec(value)?.[1];
     if (!ATTRIBUTES.has(name)) return false;
@@ -55,31 +53,43 @@ export function inertAttributes(attributes: SvgAttributes, id: string): [string,
   });
 }
 
-/** The inside of an `<svg>` without its links (unless trusted), images, animation and classes. */
-export function inertContent(content: string, id: string, trusted: boolean): string {
+/**
+ * Splits an SVG into the root's unfiltered attributes, its style sheet, and its content without
+ * links (unless trusted), images, animation and classes.
+ */
+export async function sanitiseSvg(svg: string, id: string, trusted: boolean) {
   let isInCurrent = false;
 
-  function attributesOf(tag: string, attributes: SvgAttributes): [string, string][] {
+  function attributesOf(tag: string, attributes: Attributes): [string, string][] {
     const kept = inertAttributes(attributes, id);
     if (!trusted) return kept;
     if (tag === 'a') {
-      kept.push(['href', attributes.get('href') ?? '']);
+      kept.push(['href', attributes.href ?? '']);
       if (isInCurrent) kept.push(['aria-current', 'true']);
     }
-    const classes = attributes.get('class')?.split(' ') ?? [];
+    const classes = attributes.class?.split(' ') ?? [];
     if (classes.includes('node')) isInCurrent = classes.includes('current');
     const known = classes.flatMap((name) => TRUSTED_CLASSES.get(name) ?? []);
     return known.length > 0 ? [...kept, ['class', known.join(' ')]] : kept;
   }
 
-  return content.replace(
-    TOKEN,
-    (token, closing: string, tag: string | undefined, attributes: string, empty: string) => {
-      if (tag === undefined) return token === '<' ? '&lt;' : '&gt;';
-      if (!ELEMENTS.has(tag) && !(trusted && tag === 'a')) return '';
-      if (closing) return `</${tag}>`;
-      const kept = attributesOf(tag, readAttributes(attributes));
-      return `<${tag}${writeAttributes(kept)}${empty}>`;
-    },
-  );
+  function write(node: SvgNode): string {
+    if (node.nodeType === TEXT_NODE)
+      return node.data.replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+    if (!('attribs' in node) || node.name === 'style') return '';
+    const { name, attribs, children, endIndex } = node;
+    if (!ELEMENTS.has(name) && !(trusted && name === 'a')) return children.map(write).join('');
+    const start = `<${name}${writeAttributes(attributesOf(name, attribs))}`;
+    const isSelfClosing = children.length === 0 && svg[Number(endIndex) - 1] === '/';
+    return isSelfClosing ? `${start}/>` : `${start}>${children.map(write).join('')}</${name}>`;
+  }
+
+  const { DomUtils, parseDocument } = await import('htmlparser2');
+  const tree = parseDocument(svg, { xmlMode: true, decodeEntities: false, withEndIndices: true });
+  const [root] = DomUtils.getElementsByTagName('svg', tree);
+  return {
+    attributes: root?.attribs,
+    sheet: DomUtils.textContent(DomUtils.getElementsByTagName('style', tree)),
+    content: root?.children.map(write).join('') ?? '',
+  };
 }
