@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { errorCode, StemmaError } from '../util/errors.ts';
 import { DRAFT_SUFFIX, entriesOf, remove, writeFile } from '../util/files.ts';
 
-const PATIENCE_MILLISECONDS = 10 * 60_000;
+const TIMEOUT_MILLISECONDS = 10 * 60_000;
 const CLOCK_SLACK_MILLISECONDS = 10_000;
 
 function isRunning(pid: number): boolean {
@@ -16,13 +16,13 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** After a restart, any process may have the id of the one that wrote the file. */
+/** Whether the file's writer is gone. After a reboot its process id may belong to another process. */
 function isAbandoned(path: string, pid: number): boolean {
   const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
   return !isRunning(pid) || written < Date.now() - uptime() * 1000 - CLOCK_SLACK_MILLISECONDS;
 }
 
-/** Deletes the files that dead runs were writing in a folder. */
+/** Deletes the drafts that killed runs left in a folder. See `writeAtomically`. */
 export function clearDrafts(folder: string): void {
   for (const { name } of entriesOf(folder)) {
     const path = join(folder, name);
@@ -31,8 +31,8 @@ export function clearDrafts(folder: string): void {
   }
 }
 
-/** Another live process's claim. Those of dead ones are cleared on the way. */
-function rivalClaim(folder: string, name: string): string | undefined {
+/** Finds another running process's claim on the lock, and deletes the claims of dead processes. */
+function otherClaim(folder: string, name: string): string | undefined {
   for (const entry of entriesOf(folder)) {
     const [claimed, pid] = entry.name.split('@');
     if (claimed !== name || Number(pid) === process.pid) continue;
@@ -44,8 +44,8 @@ function rivalClaim(folder: string, name: string): string | undefined {
 }
 
 /**
- * Each contender writes a claim of its own and then looks for others, so two can never both go on,
- * and clearing a dead run's claim cannot remove a live one.
+ * Runs `work` under a lock. Each process writes a claim file of its own and then looks for others,
+ * so two never hold the lock at once, and deleting a dead run's claim cannot remove a live one.
  */
 export async function withLock<T>(
   folder: string,
@@ -54,16 +54,16 @@ export async function withLock<T>(
   onWait?: () => void,
 ): Promise<T> {
   const claim = join(folder, `${name}@${process.pid}`);
-  const deadline = Date.now() + PATIENCE_MILLISECONDS;
+  const deadline = Date.now() + TIMEOUT_MILLISECONDS;
   for (let attempt = 0; ; attempt += 1) {
     writeFile(claim, '');
-    const rival = rivalClaim(folder, name);
-    if (rival === undefined) break;
+    const other = otherClaim(folder, name);
+    if (other === undefined) break;
     remove(claim);
     if (attempt === 0) onWait?.();
     if (Date.now() > deadline) {
       throw new StemmaError('Another run of Stemma has been using this archive for ten minutes.', {
-        hint: `Wait for it to end. If there is none, delete ${rival}.`,
+        hint: `Wait for it to end. If there is none, delete ${other}.`,
       });
     }
     await setTimeout(20 + Math.random() * 80);

@@ -6,9 +6,9 @@ import { cleanText } from '../../util/text.ts';
 /** In bytes, by each file's path in the site. */
 type Sizes = Map<string, number>;
 
-const MOST_BYTES = 1e9;
-const MOST_FILES = 20_000;
-const MOST_BYTES_A_FILE = 25 * 2 ** 20;
+const MAX_BYTES = 1e9;
+const MAX_FILES = 20_000;
+const MAX_BYTES_PER_FILE = 25 * 2 ** 20;
 const FILES_NAMED = 5;
 
 /** Plans and memory are published whatever their extension. */
@@ -31,17 +31,17 @@ function remedy(sizes: Sizes, measure: (sizes: Sizes) => number, limit: number):
 export function hostWarnings(sizes: Sizes): string[] {
   const warnings: string[] = [];
   const bytes = totalBytes(sizes);
-  if (bytes > MOST_BYTES) {
+  if (bytes > MAX_BYTES) {
     warnings.push(
-      `The site is ${formatBytes(bytes)}, and GitHub Pages takes no more than 1 GB.\n${remedy(sizes, totalBytes, MOST_BYTES)}`,
+      `The site is ${formatBytes(bytes)}, and GitHub Pages takes no more than 1 GB.\n${remedy(sizes, totalBytes, MAX_BYTES)}`,
     );
   }
-  if (sizes.size > MOST_FILES) {
+  if (sizes.size > MAX_FILES) {
     warnings.push(
-      `The site has ${plural(sizes.size, 'file')}, and Cloudflare Pages' free plan takes ${formatNumber(MOST_FILES)}.\n${remedy(sizes, ({ size }) => size, MOST_FILES)}`,
+      `The site has ${plural(sizes.size, 'file')}, and Cloudflare Pages' free plan takes ${formatNumber(MAX_FILES)}.\n${remedy(sizes, ({ size }) => size, MAX_FILES)}`,
     );
   }
-  const large = [...sizes].filter(([, size]) => size > MOST_BYTES_A_FILE);
+  const large = [...sizes].filter(([, size]) => size > MAX_BYTES_PER_FILE);
   if (large.length > 0) {
     const largest = large.sort(([, a], [, b]) => b - a).slice(0, FILES_NAMED);
     warnings.push(

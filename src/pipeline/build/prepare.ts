@@ -12,7 +12,7 @@ export interface SiteOptions extends IngestOptions {
 }
 
 export interface Prepared {
-  /** On the example store, when there is nothing else to publish. */
+  /** Uses the store of the examples when there is nothing else to publish. */
   run: Run;
   ingested: IngestReport;
   fingerprints: Map<string, string>;
@@ -48,7 +48,7 @@ export function addressOf(
   };
 }
 
-/** Brings the store up to date, and settles what is to be published. */
+/** Brings the store up to date, and decides what is to be published. */
 export async function prepare(run: Run, options: SiteOptions): Promise<Prepared> {
   const address = addressOf(run.workspace, options);
   const ingested = await (options.ingest ? ingest(run, options) : checkStore(run));

@@ -1,4 +1,4 @@
-// Work that may run on another thread. Each job loads its own code, so no run pays for all of it.
+// Work that may run in a worker. Each job loads its own code, so no run pays for all of it.
 import { explain } from '../../util/errors.ts';
 
 const jobs = {
@@ -24,7 +24,7 @@ export interface JobRequest {
   args: unknown[];
 }
 
-/** An error loses its class on the way between threads, so an expected one travels as data. */
+/** An error loses its class when it leaves a worker, so an expected one travels as data. */
 export type JobAnswer = { value: unknown } | { message: string; hint: string };
 
 export async function runJob({ name, args }: JobRequest): Promise<JobAnswer> {
