@@ -1,4 +1,5 @@
 // Every bundling of the site loads this. Stemma runs Astro in a working folder, which relative paths start from.
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import mdx from '@astrojs/mdx';
 import { defineConfig } from 'astro/config';
@@ -41,6 +42,12 @@ export default defineConfig({
     cacheDir: '.astro/vite',
     // Vite would take the PostCSS config of a monorepo that the archive lies in.
     css: { postcss: {} },
+    experimental: {
+      // Assets refer to each other by relative addresses, so one bundle serves any base path.
+      // Vite ignores `relative` for a server bundle's style sheet, which lies beside its fonts.
+      renderBuiltUrl: (file, { hostType }) =>
+        hostType === 'css' ? `./${basename(file)}` : { relative: true },
+    },
     build: {
       assetsInlineLimit: 0,
       // The default would name the style sheet after the catch-all route, dots and all.

@@ -1,8 +1,17 @@
 // Node 20 cannot run TypeScript, and later versions refuse to inside node_modules. So the source
-// is bundled once, into a folder named for its contents, which can never be stale.
+// and the Astro site are bundled into a folder named by the source's hash, and packed with it.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -27,19 +36,52 @@ function fingerprint() {
   return hash.digest('hex').slice(0, 16);
 }
 
+/**
+ * Bundles the site into `site` in the draft, with the code that was just compiled there.
+ * @param {string} draft
+ */
+function bundleSite(draft) {
+  const work = join(draft, 'work');
+  // Astro changes its process's folder and environment, and holds much memory, so it gets its own.
+  const script = 'import(process.argv[1]).then(({ bundleSite }) => bundleSite(process.argv[2]))';
+  execFileSync(
+    process.execPath,
+    ['-e', script, pathToFileURL(join(draft, 'astro.js')).href, work],
+    {
+      // Astro would copy the shell's `_`, which is a path, into the bundle.
+      env: { ...process.env, _: undefined },
+      stdio: ['ignore', process.stderr, process.stderr],
+    },
+  );
+  // The bundle is packed into archives that others read, so it must not name this machine's folders.
+  const packages = dirname(realpathSync(join(work, 'node_modules')));
+  for (const file of filesBelow(relative(root, join(work, 'dist/server')))) {
+    const code = readFileSync(join(root, file), 'utf8');
+    writeFileSync(
+      join(root, file),
+      code.replaceAll(`${work}/`, '/').replaceAll(`${packages}/node_modules/`, '/node_modules/'),
+    );
+  }
+  renameSync(join(work, 'dist'), join(draft, 'site'));
+  rmSync(work, { recursive: true });
+}
+
 /** @param {string} name */
-async function bundle(name) {
+async function compile(name) {
   const { build } = await import('rolldown');
   const draft = join(compiled, `.${name}-${String(process.pid)}`);
   await build({
+    cwd: root,
     input: {
-      cli: join(root, 'src/cli/main.ts'),
-      worker: join(root, 'src/pipeline/workers/jobs.ts'),
+      cli: 'src/cli/main.ts',
+      worker: 'src/pipeline/workers/jobs.ts',
+      astro: 'src/pipeline/build/astro.ts',
     },
     platform: 'node',
-    external: (id) => !id.startsWith('.') && !isAbsolute(id),
+    external: (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id),
     output: { dir: draft },
   });
+  bundleSite(draft);
   try {
     renameSync(draft, join(compiled, name));
   } catch (error) {
@@ -52,10 +94,17 @@ async function bundle(name) {
   }
 }
 
-/** The address of the command line's entry, compiled first if the source has changed. */
+/** The name of the compiled code that a package came with. A checkout has none: its source changes. */
+function shippedName() {
+  const isCheckout = existsSync(join(root, 'tsconfig.json'));
+  if (isCheckout || !existsSync(compiled)) return undefined;
+  return readdirSync(compiled).find((name) => !name.startsWith('.'));
+}
+
+/** The address of the command line's entry. A checkout is compiled first if its source has changed. */
 export async function compiledEntry() {
-  const name = fingerprint();
+  const name = shippedName() ?? fingerprint();
   const entry = join(compiled, name, 'cli.js');
-  if (!existsSync(entry)) await bundle(name);
+  if (!existsSync(entry)) await compile(name);
   return pathToFileURL(entry).href;
 }

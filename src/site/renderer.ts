@@ -1,14 +1,16 @@
-// The entry of Astro's bundle. It holds nothing of any archive, so one bundle serves them all.
+// The entry of Astro's bundle. One bundle serves every archive, under any base path.
+import { App } from 'astro/app';
 import { createApp } from 'astro/app/entrypoint';
-import { useManifest } from './data.ts';
-import type { Renderer } from './manifest.ts';
+import { localsOf, type PageInput } from './locals.ts';
 
-const app = createApp({ streaming: false });
+const { manifest } = createApp();
 
-export const render: Renderer['render'] = async (page, manifest) => {
-  useManifest(manifest);
-  const request = new Request(`http://localhost${manifest.settings.base}`);
-  const response = await app.render(request, { locals: { page } });
-  if (!response.ok) throw new Error(`Astro could not render ${page.route}.`);
+export async function render(input: PageInput): Promise<Uint8Array> {
+  const { base } = input.settings;
+  // Astro links scripts and style sheets under the manifest's base. `false` turns streaming off.
+  const app = new App({ ...manifest, base }, false);
+  const request = new Request(`http://localhost${base}`);
+  const response = await app.render(request, { locals: localsOf(input) });
+  if (!response.ok) throw new Error(`Astro could not render ${input.page.route}.`);
   return new Uint8Array(await response.arrayBuffer());
-};
+}

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// This module runs from src/model/ in tests and from .compiled/FINGERPRINT/ otherwise.
+// This module runs from src/util/ in tests and from .compiled/FINGERPRINT/ otherwise.
 export const packageRoot = fileURLToPath(new URL('../../', import.meta.url));
 
 export const compiledFolder = fileURLToPath(new URL('.', import.meta.url));

@@ -44,3 +44,11 @@ test('search finds a section of a note', async () => {
     'What the autumn taught us',
   );
 });
+
+test.for([DECISION, BACKGROUND])('%s loads its fonts under the base path', async (path) => {
+  const page = await site.open(path);
+  const loaded = await page.evaluate(async () =>
+    [...(await document.fonts.ready)].filter((f) => f.status === 'loaded').map((f) => f.family),
+  );
+  expect(new Set(loaded)).toEqual(new Set(['Source Sans 3 Variable', 'Source Serif 4 Variable']));
+});

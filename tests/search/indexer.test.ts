@@ -1,15 +1,16 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { writeSearchIndex } from '../../src/search/pagefind/indexer.ts';
+import { buildSearchIndex } from '../../src/search/pagefind/indexer.ts';
 import { StemmaError } from '../../src/util/errors.ts';
 import { writeFiles } from '../support/ingest.ts';
-import { scratch } from '../support/stemma.ts';
+
+const ENTRY = expect.objectContaining({ path: 'pagefind-entry.json' });
 
 function index() {
   const records = [{ url: '/orchard/', content: 'Plant the orchard', language: 'en' }];
   const folder = writeFiles({ 'records.json': JSON.stringify(records) });
-  return writeSearchIndex([join(folder, 'records.json')], scratch(), 1);
+  return buildSearchIndex([join(folder, 'records.json')], 1);
 }
 
 /** Kills the next process that this one starts, just after or just before its nth message. */
@@ -44,9 +45,9 @@ test.for([
   const error = await index().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(StemmaError);
   expect(error.message).toContain('Pagefind stopped');
-  expect(await index()).toContain('pagefind-entry.json');
+  expect(await index()).toContainEqual(ENTRY);
 });
 
 test('no records make an empty index', async () => {
-  expect(await writeSearchIndex([], scratch(), 1)).toContain('pagefind-entry.json');
+  expect(await buildSearchIndex([], 1)).toContainEqual(ENTRY);
 });

@@ -16,7 +16,7 @@ export interface PageBase {
   title: string;
 }
 
-/** All that a page is rendered from. It is plain data, since it passes between threads. */
+/** A page's own data. It holds no classes or functions, since it passes between workers. */
 export type Page =
   | HomePage
   | ListPage
@@ -51,10 +51,10 @@ export interface Paging {
   routes: string[];
 }
 
-/** Things that are made together, and made again together when what they rest on changes. */
+/** Pages and files that are generated together, and again whenever their inputs change. */
 export interface Output {
   pages: Page[];
-  /** Files of the site that Astro has no part in, by route. */
+  /** Files of the site other than pages, such as Markdown downloads, by route. */
   files?: Map<string, string>;
   /** Generated files, by their path below `content/`. */
   content?: Map<string, string>;

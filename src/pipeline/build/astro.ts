@@ -1,12 +1,12 @@
-// Astro resolves packages from its root and writes into the current folder. Installed globally, or
-// with --root elsewhere, neither would do, so it gets a working folder that is both. The source is
-// copied there, because Astro loses track of a component that lies outside its root.
-import { cpSync, existsSync, symlinkSync } from 'node:fs';
+// Astro resolves packages from its root and writes into the current folder. The install may be
+// read-only and the archive may have no packages, so Astro gets a working folder for both. The
+// source is copied there, because Astro loses track of a component that lies outside its root.
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import type { AstroInlineConfig } from 'astro';
-import { NOTES_FOLDER } from '../../site/manifest.ts';
-import { remove, writeFile } from '../../util/files.ts';
+import { NOTES_FOLDER } from '../../site/locals.ts';
+import { filesBelow, remove, writeFile } from '../../util/files.ts';
 import { packageRoot } from '../../util/package.ts';
 
 export const SOURCE = join(packageRoot, 'src');
@@ -23,7 +23,9 @@ export function enterWorkingFolder(
   const link = join(work, 'node_modules');
   writeFile(join(work, 'package.json'), '{ "type": "module", "private": true }');
   if (!existsSync(link)) symlinkSync(dirname(astro), link, 'junction');
-  cpSync(SOURCE, join(work, 'src'), { recursive: true });
+  // A plain copy would keep a read-only install's permissions, and could not be deleted again.
+  for (const file of filesBelow(SOURCE))
+    writeFile(join(work, 'src', file), readFileSync(join(SOURCE, file)));
   process.chdir(work);
   process.env.ASTRO_TELEMETRY_DISABLED = '1';
   // Astro would keep the shell's value, and only production pages have a Content Security Policy.
@@ -35,8 +37,8 @@ export function enterWorkingFolder(
   };
 }
 
-/** Bundles the site into `dist` there, with any `.mdx` notes that have been copied there. */
-export async function bundleSite(work: string, base: string): Promise<void> {
+/** Bundles the site, with any `.mdx` notes in the working folder. Returns the bundle's folder. */
+export async function bundleSite(work: string, base = '/'): Promise<string> {
   const start = process.cwd();
   try {
     const config = enterWorkingFolder(work, base, 'production');
@@ -45,6 +47,7 @@ export async function bundleSite(work: string, base: string): Promise<void> {
     }
     const { build } = await import('astro');
     await build({ ...config, logLevel: 'error' });
+    return join(work, 'dist');
   } finally {
     process.chdir(start);
   }

@@ -1,9 +1,8 @@
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
 import { fingerprintOfNotes } from '../../sources/note-files.ts';
 import { withLock } from '../../store/lock.ts';
-import { filesBelow, remove, fingerprintOf } from '../../util/files.ts';
+import { remove, fingerprintOf } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import type { IngestReport } from '../ingest/ingest.ts';
 import { prepareScratch } from '../own-folders.ts';
@@ -11,7 +10,7 @@ import type { Run } from '../run.ts';
 import { outputPath } from '../workspace.ts';
 import { OutputFolder } from './output-folder.ts';
 import { prepare, type Prepared, type SiteOptions } from './prepare.ts';
-import { rendererFor } from './renderer.ts';
+import { SITE_BUNDLE } from './render.ts';
 import { Units } from './units.ts';
 
 export interface BuildOptions extends SiteOptions {
@@ -45,18 +44,8 @@ async function buildSite(
   const work = join(workspace.scratch, 'work');
   remove(work);
   output.begin(settings);
-  const renderer = await rendererFor(settings.base, work);
-  await generate(
-    run,
-    { workspace, settings, site: output.next, work, renderer },
-    units,
-    fingerprints,
-  );
-  const assets = filesBelow(join(renderer, 'client'));
-  if (!units.reuse('assets', output.next)) {
-    for (const file of assets) cpSync(join(renderer, 'client', file), join(output.next, file));
-    units.add('assets', { routes: [], files: assets, local: [] });
-  }
+  const destination = { workspace, settings, site: output.next, work, bundle: SITE_BUNDLE };
+  await generate(run, destination, units, fingerprints);
   remove(work);
 
   await output.commit();

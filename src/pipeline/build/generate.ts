@@ -3,30 +3,38 @@ import { addressedSessions, type Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { indexOutputs } from '../../emit/pages/indexes.ts';
 import { noteListOutputs } from '../../emit/pages/note.ts';
-import type { Output, Page } from '../../emit/pages/types.ts';
+import type { Output } from '../../emit/pages/types.ts';
 import { fileOf, routes } from '../../model/routes.ts';
-import { megabytesOf, shardsOf, writeSearchIndex } from '../../search/pagefind/indexer.ts';
+import { buildSearchIndex, megabytesOf, shardsOf } from '../../search/pagefind/indexer.ts';
 import { filesOfNotes } from '../../sources/note-files.ts';
 import { chunks, distinct, sum } from '../../util/collections.ts';
-import { writeFile } from '../../util/files.ts';
+import { filesBelow } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
+import { packageRoot } from '../../util/package.ts';
 import { loadArchive } from '../load/load.ts';
 import type { PublishedNotes } from '../notes/publish.ts';
 import { claimGeneratedFolders } from '../own-folders.ts';
 import { inStage, type Run } from '../run.ts';
-import { bundleIn } from './renderer.ts';
+import { assetsOf } from './render.ts';
+import { copyToSite, writeSiteFile } from './site-writer.ts';
 import { searchFolder, type Units } from './units.ts';
 import { writeMdxNotes, writeOutput, type Destination } from './write-output.ts';
+import type { WrittenSession } from './write-session.ts';
 
 /** Most lists are small, and a job has a cost of its own. */
-const OUTPUTS_A_JOB = 16;
-const PAGES_A_JOB = 4;
+const OUTPUTS_PER_JOB = 16;
+const PAGES_PER_JOB = 4;
 
 /** Pagefind keeps one core busy, so the pages of the largest sessions wait to be rendered beside it. */
 const DEFERRED_SESSIONS = 100;
 
-/** In megabytes of indexed text. */
-const MOST_BESIDE_WORKERS = 5;
+/** With more indexed text than this, the workers are stopped before Pagefind starts. */
+const MAX_MEGABYTES_BESIDE_WORKERS = 5;
+
+interface StaleOutput {
+  key: string;
+  output: Output;
+}
 
 /** One pass that brings every unit of a site up to date. */
 class Generation {
@@ -41,16 +49,19 @@ class Generation {
     claimGeneratedFolders(workspace);
     const archive = await loadArchive(this.run, fingerprints);
     const notes = await this.loadNotes(archive);
-    const unrendered = await this.writeSessions(archive, notes, fingerprints);
+    const sessions = await this.writeSessions(archive, notes, fingerprints);
     await this.writeNotes(notes);
+    const { site, bundle } = this.destination;
+    const assets = bundle ? assetsOf(bundle) : join(packageRoot, 'public');
+    await this.writeUnit('assets', () => copyToSite(site, assets));
 
     // All that can be searched is written, so Pagefind can work while the rest is rendered.
     reporter.stage('Indexing');
     const shards = this.searchShards();
-    const rendering = this.render(unrendered);
-    if (megabytesOf(shards.flat()) > MOST_BESIDE_WORKERS) {
+    const rendering = this.renderDeferred(sessions);
+    if (megabytesOf(shards.flat()) > MAX_MEGABYTES_BESIDE_WORKERS) {
       await rendering;
-      // Pagefind needs the memory that they hold.
+      // Pagefind needs the workers' memory.
       await workers.close();
     }
     const tasks = [
@@ -58,18 +69,25 @@ class Generation {
       this.writeSearchIndex(shards),
       this.writeLists(archive, notes, shards.length),
     ];
-    // None may still be writing when another's failure is cleared up.
+    // If one task fails, the others must end before the half-built site is deleted.
     await Promise.allSettled(tasks);
     await Promise.all(tasks);
     this.units.sweep();
   }
 
-  private async render(pages: Page[]): Promise<void> {
-    await Promise.all(
-      chunks(pages, PAGES_A_JOB).map((some) =>
-        this.run.workers.run('writePages', this.destination, some),
-      ),
+  /** A unit that has only files in the site. `write` runs unless the last site's can be reused. */
+  private async writeUnit(key: string, write: () => string[] | Promise<string[]>): Promise<void> {
+    if (this.units.reuse(key, this.destination.site)) return;
+    this.units.add(key, { routes: [], files: await write(), local: [] });
+  }
+
+  private async renderDeferred(sessions: WrittenSession[]): Promise<void> {
+    const jobs = sessions.flatMap(({ written, deferred }) =>
+      chunks(deferred, PAGES_PER_JOB).map(async (pages) => {
+        written.files.push(...(await this.run.workers.run('writePages', this.destination, pages)));
+      }),
     );
+    await Promise.all(jobs);
   }
 
   private async writeLists(
@@ -83,7 +101,7 @@ class Generation {
       ...noteListOutputs(listed),
     ];
     await Promise.all(
-      chunks(this.stale(outputs), OUTPUTS_A_JOB).map(async (batch) => {
+      chunks(this.stale(outputs), OUTPUTS_PER_JOB).map(async (batch) => {
         const written = await run.workers.run(
           'writeOutputs',
           destination,
@@ -101,7 +119,8 @@ class Generation {
     return { listed: [], outputs: [], pictures: new Map(), backlinks: new Map() };
   }
 
-  private stale(outputs: Output[]): { key: string; output: Output }[] {
+  /** Reuses the outputs that are unchanged, and returns the rest. */
+  private stale(outputs: Output[]): StaleOutput[] {
     return outputs.flatMap((output) => {
       const key = hashValue([
         output.pages,
@@ -113,12 +132,11 @@ class Generation {
     });
   }
 
-  /** Gives the pages that are still to be rendered. */
   private async writeSessions(
     archive: Archive,
     notes: PublishedNotes,
     fingerprints: Map<string, string>,
-  ): Promise<Page[]> {
+  ): Promise<WrittenSession[]> {
     const { run, destination, units } = this;
     const stale = [...addressedSessions(archive).values()].flatMap((session) => {
       const context = contextOf(archive, session, notes.backlinks.get(session.id));
@@ -128,42 +146,45 @@ class Generation {
       ]);
       return units.reuse(key, destination.site) ? [] : { key, context };
     });
-    // The largest first, so that no thread is left working alone at the end.
+    // The largest first, so that no worker is left working alone at the end.
     stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
     run.workers.expect(sum(stale, ({ context }) => context.session.pages));
-    const deferred = new Set(stale.slice(0, DEFERRED_SESSIONS));
-    const unrendered = await inStage(run, 'Writing pages', stale, async (entry) => {
-      const { written, later } = await run.workers.run(
-        'writeSession',
-        destination,
-        entry.context,
-        deferred.has(entry),
-      );
-      units.add(entry.key, written);
-      return later;
+    const large = new Set(stale.slice(0, DEFERRED_SESSIONS));
+    return inStage(run, 'Writing pages', stale, async (entry) => {
+      const { key, context } = entry;
+      const session = await run.workers.run('writeSession', destination, context, large.has(entry));
+      units.add(key, session.written);
+      return session;
     });
-    return unrendered.flat();
   }
 
   private async writeNotes({ pictures, outputs }: PublishedNotes): Promise<void> {
-    const { units } = this;
-    const { site, work, renderer, settings } = this.destination;
-    for (const [route, bytes] of pictures) {
-      // A picture's route is made from its bytes.
-      if (units.reuse(route, site)) continue;
-      writeFile(join(site, fileOf(route)), bytes);
-      units.add(route, { routes: [], files: [fileOf(route)], local: [] });
-    }
-    // An `.mdx` note is code, so those that changed are bundled with the site, for this once.
+    const { destination, units } = this;
+    // A picture's route holds a hash of its bytes, so it serves as the key.
+    for (const [route, bytes] of pictures)
+      await this.writeUnit(route, () => [writeSiteFile(destination.site, fileOf(route), bytes)]);
     const stale = this.stale(outputs);
-    const folder =
-      renderer === undefined ? work : join(work, hashValue(stale.map(({ key }) => key)));
-    const hasMdx = stale.filter(({ output }) => writeMdxNotes(folder, output)).length > 0;
-    const destination = {
-      ...this.destination,
-      renderer: renderer && hasMdx ? await bundleIn(folder, settings.base) : renderer,
-    };
-    for (const { key, output } of stale) units.add(key, await writeOutput(destination, output));
+    const { bundle, assets } = await this.bundleNotes(stale);
+    for (const { key, output } of stale) {
+      const written = await writeOutput({ ...destination, bundle }, output);
+      units.add(key, { ...written, files: [...written.files, ...assets] });
+    }
+  }
+
+  /** An `.mdx` note is code, so those that changed need a new bundle of the site to render them. */
+  private async bundleNotes(
+    stale: StaleOutput[],
+  ): Promise<{ bundle: string | undefined; assets: string[] }> {
+    const { site, work, bundle, settings } = this.destination;
+    // Node caches a module by its path, so each bundle gets a folder of its own.
+    const folder = bundle ? join(work, hashValue(stale.map(({ key }) => key))) : work;
+    const withMdx = stale.filter(({ output }) => writeMdxNotes(folder, output));
+    if (!bundle || withMdx.length === 0) return { bundle, assets: [] };
+    const own = await (await import('./astro.ts')).bundleSite(folder, settings.base);
+    // The installed packages may be newer than those Stemma was packed with, and yield other assets.
+    const shipped = new Set(filesBelow(assetsOf(bundle)));
+    const added = filesBelow(assetsOf(own)).filter((file) => !shipped.has(file));
+    return { bundle: own, assets: copyToSite(site, assetsOf(own), added) };
   }
 
   private searchShards(): string[][] {
@@ -177,10 +198,11 @@ class Generation {
     const { site } = this.destination;
     for (const [shard, records] of shards.entries()) {
       const key = hashValue(['search', shard, shards.length, records]);
-      if (this.units.reuse(key, site)) continue;
       const folder = routes.searchIndex(shard).slice(1);
-      const files = await writeSearchIndex(records, join(site, folder), shards.length);
-      this.units.add(key, { routes: [], files: files.map((file) => folder + file), local: [] });
+      await this.writeUnit(key, async () => {
+        const files = await buildSearchIndex(records, shards.length);
+        return files.map(({ path, content }) => writeSiteFile(site, folder + path, content));
+      });
     }
   }
 }

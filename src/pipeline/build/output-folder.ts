@@ -1,39 +1,20 @@
 // A site is put together beside its folder and then swapped in, so a failure leaves the last one.
-import {
-  appendFileSync,
-  copyFileSync,
-  cpSync,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  realpathSync,
-  renameSync,
-} from 'node:fs';
+import { cpSync, existsSync, realpathSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { entriesOf, isWithin, readText, remove, writeFile } from '../../util/files.ts';
+import { entriesOf, isWithin, readText, remove } from '../../util/files.ts';
 import type { Workspace } from '../workspace.ts';
+import { appendToMarker, MARKER, type SiteTarget } from './site-writer.ts';
 
-const MARKER = '.stemma-site';
-const AS_IT_IS = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
-
-/** Links the file where the disk allows it, and otherwise copies it. */
-export function placeFile(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true });
-  try {
-    linkSync(from, to);
-  } catch {
-    copyFileSync(from, to);
-  }
-}
+const EXACT_COPY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 
 function isSite(folder: string): boolean {
   return existsSync(join(folder, MARKER));
 }
 
-function marked(folder: string, field: 'Base' | 'Site' | 'Made'): string[] {
+function markerValues(folder: string, field: 'Base' | 'Site' | 'Made'): string[] {
   const lines = isSite(folder) ? readText(join(folder, MARKER)).split(/\r?\n/) : [];
   return lines.flatMap((line) =>
     line.startsWith(`${field}: `) ? line.slice(field.length + 2) : [],
@@ -42,16 +23,16 @@ function marked(folder: string, field: 'Base' | 'Site' | 'Made'): string[] {
 
 /** The base path that a site was built for. Undefined when the folder holds none. */
 export function baseOfSite(folder: string): string | undefined {
-  return marked(folder, 'Base')[0];
+  return markerValues(folder, 'Base')[0];
 }
 
 export function originOfSite(folder: string): string | undefined {
-  return marked(folder, 'Site')[0];
+  return markerValues(folder, 'Site')[0];
 }
 
-/** Deletes what Stemma made there, but for the marker. */
+/** Deletes what Stemma made there, except the marker. */
 export function emptySite(folder: string): void {
-  const made = new Set(marked(folder, 'Made'));
+  const made = new Set(markerValues(folder, 'Made'));
   for (const { name } of entriesOf(folder))
     if (made.has(name) && name !== MARKER) remove(join(folder, name));
 }
@@ -67,12 +48,12 @@ export function restoreSite(folder: string): string {
 
 export class OutputFolder {
   readonly path: string;
-  readonly next: string;
+  readonly next: SiteTarget;
   private readonly previous: string;
 
   constructor(path: string, { root, content, scratch }: Workspace) {
     this.path = existsSync(path) ? realpathSync(path) : path;
-    this.next = join(dirname(this.path), `.${basename(this.path)}.next`);
+    this.next = { folder: join(dirname(this.path), `.${basename(this.path)}.next`) };
     this.previous = join(dirname(this.path), `.${basename(this.path)}.previous`);
     const hint = 'Give --out a new or empty folder.';
     if (isWithin(path, root) || isWithin(content, path) || isWithin(scratch, path)) {
@@ -81,7 +62,7 @@ export class OutputFolder {
         { hint },
       );
     }
-    for (const folder of [this.path, this.next, this.previous]) {
+    for (const folder of [this.path, this.next.folder, this.previous]) {
       if (isSite(folder) || entriesOf(folder).every(({ name }) => name === '.DS_Store')) continue;
       throw new StemmaError(
         `${folder} holds files that Stemma did not make, so it was left alone.`,
@@ -94,23 +75,28 @@ export class OutputFolder {
   begin({ base, origin }: SiteSettings): void {
     restoreSite(this.previous);
     this.clear(this.previous);
-    this.clear(this.next);
-    writeFile(
-      join(this.next, MARKER),
-      `Stemma replaces what it made in this folder at each build.\nBase: ${base}\n${origin ? `Site: ${origin}\n` : ''}`,
-    );
+    this.clear(this.next.folder);
+    appendToMarker(this.next, [
+      'Stemma replaces what it made in this folder at each build.',
+      `Base: ${base}`,
+      ...(origin ? [`Site: ${origin}`] : []),
+    ]);
   }
 
+  /** Swaps the next site into place. */
   async commit(): Promise<void> {
-    const made = entriesOf(this.next).map(({ name }) => name);
-    appendFileSync(join(this.next, MARKER), made.map((name) => `Made: ${name}\n`).join(''));
+    const made = entriesOf(this.next.folder).map(({ name }) => name);
+    appendToMarker(
+      this.next,
+      made.map((name) => `Made: ${name}`),
+    );
     // People add a CNAME, make the folder a checkout, or copy a site in among their own files.
-    const ours = new Set([...made, ...marked(this.path, 'Made')]);
+    const ours = new Set([...made, ...markerValues(this.path, 'Made')]);
     for (const { name } of entriesOf(this.path).filter((entry) => !ours.has(entry.name))) {
-      cpSync(join(this.path, name), join(this.next, name), AS_IT_IS);
+      cpSync(join(this.path, name), join(this.next.folder, name), EXACT_COPY);
     }
     if (existsSync(this.path)) renameSync(this.path, this.previous);
-    renameSync(this.next, this.path);
+    renameSync(this.next.folder, this.path);
     // Deleting a folder mostly waits for the disk, so many are deleted at once.
     const old = entriesOf(this.previous).filter(({ name }) => name !== MARKER);
     await Promise.all(old.map(({ name }) => rm(join(this.previous, name), { recursive: true })));
@@ -118,7 +104,7 @@ export class OutputFolder {
   }
 
   abandon(): void {
-    this.clear(this.next);
+    this.clear(this.next.folder);
   }
 
   /** The marker goes last, so that a half-cleared folder is still known as ours. */

@@ -1,20 +1,22 @@
-// A unit is a set of files made from one set of inputs. While its key stands, its files are reused.
+// A unit is a set of files made from one set of inputs. Its key is a hash of those inputs, and
+// a build that comes to the same key reuses the files.
 import { join } from 'node:path';
 import { filesBelow, remove, sizeIn, fingerprintOf } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
 import { generatedFolders } from '../own-folders.ts';
 import type { Workspace } from '../workspace.ts';
-import { placeFile } from './output-folder.ts';
+import { reuseSiteFile, type SiteTarget } from './site-writer.ts';
 
 export interface Written {
   /** The pages that this build rendered. */
   routes: string[];
-  /** By their path in the site. */
+  /** The names that the site writer gave its files. */
   files: string[];
   /** Generated files outside the site, by their path from the root. */
   local: string[];
 }
 
+/** Each file's path with its fingerprint. */
 interface SavedUnit {
   files: [string, string][];
   local: [string, string][];
@@ -30,7 +32,7 @@ export class Units {
   private current = new Map<string, Written>();
   private inPlace = new Map<string, Written>();
 
-  /** `inputs` are what every unit rests on. */
+  /** A change to `inputs` invalidates every unit. */
   constructor(
     private readonly workspace: Workspace,
     private readonly out: string,
@@ -40,14 +42,14 @@ export class Units {
     this.saved = this.cache.entries;
   }
 
-  /** Whether the last build was of this very state, and all that it wrote is as it left it. */
+  /** Whether the last build had the same state, and none of its files has changed since. */
   isUpToDate(state: string): boolean {
     const { entries } = this.cache;
     return entries.has(state) && [...entries.values()].every((unit) => this.isIntact(unit));
   }
 
-  /** Carries a unit over into the next site, if it can be. */
-  reuse(key: string, site: string): boolean {
+  /** Carries a unit over into the next site. Returns false if it has to be written again. */
+  reuse(key: string, site: SiteTarget): boolean {
     const written = this.inPlace.get(key);
     if (written) {
       this.add(key, written);
@@ -55,7 +57,7 @@ export class Units {
     }
     const unit = this.cache.entries.get(key);
     if (!unit || !this.isIntact(unit)) return false;
-    for (const [file] of unit.files) placeFile(join(this.out, file), join(site, file));
+    for (const [file] of unit.files) reuseSiteFile(site, this.out, file);
     const paths = (fingerprinted: [string, string][]) => fingerprinted.map(([path]) => path);
     this.add(key, { routes: [], files: paths(unit.files), local: paths(unit.local) });
     return true;
@@ -69,7 +71,7 @@ export class Units {
     return [...this.current.values()].flatMap((written) => written[kind]);
   }
 
-  /** For a site that is written again where it stands: what is there now can stay. */
+  /** For `dev`, which updates a site in place: the next pass may keep the units written so far. */
   startAgain(): void {
     this.inPlace = this.current;
     this.current = new Map();
@@ -107,10 +109,10 @@ export class Units {
   }
 
   private isIntact({ files, local }: SavedUnit): boolean {
-    const isAsLeft =
+    const isUnchangedIn =
       (folder: string) =>
       ([path, fingerprint]: [string, string]) =>
         fingerprintOf(join(folder, path)) === fingerprint;
-    return files.every(isAsLeft(this.out)) && local.every(isAsLeft(this.workspace.root));
+    return files.every(isUnchangedIn(this.out)) && local.every(isUnchangedIn(this.workspace.root));
   }
 }

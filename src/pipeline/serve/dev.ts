@@ -1,11 +1,9 @@
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fingerprintOfNotes } from '../../sources/note-files.ts';
 import { withLock } from '../../store/lock.ts';
 import { errorMessage, explain } from '../../util/errors.ts';
 import { remove } from '../../util/files.ts';
-import { packageRoot } from '../../util/package.ts';
 import { generate } from '../build/generate.ts';
 import { prepare, type SiteOptions } from '../build/prepare.ts';
 import { Units } from '../build/units.ts';
@@ -14,12 +12,12 @@ import { LivePages } from './live-pages.ts';
 import { serveLive } from './live-server.ts';
 import { LOOPBACK } from './preview.ts';
 
-/** Asking, unlike watching, also sees a folder that is made later and a file that is replaced. */
+/** Polling, unlike watching, also sees a folder that is made later and a file that is replaced. */
 const POLL_MILLISECONDS = 250;
 
 export interface DevOptions extends SiteOptions {
   port: number;
-  /** Hears how each regeneration ended. */
+  /** Called after each regeneration, with the error's message if it failed. */
   onChange: (fault: string | undefined) => void;
 }
 
@@ -28,20 +26,14 @@ export async function develop(start: Run, options: DevOptions): Promise<string> 
   const { run, fingerprints, settings } = await prepare(start, options);
   const { workspace } = run;
   const work = join(workspace.scratch, 'dev');
-  const destination = {
-    workspace,
-    settings,
-    work,
-    site: join(work, 'public'),
-    renderer: undefined,
-  };
+  const site = { folder: join(work, 'public') };
+  const destination = { workspace, settings, work, site, bundle: undefined };
   remove(work);
-  cpSync(join(packageRoot, 'public'), destination.site, { recursive: true });
-  // No build was made from these inputs, so none of a build's units is reused.
-  const units = new Units(workspace, destination.site, 'dev');
-  const regenerate = (through = (write: () => Promise<void>) => write()) =>
+  // No build has 'dev' as its inputs, so none of a build's units is reused.
+  const units = new Units(workspace, site.folder, 'dev');
+  const regenerate = (wrap = (write: () => Promise<void>) => write()) =>
     withLock(workspace.locks, '.build', async () => {
-      await through(() => generate(run, destination, units, fingerprints));
+      await wrap(() => generate(run, destination, units, fingerprints));
       units.startAgain();
     });
 

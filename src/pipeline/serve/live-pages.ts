@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { AstroIntegration, HookParameters } from 'astro';
-import { NOTES_FOLDER } from '../../site/manifest.ts';
+import { NOTES_FOLDER } from '../../site/locals.ts';
 import { filesBelow, readText } from '../../util/files.ts';
 
 const POLL_MILLISECONDS = 50;
-const MOST_POLLS = 200;
+const MAX_POLLS = 200;
 
 /** Changes the pages under a running development server. */
 export class LivePages {
@@ -48,7 +48,7 @@ export class LivePages {
   }
 
   private async reload(): Promise<void> {
-    for (let polls = 0; polls < MOST_POLLS && !this.hasEveryNote(); polls += 1) {
+    for (let polls = 0; polls < MAX_POLLS && !this.hasEveryNote(); polls += 1) {
       await setTimeout(POLL_MILLISECONDS);
     }
     for (const { moduleGraph, hot } of Object.values(this.server?.environments ?? {})) {
@@ -57,7 +57,7 @@ export class LivePages {
     }
   }
 
-  /** Astro adds a new copy to the collection in its own time. */
+  /** Whether Astro, which watches the copied notes, has added them all to the collection. */
   private hasEveryNote(): boolean {
     const copies = filesBelow(join(this.work, NOTES_FOLDER));
     return [this.moduleList, join(this.work, '.astro', 'data-store.json')].every((file) => {

@@ -1,7 +1,7 @@
 import { cpSync, realpathSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AstroIntegration } from 'astro';
-import { NOTES_FOLDER, WORK_VARIABLE, type Manifest } from '../../site/manifest.ts';
+import { NOTES_FOLDER } from '../../site/locals.ts';
 import { filesBelow, remove, writeFile } from '../../util/files.ts';
 import { enterWorkingFolder, SOURCE } from '../build/astro.ts';
 import type { Destination } from '../build/write-output.ts';
@@ -24,21 +24,18 @@ function mirror(from: string, to: string): void {
 
 /** Serves the pages in the working folder, with the site's other files as Astro's public folder. */
 export async function serveLive(
-  { workspace, settings, work, site }: Destination,
+  { settings, work, site }: Destination,
   port: number,
   integration: AstroIntegration,
 ): Promise<number> {
   const config = enterWorkingFolder(work, settings.base, 'development');
-  const manifest: Manifest = { settings, content: workspace.content };
-  writeFile(join(work, 'manifest.json'), JSON.stringify(manifest));
-  process.env[WORK_VARIABLE] = work;
   mirror(SOURCE, join(work, 'src'));
   // Astro warns of a collection that is empty.
   writeFile(join(work, NOTES_FOLDER, 'seed.mdx'), 'Never shown.');
   const { dev } = await import('astro');
   const server = await dev({
     ...config,
-    publicDir: site,
+    publicDir: site.folder,
     logLevel: 'warn',
     server: { host: LOOPBACK, port },
     integrations: [integration],

@@ -1,26 +1,26 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { basename, join } from 'node:path';
-import type { PagefindIndex } from 'pagefind';
+import { basename } from 'node:path';
+import type { IndexFile, PagefindIndex } from 'pagefind';
 import { chunks, groupBy, sum } from '../../util/collections.ts';
 import { errorMessage, StemmaError } from '../../util/errors.ts';
-import { readText, writeFile } from '../../util/files.ts';
+import { readText } from '../../util/files.ts';
 import { hash } from '../../util/ids.ts';
 import type { SearchRecord } from './records.ts';
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
-const MOST_FRAGMENTS = 4000;
+const MAX_FRAGMENTS = 4000;
 
-/** Each word of a query costs one piece of the index. At Pagefind's own size, that is 30 kB. */
-const PIECE_SIZE = 6000;
+/** Each word of a query downloads one chunk of the index, which is 30 kB by default. */
+const CHUNK_SIZE = 6000;
 
 /** Pagefind's own interfaces and its worker, which the search page does not use. */
 const UNUSED = /^pagefind-(?!entry)/;
 
-/** Sent together, so that Pagefind has work while this thread is busy. */
+/** Sent together, so that Pagefind has work while Node is busy rendering. */
 const FILES_AT_ONCE = 32;
 
-/** Named for its contents, and for how much of them is indexed. */
+/** The file's name is a hash of its contents, then the length of the text to be indexed. */
 export function recordsFile(records: SearchRecord[]): { name: string; text: string } {
   const text = JSON.stringify(records);
   return { name: `${hash(text)}-${sum(records, ({ content }) => content.length)}.json`, text };
@@ -31,7 +31,7 @@ export function megabytesOf(recordFiles: string[]): number {
 }
 
 /**
- * Pagefind takes ninety times the indexed text in memory, and can only index from the start. So a large
+ * Pagefind takes ninety times the indexed text in memory, and cannot update an index. So a large
  * archive's index is in shards, which are made one at a time, and only when their records change.
  */
 export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
@@ -44,32 +44,26 @@ export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
   return [...shards].sort(([a], [b]) => a - b).map(([, files]) => files);
 }
 
-export async function writeSearchIndex(
+/** Indexes the records of one shard, out of `shards`, and returns the files of its index. */
+export async function buildSearchIndex(
   recordFiles: string[],
-  outputPath: string,
   shards: number,
-): Promise<string[]> {
+): Promise<IndexFile[]> {
   // Only the environment can set this. Were it ignored, searches would only download more.
-  process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(PIECE_SIZE);
-  const made = await withIndex(Math.ceil(MOST_FRAGMENTS / shards), async (index) => {
+  process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(CHUNK_SIZE);
+  const made = await withIndex(Math.ceil(MAX_FRAGMENTS / shards), async (index) => {
     for (const files of chunks(recordFiles, FILES_AT_ONCE)) {
       const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
       await Promise.all(
         records.map(async (record) => checked(await index.addCustomRecord(record))),
       );
     }
-    // Pagefind's own writing panics on a full disk.
     return checked(await index.getFiles()).files;
   });
-  const files = made.filter(({ path }) => !UNUSED.test(path));
-  for (const { path, content } of files) writeFile(join(outputPath, path), content);
-  return files.map(({ path }) => path);
+  return made.filter(({ path }) => !UNUSED.test(path));
 }
 
-// Pagefind's client never hears that its process has died, and would wait for its answer for ever.
-// It does not give out that process either, so it is taken from Node as it is started.
-
-/** What the client says instead, when it finds out by writing to the process. */
+/** The error of Pagefind's client when it writes to a process that has died. */
 const CLOSED = /backend (?:is )?closed/;
 
 function stopped(cause: unknown): StemmaError {
@@ -97,6 +91,8 @@ export async function withIndex<T>(
   };
   try {
     return await new Promise<T>((resolve, reject) => {
+      // The client would wait for ever for a dead process's answer, and does not expose the
+      // process. Node's diagnostics channel does, as it is started.
       const watch = (message: unknown) =>
         (message as { process: ChildProcess }).process.once('exit', (code, signal) =>
           reject(stopped(signal ?? code)),

@@ -1,4 +1,4 @@
-// Fills a note's slots, points its addresses at the site, and dresses its code and tables.
+// Prepares a note's HTML for its page: fills in citations, resolves links and highlights code.
 import { randomUUID } from 'node:crypto';
 import type { Element, ElementContent, Properties } from 'hast';
 import { hastToHtml } from 'satteri';
@@ -14,7 +14,7 @@ import {
 } from '../../emit/notes/tree.ts';
 import type { NotePage } from '../../emit/pages/note.ts';
 import { runsOf } from '../../util/collections.ts';
-import { href } from '../data.ts';
+import type { PageLocals } from '../locals.ts';
 import { proseHtml } from '../mdx/prose.ts';
 
 export type Figure = Extract<SlotContent, { kind: 'quote' | 'document' | 'lineage' }>;
@@ -32,10 +32,6 @@ function element(tagName: string, properties: Properties, ...children: ElementCo
   return { type: 'element', tagName, properties, children };
 }
 
-function image({ route, width, height }: Picture, alt: string): Element {
-  return element('img', { src: href(route), alt, width, height, loading: 'lazy' });
-}
-
 class Body {
   private readonly pictures: Map<string, Picture>;
   private readonly links: Map<string, string>;
@@ -44,12 +40,13 @@ class Body {
   constructor(
     private readonly page: NotePage,
     private readonly ids: Set<unknown>,
+    private readonly href: PageLocals['href'],
   ) {
     this.pictures = new Map(page.pictures);
     this.links = new Map(page.links);
   }
 
-  dress(node: ElementContent, above: string[]): ElementContent[] {
+  transform(node: ElementContent, above: string[]): ElementContent[] {
     if (node.type === 'text') {
       const parts = node.value.split(SLOT);
       return parts.map((part, at) => (at % 2 === 0 ? text(part) : this.fill(Number(part), above)));
@@ -58,7 +55,7 @@ class Body {
     const { tagName, properties } = node;
     if (tagName === 'pre') return [this.fence(node)];
     if (tagName === 'img') return [this.image(properties, above.includes('a'))];
-    const children = node.children.flatMap((child) => this.dress(child, [...above, tagName]));
+    const children = node.children.flatMap((child) => this.transform(child, [...above, tagName]));
     if (tagName === 'a') return this.link(properties, children);
     if (tagName === 'p' && children.some(isFigure)) {
       return runsOf(children, isFigure).flatMap((run) => {
@@ -76,7 +73,7 @@ class Body {
   private fill(index: number, above: string[]): ElementContent {
     const slotContent = this.page.slotContents[index];
     if (!slotContent) return text('');
-    if (slotContent.kind === 'picture') return image(slotContent.picture, slotContent.text);
+    if (slotContent.kind === 'picture') return this.picture(slotContent.picture, slotContent.text);
     if (
       slotContent.kind !== 'words' &&
       above.every((name) => HOLDS_FIGURES.has(name) || /^[ou]l$/.test(name))
@@ -85,7 +82,7 @@ class Body {
     if (!slotContent.route) return text(slotContent.text);
     return element(
       'a',
-      { href: href(slotContent.route), title: slotContent.hint },
+      { href: this.href(slotContent.route), title: slotContent.hint },
       text(slotContent.text),
     );
   }
@@ -98,11 +95,15 @@ class Body {
     return node;
   }
 
+  private picture({ route, width, height }: Picture, alt: string): Element {
+    return element('img', { src: this.href(route), alt, width, height, loading: 'lazy' });
+  }
+
   private image({ src, alt, width }: Properties, isInLink: boolean): ElementContent {
     const [address, words] = [src ?? '', alt ?? ''];
     const picture = this.pictures.get(address);
     if (picture) {
-      return image(
+      return this.picture(
         width ? { ...picture, width: Number(width), height: undefined } : picture,
         words,
       );
@@ -115,27 +116,29 @@ class Body {
     return isRemote && !isInLink ? element('a', { href: address }, label) : label;
   }
 
-  /** A link that would lead nowhere leaves its words. */
+  /** A link whose target does not exist becomes plain text. */
   private link(properties: Properties, children: ElementContent[]): ElementContent[] {
     const address = properties.href ?? '';
     const isHere = address.startsWith('#') && this.ids.has(decodeAddress(address.slice(1)));
     const route = address.startsWith('/') ? address : this.links.get(address);
-    const target = isHere || ABSOLUTE.test(address) ? address : route && href(route);
+    const target = isHere || ABSOLUTE.test(address) ? address : route && this.href(route);
     if (target) return [element('a', { ...properties, href: target }, ...children)];
     return properties.id ? [element('span', { id: properties.id }, ...children)] : children;
   }
 }
 
 /** A note's HTML, in pieces, with the figures that stand between them. */
-export async function noteParts(page: NotePage, html: string): Promise<(string | Figure)[]> {
+export async function noteParts(
+  page: NotePage,
+  html: string,
+  href: PageLocals['href'],
+): Promise<(string | Figure)[]> {
   const tree = harmlessTree(html);
   if ('mdx' in page.body) arrangeHeadings(tree, page.titleId !== undefined);
   const ids = elementsOf(tree).map(({ properties }) => properties.id);
-  const body = new Body(
-    page,
-    new Set([page.titleId, ...ids, ...ids.map((id) => decodeAddress(String(id)))]),
-  );
-  const nodes = tree.children.flatMap((child) => body.dress(child as ElementContent, []));
+  const anchors = new Set([page.titleId, ...ids, ...ids.map((id) => decodeAddress(String(id)))]);
+  const body = new Body(page, anchors, href);
+  const nodes = tree.children.flatMap((child) => body.transform(child as ElementContent, []));
   for (const [at, { pre, node }] of body.fences.entries()) {
     node.value = await proseHtml([pre], `note/${at}`);
   }

@@ -8,7 +8,7 @@ import { readTree, scratch } from '../../support/stemma.ts';
 async function begin(out, files) {
   const folder = new OutputFolder(out, await openWorkspace(scratch()));
   folder.begin('/');
-  writeFiles(files, folder.next);
+  writeFiles(files, folder.next.folder);
   return folder;
 }
 

@@ -1,5 +1,0 @@
-declare namespace App {
-  interface Locals {
-    page?: import('../emit/pages/types.ts').Page;
-  }
-}
