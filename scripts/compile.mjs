@@ -48,8 +48,8 @@ function bundleSite(draft) {
     process.execPath,
     ['-e', script, pathToFileURL(join(draft, 'astro.js')).href, work],
     {
-      // Astro would copy the shell's `_`, which is a path, into the bundle.
-      env: { ...process.env, _: undefined },
+      // Astro would copy variables such as `_` and `PROD` into the bundle.
+      env: { PATH: process.env.PATH, HOME: process.env.HOME },
       stdio: ['ignore', process.stderr, process.stderr],
     },
   );

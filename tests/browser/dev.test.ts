@@ -56,7 +56,7 @@ test('dev reloads as a note is added, edited, broken and mended', async () => {
   const reply = session.turn('Is it cold?', 'Bitterly.');
   const root = scratch();
   const write = (name, text) => writeFile(join(root, 'content/notes', name), text);
-  const server = await serve(root, ['dev', '--source', writeSource([session])]);
+  const server = await serve(root, ['dev', '--base', '/team/', '--source', writeSource([session])]);
   const browser = await launchChromium();
   onTestFinished(() => server.stop() && browser.close());
 
