@@ -172,8 +172,6 @@ function summary(total: number, isDone: boolean, isFiltered: boolean): string {
   return `Nothing found. Try fewer or shorter words${isFiltered ? ', or fewer filters' : ''}.`;
 }
 
-customElements.define('archive-search', ArchiveSearch);
-
 const HASH = /^(?=.*\d)[\da-f]{7,64}$/i;
 const FILE_NAME = /^(?!.*:\/\/)[^\s"]*\.[a-z]\w{0,5}$/i;
 
@@ -186,3 +184,6 @@ export function shortcutFor(typed: string): { route: string; text: string } | un
     return { route: routes.files() + query, text: `Look for the history of the file ${typed}` };
   return undefined;
 }
+
+// This starts a search at once, so it comes after every constant.
+customElements.define('archive-search', ArchiveSearch);
