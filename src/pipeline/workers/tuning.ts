@@ -1,16 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 
-// V8's defaults suit a server that runs for days. In a build of seconds, optimising and collecting
-// took a third of the time. These only move its thresholds, for the threads that start afterwards.
-const FLAGS = [
-  '--no-turbo-inlining',
-  '--min-semi-space-size=32',
-  '--max-semi-space-size=32',
-  '--initial-old-space-size=160',
-  '--heap-growing-percent=60',
-];
+// V8's defaults suit a server that runs for days. In a build of seconds, optimising code and
+// collecting garbage take too much of the time. These flags make workers do less of both.
+const FLAGS = ['--no-turbo-inlining', '--initial-old-space-size=160'];
 
-/** Flags come and go, so a version of Node that is not listed is left as it is. */
+/** V8 adds and drops flags, so a version of Node that is not listed keeps its defaults. */
 const BY_VERSION = new Map([
   ['20', [...FLAGS, '--interrupt-budget=600000']],
   ['22', FLAGS],
