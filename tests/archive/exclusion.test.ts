@@ -148,7 +148,9 @@ test.for([
     const ids = [];
     for (const words of lists)
       ids.push([
-        ...(await ingested(folder, configured({ redact: { words } }, root))).report.fingerprints.keys(),
+        ...(
+          await ingested(folder, configured({ redact: { words } }, root))
+        ).report.fingerprints.keys(),
       ]);
     expect(ids).toEqual([[expect.any(String)], ids[0]]);
   },

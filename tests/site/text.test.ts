@@ -244,7 +244,7 @@ describe('generated MDX', () => {
       const components = names.map((name) => `${name}: 'section'`).join(', ');
       writeFile(
         join(project, 'src/pages', `${index}.astro`),
-        `---\nimport { Content } from '../../${index}.mdx';\n---\n<Content components={{ ${components} }} />`,
+        `---\nimport { Content } from '../${index}.mdx';\n---\n<Content components={{ ${components} }} />`,
       );
     });
     symlinkSync(join(checkout, 'node_modules'), join(project, 'node_modules'));
