@@ -4,7 +4,6 @@ import type { Curated } from '../config/curation.ts';
 import { LINK_VALUES, type Config } from '../config/schema.ts';
 import { addUsage, totalTokens, type Usage } from '../model/usage.ts';
 import { labelOf } from '../sources/formats.ts';
-import type { ReplyUsage } from '../transcript/usage.ts';
 import { compare, distinct, groupBy, sum } from '../util/collections.ts';
 import { formatCompact, plural, shortId } from '../util/format.ts';
 import { quotePath } from '../util/paths.ts';
@@ -14,6 +13,7 @@ import { placesOf } from './directories.ts';
 import { isExcluded } from './exclusion.ts';
 import { familiesOf } from './lineage/families.ts';
 import { resolveLineage, type Descent } from './lineage/resolve.ts';
+import { claimReplies } from './spending.ts';
 import type { SessionFacts, Summary, SummaryRequest } from './summary.ts';
 import type { Work } from './work.ts';
 
@@ -152,18 +152,4 @@ function overruns(usage: Usage | null, work: Work, budgets: Config['budgets']): 
     tokens > (budgets.tokens ?? Infinity) && `${formatCompact(tokens)} tokens`,
     calls > (budgets.toolCalls ?? Infinity) && plural(calls, 'tool call'),
   ].filter((overrun) => overrun !== false);
-}
-
-/** A copied reply keeps its id, so each id counts once, in the first session that holds it. */
-function claimReplies(ordered: SessionFacts[]): Map<string, ReplyUsage[]> {
-  const claims = new Map<string, { owner: string; reply: ReplyUsage }>();
-  for (const { summary, replies } of ordered) {
-    for (const reply of replies) {
-      const claim = claims.get(reply.id);
-      if (!claim) claims.set(reply.id, { owner: summary.id, reply });
-      else if (reply.output > claim.reply.output) claim.reply = { ...reply, day: claim.reply.day };
-    }
-  }
-  const byOwner = groupBy(claims.values(), (claim) => claim.owner);
-  return new Map([...byOwner].map(([id, own]) => [id, own.map((claim) => claim.reply)]));
 }

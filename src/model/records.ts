@@ -26,6 +26,10 @@ export interface StoredRecord {
   isApiErrorMessage?: boolean;
   sourceToolUseID?: string;
   planContent?: string;
+  /** These say who sent a user record, in recent versions of Claude Code. */
+  origin?: JsonObject;
+  promptSource?: string;
+  rowSource?: string;
   /** Who spoke, in a conversation that has more than a person and Claude. */
   speaker?: string;
   /** From a print-mode log, so a session file's copy replaces it. */
@@ -57,6 +61,7 @@ export interface StoredRecord {
   description?: string;
   toolUseId?: string;
   runId?: string;
+  parentAgentId?: string;
 }
 
 export interface Message {

@@ -94,9 +94,12 @@ export const rewriteRecord: Visit = fields({
   ...allFixed('agentId', 'parentAgentId', 'toolUseId', 'sourceToolUseID', 'parentToolUseID'),
   type: label,
   subtype: label,
+  promptSource: label,
+  rowSource: label,
+  origin,
   content: blocks,
   message: fields({ ...allFixed('id', 'usage'), content: blocks }),
-  attachment: fields({ type: label, commandMode: label, prompt: blocks }),
+  attachment: fields({ type: label, commandMode: label, origin, prompt: blocks }),
   compactMetadata: fields({ trigger: label }),
   worktreeSession: fields({}),
   data: fields({

@@ -18,6 +18,17 @@ const CHAIN_TYPES = new Set(['user', 'assistant', 'system', 'attachment', 'progr
 /** All that is kept of a hidden record. It cannot be dropped, as messages name it as their parent. */
 const LINK: Fields = { type: text, uuid: id, parentUuid: id, isSidechain: flag };
 
+/** Who sent a message. Its `body` only repeats the message's text. */
+const origin = keepFields({
+  kind: text,
+  subkind: text,
+  name: text,
+  from: text,
+  server: text,
+  senderTaskId: id,
+  handback: flag,
+});
+
 const ENVELOPE: Fields = {
   ...LINK,
   subtype: text,
@@ -36,6 +47,11 @@ const ENVELOPE: Fields = {
   isApiErrorMessage: flag,
   sourceToolUseID: id,
   planContent: text,
+  origin,
+  promptSource: text,
+  rowSource: text,
+  teamName: text,
+  agentName: text,
 };
 
 const MESSAGE: Fields = {
@@ -62,7 +78,7 @@ const SYSTEM: Fields = {
 };
 
 const SHOWN_ATTACHMENTS = new Map<string, Fields>([
-  ['queued_command', { commandMode: text }],
+  ['queued_command', { commandMode: text, origin, isMeta: flag }],
   ['hook_system_message', { hookName: text, content: text }],
   ['hook_non_blocking_error', { hookName: text, stderr: text }],
   ['hook_blocking_error', { hookName: text, blockingError: whole }],
