@@ -81,6 +81,8 @@ const patchLines: Visit = (lines, rewrite) => {
   return rewritten.split('\n').map((line, index) => (signs[index] ?? '') + line);
 };
 
+const origin = fields({ kind: label, subkind: label, senderTaskId: fixed });
+
 const blocks: Visit = fields({
   ...allFixed('id', 'tool_use_id', 'file'),
   type: label,
