@@ -2,7 +2,7 @@
 import type { Action } from '../model/actions.ts';
 import type { Line, LineageHints } from '../model/lineage.ts';
 import type { StoredRecord } from '../model/records.ts';
-import type { Notice, NoticeKind, ToolResult } from '../model/transcript.ts';
+import type { AgentMessage, Notice, NoticeKind, Prompt, ToolResult } from '../model/transcript.ts';
 import type { JsonObject } from '../util/json.ts';
 
 /** A tool call as its records hold it. */
@@ -22,26 +22,47 @@ export interface RecordedResult extends ToolResult {
   structured: JsonObject;
 }
 
-/** A part of a record that nobody typed. */
+/** What a part says that it is about. A notification may give either id. */
+export interface Reference {
+  callId?: string | undefined;
+  /** A subagent's id, or that of other work in the background. */
+  taskId?: string | undefined;
+}
+
+/** A person's words. `speaker` names anyone but the session's author. */
+export interface TypedPart extends Pick<Prompt, 'text' | 'pieces' | 'byAuthor'> {
+  kind: 'typed';
+  speaker?: string | undefined;
+}
+
+export interface MessagePart extends Pick<AgentMessage, 'kind' | 'text' | 'note'> {
+  speaker: string;
+  about?: Reference;
+  /** It is a subagent's answer to the call that started it. */
+  isReport?: boolean;
+}
+
+/** What the program wrote. */
 export interface NoticePart extends Pick<
   Notice,
   'kind' | 'notice' | 'label' | 'text' | 'isProse' | 'preview'
 > {
-  /** The id of the call that it reports on. */
-  callId?: string | undefined;
+  about?: Reference;
 }
+
+export type Part =
+  TypedPart | MessagePart | NoticePart | { kind: 'command'; name: string; text: string };
 
 export function noticePart(notice: NoticeKind, label: string, text = ''): NoticePart {
   return { kind: 'notice', notice, label, text };
 }
 
-export type Part =
-  { kind: 'typed'; text: string } | { kind: 'command'; name: string; text: string } | NoticePart;
-
 /** How a record may repeat or depend on others, which decides whether it is withdrawn with them. */
 export interface Dependence {
-  /** The ids of the calls that it reports on. */
-  calls: string[];
+  /** The ids of the calls, and of the subagents, that it reports on. */
+  reportsOn: string[];
+  /** Stock text, such as a skill's instructions, which every use is given alike. */
+  isExpansion: boolean;
   /** The record is the output or the expansion of a command, if its parent record is a command. */
   followsCommand: boolean;
   /** The record is a queued message, which may be recorded a second time when it is sent. */
@@ -64,10 +85,10 @@ export interface Agent {
   /** Stock text that unrelated sessions can share, uuid and all. */
   isBoilerplate: (record: StoredRecord) => boolean;
   isHidden: (record: StoredRecord) => boolean;
-  /** The notice that a whole record amounts to, if it is one. */
-  noticeOf: (record: StoredRecord) => NoticePart | undefined;
-  /** Splits the text of a user record into what was typed and what the program added. */
-  partsOfText: (text: string) => Part[];
+  /** Who says what in any record but a model's reply. Tool results are left to `actionOf`. */
+  partsOf: (record: StoredRecord) => Part[];
+  /** The wrapper tags and origins in a record that are new to Stemma, as `tag NAME` and `origin NAME`. */
+  unknownNamesIn: (record: StoredRecord) => string[];
   /** Messages held only by queue records. Maps each record that dequeued one to the one with its text. */
   queuedMessages: (
     thread: StoredRecord[],

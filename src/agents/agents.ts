@@ -1,4 +1,5 @@
 import { CLAUDE_CODE } from '../model/records.ts';
+import { UNNAMED_ASSISTANT } from '../model/transcript.ts';
 import type { Agent } from './agent.ts';
 import { claudeCode } from './claude-code/agent.ts';
 
@@ -7,7 +8,8 @@ const AGENTS = new Map<string, Agent>([[CLAUDE_CODE, claudeCode]]);
 
 /** Logs of other kinds are stored in Claude Code's shapes, but it cannot resume them. */
 const convertedLog: Agent = { ...claudeCode, resumeCommands: () => undefined };
+const otherAssistant: Agent = { ...convertedLog, assistant: UNNAMED_ASSISTANT };
 
 export function agentOf(source: string): Agent {
-  return AGENTS.get(source) ?? convertedLog;
+  return AGENTS.get(source) ?? (source.startsWith('claude-') ? convertedLog : otherAssistant);
 }

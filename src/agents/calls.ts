@@ -2,9 +2,22 @@
 import type { Action, Image } from '../model/actions.ts';
 import { blocksOf, textOf, toBlocks, unwrap, type StoredRecord } from '../model/records.ts';
 import { groupBy } from '../util/collections.ts';
-import { asNumber, asString, isObject, type Json, type JsonObject } from '../util/json.ts';
+import {
+  asNumber,
+  asString,
+  isObject,
+  jsonText,
+  type Json,
+  type JsonObject,
+} from '../util/json.ts';
 import { unixLines } from '../util/text.ts';
-import type { Agent, RecordedCall, RecordedResult } from './agent.ts';
+import {
+  noticePart,
+  type Agent,
+  type NoticePart,
+  type RecordedCall,
+  type RecordedResult,
+} from './agent.ts';
 
 /** The text of a spilled output, by its name in the store. */
 export type FindOutput = (file: string) => string | undefined;
@@ -62,4 +75,15 @@ export function callsIn(agent: Agent, records: StoredRecord[]): StoredCall[] {
       return { id: block.id, action, record, result: answer?.record };
     }),
   );
+}
+
+/** A block that has no place of its own, shown plainly. */
+export function plainPart(block: JsonObject): NoticePart {
+  if (block.type === 'redacted_thinking') return noticePart('other', 'Encrypted thinking');
+  if (block.type === 'image') return noticePart('other', 'Image');
+  if (block.type === 'document') {
+    const name = asString(block.title) ?? asString(block.media_type) ?? 'a document';
+    return noticePart('other', `Attached ${name}`, asString(block.data));
+  }
+  return noticePart('other', 'Block of an unknown kind', jsonText(block.block ?? block, 2));
 }

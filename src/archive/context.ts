@@ -56,8 +56,11 @@ export function contextOf(
       return { id, title, subagents, parent, inheritedThrough, lacksEarlyHistory };
     }),
     forkPoint: ancestors[0]?.messageRefs[session.descent.parent?.forkPoint ?? ''] ?? null,
-    children: (archive.children.get(session.id) ?? []).flatMap(({ id, title, descent, opening }) =>
-      descent.parent ? { id, title, parent: descent.parent, start: opening?.address } : [],
+    children: (archive.children.get(session.id) ?? []).flatMap(
+      ({ id, title, descent, opening, ownBranch }) =>
+        descent.parent
+          ? { id, title, parent: descent.parent, start: (ownBranch.asked ?? opening)?.address }
+          : [],
     ),
     elsewhere: elsewhereOf(archive, whole),
     backlinks,

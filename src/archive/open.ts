@@ -68,10 +68,12 @@ export function ownershipOf(transcript: Transcript, inheritance: Inheritance): O
   const uuids = new Set(borrowed);
   const starts = new Map(transcript.subagents.map(({ agent, startedBy }) => [agent, startedBy]));
 
-  // Notices have no owner of their own, so they go with the copied history around them.
+  // Notices and other agents' messages have no owner of their own, so they go with the copied history around them.
   const inMain = (item: Item) =>
     uuids.has(item.uuid) ||
-    (item.kind === 'notice' && uuids.size > 0 && item.line <= lastInheritedLine);
+    ((item.kind === 'notice' || item.kind === 'message') &&
+      uuids.size > 0 &&
+      item.line <= lastInheritedLine);
   const isBorrowed = (item: Item, thread: Thread) => {
     if (thread.agent === undefined) return inMain(item);
     const start = starts.get(thread.agent);

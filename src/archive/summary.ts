@@ -6,7 +6,14 @@ import type { MessageAddress } from '../model/routes.ts';
 import type { Item } from '../model/transcript.ts';
 import { readSession, type StoredSession } from '../store/read.ts';
 import { layOut } from '../transcript/pages.ts';
-import { excerptOf, givenTitle, promptTitle, tagsOf } from '../transcript/title.ts';
+import {
+  excerptOf,
+  givenTitle,
+  promptTitle,
+  saysSomething,
+  tagsOf,
+  titleFromWork,
+} from '../transcript/title.ts';
 import { everyThread, itemsOf, liveItemsOf, readTranscript } from '../transcript/transcript.ts';
 import { repliesOf, type ReplyUsage } from '../transcript/usage.ts';
 import { compare, distinct } from '../util/collections.ts';
@@ -35,10 +42,10 @@ export interface Summary {
   /** Some of its messages are withdrawn, or all. */
   hasWithdrawals: boolean;
   givenTitle: string | null;
-  /** The first prompt that the session did not inherit, as a title. */
+  /** A title from the session's own part: its first prompt that says something, or else its work. */
   promptTitle: string | null;
   opening: MessageRef | null;
-  closing: MessageRef | null;
+
   directory: string | null;
   isWindows: boolean;
   /** The checkout that a worktree belongs to, where that is recorded. */
@@ -106,7 +113,16 @@ export function summarise(
   const counted = main.filter((item) => !isBorrowed(item, transcript.main));
   const live = liveItemsOf(transcript.main);
   const own = live.filter((item) => item.line > lastInheritedLine);
-  const opening = [...own, ...main].find((item) => item.kind === 'prompt');
+  const asking = (items: Item[]) =>
+    items.filter((item) => item.kind === 'prompt' || item.kind === 'message');
+  // Another agent's words count only where they open the session, as a teammate's task does.
+  const requests = asking(own).filter(({ kind }, at) => kind === 'prompt' || at === 0);
+  // What is typed mid-turn is mostly an afterthought.
+  const isAfterthought = (item: Item) => Number(item.kind === 'prompt' && item.midTurn === true);
+  const informative = requests
+    .toSorted((a, b) => isAfterthought(a) - isAfterthought(b))
+    .find(saysSomething);
+  const opening = informative ?? requests[0] ?? asking(main)[0];
   const command = main.find((item) => item.kind === 'notice' && item.notice === 'command');
 
   const ownRecords = transcript.records.slice(lastInheritedLine + 1);
@@ -137,9 +153,11 @@ export function summarise(
     givenTitle: isMemory
       ? `Memory of ${setting.directory ?? 'a project'}`
       : givenTitle(agent, session.main),
-    promptTitle: opening ? promptTitle(opening) : (refTo(command)?.excerpt ?? null),
+    promptTitle:
+      (informative ? undefined : titleFromWork(isMemory ? [] : own)) ??
+      (opening ? promptTitle(opening) : (refTo(command)?.excerpt ?? null)),
     opening: refTo(opening),
-    closing: refTo(own.findLast((item) => item.kind === 'reply')),
+
     ...setting,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
     models: distinct(records.filter(agent.isReply).map((record) => record.message?.model)),

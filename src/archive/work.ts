@@ -5,7 +5,9 @@ import { linesChanged, type LineCounts } from '../model/hunks.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import type { Item, Transcript } from '../model/transcript.ts';
-import { commitsOf, pullRequestsOf } from '../transcript/git.ts';
+import { describeEnding, endingOf } from '../transcript/ending.ts';
+import { commitsOf, pullRequestsOf, withoutAmended, type Commit } from '../transcript/git.ts';
+import { excerptOf } from '../transcript/title.ts';
 import { liveItemsOf } from '../transcript/transcript.ts';
 import { append, compare, groupBy, sum } from '../util/collections.ts';
 import { isWholePath, normalisePath } from '../util/paths.ts';
@@ -15,13 +17,14 @@ import type { MessageRef } from './summary.ts';
 export interface FileAccess {
   tool: string;
   address: MessageAddress;
+  time: string | undefined;
   /** Undefined for a read. */
   change: LineCounts | undefined;
 }
 
 export interface Work {
   files: { path: string; accesses: FileAccess[] }[];
-  commits: { hash: string; subject: string; address: MessageAddress }[];
+  commits: (Commit & { address: MessageAddress; time: string | undefined })[];
   pullRequests: PullRequest[];
   tools: { name: string; calls: number; failures: number }[];
 }
@@ -57,8 +60,8 @@ export function workOf(
     const address = addresses.get(call);
     return call.kind === 'call' && address ? { call, address } : [];
   });
-  const runs = calls.flatMap(({ call: { action }, address }) =>
-    action.kind === 'run' ? { action, address } : [],
+  const runs = calls.flatMap(({ call: { action, time, result }, address }) =>
+    action.kind === 'run' ? { action, address, time: result?.time ?? time } : [],
   );
   const pullRequests = [
     ...runs.flatMap(({ action }) => pullRequestsOf(action)),
@@ -69,15 +72,22 @@ export function workOf(
   const accesses = new Map<string, FileAccess[]>();
   for (const { call, address } of calls) {
     for (const { path, change } of filesAccessed(call.action))
-      append(accesses, wholePath(directory, path), { tool: call.name, address, change });
+      append(accesses, wholePath(directory, path), {
+        tool: call.name,
+        address,
+        time: call.time,
+        change,
+      });
   }
   const named = calls.filter(({ call }) => call.name !== '');
   return {
     files: [...accesses]
       .map(([path, own]) => ({ path, accesses: own }))
       .sort((a, b) => compare(a.path, b.path)),
-    commits: runs.flatMap(({ action, address }) =>
-      commitsOf(action).map((commit) => ({ ...commit, address })),
+    commits: withoutAmended(
+      runs.flatMap(({ action, ...where }) =>
+        commitsOf(action).map((commit) => ({ ...commit, ...where })),
+      ),
     ),
     pullRequests: [...new Map(pullRequests.map((pull) => [pull.url, pull])).values()],
     tools: [...groupBy(named, ({ call }) => call.name)].map(([name, own]) => ({
@@ -107,12 +117,21 @@ export function changedFiles({ files }: Work): ChangedFile[] {
   );
 }
 
+/** How a conversation ended. */
+export interface EndingSummary {
+  address: MessageAddress;
+  /** Undefined when it ended with an answer. */
+  verdict: string | undefined;
+  /** The start of that answer, or of the last thing that was said before any other ending. */
+  excerpt: string | undefined;
+}
+
 /** What a conversation did after some point in it, by which a family's page compares forks. */
 export interface BranchSummary {
   /** The line of the main conversation after which the branch starts. */
   after: number;
   asked: MessageRef | null;
-  ended: MessageRef | null;
+  ended: EndingSummary | null;
   /** The most changed files. */
   files: ChangedFile[];
   otherFiles: number;
@@ -147,7 +166,14 @@ export function branchSummariser(
 ): (after: number) => BranchSummary {
   const live = liveItemsOf(transcript.main);
   const prompts = live.filter(({ kind }) => kind === 'prompt');
-  const closing = live.findLast(({ kind }) => kind === 'reply');
+  const ending = endingOf(live);
+  const address = ending && addresses.get(ending.item);
+  const said = ending?.status === 'answered' ? ending.item : ending?.lastWords;
+  const ended = address && {
+    address,
+    verdict: describeEnding(ending),
+    excerpt: said && excerptOf(said),
+  };
   const changes = fileChangesOf(transcript, addresses);
   return (after) => {
     const later = changes.flatMap(({ line, file }) => (line > after ? file : []));
@@ -155,7 +181,7 @@ export function branchSummariser(
     return {
       after,
       asked: refTo(prompts.find(({ line }) => line > after)),
-      ended: closing && closing.line > after ? refTo(closing) : null,
+      ended: ended && ending.item.line > after ? ended : null,
       files: files.slice(0, FILES_NAMED),
       otherFiles: Math.max(0, files.length - FILES_NAMED),
     };

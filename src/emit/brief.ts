@@ -5,6 +5,7 @@ import { changedFiles, wholePath } from '../archive/work.ts';
 import { planOf, type TodoItem, type TodoStatus } from '../model/actions.ts';
 import { routes } from '../model/routes.ts';
 import type { Item, ToolCall } from '../model/transcript.ts';
+import { describeEnding, endingOf } from '../transcript/ending.ts';
 import { promptText } from '../transcript/title.ts';
 import { distinct } from '../util/collections.ts';
 import { formatDate, formatNumber, plural } from '../util/format.ts';
@@ -27,6 +28,8 @@ export interface BriefFacts {
   planOrSummary: (Quoted & { heading: string }) | undefined;
   todos: string[];
   files: string[];
+  /** How it ended, unless with an answer. */
+  verdict: string | undefined;
   closing: Quoted | undefined;
 }
 
@@ -78,11 +81,17 @@ function briefFactsOf(open: OpenSession): BriefFacts {
     ...edited.map(({ path }) => wholePath(directory, path)),
     ...changedFiles(work).map(({ path }) => path),
   ];
+  const ending = endingOf(live.map(({ item }) => item));
+  const said = ending?.lastWords ?? ending?.item;
+
   return {
     prompts: live.flatMap((entry) => {
       const { item } = entry;
+      if (item.kind === 'message' && entry === live[0])
+        return quoted(entry, `${item.speaker ?? ''}: ${item.text}`);
       if (item.kind !== 'prompt') return [];
-      return quoted(entry, promptText(item).trim() || '(An image)');
+      const text = promptText(item).trim() || '(An image)';
+      return quoted(entry, item.speaker === undefined ? text : `${item.speaker}: ${text}`);
     }),
     planOrSummary: live
       .flatMap((entry) => {
@@ -92,9 +101,10 @@ function briefFactsOf(open: OpenSession): BriefFacts {
       .at(-1),
     todos: openTodos(calls),
     files: distinct(paths).map((path) => pathFrom(directory, path)),
-    closing: live
-      .flatMap((entry) => (entry.item.kind === 'reply' ? quoted(entry, entry.item.text) : []))
-      .at(-1),
+    verdict: ending && describeEnding(ending),
+    closing: live.flatMap((entry) =>
+      entry.item === said && said.kind === 'reply' ? quoted(entry, said.text) : [],
+    )[0],
   };
 }
 
@@ -134,7 +144,7 @@ function origin({ session, ancestors: [known] }: OpenSession, link: Link): strin
 }
 
 function sections(facts: BriefFacts, detail: number, link: Link, whole: string): string[] {
-  const { prompts, planOrSummary, todos, files, closing } = facts;
+  const { prompts, planOrSummary, todos, files, verdict, closing } = facts;
   const rows = 1 + Math.floor(detail / DETAIL_PER_ROW);
   const cut = ({ text, route }: Quoted, length: number, write: (text: string) => string) => {
     const most = SHORTEST_CUT + Math.floor(length);
@@ -163,7 +173,8 @@ function sections(facts: BriefFacts, detail: number, link: Link, whole: string):
     [planOrSummary?.heading, planOrSummary && prose(planOrSummary)],
     ['Open to-dos', list(todos, (text) => `[ ] ${escapeInline(cleanText(text))}`)],
     ['Files changed', list(files, (path) => inlineCode(cleanText(path)))],
-    ['Closing reply', closing && prose(closing)],
+    ['Ended with', verdict && escapeInline(cleanText(verdict))],
+    [verdict ? 'Last reply before that' : 'Closing reply', closing && prose(closing)],
   ];
   return bodies.flatMap(([heading, body]) => (heading && body ? [`## ${heading}`, body] : []));
 }

@@ -4,7 +4,7 @@ import { pathAndAbove } from '../archive/directories.ts';
 import type { OpenSession } from '../archive/open.ts';
 import type { SearchOptions } from '../config/schema.ts';
 import { routes } from '../model/routes.ts';
-import type { Item } from '../model/transcript.ts';
+import { isSpoken, type Item } from '../model/transcript.ts';
 import type { Facets, Passage, Subject } from '../search/entry.ts';
 import { searchRecords, type SearchRecord } from '../search/pagefind/records.ts';
 import { everyThread, itemsOf } from '../transcript/transcript.ts';
@@ -27,17 +27,21 @@ export function passagesOf(
   const inSubagents = new Set(
     transcript.subagents
       .flatMap(itemsOf)
-      .flatMap((item) =>
-        item.kind === 'prompt' || item.kind === 'reply' ? plainText(item.text.trim()).trim() : [],
-      ),
+      .flatMap((item) => (isSpoken(item) ? plainText(item.text.trim()).trim() : [])),
   );
 
   const describe = (item: Item, subagent: string | undefined): [label: string, text: string] => {
     if (item.kind === 'thinking' && !options.thinking) return ['', ''];
+    // A report is found at its call, if that is a subagent's and is indexed in this session.
+    const call = item.kind === 'notice' ? item.call : undefined;
+    if (call && views.call(call).prominent && !open.isBorrowed(call, transcript.main))
+      return ['', ''];
     const { words, toolOutput } = messageText(item, views);
     const parts = options.toolOutput && toolOutput ? [...words, toolOutput()] : words;
     if (item.kind === 'thinking') return ['Thinking', parts.join('')];
     if (item.kind === 'notice') return [item.label, parts.join('')];
+    if (item.kind === 'message' && subagent === undefined && inSubagents.has(parts.join('').trim()))
+      return ['', ''];
     if (item.kind !== 'call') return [speakerOf(item, session, subagent), parts.join('')];
     const { label, subject, prominent } = views.call(item);
     const own = prominent ? parts.filter((part) => !inSubagents.has(part.trim())) : parts;

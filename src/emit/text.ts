@@ -2,6 +2,7 @@
 import { commandOf, pathsOf, planOf, type Block } from '../model/actions.ts';
 import type { Item, ToolCall } from '../model/transcript.ts';
 import { promptText } from '../transcript/title.ts';
+import { distinct } from '../util/collections.ts';
 import { pathFrom } from '../util/paths.ts';
 import { withoutMarks } from '../util/text.ts';
 import type { CallView } from './calls/present.ts';
@@ -65,7 +66,11 @@ function callText(
   const named = [commandOf(action) ?? '', paths.join('\n')];
   return {
     main: planOf(action) ?? commandOf(action) ?? subject,
-    words: [...named, ...blocks.filter(isProminent).flatMap(blockText)],
+    words: [
+      ...named,
+      ...distinct([action.refusalReason]),
+      ...blocks.filter(isProminent).flatMap(blockText),
+    ],
     toolOutput: () =>
       blocks
         .flatMap((block) => (isProminent(block) ? [] : blockText(block)))
@@ -77,12 +82,19 @@ function callText(
 
 export function messageText(item: Item, views: Views): MessageText {
   if (item.kind === 'call') return callText(item, views.call(item), views.directory);
-  if (item.kind === 'prompt') return { main: promptText(item), words: [promptText(item)] };
+  if (item.kind === 'prompt') {
+    const main = promptText(item);
+    return { main, words: [item.isPlan ? plainText(main) : main] };
+  }
   if (item.kind !== 'notice') return { main: item.text, words: [plainText(item.text)] };
   const start = item.text.slice(0, OUTPUT_CHARACTERS);
   return {
     main: [item.label, item.text].filter(Boolean).join('\n'),
-    words: item.notice === 'shell' || item.notice === 'command' ? [start] : [],
+    words: item.shownAt
+      ? [plainText(item.text)]
+      : item.notice === 'shell' || item.notice === 'command'
+        ? [start]
+        : [],
     toolOutput: () => (item.notice === 'output' ? start : ''),
   };
 }

@@ -40,6 +40,7 @@ export function speakerOf(
   subagent: string | undefined,
 ): string {
   if (item.speaker !== undefined) return item.speaker;
+  if (item.kind === 'prompt' && item.byAuthor) return author;
   if (subagent !== undefined) return item.kind === 'prompt' ? assistant : 'Subagent';
   return item.kind === 'prompt' ? author : assistant;
 }

@@ -16,6 +16,10 @@ interface Common {
   outcome?: string | undefined;
   /** The inputs that no other field holds. They are shown as they are, so that none is lost. */
   inputs: JsonObject;
+  /** What the person typed when they refused the call. `output` shows it. */
+  refusalReason?: string | undefined;
+  /** The id under which its work goes on in the background. */
+  taskId?: string | undefined;
   /** The result, less what only repeats the other fields. */
   output: Block[];
 }
@@ -23,6 +27,7 @@ interface Common {
 export interface Run extends Common {
   kind: 'run';
   command: string | undefined;
+  shell: 'bash' | 'powershell';
   /** Everything that it printed, on any stream. */
   printed: string;
   exitCode?: number | undefined;
@@ -34,6 +39,8 @@ export interface Run extends Common {
 export interface Read extends Common {
   kind: 'read';
   path: string | undefined;
+  /** The whole file, if the call showed all of it. */
+  text?: string | undefined;
   /** The lines that were shown, and how many the file has. */
   lines?: { first: number; count: number; total: number | undefined } | undefined;
 }
@@ -101,6 +108,7 @@ export interface Other extends Common {
 export type Action = Run | Read | Change | Search | Plan | Todo | Ask | Delegate | Other;
 
 export interface PullRequest {
+  title?: string | undefined;
   number: number;
   url: string;
 }

@@ -1,6 +1,13 @@
 import { append } from '../util/collections.ts';
 import { derivedUuid, hashValue } from '../util/ids.ts';
-import { asObjects, asString, type Json, type JsonObject } from '../util/json.ts';
+import {
+  asObject,
+  asObjects,
+  asString,
+  jsonText,
+  type Json,
+  type JsonObject,
+} from '../util/json.ts';
 
 /** What the store holds: Claude Code's own record shapes, cut to an allow-list. See docs/store.md. */
 export interface StoredRecord {
@@ -99,15 +106,35 @@ export function toBlocks(content: Json | undefined): JsonObject[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
 }
 
+/**
+ * A tool that the API runs itself, such as the advisor, has blocks of its own inside a reply. They
+ * are stored as blocks of an unknown kind, and read as an ordinary call and result.
+ */
+function asCallOrResult(stored: JsonObject): JsonObject {
+  if (stored.type !== 'unknown') return stored;
+  const block = asObject(stored.block);
+  const type = asString(block.type) ?? '';
+  if (type.endsWith('_tool_use')) return { ...block, type: 'tool_use' };
+  if (!type.endsWith('_tool_result')) return stored;
+  const { content = '', tool_use_id } = block;
+  const { text, type: kind } = asObject(content);
+  return {
+    type: 'tool_result',
+    tool_use_id,
+    content: (asString(text ?? content) ?? textOf(content)) || jsonText(content),
+    is_error: block.is_error === true || asString(kind)?.endsWith('_error'),
+  };
+}
+
 /** A record's blocks, also those of a subagent's message that it wraps. */
 export function blocksOf(record: StoredRecord): JsonObject[] {
-  return toBlocks(unwrap(record).message?.content);
+  return toBlocks(unwrap(record).message?.content).map(asCallOrResult);
 }
 
 /** Every block a record holds, wherever it is nested. */
 export function everyBlockOf(record: StoredRecord): JsonObject[] {
   return [
-    ...blocksOf(record),
+    ...toBlocks(unwrap(record).message?.content),
     ...asObjects(record.content),
     ...asObjects(record.attachment?.prompt),
   ].flatMap((block) => [block, ...asObjects(block.content)]);

@@ -31,6 +31,10 @@ export interface Prompt extends ItemBase {
   kind: 'prompt';
   text: string;
   images: Image[];
+  /** Its text in order, where that holds a paste long enough to be folded. */
+  pieces?: { text: string; isPasted: boolean }[] | undefined;
+  /** Its record says that the author typed it, as can happen in a subagent's thread too. */
+  byAuthor?: boolean | undefined;
   /** Set for a slash command, whose arguments are then the text. */
   command?: string;
   /** Typed while the assistant was working. */
@@ -47,6 +51,14 @@ export interface Reply extends ItemBase {
 export interface Thinking extends ItemBase {
   kind: 'thinking';
   text: string;
+}
+
+/** What another agent said: a teammate, another session, or a subagent. It is Markdown. */
+export interface AgentMessage extends ItemBase {
+  kind: 'message';
+  text: string;
+  /** The program's line about it, such as that its sender has failed. */
+  note?: string | undefined;
 }
 
 export interface ToolCall extends ItemBase {
@@ -89,9 +101,13 @@ export interface Notice extends ItemBase {
   isProse?: boolean;
   /** What to show while the notice is folded, if not the start of its text. */
   preview?: string | undefined;
+  /** The call whose work it reports on. */
+  call?: ToolCall | undefined;
+  /** Where its text is shown, if not here. */
+  shownAt?: { item: Item; linkText: string } | undefined;
 }
 
-export type Item = Prompt | Reply | Thinking | ToolCall | Notice;
+export type Item = Prompt | AgentMessage | Reply | Thinking | ToolCall | Notice;
 
 /** A branch that the conversation left. */
 export interface Abandoned {
@@ -129,3 +145,11 @@ export interface Transcript {
   /** The uuid of the first prompt of each branch that was answered and then left. */
   rewinds: string[];
 }
+
+/** Whether someone said it: a person, the assistant or another agent. */
+export function isSpoken(item: Item): item is Prompt | Reply | AgentMessage {
+  return item.kind === 'prompt' || item.kind === 'reply' || item.kind === 'message';
+}
+
+/** What the replies of a log go under, when nothing tells which assistant wrote them. */
+export const UNNAMED_ASSISTANT = 'Assistant';

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent } from '../agents/agent.ts';
 import { callsIn, type StoredCall } from '../agents/calls.ts';
-import { pathsOf } from '../model/actions.ts';
+import { delegationOf, pathsOf } from '../model/actions.ts';
 import { blocksOf, keyOf, textOf, unwrap, type StoredRecord } from '../model/records.ts';
 import { distinct, groupBy } from '../util/collections.ts';
 import { asString, type JsonObject } from '../util/json.ts';
@@ -34,8 +34,8 @@ export function commandIn(
   agent: Agent,
   record: StoredRecord,
 ): { line: string; rest: string } | undefined {
-  for (const part of textsOf(record).flatMap(agent.partsOfText)) {
-    const rest = part.text.trim();
+  for (const part of agent.partsOf(unwrap(record))) {
+    const [rest = ''] = collapseSpaces([part.text]);
     if (part.kind === 'command') return { line: `${part.name} ${rest}`.trim(), rest };
     if (part.kind === 'notice' && part.notice === 'shell' && rest)
       return { line: `!${rest}`, rest };
@@ -83,16 +83,28 @@ export function copyFinder(
   agent: Agent,
   withdrawn: StoredRecord[],
 ): (record: StoredRecord) => boolean {
-  const callIds = new Set<unknown>(withdrawn.flatMap(callBlocks).map(({ id }) => id));
+  const ids = new Set<unknown>(
+    callsIn(agent, withdrawn).flatMap(({ id, action }) => [
+      id,
+      action.taskId,
+      delegationOf(action).subagent,
+    ]),
+  );
   const commandUuids = new Set(
     withdrawn.flatMap((record) => (commandIn(agent, record) && record.uuid) ?? []),
   );
   // Expansions are left out, since every use of a skill or a command is given the same one.
-  const originals = withdrawn.filter(({ isMeta }) => !isMeta);
+  const originals = withdrawn.filter((record) => !agent.dependenceOf(record).isExpansion);
   const commands = originals
     .flatMap((record) => commandIn(agent, record) ?? [])
     .filter(({ rest }) => rest);
-  const long = distinctive([...originals.flatMap(textsOf), ...commands.map(({ line }) => line)]);
+  // A title, a summary or a queued copy may have these words without the tags around them.
+  const spoken = originals.flatMap((record) => wordsIn(agent, record));
+  const long = distinctive([
+    ...originals.flatMap(textsOf),
+    ...spoken,
+    ...commands.map(({ line }) => line),
+  ]);
 
   // Results are left out, since parallel calls often return the same words at the same time.
   const messages = originals.filter(
@@ -105,14 +117,15 @@ export function copyFinder(
   );
   const typed = new Set([
     ...messages.filter(({ type }) => type !== 'assistant').flatMap(textsOf),
+    ...spoken,
     ...commands.flatMap(({ line, rest }) => [line, rest]),
   ]);
 
   return (record) => {
     const texts = textsOf(record);
     const [first = ''] = texts;
-    const { calls, followsCommand, isQueued, isRelay } = agent.dependenceOf(record);
-    if (calls.some((id) => callIds.has(id))) return true;
+    const { reportsOn, followsCommand, isQueued, isRelay } = agent.dependenceOf(record);
+    if (reportsOn.some((id) => ids.has(id))) return true;
     if (followsCommand && commandUuids.has(record.parentUuid ?? '')) return true;
 
     const quotesOriginal = () =>
@@ -125,7 +138,8 @@ export function copyFinder(
         (quotesOriginal() || [...typed, ...long].some((text) => text.startsWith(title)))
       );
     }
-    if (isQueued && texts.some((text) => typed.has(text))) return true;
+    if (isQueued && [...texts, ...wordsIn(agent, record)].some((text) => typed.has(text)))
+      return true;
     if (isRelay && quotesOriginal()) return true;
     return texts.some((text) => repeats.has(`${momentOf(record)}/${text}`));
   };
@@ -156,4 +170,12 @@ export function fileCopyTombstones(
   return (withdrawn.length === 0 ? [] : fileCalls(callsIn(agent, records)))
     .filter((edit) => agent.carriesFile(edit.result) && isLater(edit))
     .map(({ result }) => ({ fileCopy: keyOf(result) }));
+}
+
+/** What a person or another agent said in a record. */
+export function wordsIn(agent: Agent, record: StoredRecord): string[] {
+  const parts = agent.partsOf(unwrap(record));
+  return collapseSpaces(
+    parts.flatMap(({ kind, text }) => (kind === 'typed' || kind === 'message' ? text : [])),
+  );
 }

@@ -1,15 +1,18 @@
 // The commits and pull requests that a command made.
 import type { PullRequest, Run } from '../model/actions.ts';
+import { groupBy, sum } from '../util/collections.ts';
 
-interface Commit {
+export interface Commit {
   hash: string;
   subject: string;
+  branch?: string | undefined;
+  /** It took the place of the commit before it, with that one's message or with a new one. */
+  amends?: 'same message' | 'new message' | undefined;
 }
 
 const COMMITS =
-  /(?:^|[;&|(\n]|\b(?:then|do|env|rtk|exec|time) )[ \t]*(?:\w+=(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|]*) +){0,8}(?:[\w./-]*\/)?git(?: +(?:-[cC] +(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+|--[\w-]+(?:=\S+)?)){0,8} +(?:commit|cherry-pick|revert|(?:merge|rebase) +--continue)(?![\w-])/;
-
-const COMMIT_LINE = /^\[(?:detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,40})\] (.*)$/gm;
+  /(?:^|[;&|(\n]|\b(?:then|do|env|rtk|exec|time) )[ \t]*(?:\w+=(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|]*) +){0,8}(?:[\w./-]*\/)?git(?: +(?:-[cC] +(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+|--[\w-]+(?:=\S+)?)){0,8} +(?:commit|cherry-pick|revert|(?:merge|rebase) +--continue)(?![\w-])((?:[^;&|\n]|(?<=>)&){0,300})/g;
+const COMMIT_LINE = /^\[(detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,40})\] (.*)$/gm;
 
 const LOG_LINE = /^([0-9a-f]{7,40}) (?:\(HEAD[^)\n]*\) )?(.+)$/gm;
 
@@ -31,25 +34,84 @@ function withoutDocuments(command = ''): string {
   return lines.join('\n');
 }
 
+/** A log of the current branch from its tip, one commit to a line. */
+const PLAIN_LOG =
+  /\bgit(?: -C \S+| --no-pager)* log(?: +(?:--oneline|--decorate|--stat|-n ?\d+|-\d+|HEAD|2>&1))+ *(?:$|[;&|\n)])/;
+const MOVES_HEAD = /\bgit(?: -C \S+)? (?:reset|checkout|switch|pull|rebase|merge)\b/;
+const GAVE_UP =
+  /nothing (?:added )?to commit|no changes added|^CONFLICT|^(?:error|fatal): (?:could not|bad|cherry|revert)|now empty/m;
+
+/** How many commits are at the top of the log that a command printed last, if that can be told. */
+function commitsAtTop(command: string, made: RegExpExecArray[], printed: string): number {
+  const lastEnd = sum(made.slice(-1), (match) => match.index + match[0].length);
+  const log = PLAIN_LOG.exec(command.slice(lastEnd));
+  const between = command.slice(lastEnd, lastEnd + (log?.index ?? 0));
+  const hasOneLog = command.split(/\bgit(?: -C \S+)? log\b/).length === 2;
+  if (!log || !hasOneLog || MOVES_HEAD.test(between) || GAVE_UP.test(printed)) return 0;
+  const start = made.findLastIndex(
+    (match, at) => at === 0 || MOVES_HEAD.test(command.slice(made[at - 1]?.index, match.index)),
+  );
+  return sum(made.slice(start), ([whole, flags = '']) => {
+    if (/ (?:--abort|--quit|--no-commit|--dry-run)\b/.test(flags)) return 0;
+    if (!/(?:cherry-pick|revert)$/.test(whole.slice(0, whole.length - flags.length))) return 1;
+    return / -n\b/.test(flags)
+      ? 0
+      : Math.max(1, flags.match(/ [0-9a-f]{7,40}(?!\S)/g)?.length ?? 0);
+  });
+}
+
 /** A command that fails at a later step, such as the push, has still made its commit. */
 export function commitsOf(run: Run): Commit[] {
   const command = withoutDocuments(run.command);
   const sha = run.recorded?.commit ?? '';
   const isRecorded = /^[0-9a-f]{7,64}$/.test(sha);
-  if (!isRecorded && !(command.includes('git') && COMMITS.test(command))) return [];
+  const made = command.includes('git') ? [...command.matchAll(COMMITS)] : [];
+  if (!isRecorded && made.length === 0) return [];
 
-  const subjects = new Map<string, string>();
-  for (const [, hash = '', subject = ''] of run.printed.matchAll(COMMIT_LINE))
-    subjects.set(hash, subject.trim());
-  // A quiet commit prints nothing, but a `git log` after it shows the subject that it was given.
-  const logged = subjects.size > 0 ? [] : run.printed.matchAll(LOG_LINE);
-  for (const [, hash = '', subject = ''] of logged) {
-    const isNew = ![...subjects.values()].includes(subject);
-    if (isNew && givesSubject(run.command ?? '', subject)) subjects.set(hash, subject);
+  const commits = new Map<string, Commit>();
+  for (const [, branch, hash = '', subject = ''] of run.printed.matchAll(COMMIT_LINE))
+    commits.set(hash, { hash, subject: subject.trim(), branch });
+  if (commits.size === 0) {
+    // A quiet commit prints nothing, but a `git log` after it shows it: by the subject that it was
+    // given, or, where it took its message from another commit, by its place at the top.
+    const logged = Array.from(run.printed.matchAll(LOG_LINE), ([, hash = '', subject = '']) => ({
+      hash,
+      subject,
+    }));
+    const reuses = made.some(([, flags = '']) => !/ (?:-\w*[mF]|--message|--file)/.test(flags));
+    const atTop = reuses ? commitsAtTop(command, made, run.printed) : 0;
+    const isNew = ({ subject }: Commit, at: number) =>
+      at < atTop || givesSubject(run.command ?? '', subject);
+    const bySubject = groupBy(logged.filter(isNew), ({ subject }) => subject);
+    for (const [commit] of [...bySubject.values()].reverse())
+      if (commit) commits.set(commit.hash, commit);
   }
-  const isPrinted = [...subjects.keys()].some((hash) => sha.startsWith(hash));
-  if (isRecorded && !isPrinted) subjects.set(sha, '');
-  return [...subjects].map(([hash, subject]) => ({ hash, subject }));
+  if (isRecorded && ![...commits.keys()].some((hash) => sha.startsWith(hash)))
+    commits.set(sha, { hash: sha, subject: '' });
+
+  const flags = made.at(-1)?.[1] ?? '';
+  const last = [...commits.values()].at(-1);
+  if (last && flags.includes(' --amend'))
+    last.amends = / (?:-\w*[mFC]|--message|--file)/.test(flags) ? 'new message' : 'same message';
+  return [...commits.values()];
+}
+
+/** A session's commits in order, each once, less those that an amendment replaced. */
+export function withoutAmended<Made extends Commit>(commits: Made[]): Made[] {
+  const kept: Made[] = [];
+  const hashes = new Set<string>();
+  for (const commit of commits) {
+    const { hash, subject, branch, amends } = commit;
+    if (hashes.has(hash.slice(0, 7))) continue;
+    hashes.add(hash.slice(0, 7));
+    const at = amends
+      ? kept.findLastIndex((earlier) => !branch || (earlier.branch ?? branch) === branch)
+      : -1;
+    // With the same message and another subject, it amended a commit that this session did not make.
+    if (kept[at] && (amends === 'new message' || kept[at].subject === subject)) kept.splice(at, 1);
+    kept.push(commit);
+  }
+  return kept;
 }
 
 const CREATES_PULL_REQUEST = /(?:^|[;&|(\n])[ \t]*(?:\w+=[^\s;&|]* +){0,8}gh +pr +create(?![\w-])/;
@@ -67,5 +129,12 @@ export function pullRequestsOf(run: Run): PullRequest[] {
     for (const [printed, digits] of run.printed.matchAll(PULL_REQUEST_LINE))
       found.set(printed, Number(digits));
   }
-  return [...found].map(([url, number]) => ({ number, url }));
+  const title = /\bgh +pr +create\b.*? (?:--title[ =]|-t )(["'])([^$\n].*?)\1(?!\S)/s.exec(
+    command,
+  )?.[2];
+  return [...found].map(([url, number]) => ({
+    number,
+    url,
+    ...(found.size === 1 && title && { title }),
+  }));
 }

@@ -1,4 +1,5 @@
 // Subagents: where their records are, and which call started each.
+import { noticePart } from '../agents/agent.ts';
 import { delegationOf } from '../model/actions.ts';
 import {
   blocksOf,
@@ -9,9 +10,10 @@ import {
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
-import type { Subagent, Thread } from '../model/transcript.ts';
+import { anchorOf } from '../model/routes.ts';
+import type { Notice, Subagent, Thread } from '../model/transcript.ts';
 import { append, compare, groupBy } from '../util/collections.ts';
-import { safeId } from '../util/ids.ts';
+import { derivedUuid, safeId } from '../util/ids.ts';
 import { shorten } from '../util/text.ts';
 
 /** Every subagent's records. Its own file is preferred to a copy of it elsewhere. */
@@ -70,7 +72,11 @@ export function linkSubagents(
     for (const { call } of starts) call.subagents.push(id);
 
   const subagents = threads.map(({ agent, turns, meta }): Subagent => {
-    const task = turns[0]?.items.find((item) => item.kind === 'prompt')?.text.trim();
+    const task = turns
+      .slice(0, 2)
+      .flatMap(({ items }) => items)
+      .find((item) => item.kind === 'prompt' || item.kind === 'message')
+      ?.text.trim();
     const startedBy =
       byId.get(meta?.toolUseId)?.[0] ??
       bySubagent.get(agent)?.[0] ??
@@ -93,4 +99,51 @@ export function linkSubagents(
   return subagents
     .filter(({ turns }) => turns.length > 0)
     .sort((a, b) => compare(startOf(a), startOf(b)) || compare(a.agent, b.agent));
+}
+
+/**
+ * A forked subagent's file opens with a copy of its parent's records. This puts a link to the
+ * originals in the place of that copy.
+ */
+export function dropCopiedHistory(
+  main: Thread,
+  subagents: (Thread & { meta: StoredRecord | undefined })[],
+): void {
+  const metas = new Map(subagents.map(({ agent, meta }) => [agent, meta]));
+  const depthOf = (agent: string | undefined) => {
+    const above = new Set<string | undefined>();
+    for (let id = agent; id !== undefined && !above.has(id); id = metas.get(id)?.parentAgentId)
+      above.add(id);
+    return above.size + Number(metas.get(agent)?.agentType === 'fork');
+  };
+  const originals = new Map(
+    main.turns.flatMap(({ items }) => items).map((item) => [item.anchor, item]),
+  );
+  for (const thread of subagents.toSorted((a, b) => depthOf(a.agent) - depthOf(b.agent))) {
+    const items = thread.turns.flatMap((turn) => turn.items);
+    const firstOwn = items.findIndex(({ anchor }) => !originals.has(anchor));
+    const copied = new Set(firstOwn === -1 ? items : items.slice(0, firstOwn));
+    const last = [...copied].at(-1);
+    const item = last && originals.get(last.anchor);
+    for (const own of items) if (!originals.has(own.anchor)) originals.set(own.anchor, own);
+    if (!last || !item) continue;
+
+    const uuid = derivedUuid(`${thread.agent ?? ''}/copied`);
+    const link: Notice = {
+      ...noticePart('other', 'Forked with a copy of the conversation so far'),
+      ...{
+        uuid,
+        anchor: anchorOf(uuid),
+        line: last.line,
+        time: items[firstOwn]?.time,
+        speaker: undefined,
+        images: [],
+      },
+      shownAt: { item, linkText: 'Read it where it was written' },
+    };
+    const turns = thread.turns.map((turn) => ({
+      items: turn.items.filter((one) => !copied.has(one)),
+    }));
+    thread.turns = [{ items: [link] }, ...turns.filter((turn) => turn.items.length > 0)];
+  }
 }

@@ -6,15 +6,22 @@ import {
   type Part,
   type RecordedCall,
 } from '../agents/agent.ts';
-import { imagesOf, recordedCall, recordedResult, type FindOutput } from '../agents/calls.ts';
+import {
+  imagesOf,
+  plainPart,
+  recordedCall,
+  recordedResult,
+  type FindOutput,
+} from '../agents/calls.ts';
 import type { Image } from '../model/actions.ts';
-import { blocksOf, toBlocks, uuidOf, type StoredRecord } from '../model/records.ts';
+import { blocksOf, uuidOf, type StoredRecord } from '../model/records.ts';
 import { anchorOf } from '../model/routes.ts';
-import type { Item, Notice, ToolCall, Turn } from '../model/transcript.ts';
+import type { ToolCall, Turn } from '../model/transcript.ts';
 import { append, count, type Counts } from '../util/collections.ts';
 import { safeId } from '../util/ids.ts';
 import { asString, type Json, type JsonObject } from '../util/json.ts';
 import { unixLines } from '../util/text.ts';
+import { callLinker, type LinkableItem } from './reports.ts';
 import { buildTurnTree } from './turns.ts';
 
 export const WITHDRAWN_LABEL = 'This message was withdrawn';
@@ -22,31 +29,21 @@ export const WITHDRAWN_LABEL = 'This message was withdrawn';
 /** The records that would have been shown, and so leave a notice when they are withdrawn. */
 const SHOWN_TYPES = new Set(['user', 'assistant', 'system', 'attachment', 'queue-operation']);
 
-/** A block that is no text, thinking, call or result, shown plainly as a notice. */
-function plainPart(block: JsonObject): NoticePart {
-  if (block.type === 'redacted_thinking') return noticePart('other', 'Encrypted thinking');
-  if (block.type === 'image') return noticePart('other', 'Image');
-  if (block.type === 'document') {
-    const name = asString(block.title) ?? asString(block.media_type) ?? 'a document';
-    return noticePart('other', `Attached ${name}`, asString(block.data));
-  }
-  const json = JSON.stringify(block.block ?? block, null, 2);
-  return noticePart('other', 'Block of an unknown kind', json);
-}
-
-/** A call while its thread is being read. It gets its action once all that answers it is known. */
+/** An item while its thread is being read. A call gets its action once its result is known. */
+type OpenItem = Exclude<LinkableItem, ToolCall> | OpenCall;
 type OpenCall = Omit<ToolCall, 'action' | 'result'> & RecordedCall;
-type OpenItem = Exclude<Item, ToolCall> | OpenCall;
 
 class ItemReader {
   private readonly ordinals: Counts = new Map();
   private readonly unanswered = new Map<Json | undefined, OpenCall[]>();
-  private readonly calls = new Map<string | undefined, OpenCall>();
+
   /** Results that have no call so far. A result is sometimes written a line or two before its call. */
   private readonly orphans = new Map<Json | undefined, OpenCall>();
   /** The orphans whose call came after all. The call is shown instead of them. */
   private readonly adopted = new Set<OpenItem>();
+  /** Of this turn. A reply's records sometimes repeat its earlier blocks. */
   private readonly blocksSeen = new Set<string>();
+  private readonly blocksSinceResult = new Set<string>();
   private record: StoredRecord = { type: '' };
   private line = 0;
 
@@ -60,25 +57,24 @@ class ItemReader {
     this.line = line;
     // A record with `data` wraps a subagent's message, which belongs to that subagent's thread.
     if (this.agent.isHidden(record) || record.data) return [];
-    if (isPrompt) this.blocksSeen.clear();
+    if (isPrompt) for (const seen of [this.blocksSeen, this.blocksSinceResult]) seen.clear();
     if (record.withdrawn)
       return SHOWN_TYPES.has(record.type)
         ? [this.notice(noticePart('withdrawn', WITHDRAWN_LABEL))]
         : [];
 
-    const notice = this.agent.noticeOf(record);
-    if (notice) return this.wholeNotice(notice);
-    if (record.type === 'assistant')
-      return blocksOf(record).flatMap((block) => this.assistantBlock(block));
-
-    const content = record.attachment?.prompt ?? record.message?.content ?? record.content;
-    const results = blocksOf(record).filter((block) => block.type === 'tool_result');
-    const others = this.userContent(content, isPrompt);
-    return [...results.flatMap((block) => this.result(block)), ...others];
+    const parts = this.agent.partsOf(record);
+    const blocks = blocksOf(record);
+    if (record.type === 'assistant' && parts.length === 0) return this.assistantBlocks(blocks);
+    const others = this.itemsOfParts(parts, isPrompt);
+    return [
+      ...blocks.flatMap((block) => (block.type === 'tool_result' ? this.result(block) : [])),
+      ...others,
+    ];
   }
 
   /** Call once every record has been read. */
-  finish(item: OpenItem): Item | [] {
+  finish(item: OpenItem): LinkableItem | [] {
     if (item.kind !== 'call') return item;
     return this.adopted.has(item) ? [] : { ...item, action: this.agent.actionOf(item) };
   }
@@ -96,31 +92,32 @@ class ItemReader {
     };
   }
 
-  private notice({ callId, ...part }: NoticePart, images: Image[] = []): Notice {
+  private notice(part: NoticePart, images: Image[] = []): OpenItem {
     return { ...this.base(), ...part, text: unixLines(part.text), images };
   }
 
-  private wholeNotice(part: NoticePart): Notice[] {
-    const images = imagesOf(this.record.message?.content);
-    const skill = this.calls.get(part.callId ?? '');
-    if (!skill || skill.followUp !== undefined || images.length > 0)
-      return [this.notice(part, images)];
-    skill.followUp = unixLines(part.text);
-    return [];
+  private assistantBlocks(blocks: JsonObject[]): OpenItem[] {
+    const identityOf = ({ type, id, text, thinking }: JsonObject) => {
+      const own = asString(id ?? text ?? thinking);
+      return own && [this.record.message?.id ?? this.line, asString(type), own].join('/');
+    };
+    // A gateway may give every reply one id. So the same words after a result are said again,
+    // unless their record repeats a call too.
+    const repeatsCall = blocks.some(
+      (block) => block.id && this.blocksSeen.has(identityOf(block) ?? ''),
+    );
+    return blocks.flatMap((block) => {
+      const identity = identityOf(block);
+      if (!identity) return this.assistantBlock(block);
+      if ((repeatsCall ? this.blocksSeen : this.blocksSinceResult).has(identity)) return [];
+      for (const seen of [this.blocksSeen, this.blocksSinceResult]) seen.add(identity);
+      return this.assistantBlock(block);
+    });
   }
 
   private assistantBlock(block: JsonObject): OpenItem | [] {
     const text = unixLines(asString(block.text ?? block.thinking) ?? '');
-    // A reply's lines sometimes repeat its earlier blocks.
-    const identity = [
-      this.record.message?.id ?? this.line,
-      asString(block.type),
-      asString(block.id) ?? text,
-    ].join('/');
-    if (block.id ?? text) {
-      if (this.blocksSeen.has(identity)) return [];
-      this.blocksSeen.add(identity);
-    }
+    if (block.type === 'tool_result') return this.result(block);
     if (block.type === 'tool_use') return this.call(block);
     if (block.type !== 'text' && block.type !== 'thinking')
       return this.notice(plainPart(block), imagesOf([block]));
@@ -137,7 +134,7 @@ class ItemReader {
       id,
       subagents: [],
     };
-    this.calls.set(id, call);
+
     return call;
   }
 
@@ -157,8 +154,12 @@ class ItemReader {
     const id = block.tool_use_id;
     const result = recordedResult(block, this.record, this.findOutput);
     const call = this.unanswered.get(id)?.shift();
+    this.blocksSinceResult.clear();
     if (call) {
       call.result = result;
+      // A result within a reply's record has an address of its own.
+      if (this.record.type === 'assistant' && result.uuid !== call.uuid)
+        call.alias = safeId(result.uuid);
       return [];
     }
     const orphan = { ...this.newCall({ id }), result };
@@ -166,40 +167,31 @@ class ItemReader {
     return orphan;
   }
 
-  /** A user record's parts, with all that was typed joined as one part. */
-  private partsOf(content: Json | undefined): Part[] {
-    const parts = toBlocks(content).flatMap((block) => {
-      if (block.type === 'text') return this.agent.partsOfText(asString(block.text) ?? '');
-      return block.type === 'image' || block.type === 'tool_result' ? [] : [plainPart(block)];
-    });
-    const [first, ...others] = parts.filter((part) => part.kind === 'typed');
-    if (first) first.text = [first, ...others].map((part) => part.text).join('\n\n');
-    return parts.filter((part) => part.kind !== 'typed' || part === first);
-  }
-
-  private userContent(content: Json | undefined, isPrompt: boolean): OpenItem[] {
-    const parts = this.partsOf(content);
-    const images = imagesOf(content);
-    let typed = parts.find(
-      (part) => part.kind === 'typed' || (isPrompt && part.kind === 'command'),
-    );
-    if (!typed && (isPrompt || images.length > 0))
-      parts.push((typed = { kind: 'typed', text: '' }));
+  private itemsOfParts(parts: Part[], isPrompt: boolean): OpenItem[] {
+    const isCommandPrompt = ({ kind }: Part) => isPrompt && kind === 'command';
+    const typed = parts.find((part) => part.kind === 'typed' || isCommandPrompt(part));
     // Taken first, so that the prompt gets the record's plain anchor whatever was injected before it.
-    const base = typed && this.base();
+    const typedBase = typed && this.base();
+    const withImages = typed ?? parts.find(({ kind }) => kind === 'notice');
+    const { attachment, message, content } = this.record;
 
     return parts.flatMap((part): OpenItem | [] => {
-      if (part.kind === 'notice') {
-        const call = part.isProse ? this.calls.get(part.callId ?? '') : undefined;
-        if (call) call.followUp ??= unixLines(part.text);
-        return part.notice === 'output' && part.text.trim() === '' ? [] : this.notice(part);
-      }
-      const command = part.kind === 'command' ? part.name : undefined;
+      const images =
+        part === withImages ? imagesOf(attachment?.prompt ?? message?.content ?? content) : [];
       const text = unixLines(part.text);
-      if (part !== typed || !base || this.record.type === 'system')
-        return this.notice(noticePart(command ? 'command' : 'output', command ?? 'Output', text));
+      if (part.kind === 'message') return { ...this.base(), ...part, text };
+      if (part.kind === 'notice')
+        return part.notice === 'output' && text.trim() === '' ? [] : this.notice(part, images);
+      if (part.kind === 'command' && part !== typed)
+        return this.notice(noticePart('command', part.name, text));
+
+      const base = (part === typed ? typedBase : undefined) ?? this.base();
+      const own =
+        part.kind === 'command'
+          ? { command: part.name }
+          : { pieces: part.pieces, byAuthor: part.byAuthor, speaker: part.speaker ?? base.speaker };
       const isPlan = this.agent.handsOverPlan(text);
-      return { ...base, kind: 'prompt', text, images, command, midTurn: !isPrompt, isPlan };
+      return { ...base, ...own, kind: 'prompt', text, images, midTurn: !isPrompt, isPlan };
     });
   }
 }
@@ -219,7 +211,9 @@ export function readThread(
     const turn = turnOf.get(record);
     return shown && turn ? { turn, items: reader.read(shown, line, prompts.has(record)) } : [];
   });
+  const link = callLinker(agent);
   for (const { turn, items } of read)
-    for (const item of items.flatMap((one) => reader.finish(one))) turn.items.push(item);
+    for (const item of items.flatMap((one) => reader.finish(one)).flatMap(link))
+      turn.items.push(item);
   return { turns: turns.filter((turn) => turn.items.length > 0), rewinds };
 }

@@ -1,7 +1,11 @@
 import type { Agent } from '../agents/agent.ts';
+import { planOf } from '../model/actions.ts';
 import type { StoredRecord } from '../model/records.ts';
-import type { Item, Prompt } from '../model/transcript.ts';
-import { shorten, withoutAddresses, withoutMarks } from '../util/text.ts';
+import type { AgentMessage, Item, Prompt } from '../model/transcript.ts';
+import { foldedWords } from '../search/words.ts';
+import { shorten } from '../util/text.ts';
+import { EXCERPT_LENGTH, proseExcerpt } from './excerpt.ts';
+import { commitsOf, pullRequestsOf } from './git.ts';
 
 const TITLE_LENGTH = 90;
 
@@ -13,11 +17,49 @@ export function promptText({ command, text }: Prompt): string {
   return command ? `${command} ${text}`.trimEnd() : text;
 }
 
-/** A prompt in one line: a plan by its heading, and a slash command with its arguments. */
-export function promptTitle(prompt: Prompt, length = TITLE_LENGTH): string {
-  const heading = prompt.isPlan ? /^#+ (.+)/m.exec(prompt.text)?.[1] : undefined;
-  const text = heading ?? promptText(prompt).replace(/^\s*#+ /, '');
+/** A plan by its heading, or else by its first words. */
+export function planTitle(plan: string): string {
+  return proseExcerpt(/^#+ .+/m.exec(plan)?.[0] ?? plan);
+}
+
+/** A prompt in one line: a slash command with its arguments, and a plan by its heading. */
+export function promptTitle(prompt: Prompt | AgentMessage, length = TITLE_LENGTH): string {
+  if (prompt.kind === 'message') return shorten(proseExcerpt(prompt.text), length);
+  const typed = prompt.pieces?.flatMap(({ text, isPasted }) => (isPasted ? [] : text)).join(' … ');
+  const text = prompt.isPlan
+    ? planTitle(prompt.text)
+    : typed || promptText(prompt).replace(/^\s*#+ /, '');
   return shorten(text, length) || (prompt.images.length > 0 ? 'An image' : 'An attachment');
+}
+
+/** Greetings, assent, and what people type into the wrong window. */
+const SMALL_TALK = new Set(
+  `hi hey hello hallo there claude good morning thanks thank you ok okay yes yeah yep no sure please
+  let s us discuss go on ahead do it continue resume again try test testing ping ls l la al cd pwd clear exit quit git status`.split(
+    /\s+/,
+  ),
+);
+
+/** Whether a prompt tells what the session is about. A bare command, "hi" or "ls" does not. */
+export function saysSomething({ text, ...item }: Prompt | AgentMessage): boolean {
+  const words = foldedWords(text.slice(0, 200));
+  if ('command' in item && item.command) return words.length > 0;
+  return (
+    words.some((word) => !SMALL_TALK.has(word)) && (words.length > 1 || text.trim().length > 8)
+  );
+}
+
+/** A title from what a session did, for one in which no prompt says anything. */
+export function titleFromWork(items: Item[]): string | undefined {
+  const actions = items.flatMap((item) => (item.kind === 'call' ? item.action : []));
+  const runs = actions.filter((action) => action.kind === 'run');
+  const titles = [
+    ...actions.flatMap((action) => planOf(action) ?? []).map(planTitle),
+    ...runs.flatMap(pullRequestsOf).map(({ title }) => title),
+    ...runs.flatMap(commitsOf).map(({ subject }) => subject),
+    ...runs.flatMap(pullRequestsOf).map(({ number }) => `Pull request #${number}`),
+  ];
+  return shorten(titles.find(Boolean) ?? '', TITLE_LENGTH) || undefined;
 }
 
 export function tagsOf(records: StoredRecord[]): string[] {
@@ -25,29 +67,15 @@ export function tagsOf(records: StoredRecord[]): string[] {
   return tag ? [tag] : [];
 }
 
-const EXCERPT_LENGTH = 280;
-
-/** The start of some Markdown as one line of plain words. */
-export function proseExcerpt(markdown: string): string {
-  const start = markdown
-    .slice(0, 4000)
-    .replace(/^```mermaid\n[^]*?(?:^```|$(?![^]))/gm, '… ')
-    .replace(/^ *(?:```.*|[-:| ]{3,}$|> )/gm, '');
-  const unmarked = withoutAddresses(withoutMarks(start))
-    // Headings and list items would run into what follows them.
-    .replace(/^ *(?:#+|[-*]|\d+\.) +(?:\[.\] )?(.*)/gm, (_, line: string) =>
-      /[.:!?…]\s*$/.test(line) ? line : `${line} ·`,
-    );
-  // A table cannot be read in one line, so it is left out unless it is all there is.
-  const prose = unmarked.replace(/^(?:\|.*\n*)+/gm, '… ');
-  return shorten((prose.trim() === '…' ? unmarked : prose).replace(/·\s*$/, ''), EXCERPT_LENGTH);
-}
+/** Bold text, code, a heading or a list. A prompt with none is not Markdown, and stays as typed. */
+const MARKDOWN_MARKS = /\*\*\w[^*\n]{0,200}\*\*|`[^`\n]{1,200}`|^(?:#{1,6} \S|```|[-*] \S)/m;
 
 export function excerptOf(item: Item): string {
-  if (item.kind === 'call') return item.name;
+  if (item.kind === 'call')
+    return item.action.kind === 'plan' ? planTitle(item.action.text ?? '') : item.name;
   if (item.kind === 'notice') return item.label;
-  // A prompt with a heading is a plan that was handed over, or other pasted Markdown.
-  if (item.kind !== 'prompt' || item.isPlan || (!item.command && /^#{1,3} \S/m.test(item.text)))
-    return proseExcerpt(item.text);
-  return shorten(promptText(item), EXCERPT_LENGTH) || promptTitle(item);
+  if (item.kind !== 'prompt') return proseExcerpt(item.text);
+  const text = promptText(item);
+  const isMarkdown = item.isPlan === true || MARKDOWN_MARKS.test(text.slice(0, 2000));
+  return (isMarkdown ? proseExcerpt(text) : shorten(text, EXCERPT_LENGTH)) || promptTitle(item);
 }

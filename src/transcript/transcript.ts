@@ -2,7 +2,7 @@ import { agentOf } from '../agents/agents.ts';
 import type { FindOutput } from '../agents/calls.ts';
 import type { SessionRecords } from '../model/records.ts';
 import type { Item, Thread, Transcript } from '../model/transcript.ts';
-import { addAliases, linkSubagents, subagentRecords } from './subagents.ts';
+import { addAliases, dropCopiedHistory, linkSubagents, subagentRecords } from './subagents.ts';
 import { readThread } from './thread.ts';
 
 export function readTranscript(
@@ -19,6 +19,7 @@ export function readTranscript(
     // A subagent cannot be rewound, so what looks like a branch is not one.
     turns: readThread(agent, own, findOutput).turns.map(({ items }) => ({ items })),
   }));
+  dropCopiedHistory(main, threads);
   addAliases(session, threads);
   return { main, subagents: linkSubagents(main, threads), records, rewinds };
 }

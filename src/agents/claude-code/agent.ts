@@ -4,8 +4,9 @@ import { actionOf } from './actions.ts';
 import { lineageHints } from './lineage.ts';
 import { carriesFile, dependenceOf, dropFile, omitOutput } from './privacy.ts';
 import { queuedMessages } from './queue.ts';
-import { isCaveat, isHidden, isReply, noticeOf, promptsIn, recordedTitle } from './records.ts';
-import { handsOverPlan, partsOfText } from './tags.ts';
+import { isCaveat, isHidden, isReply, recordedTitle } from './records.ts';
+import { partsOf, promptsIn, unknownNamesIn } from './speakers.ts';
+import { handsOverPlan } from './tags.ts';
 
 export const claudeCode: Agent = {
   assistant: 'Claude',
@@ -19,8 +20,8 @@ export const claudeCode: Agent = {
   isReply,
   isBoilerplate: isCaveat,
   isHidden,
-  noticeOf,
-  partsOfText,
+  partsOf,
+  unknownNamesIn,
   queuedMessages,
   handsOverPlan,
   titleOf: recordedTitle,

@@ -1,10 +1,10 @@
 // Where Claude Code keeps further copies of what was said, read or printed.
-import { everyBlockOf, LEFT_OUT, textOf, unwrap, type StoredRecord } from '../../model/records.ts';
+import { everyBlockOf, LEFT_OUT, unwrap, type StoredRecord } from '../../model/records.ts';
 import { distinct } from '../../util/collections.ts';
 import { asObject } from '../../util/json.ts';
 import type { Dependence } from '../agent.ts';
 import { isCaveat } from './records.ts';
-import { partsOfText } from './tags.ts';
+import { partsOf } from './speakers.ts';
 
 /** The fields of a structured result that link its call to other things, and repeat no output. */
 const LINKING_FIELDS = [
@@ -25,7 +25,11 @@ const BETWEEN_NOTIFICATIONS =
 /** Up to the last closing tag, since what a task printed may hold one. */
 const REPORT = /<(result|event)>(?:[^]*<\/\1>|[^]*)/g;
 
-function withoutOutput(text: string): string {
+const HANDED_BACK =
+  /(<agent-message[^>\n]{0,1000}>\s*\[Subagent hand-back\])[^]*?(<\/agent-message>|$)/g;
+
+function withoutOutput(whole: string): string {
+  const text = whole.replace(HANDED_BACK, `$1 The report follows:\n${LEFT_OUT}\n$2`);
   if (!/^\s*</.test(text)) return text;
   const leftOut = `<$1>${LEFT_OUT}</$1>`;
   const parts = text.replace(LOCAL_OUTPUT, leftOut).split(BETWEEN_NOTIFICATIONS);
@@ -49,18 +53,22 @@ export function omitOutput(wrapper: StoredRecord): void {
 
 export function dependenceOf(record: StoredRecord): Dependence {
   const { sourceToolUseID, parentToolUseID, toolUseId, isMeta, attachment } = record;
-  const { message, content } = unwrap(record);
-  const [first] = partsOfText(textOf(message?.content ?? content ?? attachment?.prompt));
-  const notice = first?.kind === 'notice' ? first : undefined;
+  const parts = partsOf(unwrap(record));
+  const [first] = parts;
+  const about = parts.flatMap((part) =>
+    'about' in part ? [part.about?.callId, part.about?.taskId] : [],
+  );
+  const isExpansion = isMeta === true && first?.kind === 'notice';
   const isQueued = record.type === 'queue-operation' || attachment !== undefined;
-  const isReport = notice?.notice === 'notification' || record.toolUseResult?.agentId !== undefined;
-  // A report that quotes the closing tag makes the parsed id run on past the real one.
-  const notified = notice?.callId?.split('<', 1)[0];
+  const isReport = about.length > 0 || record.toolUseResult?.agentId !== undefined;
   return {
-    calls: distinct([sourceToolUseID, parentToolUseID, toolUseId, notified]),
-    followsCommand: isMeta ? !isCaveat(record) : notice?.notice === 'output',
+    reportsOn: distinct([sourceToolUseID, parentToolUseID, toolUseId, ...about]),
+    isExpansion,
+    followsCommand: isExpansion
+      ? !isCaveat(record)
+      : first?.kind === 'notice' && first.notice === 'output',
     isQueued,
-    isRelay: isQueued || isReport || isMeta === true || record.isCompactSummary === true,
+    isRelay: isQueued || isReport || isExpansion || record.isCompactSummary === true,
   };
 }
 

@@ -21,8 +21,8 @@ export function statusOf({ result }: RecordedCall): CallStatus {
 }
 
 /** Splits a result from the notes that Claude Code appends to it for the model. */
-function splitReminders(text: string): { body: string; reminders: Block[] } {
-  const reminders: Block[] = [];
+export function splitReminders(text: string): { body: string; reminders: string[] } {
+  const reminders: string[] = [];
   let body = text;
   while (body.trimEnd().endsWith(REMINDER_END)) {
     // Only at the start of a line: a file that is being read may quote the tag.
@@ -31,7 +31,7 @@ function splitReminders(text: string): { body: string; reminders: Block[] } {
     const note = body.slice(start + REMINDER_START.length, body.indexOf(REMINDER_END, start));
     const after = body.slice(start + REMINDER_START.length + note.length + REMINDER_END.length);
     if (after.trim() !== '') break;
-    reminders.push(...textBlocks('System reminder', note.trim()));
+    reminders.push(note.trim());
     let end = start;
     while (body[end - 1] === '\n') end -= 1;
     body = body.slice(0, end);
@@ -50,10 +50,10 @@ export function plainResult(call: RecordedCall): Block[] {
   const text = call.result?.text ?? '';
   const status = statusOf(call);
   if (status === 'refused') {
-    const { body, reminders } = splitReminders(text);
-    const reason = REFUSAL_WITH_REASON.exec(body)?.[1];
+    const { reminders } = splitReminders(text);
+    const reason = refusalReason(call);
     return reason
-      ? [...textBlocks('Reason given', reason), ...reminders]
+      ? [...textBlocks('Reason given', reason), ...reminders.flatMap(reminderBlocks)]
       : textBlocks('Result', text);
   }
   if (status !== 'failed') return textBlocks('Result', text);
@@ -67,7 +67,7 @@ export function resultBlocks(
 ): Block[] {
   if (!call.result || statusOf(call) !== 'ok') return plainResult(call);
   const { body, reminders } = splitReminders(call.result.text);
-  return [...(present(body) ?? textBlocks('Result', body)), ...reminders];
+  return [...(present(body) ?? textBlocks('Result', body)), ...reminders.flatMap(reminderBlocks)];
 }
 
 /** The result, less the words that only repeat the call. */
@@ -98,4 +98,13 @@ export type Interpreter = (call: RecordedCall) => Interpreted;
 /** The inputs without the named ones that are text. A value of another type stays, to be shown. */
 export function withoutTexts(input: JsonObject, ...names: string[]): JsonObject {
   return without(input, ...names.filter((name) => typeof input[name] === 'string'));
+}
+
+function reminderBlocks(text: string): Block[] {
+  return textBlocks('System reminder', text);
+}
+
+export function refusalReason(call: RecordedCall): string | undefined {
+  if (statusOf(call) !== 'refused') return undefined;
+  return REFUSAL_WITH_REASON.exec(splitReminders(call.result?.text ?? '').body)?.[1];
 }

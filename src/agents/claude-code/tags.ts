@@ -1,75 +1,252 @@
 // Claude Code wraps in tags whatever it adds to a user record. This is the only parser of them.
-import type { NoticeKind } from '../../model/transcript.ts';
-import { capitalise } from '../../util/text.ts';
-import { noticePart, type NoticePart, type Part } from '../agent.ts';
+import type { NoticeKind, Prompt } from '../../model/transcript.ts';
+import { distinct } from '../../util/collections.ts';
+import { asObject, asString, parseJson } from '../../util/json.ts';
+import { baseName } from '../../util/paths.ts';
+import { capitalise, countLines, unixLines } from '../../util/text.ts';
+import { noticePart, type Part } from '../agent.ts';
+import { HAND_BACK, splitHandBack } from './tools/subagents.ts';
 
-const TAGS = new Map<string, [NoticeKind, string]>([
-  ['system-reminder', ['reminder', 'Reminder']],
-  ['ide_opened_file', ['reminder', 'Open in the editor']],
-  ['ide_selection', ['reminder', 'Selected in the editor']],
-  ['ide_diagnostics', ['reminder', 'Editor diagnostics']],
-  ['local-command-stdout', ['output', 'Output']],
-  ['local-command-stderr', ['output', 'Error output']],
-  ['bash-input', ['shell', 'Shell command']],
-  ['bash-stdout', ['output', 'Output']],
-  ['bash-stderr', ['output', 'Error output']],
-  ['task-notification', ['notification', 'Background task']],
-  ['agent-notification', ['notification', 'Background agent']],
-  ['teammate-message', ['notification', 'Message from a team agent']],
-  ['session-start-hook', ['hook', 'Session start hook']],
-  ['user-prompt-submit-hook', ['hook', 'Prompt hook']],
-  ['tick', ['hook', 'Timer']],
-  ['goal', ['hook', 'Goal']],
-]);
+/** An opening tag's attributes. */
+type Attributes = (name: string) => string | undefined;
+type TagReader = (body: string, attribute: Attributes) => Part | Part[];
 
-const OPENINGS: [RegExp, NoticeKind, string][] = [
-  [/^\[Request interrupted by user[^\]\n]*\]\s*/, 'interruption', 'Interrupted'],
-  [/^Operation stopped by hook:\s*/, 'hook', 'Stopped by a hook'],
-  [/^Stop hook feedback:\s*/, 'hook', 'Stop hook'],
-];
-
-function tagged(text: string, tag: string): string | undefined {
-  const start = text.indexOf(`<${tag}>`);
-  const end = text.lastIndexOf(`</${tag}>`);
-  return start === -1 || end < start ? undefined : text.slice(start + tag.length + 2, end);
+function notice(kind: NoticeKind, label: string): TagReader {
+  return (body) => noticePart(kind, label, body);
 }
 
-function notification(label: string, body: string): NoticePart {
-  const summary = tagged(body, 'summary');
-  const result = tagged(body, 'result');
+/** Recent versions escape what they put in a tag, and older ones do not. */
+function unescaped(text: string): string {
+  if (/[<>]/.test(text)) return text;
+  return text
+    .replaceAll('&lt;', '<')
+    .replaceAll('&gt;', '>')
+    .replaceAll('&quot;', '"')
+    .replaceAll('&amp;', '&');
+}
+
+/** A field's text. One that holds a report or an event may quote its own closing tag. */
+function field(text: string, tag: string, mayQuote = false): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = mayQuote ? text.lastIndexOf(`</${tag}>`) : text.indexOf(`</${tag}>`, start);
+  return start === -1
+    ? undefined
+    : text.slice(start + tag.length + 2, end < start ? undefined : end);
+}
+
+/** What a notification has for a result when the report itself came as a message. */
+const POINTER =
+  /^(?=[^]{0,400}$).*(?:\breport\b.*\b(?:sent|delivered)\b.*\bmessage\b|SubagentHandback)/i;
+
+function notification(body: string): Part {
+  const head = body.split(/<(?:result|event)>/, 1)[0] ?? '';
+  const about = {
+    callId: field(head, 'tool-use-id'),
+    taskId: field(head, 'task-id') ?? field(head, 'agent-id'),
+  };
+  const summary = capitalise(unescaped(field(head, 'summary') ?? '')) || 'Background task';
+  const [result, event] = ['result', 'event'].map((tag) => field(body, tag, true));
+  if (result?.trim() && !POINTER.test(result)) {
+    const speaker = /^Agent "(.+)" \w/.exec(summary)?.[1] ?? 'Subagent';
+    return {
+      kind: 'message',
+      speaker,
+      text: unescaped(result),
+      note: summary,
+      about,
+      isReport: true,
+    };
+  }
+  const said = event ?? result;
+  if (said !== undefined)
+    return { ...noticePart('notification', summary, unescaped(said).trim()), about };
+  const details = body
+    .replace(/<(summary|tool-use-id)>[^<]*<\/\1>\s*/g, '')
+    .replace(/<\/[a-z_-]{1,30}>/g, '')
+    .replace(/<([a-z_-]{1,30})>/g, (_, name: string) => `${name.replace(/[_-]/g, ' ')}: `);
+  return { ...noticePart('notification', summary, details.trim()), preview: '', about };
+}
+
+function fromAgent(text: string, speaker = 'Another agent', taskId?: string): Part {
+  // The program reports on a teammate, such as that it is idle, in JSON under that teammate's name.
+  const event = asString(asObject(text.startsWith('{') ? parseJson(text) : {}).type);
+  if (event)
+    return {
+      ...noticePart('notification', `${speaker}: ${event.replaceAll('_', ' ')}`, text),
+      preview: '',
+    };
+  const isReport = HAND_BACK.test(text);
   return {
-    ...noticePart('notification', summary ? capitalise(summary) : label, result ?? body.trim()),
-    isProse: result !== undefined,
-    // The summary is already the label, and a preview of the rest would be raw tags.
-    preview: result === undefined && /^\s*</.test(body) ? (tagged(body, 'event') ?? '') : undefined,
-    callId: tagged(body, 'tool-use-id'),
+    kind: 'message',
+    speaker,
+    text: isReport ? splitHandBack(text).report : text,
+    about: { taskId },
+    isReport,
   };
 }
 
-/** Tags count only at the start of a text, since prose can quote them. */
-export function partsOfText(whole: string): Part[] {
+/** A chat names who wrote. A channel that names nobody carries another program's events. */
+function fromChannel(text: string, attribute: Attributes): Part {
+  const speaker = attribute('user') ?? attribute('sender');
+  return speaker
+    ? { kind: 'typed', speaker, text }
+    : fromAgent(text, attribute('source')?.split(':').at(-1));
+}
+
+function attachedFiles(body: string): Part[] {
+  const paths = Array.from(body.matchAll(/<file_path>([^<]*)/g), ([, path = '']) =>
+    unescaped(path),
+  );
+  if (paths.length === 0) return [noticePart('other', 'Attached files', body)];
+  return paths.map((path) => noticePart('other', `Attached ${baseName(path)}`));
+}
+
+/** These come with what a person typed, in the same record. */
+const CONTEXT_TAGS = new Map<string, TagReader>([
+  ['system-reminder', notice('reminder', 'Reminder')],
+  ['system_reminder', notice('reminder', 'Reminder')],
+  ['local-command-caveat', notice('reminder', 'Reminder')],
+  ['fork-boilerplate', notice('reminder', 'Instructions for a fork')],
+  ['ide_opened_file', notice('reminder', 'Open in the editor')],
+  ['ide_selection', notice('reminder', 'Selected in the editor')],
+  ['ide_diagnostics', notice('reminder', 'Editor diagnostics')],
+  ['uploaded_files', attachedFiles],
+  ['bash-input', notice('shell', 'Shell command')],
+  ['user-memory-input', notice('command', 'Saved to memory')],
+  ['session-start-hook', notice('hook', 'Session start hook')],
+  ['user-prompt-submit-hook', notice('hook', 'Prompt hook')],
+]);
+
+/** These make up a record that the session's author did not type. */
+const SENDER_TAGS = new Map<string, TagReader>([
+  ['local-command-stdout', notice('output', 'Output')],
+  ['local-command-stderr', notice('output', 'Error output')],
+  ['bash-stdout', notice('output', 'Output')],
+  ['bash-stderr', notice('output', 'Error output')],
+  ['bash-exit-code', notice('output', 'Exit code')],
+  ['task-notification', notification],
+  ['agent-notification', notification],
+  ['teammate-message', (text, attribute) => fromAgent(text, attribute('teammate_id'))],
+  ['agent-message', (text, attribute) => fromAgent(text, attribute('from'), attribute('from'))],
+  [
+    'cross-session-message',
+    (text, attribute) => fromAgent(text, attribute('from-name') ?? 'Another session'),
+  ],
+  ['coordinator-relay', (text) => fromAgent(text, 'Coordinator')],
+  ['channel', fromChannel],
+  ['scheduled-task', notice('hook', 'Scheduled task')],
+  ['tick', notice('hook', 'Timer')],
+  ['goal', notice('hook', 'Goal')],
+]);
+
+/** Older records have no mark to say that the program wrote these. */
+const STOCK_OPENINGS: [RegExp, NoticeKind, string][] = [
+  [
+    /^\[(?:Request interrupted by user|Tool call interrupted)[^\]\n]*\]\s*/,
+    'interruption',
+    'Interrupted',
+  ],
+  [/^Operation stopped by hook:\s*/, 'hook', 'Stopped by a hook'],
+  [/^Stop hook feedback:\s*/, 'hook', 'Stop hook'],
+  [/^(?=\[Your previous response [^\]]{0,500}\]\s*$)/, 'reminder', 'Reminder'],
+  [/^(?=Unknown (?:slash command|skill): \S+\s*$)/, 'output', 'Output'],
+  [
+    /^(?=This session is being continued from a previous conversation)/,
+    'summary',
+    'Summary that Claude kept',
+  ],
+];
+
+const OPENING_TAG = /\s*<([a-z][a-z_-]{0,30})( [^>\n]{0,1000})?>/y;
+const PREAMBLE = /^[^\n<]{0,80} sent a message(?: while you were working)?:\n/;
+
+export interface TaggedText {
+  parts: Part[];
+  /** What is in no tag. */
+  rest: string;
+  /** A tag has shown that the author did not type the record, and so not `rest` either. */
+  hasOtherSender: boolean;
+}
+
+/**
+ * Tags count only at the start of a text, since prose can quote them. Where the record says that
+ * the author typed it, only tags that come with typed words count.
+ */
+export function parseTags(whole: string, isTyped: boolean): TaggedText {
   const parts: Part[] = [];
-  let text = whole;
-  for (let match; (match = /^\s*<([a-z_-]{1,30})(?: [^>\n]{0,300})?>/.exec(text));) {
-    const [opening, tag = ''] = match;
-    const name = tag.startsWith('command-') ? tagged(text, 'command-name')?.trim() : undefined;
+  let hasOtherSender = false;
+  let at = 0;
+  let next = isTyped ? 0 : (PREAMBLE.exec(whole)?.[0].length ?? 0);
+  for (let match; (OPENING_TAG.lastIndex = next), (match = OPENING_TAG.exec(whole)); next = at) {
+    const [opening, tag = '', attributes = ''] = match;
+    const name = tag.startsWith('command-') ? field(whole, 'command-name')?.trim() : undefined;
     if (name !== undefined) {
-      const args = tagged(text, 'command-args')?.trim() ?? '';
-      return [...parts, { kind: 'command', name: name.replace(/^\/?/, '/'), text: args }];
+      const text = field(whole, 'command-args', true)?.trim() ?? '';
+      parts.push({ kind: 'command', name: name.replace(/^\/?/, '/'), text });
+      return { parts, rest: '', hasOtherSender };
     }
-    const known = TAGS.get(tag);
-    const end = text.indexOf(`</${tag}>`);
-    if (!known || end === -1) break;
-    const [notice, label] = known;
-    const body = text.slice(opening.length, end);
-    if (notice === 'notification') parts.push(notification(label, body));
-    else parts.push(noticePart(notice, label, body.replace(/^\n|\n$/g, '')));
-    text = text.slice(end + tag.length + 3).replace(/^\n+/, '');
+
+    const sender = isTyped ? undefined : SENDER_TAGS.get(tag);
+    const read = sender ?? CONTEXT_TAGS.get(tag);
+    const end = whole.indexOf(`</${tag}>`, next);
+    // Output can be cut short. A person may well open with a tag's name, but not with one of those.
+    if (!read || (end === -1 && !(sender && tag.includes('-')))) break;
+    if (tag === 'channel' && !attributes.includes(' source="')) break;
+    const body = whole
+      .slice(next + opening.length, end === -1 ? undefined : end)
+      .replace(/^\n|\n$/g, '');
+    const attribute = (key: string) =>
+      new RegExp(` ${key}="([^"]+)"`).exec(unescaped(attributes))?.[1];
+    parts.push(...[read(body, attribute)].flat());
+    hasOtherSender ||= sender !== undefined;
+    at = end === -1 ? whole.length : end + tag.length + 3;
   }
-  for (const [opening, notice, label] of OPENINGS) {
-    if (opening.test(text)) return [...parts, noticePart(notice, label, text.replace(opening, ''))];
-  }
-  return text.trim() === '' ? parts : [...parts, { kind: 'typed', text }];
+
+  const rest = at === 0 ? whole : whole.slice(at).replace(/^\n+/, '');
+  const [opening, kind, label = ''] =
+    STOCK_OPENINGS.find(([stock]) => !isTyped && stock.test(rest)) ?? [];
+  if (!opening || !kind) return { parts, rest, hasOtherSender };
+  parts.push({
+    ...noticePart(kind, label, rest.replace(opening, '')),
+    isProse: kind === 'summary',
+  });
+  return { parts, rest: '', hasOtherSender: true };
+}
+
+/** The words of another agent that came without a tag. */
+export function untaggedMessage(text: string, sender: string | undefined, taskId?: string): Part {
+  return fromAgent(text.replace(PREAMBLE, ''), sender, taskId);
+}
+
+const PASTE_TAG = /\n{0,2}<(\/?)pasted_content(?: id="[\w-]{1,40}")?>\n{0,2}/;
+const LONG_PASTE = { lines: 12, characters: 1000 };
+
+/** Typed text without the tags around its pastes, which can stand anywhere in it. */
+export function withPastes(tagged: string): Pick<Prompt, 'text' | 'pieces'> {
+  const [first = '', ...others] = tagged.split(PASTE_TAG);
+  const marks = others.filter((_, at) => at % 2 === 0);
+  if (marks[0] !== '' || !marks.includes('/')) return { text: tagged };
+  const pieces = [first, ...others.filter((_, at) => at % 2 === 1)]
+    .map((text, at) => {
+      const isPasted = marks[at - 1] === '';
+      const isLong = text.length > LONG_PASTE.characters || countLines(text) > LONG_PASTE.lines;
+      return { text: unixLines(isPasted ? text : text.trim()), isPasted: isPasted && isLong };
+    })
+    .filter(({ text }) => text.trim() !== '');
+  const text = pieces.map((piece) => piece.text).join('\n\n');
+  return { text, pieces: pieces.some(({ isPasted }) => isPasted) ? pieces : undefined };
+}
+
+/** The names of what look like the program's tags, in a text that has no known ones left. */
+export function wrapperTagsIn(text: string): string[] {
+  const opened = Array.from(
+    text.matchAll(/^<([a-z]+[_-][a-z_-]{1,25}|(?<![^]{2})[a-z]{1,25})[ >]/gm),
+    ([, name = '']) => name,
+  );
+  const closed = new Set(text.match(/(?<=<\/)[a-z_-]{1,60}/g));
+  return distinct(opened).filter(
+    (name) => closed.has(name) && !SENDER_TAGS.has(name) && !CONTEXT_TAGS.has(name),
+  );
 }
 
 /** How Claude Code words the prompt that hands a plan to a new session. */

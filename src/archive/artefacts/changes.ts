@@ -4,14 +4,16 @@ import { changesMade, planOf, type Action, type FileChange } from '../../model/a
 import type { MessageAddress } from '../../model/routes.ts';
 import type { Item, Thread, ToolCall, Transcript } from '../../model/transcript.ts';
 import { everyThread } from '../../transcript/transcript.ts';
-import { append, compare } from '../../util/collections.ts';
+import { append, compare, distinct } from '../../util/collections.ts';
 import { hash } from '../../util/ids.ts';
 import { wholePath } from '../work.ts';
 
 export interface DocumentChange {
   call: ToolCall;
-  /** Undefined for a plan that was proposed. */
+  /** Undefined for a plan that was proposed, and for a read. */
   file: FileChange | undefined;
+  /** Set, in place of `file`, for a call that changed nothing but showed the whole file. */
+  read?: { path: string; text: string };
   address: MessageAddress;
   /** When the change took effect, but never earlier than the previous change in its thread. */
   clock: string;
@@ -34,6 +36,11 @@ export function filesEdited(action: Action): FileChange[] {
   return files.filter(({ edit }) => edit.type === 'write' || edit.type === 'replace');
 }
 
+function wholeFileRead(action: Action): DocumentChange['read'] {
+  if (action.kind !== 'read' || !action.path || action.text === undefined) return undefined;
+  return { path: action.path, text: action.text };
+}
+
 export function byClock(changes: DocumentChange[]): DocumentChange[] {
   return changes.toSorted((a, b) => compare(a.clock, b.clock));
 }
@@ -54,11 +61,14 @@ export function changesOf(
         for (const agent of call.subagents) branchOfSubagent.set(agent, branch);
         const address = addresses.get(call);
         const files = planOf(call.action) === undefined ? filesEdited(call.action) : [undefined];
-        if (!address || files.length === 0) continue;
+        const read = wholeFileRead(call.action);
+        if (!address || (files.length === 0 && !read)) continue;
         const time = call.result?.time ?? call.time ?? '';
         if (time > clock) clock = time;
         const isInherited = isBorrowed(call, thread);
-        for (const file of files) changes.push({ call, file, address, clock, branch, isInherited });
+        const change = { call, address, clock, branch, isInherited };
+        for (const file of files) changes.push({ ...change, file });
+        if (read) changes.push({ ...change, file: undefined, read });
       }
     }
   }
@@ -81,10 +91,17 @@ export function byDocument(
 ): Map<string, DocumentChange[]> {
   const documents = new Map<string, DocumentChange[]>();
   const openPlans = new Map<string | undefined, string>();
+  // A file that was only read is no document, so its latest read waits for a change.
+  const waiting = new Map<string, DocumentChange>();
   for (const change of changes) {
     const { call, address } = change;
-    if (change.file) {
+    if (change.read) {
+      const file = fileNamed(directory, change.read.path);
+      if (documents.has(file)) append(documents, file, change);
+      else waiting.set(file, change);
+    } else if (change.file) {
       const file = fileNamed(directory, change.file.path);
+      if (!documents.has(file)) documents.set(file, distinct([waiting.get(file)]));
       append(documents, file, change);
       if (isPlanFile(file)) openPlans.set(address.agent, file);
     } else {

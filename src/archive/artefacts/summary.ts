@@ -1,7 +1,7 @@
 // The documents that a session wrote: their titles and routes, and which are published.
 import type { Config } from '../../config/schema.ts';
 import { routes } from '../../model/routes.ts';
-import { proseExcerpt } from '../../transcript/title.ts';
+import { proseExcerpt } from '../../transcript/excerpt.ts';
 import { hash, slugWithHash } from '../../util/ids.ts';
 import { baseName, extensionOf, isWholePath, pathFrom } from '../../util/paths.ts';
 import { shorten, unixLines, withoutAddresses, withoutMarks } from '../../util/text.ts';
@@ -36,14 +36,15 @@ export function summariseArtefacts(
   const routeOf = routeAssigner(session);
   return [...byDocument(changes, directory)].map(([file, own]) => {
     const path = file.startsWith(`${PLANS}/`) ? file : pathFrom(directory, file);
-    const clock = own.at(-1)?.clock ?? '';
+    const made = own.filter(({ read }) => !read);
+    const clock = made.at(-1)?.clock ?? '';
     return {
       path,
       file,
       route: routeOf(path),
       ...describeArtefact(file, replay(own).at(-1)?.text),
       time: clock === '' ? null : clock,
-      isInherited: own.every(({ isInherited }) => isInherited),
+      isInherited: made.every(({ isInherited }) => isInherited),
     };
   });
 }

@@ -11,6 +11,8 @@ import type { ArtefactSummary } from './summary.ts';
 export interface Version {
   /** Its id on the artefact's page. */
   anchor: string;
+  /** The id that it would have if no read had shown it, and only the next call's record did. */
+  alias?: string;
   /** A call made it, it was there before the first call, or it was changed outside the session. */
   origin: 'call' | 'found' | 'outside';
   /** Undefined when it cannot be known. */
@@ -45,11 +47,24 @@ function presumed(last: Version | undefined, { file, branch }: DocumentChange): 
 /** A document's versions, the oldest first. */
 export function replay(changes: DocumentChange[]): Version[] {
   const versions: Version[] = [];
+  let hasRead = false;
   const leftBy = new Map<string | undefined, string | undefined>();
   for (const change of changes) {
-    const { call, file } = change;
+    const { call, file, read } = change;
     const anchor = call.anchor.replace(/^m/, 'v');
     const last = versions.at(-1);
+    if (read) {
+      const isNews = !isSame(last?.text?.trimEnd(), read.text.trimEnd());
+      hasRead ||= isNews;
+      if (isNews)
+        versions.push({
+          anchor,
+          origin: last?.text === undefined ? 'found' : 'outside',
+          text: read.text,
+          change,
+        });
+      continue;
+    }
     if (!file) {
       const plan = planOf(call.action) ?? '';
       if (!isSame(last?.text?.trim(), plan.trim()))
@@ -59,7 +74,23 @@ export function replay(changes: DocumentChange[]): Version[] {
 
     const recorded = typeof file.original === 'object' ? file.original : undefined;
     const original = recorded && ('text' in recorded ? recorded.text : leftBy.get(recorded.leftBy));
-    if (original !== undefined && !isSame(last?.text, original)) {
+    // A read loses line ends and the like, so the call's own record of the same text replaces it.
+    if (
+      last?.change.read &&
+      original !== undefined &&
+      isSame(last.text?.trimEnd(), original.trimEnd())
+    )
+      last.text = original;
+    if (
+      last &&
+      hasRead &&
+      recorded &&
+      'text' in recorded &&
+      original !== undefined &&
+      isSame(last.text, original)
+    )
+      last.alias = `${anchor}-before`;
+    else if (original !== undefined && !isSame(last?.text, original)) {
       // After an edit whose result is unknown, the difference may be that edit's doing.
       const origin = last?.text === undefined ? 'found' : 'outside';
       versions.push({ anchor: `${anchor}-before`, origin, text: original, change });
@@ -102,9 +133,9 @@ function editsInAncestors(open: OpenSession, own: DocumentChange[]): DocumentCha
       const transcript = open.transcriptOf(id);
       const tops = topSubagents(transcript);
       const changes = changesOf(transcript, layOut(id, transcript).addresses, () => true).filter(
-        ({ call, file, address }) =>
+        ({ call, file, read, address }) =>
           (items.has(call) || started.has(tops.get(address.agent) ?? '')) &&
-          file !== undefined &&
+          (file ?? read) !== undefined &&
           !seen.has(identity(call)),
       );
       for (const { call } of changes) seen.add(identity(call));

@@ -1,6 +1,6 @@
 // A note's citations: how they are written, and what they name in the archive.
 import { routes } from '../../model/routes.ts';
-import type { Item, Transcript } from '../../model/transcript.ts';
+import { isSpoken, type Item, type Transcript } from '../../model/transcript.ts';
 import { excerptOf } from '../../transcript/title.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import { nearest } from '../../util/nearest.ts';
@@ -157,7 +157,7 @@ export function messageFinder(
       return { fault: 'The range ends before it starts.', near: [`${to}..${from}`] };
     }
     const isShown = (found: FoundMessage) =>
-      found === first || found === last || ['prompt', 'reply'].includes(found.item.kind);
+      found === first || found === last || isSpoken(found.item);
     return {
       messages: between.filter(isShown),
       calls: between.filter((found) => !isShown(found) && found.item.kind === 'call').length,

@@ -71,7 +71,7 @@ function presentRun(run: Run, directory: string | null): Presentation {
   return {
     subject: target && normalisePath(target) === directory ? command.slice(cd.length) : command,
     outcome: facts.join(', '),
-    lead: command ? [{ type: 'code', language: 'bash', text: command }] : [],
+    lead: command ? [{ type: 'code', language: run.shell, text: command }] : [],
   };
 }
 

@@ -124,13 +124,26 @@ class DocumentWriter {
     const blocks: string[] = [];
     for (const { item, session, departures } of entries) {
       if (this.isShown(item)) {
-        const speaker =
-          item.kind === 'notice' ? latestSpeaker : speakerOf(item, this.open.session, agent);
-        if (speaker && (item.kind === 'prompt' || speaker !== latestSpeaker))
+        const isTyped =
+          item.kind === 'notice' && (item.notice === 'shell' || item.notice === 'command');
+        const speaker = isTyped
+          ? this.open.session.author
+          : item.kind === 'notice'
+            ? latestSpeaker
+            : speakerOf(item, this.open.session, agent);
+        if (
+          speaker &&
+          (item.kind === 'prompt' || item.kind === 'message' || speaker !== latestSpeaker)
+        )
           blocks.push(speakerHeading(item, speaker));
         latestSpeaker = speaker;
         if (this.options.cited) blocks.push(citationOf(session, item.anchor));
-        blocks.push(itemMarkdown(item, session, this.views));
+        // A report stays where it arrived if its call may be missing from the document.
+        const isInPlace =
+          item.kind === 'notice' && item.call && (!this.options.tools || this.focus !== undefined);
+        blocks.push(
+          itemMarkdown(isInPlace ? { ...item, shownAt: undefined } : item, session, this.views),
+        );
         if (this.focus === undefined) blocks.push(...this.subagentsOf(item));
       }
       for (const { id, title, parent } of departures) {

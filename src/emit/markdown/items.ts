@@ -71,7 +71,10 @@ function blockMarkdown(block: Block, session: string, views: Views): string {
 
 export function speakerHeading(item: Item, speaker: string): string {
   const midTurn = item.kind === 'prompt' && item.midTurn && 'typed mid-turn';
-  const details = [item.time && formatDateTime(item.time), midTurn].filter(Boolean).join(', ');
+  const sender = item.kind === 'message' && (item.note ?? 'another agent');
+  const details = [sender && escapeInline(sender), item.time && formatDateTime(item.time), midTurn]
+    .filter(Boolean)
+    .join(', ');
   return `## ${escapeInline(speaker)}${details && ` (${details})`}`;
 }
 
@@ -91,22 +94,34 @@ function callMarkdown(call: ToolCall, session: string, views: Views): string {
   ]);
 }
 
+function blockquote(markdown: string): string {
+  return markdown
+    .split('\n')
+    .map((line) => (line === '' ? '>' : `> ${line}`))
+    .join('\n');
+}
+
 export function itemMarkdown(item: Item, session: string, views: Views): string {
   if (item.kind === 'call') return callMarkdown(item, session, views);
-  if (item.kind === 'reply') return views.prose(item.text).markdown;
-  if (item.kind === 'thinking') {
-    const lines = `*Thinking*\n\n${views.prose(item.text).markdown}`.split('\n');
-    return lines.map((line) => (line === '' ? '>' : `> ${line}`)).join('\n');
-  }
+  if (item.kind === 'reply' || item.kind === 'message') return views.prose(item.text).markdown;
+  if (item.kind === 'thinking')
+    return blockquote(`*Thinking*\n\n${views.prose(item.text).markdown}`);
   const images = item.images.map((image) => imageLink(image, session));
   if (item.kind === 'prompt') {
     return joinBlocks([
       item.command && inlineCode(item.command),
-      item.text && quoteLiteral(item.text),
+      item.isPlan
+        ? blockquote(views.prose(item.text).markdown)
+        : joinBlocks(
+            (item.pieces ?? [{ text: item.text, isPasted: false }]).map(
+              ({ text, isPasted }) => text && (isPasted ? fence(text, 'text') : quoteLiteral(text)),
+            ),
+          ),
       ...images,
     ]);
   }
-  const text =
-    item.text.trim() && (item.isProse ? views.prose(item.text).markdown : fence(item.text));
+  const text = item.shownAt
+    ? 'It is given above.'
+    : item.text.trim() && (item.isProse ? views.prose(item.text).markdown : fence(item.text));
   return joinBlocks([`*${escapeInline(item.label.trim())}*`, text, ...images]);
 }

@@ -3,6 +3,9 @@ import { attribute } from '../prose/literal.ts';
 /** Every element that generated MDX may hold. The site has a component for each. */
 export type ElementName =
   | 'Prompt'
+  | 'Typed'
+  | 'Paste'
+  | 'Message'
   | 'Reply'
   | 'Thinking'
   | 'Notice'

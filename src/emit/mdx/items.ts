@@ -1,9 +1,9 @@
 import { homeOfSubagent, type OpenSession } from '../../archive/open.ts';
 import type { Block, Image } from '../../model/actions.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
-import type { Item, Thread, ToolCall } from '../../model/transcript.ts';
+import type { Item, Prompt, Thread, ToolCall } from '../../model/transcript.ts';
 import { hasLongResult, MAX_RESULT_BYTES } from '../../transcript/pages.ts';
-import { formatBytes } from '../../util/format.ts';
+import { formatBytes, plural } from '../../util/format.ts';
 import { hash } from '../../util/ids.ts';
 import { countLines, shorten, unixLines } from '../../util/text.ts';
 import { linkList } from '../markdown/items.ts';
@@ -126,6 +126,23 @@ function callElement(call: ToolCall, context: ItemContext): string {
   );
 }
 
+function typedElements({ text, pieces, isPlan }: Prompt, { views }: ItemContext): string[] {
+  const isLong = (some: string) => some.length > 1600 || countLines(some) > 20;
+  if (isPlan) return [element('Typed', { prose: true, long: isLong(text) }, views.prose(text).mdx)];
+  return (pieces ?? (text ? [{ text, isPasted: false }] : [])).map((piece) =>
+    piece.isPasted
+      ? element(
+          'Paste',
+          {
+            size: plural(countLines(piece.text), 'line'),
+            preview: shorten(piece.text, PREVIEW_LENGTH),
+          },
+          fence(piece.text),
+        )
+      : element('Typed', { long: isLong(piece.text) }, fence(piece.text)),
+  );
+}
+
 /** `isNamed` is false for a reply that follows another reply from the same speaker. */
 export function itemElement(item: Item, context: ItemContext, isNamed: boolean): string {
   if (item.kind === 'call') return callElement(item, context);
@@ -133,6 +150,8 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
   const prose = () => context.views.prose(text).mdx;
   if (item.kind === 'thinking') return element('Thinking', { id }, prose());
   const speaker = speakerOf(item, context.open.session, context.thread.agent);
+  if (item.kind === 'message')
+    return element('Message', { id, speaker, time, note: item.note }, prose());
   if (item.kind === 'reply')
     return element('Reply', { id, speaker: isNamed && speaker, time }, prose());
 
@@ -142,9 +161,14 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
     return element(
       'Prompt',
       { id, speaker, time, command: item.command, during },
-      text && fence(text),
+      ...typedElements(item, context),
       ...images,
     );
+  }
+  const there = item.shownAt && context.open.addresses.get(item.shownAt.item);
+  if (there) {
+    const link = { href: routes.message(there), text: item.shownAt?.linkText };
+    return element('Notice', { id, kind: item.notice, label: item.label, ...link });
   }
   const body = item.isProse
     ? { type: 'prose' as const, markdown: text }

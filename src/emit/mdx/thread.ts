@@ -1,7 +1,7 @@
 // One page of a thread as MDX: what is folded, which calls are grouped, and where forks left.
 import type { Descendant } from '../../archive/context.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
-import type { Item, Turn } from '../../model/transcript.ts';
+import { isSpoken, type Item, type Turn } from '../../model/transcript.ts';
 import { itemsOf } from '../../transcript/transcript.ts';
 import { groupBy, runsOf } from '../../util/collections.ts';
 import { plural } from '../../util/format.ts';
@@ -37,7 +37,7 @@ export class ThreadWriter {
   }
 
   private fold(kind: string, run: TurnItem[], body: string): string {
-    const messages = run.filter(({ item }) => item.kind === 'prompt' || item.kind === 'reply');
+    const messages = run.filter(({ item }) => isSpoken(item));
     const size = messages.length > 0 ? plural(messages.length, 'message') : undefined;
     return element('Fold', { kind, size }, body);
   }
@@ -73,7 +73,7 @@ export class ThreadWriter {
     const elements = items.map((item) => {
       const continues =
         this.lastMessage?.kind === 'reply' && this.lastMessage.speaker === item.speaker;
-      if (item.kind === 'prompt' || item.kind === 'reply') this.lastMessage = item;
+      if (isSpoken(item)) this.lastMessage = item;
       return joinBlocks([itemElement(item, this.context, !continues), this.backlinksTo(item)]);
     });
     const calls = items.flatMap((item) => (item.kind === 'call' ? item.action : []));

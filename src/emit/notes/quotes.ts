@@ -41,7 +41,7 @@ export function readQuotes(
 
   const bodyOf = ({ item }: FoundMessage): QuotedMessage['body'] => {
     if (item.kind === 'prompt') return { typed: promptText(item) || excerptOf(item) };
-    const isProse = item.kind === 'reply' || item.kind === 'thinking';
+    const isProse = item.kind === 'reply' || item.kind === 'message' || item.kind === 'thinking';
     return { mdx: views.prose(isProse ? item.text : itemMarkdown(item, id, views)).mdx };
   };
   const quoted = (message: FoundMessage, embedded: boolean): QuotedMessage => {

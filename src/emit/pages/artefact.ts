@@ -14,6 +14,7 @@ import {
 } from '../../model/hunks.ts';
 import { routes } from '../../model/routes.ts';
 import { searchRecords, type SearchRecord } from '../../search/pagefind/records.ts';
+import { distinct } from '../../util/collections.ts';
 import { extensionOf } from '../../util/paths.ts';
 import { cleanText, unixLines, withoutMarks, withoutReturns } from '../../util/text.ts';
 import { element } from '../mdx/element.ts';
@@ -49,6 +50,7 @@ function bodyOf(path: string, text: string, title: string): Body {
 
 export interface VersionEntry {
   anchor: string;
+  alias: string | undefined;
   origin: Version['origin'];
   verb: 'Written' | 'Edited' | 'Proposed';
   time: string | undefined;
@@ -107,7 +109,7 @@ function historyOf(route: string, versions: Version[], files: Map<string, string
   const diffs: string[] = [];
   let offered = 0;
   const entries = versions.map((version, index): VersionEntry => {
-    const { anchor, origin, text, change } = version;
+    const { anchor, alias, origin, text, change } = version;
     const hunks = hunksOf(version, versions[index - 1]?.text);
     const diff = hunksText(hunks);
     diffs.push(`Version ${index + 1}\n${diff}\n`);
@@ -116,9 +118,11 @@ function historyOf(route: string, versions: Version[], files: Map<string, string
     offered += text?.length ?? 0;
     const hasRoom = index < MOST_DOWNLOADS && offered <= DOWNLOAD_CHARACTERS;
     const download = `${route}~${anchor}.txt`;
-    if (text !== undefined && (hasRoom || index === versions.length - 1)) files.set(download, text);
+    if (text !== undefined && (hasRoom || index === versions.length - 1))
+      for (const name of distinct([anchor, alias])) files.set(`${route}~${name}.txt`, text);
     return {
       anchor,
+      alias,
       origin,
       verb: !change.file ? 'Proposed' : change.file.edit.type === 'write' ? 'Written' : 'Edited',
       time: change.call.time,

@@ -5,14 +5,17 @@ import type { FileAccess } from '../../archive/work.ts';
 import { fileHistory } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../search/rows.ts';
-import { append, compare, groupBy, sum } from '../../util/collections.ts';
+import { append, compare, distinct, groupBy, sum } from '../../util/collections.ts';
 import { formatDate, plural } from '../../util/format.ts';
 import { listOutputs } from './lists.ts';
 import type { Output, PageBase } from './types.ts';
 
 interface Visit {
-  session: Pick<Session, 'id' | 'title' | 'startedAt' | 'author'> & { asked: string | undefined };
+  session: Pick<Session, 'id' | 'title' | 'author'> & { asked: string | undefined };
   accesses: FileAccess[];
+  /** Of the first and the last of them. */
+  from: string | undefined;
+  until: string | undefined;
 }
 
 export interface FileHistory {
@@ -36,11 +39,17 @@ function historiesOf(sessions: Session[]): FileHistory[] {
   const visits = new Map<string, Visit[]>();
   for (const whole of sessions) {
     const { id, title, startedAt, author, description, work } = whole;
-    const session = { id, title, startedAt, author, asked: description };
-    for (const [path, same] of groupBy(work.files, ({ path }) => filedPath(whole, path)))
-      append(visits, path, { session, accesses: same.flatMap(({ accesses }) => accesses) });
+    const session = { id, title, author, asked: description };
+    for (const [path, same] of groupBy(work.files, ({ path }) => filedPath(whole, path))) {
+      const accesses = same.flatMap((file) => file.accesses);
+      const times = distinct(accesses.map(({ time }) => time ?? startedAt)).sort(compare);
+      append(visits, path, { session, accesses, from: times[0], until: times.at(-1) });
+    }
   }
-  return Array.from(visits, ([path, own]) => ({ path, visits: own }));
+  const latestFirst = (a?: Visit, b?: Visit) => compare(b?.until ?? '', a?.until ?? '');
+  return Array.from(visits, ([path, own]) => ({ path, visits: own.sort(latestFirst) })).sort(
+    (a, b) => latestFirst(a.visits[0], b.visits[0]),
+  );
 }
 
 function changesIn({ visits }: FileHistory): number {
@@ -51,7 +60,7 @@ function fileRow(history: FileHistory): Row {
   const { path, visits } = history;
   const changes = changesIn(history);
   const facts = [
-    formatDate(visits[0]?.session.startedAt),
+    formatDate(visits[0]?.until),
     plural(visits.length, 'session'),
     changes > 0 ? plural(changes, 'change') : 'only read',
   ];
@@ -59,15 +68,20 @@ function fileRow(history: FileHistory): Row {
 }
 
 function commitRows(sessions: Session[]): Row[] {
-  return sessions.flatMap(({ title, startedAt, author, work }) =>
-    work.commits.toReversed().map(({ hash, subject, address }) => ({
+  return sessions
+    .flatMap((session) =>
+      session.work.commits
+        .toReversed()
+        .map((commit) => ({ ...commit, session, time: commit.time ?? session.startedAt })),
+    )
+    .sort((a, b) => compare(b.time ?? '', a.time ?? ''))
+    .map(({ hash, subject, address, time, session }) => ({
       href: routes.message(address),
       title: `${hash.slice(0, 8)} ${subject}`.trimEnd(),
       abbreviation: hash.slice(0, 7),
-      excerpt: `In “${title}”`,
-      facts: [formatDate(startedAt), author],
-    })),
-  );
+      excerpt: `In “${session.title}”`,
+      facts: [formatDate(time), session.author],
+    }));
 }
 
 export function fileOutputs(archive: Archive): Output[] {
@@ -102,7 +116,7 @@ export function fileOutputs(archive: Archive): Output[] {
       noun: 'commit',
       routeOf: routes.commits,
       introduction:
-        'The commits that Claude made, where git printed their hash. A rebase or a squash changes the hash, but seldom the subject.',
+        'The commits that sessions made, where git printed their hash. A rebase or a squash changes the hash, but seldom the subject.',
       emptyState: 'No session has made a commit yet.',
       wordsLabel: 'Hash or subject',
     }),

@@ -8,7 +8,7 @@ import type { Row } from '../../search/rows.ts';
 import { chunks, compare, distinct } from '../../util/collections.ts';
 import { formatCompact, formatDate, promptCount } from '../../util/format.ts';
 import { extensionOf } from '../../util/paths.ts';
-import { shorten } from '../../util/text.ts';
+import { shorten, withoutMarks } from '../../util/text.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { sessionFacets } from '../passages.ts';
 import type { Output, PageBase, Paging } from './types.ts';
@@ -110,8 +110,9 @@ export function sessionListOutputs(archive: Archive, directories: Directory[]): 
 }
 
 /** A title is often the start of the first prompt. The excerpt then starts where the title ends. */
-function excerptBelow(title: string, opening = ''): string | undefined {
-  if (title.endsWith(opening)) return undefined;
+function excerptBelow(typedTitle: string, opening = ''): string | undefined {
+  const title = withoutMarks(typedTitle);
+  if (typedTitle.endsWith(opening) || title.endsWith(opening)) return undefined;
   const isCut = title.endsWith('…') && opening.startsWith(title.slice(0, -1));
   return shorten(isCut ? `…${opening.slice(title.length - 1).trimStart()}` : opening, 180);
 }

@@ -27,7 +27,7 @@ export interface ThreadPage extends PageBase, Paging {
   kind: 'thread';
   /** The page's MDX file, below `content/`. */
   mdx: string;
-  session: Pick<Session, 'id' | 'title' | 'author' | 'directory'>;
+  session: Pick<Session, 'id' | 'title' | 'author' | 'directory' | 'assistant'>;
   outline: OutlineEntry[];
   /** Set only on a session's first page. */
   context?: SessionContext;
@@ -71,7 +71,7 @@ function headerContext(open: OpenSession): SessionContext {
 function threadPages(context: ItemContext): { page: ThreadPage; text: string }[] {
   const { open, thread } = context;
   const { session } = open;
-  const { id, author, directory } = session;
+  const { id, author, directory, assistant } = session;
   const agent = open.transcript.subagents.find((candidate) => candidate === thread);
   const title = agent?.title ?? session.title;
   const pages = open.pages.get(thread) ?? [];
@@ -97,7 +97,7 @@ function threadPages(context: ItemContext): { page: ThreadPage; text: string }[]
         mdx: `sessions/${name.filter(Boolean).join('~')}.mdx`,
         page,
         routes: pageRoutes,
-        session: { id, title: session.title, author, directory },
+        session: { id, title: session.title, author, directory, assistant },
         outline: prompts.flatMap((entries, at) =>
           isBrief || at === index ? entries : entries.slice(0, 1),
         ),

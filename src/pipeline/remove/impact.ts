@@ -3,7 +3,14 @@ import { agentOf } from '../../agents/agents.ts';
 import { callsIn } from '../../agents/calls.ts';
 import { commandOf, delegationOf, type Action } from '../../model/actions.ts';
 import { messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';
-import { commandIn, distinctive, fileCalls, collapseSpaces, textsOf } from '../../store/copies.ts';
+import {
+  collapseSpaces,
+  commandIn,
+  distinctive,
+  fileCalls,
+  textsOf,
+  wordsIn,
+} from '../../store/copies.ts';
 import type { Tombstone } from '../../store/layout.ts';
 import { readSession, readTombstones } from '../../store/read.ts';
 import { share } from '../../store/tombstones.ts';
@@ -39,7 +46,7 @@ function quotableTexts(agent: Agent, withdrawn: StoredRecord[], isWholeSession: 
   );
   const records = isWholeSession ? calls.map(({ record }) => record) : withdrawn;
   return distinctive([
-    ...records.flatMap(textsOf),
+    ...records.flatMap((record) => [...textsOf(record), ...wordsIn(agent, record)]),
     ...collapseSpaces(calls.flatMap(({ action }) => textsGiven(action))),
     ...records.flatMap((record) => commandIn(agent, record)?.rest ?? []),
   ]);

@@ -4,7 +4,11 @@ import './copy.ts';
 function unfold(): void {
   const { hash } = location;
   if (hash.startsWith('#v-'))
-    document.getElementById(hash.slice(1))?.querySelector('details')?.setAttribute('open', '');
+    document
+      .getElementById(hash.slice(1))
+      ?.closest('li')
+      ?.querySelector('details')
+      ?.setAttribute('open', '');
 }
 
 addEventListener('hashchange', unfold);

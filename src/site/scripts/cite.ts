@@ -44,16 +44,16 @@ function cite({ target, title, address, source, credit }: Citation): void {
   dialog?.showModal();
 }
 
-function citeMessage(message: HTMLElement, { session, title = '' }: DOMStringMap): void {
+function citeMessage(message: HTMLElement, { session, title = '', assistant }: DOMStringMap): void {
   const turn = [...document.querySelectorAll('.prompt, .reply:has(> .speaker)')].findLast(
     (other) =>
       other === message ||
       other.compareDocumentPosition(message) & Node.DOCUMENT_POSITION_FOLLOWING,
   );
   const speaker =
-    turn === message || turn?.matches('.reply')
+    turn === message || turn?.matches('.reply:not(.message)')
       ? turn.querySelector('h2, .speaker')?.textContent
-      : 'Claude';
+      : assistant;
   cite({
     target: `session:${session ?? ''}#${message.id.slice('m-'.length)}`,
     title,

@@ -17,7 +17,7 @@ const SUBJECT_FIELDS = [
 const RESEMBLANCES = new Map<string, Other['resembles']>([
   ['LS', 'search'],
   ['NotebookRead', 'read'],
-  ['PowerShell', 'run'],
+
   ['Monitor', 'run'],
 ]);
 

@@ -1,7 +1,7 @@
 // The tools that read a file, or look for files and lines.
 import { textBlocks, type Block, type Read, type Search } from '../../../model/actions.ts';
 import { plural } from '../../../util/format.ts';
-import { asNumber, asObject, asString } from '../../../util/json.ts';
+import { asNumber, asObject, asString, type JsonObject } from '../../../util/json.ts';
 import { extensionOf } from '../../../util/paths.ts';
 import { countLines } from '../../../util/text.ts';
 import type { RecordedCall } from '../../agent.ts';
@@ -35,9 +35,25 @@ function parseListing(text: string): Listing | undefined {
   return { firstLine, lines, after: rest.join('\n').trim() };
 }
 
+/** Without a limit of its own, a read shows at most this many lines, and as many characters of each. */
+const READ_LIMIT = 2000;
+
+function isWholeFile(
+  { firstLine, lines, after }: Listing,
+  total: number | undefined,
+  input: JsonObject,
+): boolean {
+  if (firstLine !== 1 || after !== '' || lines.some(({ length }) => length >= READ_LIMIT))
+    return false;
+  return total === undefined
+    ? lines.length < (asNumber(input.limit) ?? READ_LIMIT)
+    : lines.length === total;
+}
+
 export const readFile: Interpreter = (call) => {
   const path = pathOf(call);
   let lines: Read['lines'];
+  let text: string | undefined;
   const output = resultBlocks(call, (body) => {
     const [opening = '', reminder] = OPENING_REMINDER.exec(body) ?? [];
     const listing = parseListing(body.slice(opening.length));
@@ -45,6 +61,7 @@ export const readFile: Interpreter = (call) => {
     const { firstLine, after } = listing;
     const total = asNumber(asObject(call.result?.structured.file).totalLines);
     lines = { first: firstLine, count: listing.lines.length, total };
+    if (isWholeFile(listing, total, call.input)) text = listing.lines.join('\n');
     return [
       ...textBlocks('System reminder', reminder?.trim()),
       {
@@ -57,7 +74,7 @@ export const readFile: Interpreter = (call) => {
     ];
   });
   const outcome = call.result?.images.length ? 'image' : undefined;
-  return { kind: 'read', label: 'Read', path, lines, outcome, inputs: call.input, output };
+  return { kind: 'read', label: 'Read', path, lines, text, outcome, inputs: call.input, output };
 };
 
 interface Found extends Pick<Search, 'outcome' | 'files'> {

@@ -35,6 +35,7 @@ export const run: Interpreter = (call) => {
   return {
     kind: 'run',
     label: call.name,
+    shell: call.name === 'PowerShell' ? 'powershell' : 'bash',
     command: asString(call.input.command),
     printed: streams.flatMap((stream) => asString(stream) ?? []).join('\n'),
     exitCode: exitCode === undefined ? undefined : Number(exitCode),

@@ -1,12 +1,14 @@
 // The tool that starts a subagent, and what the subagent hands back.
 import { proseBlocks, textBlocks, type Block, type Delegation } from '../../../model/actions.ts';
+import { distinct } from '../../../util/collections.ts';
 import { formatDuration } from '../../../util/format.ts';
 import { safeId } from '../../../util/ids.ts';
-import { asNumber, asString } from '../../../util/json.ts';
+import { asNumber, asObject, asString, parseJson } from '../../../util/json.ts';
 import type { RecordedCall } from '../../agent.ts';
-import { plainResult, statusOf, withoutTexts, type Interpreter } from '../results.ts';
+import { plainResult, resultBlocks, statusOf, withoutTexts, type Interpreter } from '../results.ts';
+import { otherFields } from './other.ts';
 
-const HAND_BACK = /^\[Subagent hand-back\][^]{0,2000}?The report follows:[ \t]*\n?/m;
+export const HAND_BACK = /^\[Subagent hand-back\][^]{0,2000}?The report follows:[ \t]*\n?/m;
 
 const AGENT_ID = /(?:^|\n)agentId: [\w-]+(?: \(.*)?(?:\nworktree\w+: .*)*$/;
 
@@ -18,12 +20,12 @@ function isInBackground({ result }: RecordedCall): boolean {
 }
 
 /** Whether the result is the subagent's report. If not, it failed or reports in a notification. */
-export function returnsReport(call: RecordedCall): boolean {
+function returnsReport(call: RecordedCall): boolean {
   return statusOf(call) === 'ok' && !isInBackground(call);
 }
 
 /** Splits a subagent's result into Claude Code's notes, the report, and the ids and usage after it. */
-function splitHandBack(text: string): { notes: string; report: string; trailer: string } {
+export function splitHandBack(text: string): { notes: string; report: string; trailer: string } {
   const whole = text.trimEnd();
   const usage = whole.endsWith('</usage>') ? whole.lastIndexOf('\n<usage>') : -1;
   const body = (usage === -1 ? whole : whole.slice(0, usage)).trimEnd().replace(AGENT_ID, '');
@@ -68,6 +70,8 @@ export const delegate: Interpreter = (call) => {
   const { notes, report, trailer } = splitHandBack(
     returnsReport(call) ? text : (call.followUp ?? ''),
   );
+  // A subagent that handed its report back as a message leaves only a pointer in the result.
+  const later = returnsReport(call) && call.followUp?.trim() !== report ? call.followUp : undefined;
   const duration = asNumber(structured.totalDurationMs);
   const timeTaken = duration === undefined ? undefined : formatDuration(duration);
   return {
@@ -79,8 +83,35 @@ export const delegate: Interpreter = (call) => {
     output: [
       ...(returnsReport(call) ? [] : plainResult(call)),
       ...textBlocks('Note', notes),
-      ...proseBlocks('Report', report),
+      ...(later === undefined ? [] : textBlocks('Note', report)),
+      ...proseBlocks('Report', later ?? report),
       ...trailerBlocks(trailer),
     ],
   };
 };
+
+/** A subagent's last call, in recent versions. */
+export const handBack: Interpreter = (call) => {
+  const report = asString(call.input.message);
+  return {
+    ...otherFields(call),
+    label: 'Hand back',
+    subject: 'Its report',
+    texts: distinct([report]),
+    inputs: withoutTexts(call.input, 'message'),
+    output: [...proseBlocks('Report', report), ...plainResult(call)],
+  };
+};
+
+/** The API shows the conversation to a stronger model, which answers within the same reply. */
+export const askAdvisor: Interpreter = (call) => ({
+  kind: 'delegate',
+  label: 'Advisor',
+  delegation: { description: 'A second opinion' },
+  inputs: call.input,
+  output: resultBlocks(call, (body) =>
+    asObject(parseJson(body)).type === 'advisor_redacted_result'
+      ? textBlocks('Note', 'The advice is encrypted, and cannot be shown.')
+      : proseBlocks('Advice', body),
+  ),
+});
