@@ -25,7 +25,7 @@ const layers = [
 
 /** Claude Code's tools. Those in the second list are everyday words too, and may be labels. */
 const toolNames =
-  'AskUserQuestion Bash BashOutput EnterPlanMode ExitPlanMode exit_plan_mode Glob Grep KillBash KillShell LS MultiEdit NotebookEdit NotebookRead PowerShell SendMessage TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch';
+  'AskUserQuestion Bash BashOutput EnterPlanMode ExitPlanMode exit_plan_mode Glob Grep KillBash KillShell LS MultiEdit NotebookEdit NotebookRead PowerShell SendMessage SubagentHandback TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch';
 const everydayToolNames = 'Agent Edit Monitor Read Skill Task Workflow Write';
 const toolFields =
   'file_path notebook_path old_string new_string originalFile userModified toolUseResult structured';

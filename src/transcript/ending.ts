@@ -32,16 +32,16 @@ function withoutAsides(items: Item[]): Item[] {
   const awaited = new Set(items.slice(lastWork + 1));
   const reported = new Set<Item | undefined>();
   let end: number | undefined;
-  let previous: Item | undefined;
+  let isClosed = false;
   items.forEach((item, at) => {
     if (item.kind === 'call' || item.kind === 'message') end = undefined;
-    if (item.kind === 'reply' || item.kind === 'call') previous = item;
+    if (['reply', 'call', 'message'].includes(item.kind)) isClosed = item.kind === 'reply';
     if (item.kind !== 'notice' || item.notice !== 'notification') return;
     const isAwaited =
       !reported.has(item.call) && (item.shownAt ?? (item.call && awaited.has(item.call)));
     if (item.shownAt) reported.add(item.call);
-    if (isAwaited) end = undefined;
-    else if (previous?.kind === 'reply') end ??= at;
+    if (isAwaited) [end, isClosed] = [undefined, false];
+    else if (isClosed) end ??= at;
   });
   return items.slice(0, end);
 }

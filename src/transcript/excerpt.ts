@@ -4,10 +4,11 @@ import { markdownToMdast } from 'satteri';
 import { cleanText, shorten } from '../util/text.ts';
 
 export const EXCERPT_LENGTH = 280;
-/** Enough for an excerpt, and little enough that no nesting can be too deep to walk. */
 const PARSED_CHARACTERS = 2000;
+/** What is nested deeper keeps its marks, or the walk would run out of stack. */
+const DEEPEST = 40;
 
-function wordsOf(node: Nodes, source: string, withTables: boolean): string {
+function wordsOf(node: Nodes, source: string, withTables: boolean, depth = 0): string {
   if (node.type === 'break') return ' ';
   if (node.type === 'image') return node.alt ?? '';
   if ((node.type === 'code' && node.lang === 'mermaid') || (node.type === 'table' && !withTables))
@@ -17,6 +18,7 @@ function wordsOf(node: Nodes, source: string, withTables: boolean): string {
 
   const { start, end } = node.position ?? {};
   const [from = 0, to = 0] = [start?.offset, end?.offset];
+  if (depth > DEEPEST) return source.slice(from, to);
   // The marks in `2*3*4` and `__init__.py` are not meant as emphasis.
   const isMarked = node.type === 'emphasis' || node.type === 'strong';
   if (
@@ -25,7 +27,7 @@ function wordsOf(node: Nodes, source: string, withTables: boolean): string {
   )
     return source.slice(from, to);
 
-  const parts = node.children.map((child) => wordsOf(child, source, withTables));
+  const parts = node.children.map((child) => wordsOf(child, source, withTables, depth + 1));
   if (['root', 'list', 'listItem', 'blockquote', 'table'].includes(node.type)) {
     const words = parts.join(' ').trim();
     return node.type === 'listItem' ? closed(words) : words;

@@ -17,6 +17,12 @@ export function promptText({ command, text }: Prompt): string {
   return command ? `${command} ${text}`.trimEnd() : text;
 }
 
+/** What was typed around a long paste says more than the paste's first lines do. */
+function ownWords(prompt: Prompt): string {
+  const typed = prompt.pieces?.flatMap(({ text, isPasted }) => (isPasted ? [] : text)).join(' … ');
+  return typed || promptText(prompt);
+}
+
 /** A plan by its heading, or else by its first words. */
 export function planTitle(plan: string): string {
   return proseExcerpt(/^#+ .+/m.exec(plan)?.[0] ?? plan);
@@ -25,10 +31,7 @@ export function planTitle(plan: string): string {
 /** A prompt in one line: a slash command with its arguments, and a plan by its heading. */
 export function promptTitle(prompt: Prompt | AgentMessage, length = TITLE_LENGTH): string {
   if (prompt.kind === 'message') return shorten(proseExcerpt(prompt.text), length);
-  const typed = prompt.pieces?.flatMap(({ text, isPasted }) => (isPasted ? [] : text)).join(' … ');
-  const text = prompt.isPlan
-    ? planTitle(prompt.text)
-    : typed || promptText(prompt).replace(/^\s*#+ /, '');
+  const text = prompt.isPlan ? planTitle(prompt.text) : ownWords(prompt).replace(/^\s*#+ /, '');
   return shorten(text, length) || (prompt.images.length > 0 ? 'An image' : 'An attachment');
 }
 
@@ -75,7 +78,7 @@ export function excerptOf(item: Item): string {
     return item.action.kind === 'plan' ? planTitle(item.action.text ?? '') : item.name;
   if (item.kind === 'notice') return item.label;
   if (item.kind !== 'prompt') return proseExcerpt(item.text);
-  const text = promptText(item);
+  const text = ownWords(item);
   const isMarkdown = item.isPlan === true || MARKDOWN_MARKS.test(text.slice(0, 2000));
   return (isMarkdown ? proseExcerpt(text) : shorten(text, EXCERPT_LENGTH)) || promptTitle(item);
 }

@@ -303,3 +303,69 @@ describe('the site', () => {
     expect(site.read(`${route}~changes.txt`).match(/^\+Firing/gm)).toHaveLength(1000);
   });
 });
+
+describe('a read of the whole file', () => {
+  const path = '/home/ana/shop/log.md';
+  const read = (session, text, totalLines = text.split('\n').length) => {
+    const listing = text
+      .split('\n')
+      .map((line, at) => `${at + 1}\t${line}`)
+      .join('\n');
+    session.tool('Read', { file_path: path }, listing, { structured: { file: { totalLines } } });
+  };
+
+  test.for([
+    [
+      'gives the text before the first edit',
+      (s) => [read(s, 'a\nb\n'), edit(s, path, 'b', 'c')],
+      [
+        ['found', 'a\nb\n'],
+        ['call', 'a\nc\n'],
+      ],
+    ],
+    [
+      'gives the text after the last',
+      (s) => [edit(s, path, 'b', 'c'), read(s, 'a\nc\n')],
+      [
+        ['call', undefined],
+        ['found', 'a\nc\n'],
+      ],
+    ],
+    [
+      'shows a change from outside',
+      (s) => [write(s, path, 'a\n'), read(s, 'z\n')],
+      [
+        ['call', 'a\n'],
+        ['outside', 'z\n'],
+      ],
+    ],
+    [
+      'adds nothing that is known',
+      (s) => [write(s, path, 'a\r\nb\r\n'), read(s, 'a\nb')],
+      [['call', 'a\r\nb\r\n']],
+    ],
+    [
+      'is not a read of a part',
+      (s) => [edit(s, path, 'b', 'c'), read(s, 'a\nc', 9)],
+      [['call', undefined]],
+    ],
+    ['is no document by itself', (s) => read(s, 'a\n'), undefined],
+  ])('%s', async ([, go, expected]) => {
+    const session = new Session('reads');
+    session.user('Keep the log');
+    go(session);
+    const [artefact] = await artefactsIn((await ingested(writeSource([session]))).root);
+    expect(artefact?.versions.map(({ origin, text }) => [origin, text])).toEqual(expected);
+  });
+
+  test('leaves the address of the version that the next edit records', async () => {
+    const session = new Session('reads');
+    read(session, 'a\nb');
+    const uuid = edit(session, path, 'b', 'c', { originalFile: 'a\nb\n' });
+    const [{ versions }] = await artefactsIn((await ingested(writeSource([session]))).root);
+    expect(versions).toMatchObject([
+      { text: 'a\nb\n', alias: `v-${uuid}-before` },
+      { text: 'a\nc\n' },
+    ]);
+  });
+});

@@ -17,6 +17,11 @@ const many = Array.from({ length: 110 }, (_, index) => {
   return session;
 });
 
+const log = Array.from({ length: 30 }, (_, line) => `line ${line}`);
+const pasted = many[1].user(
+  `Why this?\n<pasted_content id="a1">\n${log.join('\n')}\n</pasted_content id="a1">\nIt is new.`,
+);
+
 let site;
 const titles = (page) => page.locator('.rows .title').filter({ visible: true }).allTextContents();
 
@@ -135,6 +140,13 @@ test('"Cite" gives a wikilink, a link and a quotation', async () => {
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
     .toBe(`[[session:${id}#${reply}]]`);
   expect(await axeViolations(page)).toEqual([]);
+});
+
+test('a quotation of a prompt holds its folded paste, and what follows', async () => {
+  const page = await site.open(`sessions/${many[1].id}/`);
+  await page.locator(`#m-${pasted}`).getByRole('button', { name: 'Cite' }).click();
+  const quotation = await page.locator('[data-form=quotation]').textContent();
+  expect(quotation.match(/(?<=^> )\w.*/gm)).toEqual(['Why this?', ...log, 'It is new.']);
 });
 
 test('the 404 page offers search', async () => {

@@ -7,12 +7,16 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { claudeCode } from '../../src/agents/claude-code/agent.ts';
 import { lineageFacts } from '../../src/archive/lineage/facts.ts';
 import { resolveLineage } from '../../src/archive/lineage/resolve.ts';
+import { Redactor } from '../../src/redact/redactor.ts';
 import { findGroups } from '../../src/sources/find.ts';
 import { readGroup } from '../../src/sources/formats.ts';
+import { itemsOf } from '../../src/transcript/transcript.ts';
 import { filesBelow } from '../../src/util/files.ts';
 import { randomUuid, seeded } from '../archive/lineage/history.ts';
 import { audit } from '../support/corpus-audit.ts';
 import { auditOriginals } from '../support/corpus-originals.ts';
+import { typedMessages } from '../support/corpus-prompts.ts';
+import { openRoot } from '../support/ingest.ts';
 import { checkLinks } from '../support/links.ts';
 import { build, checkout, scratch, stemma } from '../support/stemma.ts';
 
@@ -98,6 +102,38 @@ describe.skipIf(isAbsent)('the real sessions', () => {
     expect(wrong).toEqual([]);
     // One more edit is of a memory file, which is not published unless the config asks.
     expect({ equal: exact + redacted, memory }).toEqual({ equal: 173, memory: 1 });
+  });
+
+  test('every typed message is a prompt exactly as often as it was sent, with no raw tag', async () => {
+    const { transcript, run } = await openRoot(site.root);
+    const redactor = new Redactor(run.workspace.config.redact);
+    const tag =
+      /<\/?(?:command-|local-command-|bash-|task-|ide_|system-reminder|pasted_content|uploaded_files|teammate-|agent-|channel |cross-session)/;
+    const faults = [];
+    let checked = 0;
+    for (const { id, title } of site.catalogue.sessions) {
+      const prompts = itemsOf(transcript(id).main).filter(({ kind }) => kind === 'prompt');
+      for (const text of [title, ...prompts.map(({ text }) => text)])
+        if (new RegExp(`^\\s*${tag.source}`, 'm').test(text) || tag.test(title))
+          faults.push([short(id), text.slice(0, 80)]);
+      const file = filesBelow(site.source).find((path) => path.endsWith(`/${id}.jsonl`));
+      const typed = typedMessages(join(site.source, file));
+      const plain = prompts
+        .filter(({ command, text }) => !command && /^\s*[^\s/]/.test(text))
+        .map(({ text }) => text.trim());
+      const expected = await redactor.texts(
+        [...typed].flatMap(([text, times]) => Array(times).fill(text.replace(/\r\n?/g, '\n'))),
+      );
+      checked += expected.length;
+      for (const text of new Set([...plain, ...expected])) {
+        const [shown, sent] = [plain, expected].map(
+          (all) => all.filter((one) => one === text).length,
+        );
+        if (shown !== sent) faults.push([short(id), text.slice(0, 80), { shown, sent }]);
+      }
+    }
+    expect(faults).toEqual([]);
+    expect(checked).toBeGreaterThan(500);
   });
 
   test('there are three rewinds', () => {

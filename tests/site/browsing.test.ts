@@ -47,6 +47,7 @@ worker.assistant('Big', {
 });
 const read = shop[0].tool('Read', { file_path: '/Users/ana/work/shop/src/tax.ts' }, '1→a');
 
+aliased[0].time += 3 * 24 * 3600 * 1000;
 aliased[0].tool('Write', { file_path: '/srv/till/web/x/../app.ts', content: 'a' }, 'File created');
 aliased[1].tool('Write', { file_path: '/opt/till/web/app.ts', content: 'b' }, 'File created');
 const quiet = aliased[0].tool(
@@ -157,6 +158,12 @@ test('a quiet commit is known by the log line that repeats its subject', () => {
   ]);
 });
 
+test("a commit and a change bear their own day, and not their session's first", () => {
+  const [commit] = filterRows(rowsOf('/commits/'), [['q', 'hush']]);
+  const [file] = filterRows(rowsOf('/files/'), [['q', 'app.ts']]);
+  expect([commit.facts[0], file.facts[0]]).toEqual(['4 Mar 2026', '4 Mar 2026']);
+});
+
 test('usage prices what it can, and flags a session over budget', () => {
   const rows = withTag(page('/usage/'), 'tr').map(({ children }) => children.map(textOf));
   expect(rows).toContainEqual(['claude-large-2', '2.1M', '2M', '100K', '0', '0', '$7.50']);
@@ -204,6 +211,7 @@ describe('curation', () => {
       `<title>Tax &#60;b&#62; for [redacted:word]</title><link href="${address}"/>`,
     );
     expect(site.read('/sitemap.xml')).toContain(`<loc>${address}</loc>`);
+    expect(site.read('/llms.txt')).toContain('conversations with Claude.');
     expect(site.read('/llms.txt')).toContain(`(${address.slice(0, -1)}.md): Why`);
   });
 });

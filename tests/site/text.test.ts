@@ -238,7 +238,9 @@ describe('generated MDX', () => {
     const files = readdirSync(folder).filter(
       (name) => name.endsWith('.mdx') && !name.startsWith(huge.id),
     );
-    const names = 'Prompt Reply Thinking Call Steps Code Output Fields Entry Notice'.split(' ');
+    const names = 'Prompt Typed Reply Thinking Call Steps Code Output Fields Entry Notice'.split(
+      ' ',
+    );
     files.forEach((file, index) => {
       cpSync(join(folder, file), join(project, 'src', `${index}.mdx`));
       const components = names.map((name) => `${name}: 'section'`).join(', ');

@@ -107,7 +107,9 @@ test.for(['from the start', 'once stored'])(
     const archive = await ingested(when === 'once stored' ? other : source, root);
     expect(JSON.stringify(archive.stored())).not.toContain('medlar');
     const told = story(archive.transcript('one').main);
-    expect(told.filter((line) => /^notification: .*\[left out]/.test(line))).toHaveLength(3);
+    expect(
+      told.filter((line) => /^(?:notification|message): .*\[left out]/.test(line)),
+    ).toHaveLength(3);
     expect(told.at(-1)).toBe('reply: A <result>stays</result>');
   },
 );

@@ -107,7 +107,8 @@ const MARKDOWN_SYNTAX = /^[\s>*-]*(?:\d+[.)] |\[[ x]\] )|`{3,}[\w+-]*$|\]\([^)\s
 
 /** Prose is rendered, so its letters and digits must survive in order. Other text survives whole. */
 function holds(shown, { kind, text }) {
-  const isProse = kind === 'reply' || kind === 'thought';
+  const isPlan = kind === 'prompt' && text.startsWith('Implement the following plan:');
+  const isProse = kind === 'reply' || kind === 'thought' || isPlan;
   const pieces = stripVTControlCharacters(text)
     .split(REDACTED)
     .flatMap((piece) =>

@@ -25,6 +25,12 @@ function isSame(a: string | undefined, b: string): boolean {
   return a !== undefined && (a === b || withoutReturns(a) === withoutReturns(b));
 }
 
+/** A listing may lose the last line break, and its line numbers can change what gets redacted. */
+function showsNews(read: string, known: string | undefined): boolean {
+  if (known === undefined) return true;
+  return !isSame(known.trimEnd(), read.trimEnd()) && !`${read}${known}`.includes('[redacted:');
+}
+
 /** Whether the lines that a patch saw are not where `text` has them. */
 function contradicts(hunks: Hunk[], text: string): boolean {
   const lines = text.split('\n');
@@ -53,16 +59,12 @@ export function replay(changes: DocumentChange[]): Version[] {
     const { call, file, read } = change;
     const anchor = call.anchor.replace(/^m/, 'v');
     const last = versions.at(-1);
+    // After an edit whose result is unknown, a difference may be that edit's doing.
+    const origin = last?.text === undefined ? 'found' : 'outside';
     if (read) {
-      const isNews = !isSame(last?.text?.trimEnd(), read.text.trimEnd());
-      hasRead ||= isNews;
-      if (isNews)
-        versions.push({
-          anchor,
-          origin: last?.text === undefined ? 'found' : 'outside',
-          text: read.text,
-          change,
-        });
+      if (!showsNews(read.text, last?.text)) continue;
+      hasRead = true;
+      versions.push({ anchor, origin, text: read.text, change });
       continue;
     }
     if (!file) {
@@ -74,26 +76,13 @@ export function replay(changes: DocumentChange[]): Version[] {
 
     const recorded = typeof file.original === 'object' ? file.original : undefined;
     const original = recorded && ('text' in recorded ? recorded.text : leftBy.get(recorded.leftBy));
-    // A read loses line ends and the like, so the call's own record of the same text replaces it.
-    if (
-      last?.change.read &&
-      original !== undefined &&
-      isSame(last.text?.trimEnd(), original.trimEnd())
-    )
-      last.text = original;
-    if (
-      last &&
-      hasRead &&
-      recorded &&
-      'text' in recorded &&
-      original !== undefined &&
-      isSame(last.text, original)
-    )
-      last.alias = `${anchor}-before`;
-    else if (original !== undefined && !isSame(last?.text, original)) {
-      // After an edit whose result is unknown, the difference may be that edit's doing.
-      const origin = last?.text === undefined ? 'found' : 'outside';
-      versions.push({ anchor: `${anchor}-before`, origin, text: original, change });
+    if (original !== undefined) {
+      // The call's own record of a text is exact, where a read has lost its line ends.
+      if (last?.change.read && !showsNews(original, last.text)) last.text = original;
+      const before = `${anchor}-before`;
+      if (!last || !isSame(last.text, original))
+        versions.push({ anchor: before, origin, text: original, change });
+      else if (hasRead && recorded && 'text' in recorded) last.alias = before;
     }
     const text = file.apply(
       file.original ? original && versions.at(-1)?.text : presumed(last, change),

@@ -6,7 +6,8 @@ interface Citation {
   target: string;
   title: string;
   address: string;
-  source: HTMLElement | null;
+  /** What is quoted. A prompt with a paste has several parts. */
+  sources: HTMLElement[];
   /** Who spoke, and when. */
   credit?: string;
 }
@@ -16,20 +17,28 @@ function literal(text: string): string {
 }
 
 /** What the reader selected in it, or else all of it, without our own buttons. */
-function quotedText(source: HTMLElement | null): string {
+function quotedText(sources: HTMLElement[]): string {
   const selection = getSelection();
-  if (selection && !selection.isCollapsed && source?.contains(selection.anchorNode))
+  if (
+    selection &&
+    !selection.isCollapsed &&
+    sources.some((one) => one.contains(selection.anchorNode))
+  )
     return selection.toString();
-  source?.classList.add('quoting');
-  const text = source?.innerText ?? '';
-  source?.classList.remove('quoting');
-  return text;
+  const texts = sources.map((source) => {
+    source.classList.add('quoting');
+    // A folded paste is not laid out, so it has no `innerText`.
+    const text = source.innerText || source.textContent;
+    source.classList.remove('quoting');
+    return text;
+  });
+  return texts.join('\n\n');
 }
 
-function cite({ target, title, address, source, credit }: Citation): void {
+function cite({ target, title, address, sources, credit }: Citation): void {
   const link = `[${literal(title)}](${new URL(address, location.href).href.replace(/[()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)})`;
   const lines = [
-    ...literal(quotedText(source).trim()).split('\n'),
+    ...literal(quotedText(sources).trim()).split('\n'),
     '',
     `— ${credit ? `${literal(credit)}, in ` : ''}${link}`,
   ];
@@ -54,11 +63,14 @@ function citeMessage(message: HTMLElement, { session, title = '', assistant }: D
     turn === message || turn?.matches('.reply:not(.message)')
       ? turn.querySelector('h2, .speaker')?.textContent
       : assistant;
+  const said = message.querySelectorAll<HTMLElement>(
+    ':scope > :is(.typed, .prose), :scope > .paste samp',
+  );
   cite({
     target: `session:${session ?? ''}#${message.id.slice('m-'.length)}`,
     title,
     address: `${location.pathname}#${message.id}`,
-    source: message.querySelector<HTMLElement>(':scope > :is(.typed, .prose)') ?? message,
+    sources: said.length > 0 ? [...said] : [message],
     credit: message.matches('.notice') ? undefined : (speaker ?? undefined),
   });
 }
@@ -69,7 +81,12 @@ customElements.define(
     connectedCallback(): void {
       const { target = '', title = '', quotes = '' } = this.dataset;
       this.querySelector('button')?.addEventListener('click', () =>
-        cite({ target, title, address: location.pathname, source: document.querySelector(quotes) }),
+        cite({
+          target,
+          title,
+          address: location.pathname,
+          sources: [...document.querySelectorAll<HTMLElement>(quotes)].slice(0, 1),
+        }),
       );
     }
   },

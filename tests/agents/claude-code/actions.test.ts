@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { filesAccessed } from '../../../src/archive/work.ts';
 import { changesMade, planOf } from '../../../src/model/actions.ts';
 import { linesChanged } from '../../../src/model/hunks.ts';
-import { commitsOf, pullRequestsOf } from '../../../src/transcript/git.ts';
+import { commitsOf, pullRequestsOf, withoutAmended } from '../../../src/transcript/git.ts';
 import type { JsonObject } from '../../../src/util/json.ts';
 import { action } from '../../support/actions.ts';
 
@@ -68,7 +68,7 @@ describe('files', () => {
 
 describe('commits', () => {
   const printed = '[main abc1234] Add a cart\n 1 file changed';
-  const commit = { hash: 'abc1234', subject: 'Add a cart' };
+  const commit = { hash: 'abc1234', subject: 'Add a cart', branch: 'main' };
 
   test.for([
     'git commit -m x',
@@ -90,7 +90,57 @@ describe('commits', () => {
   });
 
   test.for(['main (root-commit)', 'detached HEAD'])('reads a commit on %s', (branch) => {
-    expect(commitsOf(bash('git commit', `[${branch} abc1234] Add a cart`))).toEqual([commit]);
+    expect(commitsOf(bash('git commit', `[${branch} abc1234] Add a cart`))).toEqual([
+      { ...commit, branch: branch.replace(/ \(.*/, '') },
+    ]);
+  });
+
+  const log = 'ccc3333 Third\nbbb2222 Second\naaa1111 First';
+  test.for([
+    ['git cherry-pick 9f9f9f9 | tail -1 && git log --oneline -3', log, ['ccc3333']],
+    [
+      'git cherry-pick -x 9f9f9f9 8e8e8e8 >/dev/null; git log --oneline',
+      log,
+      ['bbb2222', 'ccc3333'],
+    ],
+    [
+      'git commit -q -C 9f9f9f9\ngit commit -qm "Third"\ngit log --oneline -3',
+      log,
+      ['bbb2222', 'ccc3333'],
+    ],
+    [
+      'git commit -qC 9f9f9f9; git reset --soft HEAD~; git commit -qC 8e8e8e8; git log --oneline',
+      log,
+      ['ccc3333'],
+    ],
+    ['git commit -q -C 9f9f9f9; git log --oneline', `nothing to commit\n${log}`, []],
+    ['git cherry-pick -n 9f9f9f9; git log --oneline', log, []],
+    ['git cherry-pick --abort; git log --oneline', log, []],
+    ['git commit -q -C 9f9f9f9; git log --oneline main', log, []],
+    ['git commit -q -C 9f9f9f9; git checkout main; git log --oneline', log, []],
+    ['git log --oneline; git commit -q -C 9f9f9f9', log, []],
+  ])('a log shows the quiet commits of %j', ([command, printed, hashes]) => {
+    expect(commitsOf(bash(command, printed)).map(({ hash }) => hash)).toEqual(hashes);
+  });
+
+  test('PowerShell commits too', () => {
+    const made = action(
+      'PowerShell',
+      { command: 'git add .; & git commit -m x' },
+      { text: printed },
+    );
+    expect(commitsOf(made)).toEqual([commit]);
+  });
+
+  test.for([
+    ['--amend --no-edit', '[main def5678] Add a cart', ['def5678']],
+    ['--amend -m "Add a basket"', '[main def5678] Add a basket', ['def5678']],
+    ['--amend --no-edit', '[main def5678] A commit made by hand', ['abc1234', 'def5678']],
+    ['--amend -m "Fix"', '[topic def5678] Fix', ['abc1234', 'def5678']],
+    ['-m "Add a cart"', '[main def5678] Add a cart', ['abc1234', 'def5678']],
+  ])('git commit %s, printing %j, leaves %j', ([flags, then, hashes]) => {
+    const runs = [bash('git commit -m x', printed), bash(`git commit ${flags}`, then)];
+    expect(withoutAmended(runs.flatMap(commitsOf)).map(({ hash }) => hash)).toEqual(hashes);
   });
 
   test('a commit stands when the push after it fails', () => {
@@ -102,7 +152,7 @@ describe('commits', () => {
     const structured = { gitOperation: { commit: { sha: 'abc1234' } } };
     expect(commitsOf(bash('./ship', printed, { structured }))).toEqual([commit]);
     expect(commitsOf(bash('git commit -q', '', { structured }))).toEqual([
-      { ...commit, subject: '' },
+      { hash: 'abc1234', subject: '' },
     ]);
   });
 });
