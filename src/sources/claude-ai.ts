@@ -1,9 +1,10 @@
 // claude.ai's export, zipped or not, and a conversation saved from its web app.
 import { statSync } from 'node:fs';
 import { editCall, writeCall } from '../agents/claude-code/edits.ts';
-import { groupBy, runsOf } from '../util/collections.ts';
+import { runsOf } from '../util/collections.ts';
 import { derivedUuid } from '../util/ids.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../util/json.ts';
+import { inReadingOrder, type Node } from './claude-ai-order.ts';
 import { message, title, uuidIn } from './compose.ts';
 import {
   describeDamage,
@@ -18,42 +19,6 @@ import { toIsoTime } from './pick.ts';
 import { emptySession, type Format, type SourceSession } from './source.ts';
 
 const NAME = 'claude-ai';
-
-interface Node {
-  entry: JsonObject;
-  uuid: string;
-  parent: Node | undefined;
-  /** The index of the latest message at or below this one. The app's current message beats all. */
-  recency: number;
-}
-
-/** Edits and retries are siblings in one list. This gives each branch whole, and the live one last. */
-function inReadingOrder(chat: JsonObject, scope: string): Node[] {
-  const nodes = new Map<string, Node>();
-  let previous: Node | undefined;
-  asObjects(chat.chat_messages).forEach((entry, at) => {
-    const uuid = uuidIn(scope, entry.uuid ?? at);
-    if (nodes.has(uuid)) return;
-    const { parent_message_uuid: named } = entry;
-    const isRoot = named === '00000000-0000-4000-8000-000000000000';
-    const parent = isRoot ? undefined : (nodes.get(uuidIn(scope, named)) ?? previous);
-    const isLive = !!entry.uuid && entry.uuid === chat.current_leaf_message_uuid;
-    previous = { entry, uuid, parent, recency: isLive ? Number.MAX_SAFE_INTEGER : at };
-    nodes.set(uuid, previous);
-  });
-  for (const { parent, recency } of [...nodes.values()].reverse())
-    if (parent) parent.recency = Math.max(parent.recency, recency);
-
-  const latestFirst = [...nodes.values()].sort((a, b) => b.recency - a.recency);
-  const children = groupBy(latestFirst, ({ parent }) => parent);
-  const ordered: Node[] = [];
-  const waiting = children.get(undefined) ?? [];
-  for (let node; (node = waiting.pop());) {
-    ordered.push(node);
-    for (const child of children.get(node) ?? []) waiting.push(child);
-  }
-  return ordered;
-}
 
 function attachedTo({ attachments, files }: JsonObject): JsonObject[] {
   return [...asObjects(attachments), ...asObjects(files)].map((file) => ({

@@ -80,8 +80,17 @@ export function* historiesIn(
   }
 }
 
-function contentOf({ type, speaker, message, content }: StoredRecord): string {
-  return JSON.stringify([type, speaker, message?.content ?? content]);
+/** A symbol, so that it is copied with its record and never stored. */
+const HASHED = Symbol('the content that ids are made from');
+
+function contentOf(record: StoredRecord & { [HASHED]?: string }): string {
+  const { type, speaker, message, content } = record;
+  return record[HASHED] ?? JSON.stringify([type, speaker, message?.content ?? content]);
+}
+
+/** Gives a record the ids of a plainer reading of its message, so that no stored address changes. */
+export function withIdsOf(plain: StoredRecord, record: StoredRecord): StoredRecord {
+  return Object.assign(record, { [HASHED]: contentOf(plain) });
 }
 
 /** Each uuid hashes all earlier messages, so two histories share uuids only as far as they agree. */

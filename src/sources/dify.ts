@@ -1,5 +1,5 @@
 // Pages of Dify's message list. An item is a prompt together with its reply.
-import type { StoredRecord } from '../model/records.ts';
+import { toBlocks, type StoredRecord } from '../model/records.ts';
 import { groupBy } from '../util/collections.ts';
 import { derivedUuid } from '../util/ids.ts';
 import {
@@ -59,18 +59,25 @@ function stepsOf(item: JsonObject, uuid: string, files: BlockFiles): StoredRecor
     });
 }
 
+function filesOf({ message_files }: JsonObject, owner: 'user' | 'assistant'): JsonObject[] {
+  return asObjects(message_files)
+    .filter(({ belongs_to }) => (belongs_to === 'assistant') === (owner === 'assistant'))
+    .map((file) => ({ type: 'document', title: file.filename ?? file.type }));
+}
+
 function recordsOf(item: JsonObject, scope: string, files: BlockFiles): StoredRecord[] {
   const uuid = uuidIn(scope, item.id);
   const { parent_message_id: parent = PREVIOUS, inputs, error } = item;
-  const attached = asObjects(item.message_files).map((file) => ({
-    type: 'document',
-    title: file.filename ?? file.type,
-  }));
-  const prompt = message('user', [{ type: 'text', text: item.query }, ...attached], files, {
-    uuid: derivedUuid(`${uuid}/query`),
-    parentUuid: parent === null ? undefined : uuidIn(scope, parent),
-    speaker: 'User',
-  });
+  const prompt = message(
+    'user',
+    [{ type: 'text', text: item.query }, ...filesOf(item, 'user')],
+    files,
+    {
+      uuid: derivedUuid(`${uuid}/query`),
+      parentUuid: parent === null ? undefined : uuidIn(scope, parent),
+      speaker: 'User',
+    },
+  );
   const asides = [
     Object.keys(asObject(inputs)).length > 0 && remark('Inputs', JSON.stringify(inputs, null, 2)),
     ...asObjects(item.retriever_resources).map(({ document_name, content }) =>
@@ -83,7 +90,9 @@ function recordsOf(item: JsonObject, scope: string, files: BlockFiles): StoredRe
     uuid: derivedUuid(`${uuid}/${key}`),
   }));
   const usage = tokens(item.message_tokens, item.answer_tokens);
-  const reply = message('assistant', item.answer, files, { uuid, speaker: 'Assistant', usage });
+  const made = filesOf(item, 'assistant');
+  const answer = made.length > 0 ? [...toBlocks(item.answer), ...made] : item.answer;
+  const reply = message('assistant', answer, files, { uuid, speaker: 'Assistant', usage });
   const timestamp = toIsoTime((asNumber(item.created_at) ?? NaN) * 1000);
   return [prompt, ...between, reply].map((record) => ({ ...record, timestamp }));
 }

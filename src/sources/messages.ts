@@ -1,6 +1,7 @@
 // Plain histories in Anthropic's or OpenAI's shape, and Agent Continuations, which pause one.
 // OpenAI's parts and calls become blocks in Anthropic's shape.
-import { textOf, toBlocks, type StoredRecord } from '../model/records.ts';
+import { blocksOf, textOf, toBlocks, type StoredRecord } from '../model/records.ts';
+import { distinct } from '../util/collections.ts';
 import { derivedUuid } from '../util/ids.ts';
 import {
   asObject,
@@ -20,8 +21,9 @@ import {
   resultBlock,
   UNPLACED,
   withAsidesPlaced,
+  withIdsOf,
 } from './compose.ts';
-import { toIsoTime, type BlockFiles } from './pick.ts';
+import { keepContent, toIsoTime, type BlockFiles } from './pick.ts';
 import { emptySession, type Format, type SourceSession } from './source.ts';
 
 export function hasRole(object: JsonObject): boolean {
@@ -37,13 +39,19 @@ function fromOpenAi(block: JsonObject): JsonObject {
   return { type: 'image', data: url.slice(url.indexOf(',') + 1) };
 }
 
-function toCall({ id, function: called }: JsonObject): JsonObject {
+function functionCall({ id, function: called }: JsonObject): JsonObject {
   const { name, arguments: input } = asObject(called);
   return callBlock(id ?? name, name, input);
 }
 
-export function callsOf({ tool_calls, function_call }: JsonObject): JsonObject[] {
-  return asObjects(function_call ? [{ function: function_call }] : tool_calls).map(toCall);
+function toCall(call: JsonObject): JsonObject {
+  if (!isObject(call.custom)) return functionCall(call);
+  const { name, input } = call.custom;
+  return callBlock(call.id ?? name, name, input);
+}
+
+export function callsOf({ tool_calls, function_call }: JsonObject, read = toCall): JsonObject[] {
+  return asObjects(function_call ? [{ function: function_call }] : tool_calls).map(read);
 }
 
 // An aside is what a history holds beside its messages: an item of OpenAI's Responses API,
@@ -130,31 +138,50 @@ export function recordOf(
     return message('user', results, files, { timestamp });
   }
   const parts = [content ?? []].flat().flatMap((part) => toBlocks(isObject(part) ? [part] : part));
-  const blocks = [...parts.map(fromOpenAi), ...callsOf(entry)];
-  const model = asString(entry.model);
-  return message(isPrompt ? 'user' : 'assistant', blocks, files, { timestamp, speaker, model });
+  const details = { timestamp, speaker, model: asString(entry.model) };
+  const record = message(isPrompt ? 'user' : 'assistant', parts.map(fromOpenAi), files, details);
+  const withCalls = (calls: JsonObject[]): StoredRecord => {
+    const blocks = [...blocksOf(record), ...toBlocks(keepContent(calls, files))];
+    return { ...record, message: { ...record.message, content: blocks } };
+  };
+  return withIdsOf(withCalls(callsOf(entry, functionCall)), withCalls(callsOf(entry)));
+}
+
+/**
+ * The agents of an AutoGen group chat, which names every speaker and gives all others the role
+ * `user`. The one that opens the chat is not among them: its messages are the prompts.
+ */
+function agentsInGroupChat(entries: JsonObject[]): Set<unknown> {
+  const spoken = entries.filter(
+    (entry) => (entry.role === 'user' || entry.role === 'assistant') && callsOf(entry).length === 0,
+  );
+  const names = distinct(spoken.map(({ role, name }) => (role === 'user' ? name : null)));
+  return new Set(spoken.every(({ name }) => asString(name)) ? names.slice(1) : []);
 }
 
 /** A history's records. If it paused to wait for a subagent, adds that subagent to `session`. */
 function recordsOf(history: JsonObject, session: SourceSession): StoredRecord[] {
   const entries = asObjects(history.messages);
   const system = textOf(history.system);
+  const agents = agentsInGroupChat(entries);
+  const attributed = (record: StoredRecord) =>
+    agents.has(record.speaker) ? withIdsOf(record, { ...record, type: 'assistant' }) : record;
   const records = entries.flatMap((one) => [
     ...asidesOf(one, session, asString(one.role && one.name)),
-    ...(hasRole(one) ? [recordOf(one, session)] : []),
+    ...(hasRole(one) ? [attributed(recordOf(one, session))] : []),
   ]);
   if (system) records.unshift(remark('System prompt', system));
 
   const made = new Set(
     entries
       .filter(hasRole)
-      .flatMap(callsOf)
+      .flatMap((entry) => callsOf(entry))
       .map(({ id }) => id),
   );
   const verdicts = new Map(asObjects(history.processed).map(({ id, approved }) => [id, approved]));
   for (const request of asObjects(history.resume_request)) {
     const call = toCall(request);
-    const key = derivedUuid(JSON.stringify(call));
+    const key = derivedUuid(JSON.stringify(functionCall(request)));
     if (!made.has(call.id))
       records.push(message('assistant', [call], session, { key, speaker: 'Assistant' }));
     const verdict = verdicts.get(request.id);
