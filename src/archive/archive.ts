@@ -2,7 +2,7 @@
 import type { Curated } from '../config/curation.ts';
 import type { Config } from '../config/schema.ts';
 import type { Usage } from '../model/usage.ts';
-import type { ReplyUsage } from '../transcript/usage.ts';
+import type { Charge } from '../transcript/usage.ts';
 import { distinct } from '../util/collections.ts';
 import { StemmaError } from '../util/errors.ts';
 import { nearest } from '../util/nearest.ts';
@@ -28,8 +28,8 @@ export interface Session extends Summary {
   links: Config['links'];
   /** The tokens of its own and its subagents' replies. Null when the source records none. */
   usage: Usage | null;
-  /** The replies that `usage` adds up. */
-  spending: ReplyUsage[];
+  /** What `usage` adds up. */
+  spending: Charge[];
 }
 
 export interface Archive {

@@ -40,7 +40,16 @@ const search = z.strictObject({
 });
 
 const rate = z.number().nonnegative();
-const price = z.strictObject({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate });
+const rates = z.strictObject({
+  input: rate,
+  output: rate,
+  cacheRead: rate,
+  cacheWrite: rate,
+  cacheWrite1h: rate.optional().describe('For one-hour cache writes. Defaults to cacheWrite.'),
+});
+const price = rates.extend({
+  fast: rates.optional().describe('The prices at fast speed. Default to the standard ones.'),
+});
 
 const budgets = z.strictObject({
   tokens: z.number().positive().optional().describe('Tokens of all kinds, in one session.'),

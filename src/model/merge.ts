@@ -1,5 +1,21 @@
 import { asString } from '../util/json.ts';
 import { blocksOf, keyOf, textOf, type StoredRecord } from './records.ts';
+import { blockMarksOf, replyIdsOf } from './replies.ts';
+
+/** A source that has every stored message, and gives some of them other parents, sets their order. */
+function relinked(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[] {
+  const copies = new Map(incoming.map((record) => [keyOf(record), record]));
+  const missing = stored.filter((record) => !copies.has(keyOf(record)));
+  const hasMoved = (record: StoredRecord) =>
+    record.uuid !== undefined && record.parentUuid !== copies.get(keyOf(record))?.parentUuid;
+  if (missing.some(({ uuid }) => uuid) || !stored.some(hasMoved)) return stored;
+  const byKey = new Map(stored.map((record) => [keyOf(record), record]));
+  const moved = [...copies].flatMap(([key, { parentUuid }]) => {
+    const record = byKey.get(key);
+    return record ? ({ ...record, parentUuid } as StoredRecord) : [];
+  });
+  return moved.concat(missing);
+}
 
 /**
  * Nothing stored is lost or moved. An incoming record replaces its stored copy, unless that is
@@ -31,18 +47,22 @@ function mergeInOrder(stored: StoredRecord[], incoming: StoredRecord[]): StoredR
 /** The ids that a record can be recognised by, also in an old log that has no uuids. */
 function idsOf(record: StoredRecord): (string | undefined)[] {
   const results = blocksOf(record).map((block) => asString(block.tool_use_id));
-  return [keyOf(record), record.message?.id, ...results];
+  const id = record.message?.id;
+  const blocks = id === undefined ? [] : blockMarksOf(record).map((mark) => `${id}/${mark}`);
+  return [keyOf(record), ...blocks, ...results];
 }
 
 /** The records of a print-mode log that the session file does not have. */
 function onlyPrinted(printed: StoredRecord[], confirmed: StoredRecord[]): StoredRecord[] {
-  const known = new Set(confirmed.flatMap(idsOf));
+  // A withdrawn block is known only by the reply that it was part of.
+  const replies = confirmed.some(({ withdrawn }) => withdrawn) ? replyIdsOf(confirmed) : [];
+  const known = new Set([...confirmed.flatMap(idsOf), ...replies.values()]);
   known.delete(undefined);
   const texts = new Set(confirmed.map(({ message }) => textOf(message?.content)));
   texts.delete('');
   return printed.filter((record) => {
     const { message, parentToolUseID, parentUuid } = record;
-    const ids = [...idsOf(record), ...(message ? [] : [parentToolUseID, parentUuid])];
+    const ids = [...idsOf(record), ...(message ? [message.id] : [parentToolUseID, parentUuid])];
     const isRepeat = message?.id === undefined && texts.has(textOf(message?.content));
     return !isRepeat && !ids.some((id) => known.has(id));
   });
@@ -54,7 +74,7 @@ export function mergeRecords(stored: StoredRecord[], incoming: StoredRecord[]): 
   const isPrinted = ({ provisional }: StoredRecord) => provisional === true;
   const isConfirmed = (record: StoredRecord) => !isPrinted(record);
   if (!all.some(isPrinted) || !all.some((record) => isConfirmed(record) && !record.withdrawn))
-    return mergeInOrder(stored, incoming);
+    return mergeInOrder(all.some(isPrinted) ? stored : relinked(stored, incoming), incoming);
   const confirmed = mergeInOrder(stored.filter(isConfirmed), incoming.filter(isConfirmed));
   const printed = mergeInOrder(stored.filter(isPrinted), incoming.filter(isPrinted));
   return confirmed.concat(onlyPrinted(printed, confirmed));

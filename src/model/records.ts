@@ -81,6 +81,8 @@ export interface SessionRecords {
 export interface SessionContent extends SessionRecords {
   images: Map<string, Uint8Array>;
   outputs: Map<string, string>;
+  /** The keys of records that are not this session's, and are taken out if they were stored. */
+  misfiled?: string[] | undefined;
 }
 
 /** Stands in the store for content that is never kept. */

@@ -83,6 +83,9 @@ const patchLines: Visit = (lines, rewrite) => {
 
 const origin = fields({ kind: label, subkind: label, senderTaskId: fixed });
 
+const counts = { type: label, speed: label, cache_creation: fixed };
+const usage = fields({ ...counts, iterations: fields(counts), modelUsage: fields(counts) });
+
 const blocks: Visit = fields({
   ...allFixed('id', 'tool_use_id', 'file'),
   type: label,
@@ -100,7 +103,7 @@ export const rewriteRecord: Visit = fields({
   rowSource: label,
   origin,
   content: blocks,
-  message: fields({ ...allFixed('id', 'usage'), content: blocks }),
+  message: fields({ id: fixed, usage, content: blocks }),
   attachment: fields({ type: label, commandMode: label, origin, prompt: blocks }),
   compactMetadata: fields({ trigger: label }),
   worktreeSession: fields({}),

@@ -50,6 +50,10 @@ export function keepFields(fields: Fields): Keep {
   return (value) => pick(value, fields);
 }
 
+export function keepEach(fields: Fields): Keep {
+  return (list) => (Array.isArray(list) ? list.map((one) => pick(one, fields)) : undefined);
+}
+
 /** Where the files that blocks carry or name are put. */
 export interface BlockFiles {
   images: Map<string, Uint8Array>;

@@ -82,6 +82,7 @@ export function asidesBefore(replies: Set<string>, records: StoredRecord[]): Sto
 export function copyFinder(
   agent: Agent,
   withdrawn: StoredRecord[],
+  replyIds: Map<string, string>,
 ): (record: StoredRecord) => boolean {
   const callIds = new Set<unknown>(withdrawn.flatMap(callBlocks).map(({ id }) => id));
   const commandUuids = new Set(
@@ -99,7 +100,7 @@ export function copyFinder(
     (record) => !blocksOf(record).some(({ tool_use_id }) => tool_use_id),
   );
   const momentOf = (record: StoredRecord) =>
-    record.message?.id ?? record.timestamp ?? keyOf(record);
+    replyIds.get(keyOf(record)) ?? record.timestamp ?? keyOf(record);
   const repeats = new Set(
     messages.flatMap((record) => textsOf(record).map((text) => `${momentOf(record)}/${text}`)),
   );

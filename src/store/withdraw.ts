@@ -11,6 +11,7 @@ import {
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
+import { replyIdsOf } from '../model/replies.ts';
 import { groupBy } from '../util/collections.ts';
 import type { Json } from '../util/json.ts';
 import { answersTo, asidesBefore, copyFinder, fileCalls, fileCopyTombstones } from './copies.ts';
@@ -121,7 +122,8 @@ function withdrawMarked(
   // A title or pull request goes only if this session also copied records from its session.
   const isCopiedLabel = (record: StoredRecord) =>
     shared.get(labelKey(agent, record) ?? '')?.some(({ part = '' }) => parts.has(part)) ?? false;
-  const isCopy = copyFinder(agent, [...named, ...answers].filter(holdsContent));
+  const replyIds = new Map([...replyIdsOf(everything), ...replyIdsOf(sourceRecords)]);
+  const isCopy = copyFinder(agent, [...named, ...answers].filter(holdsContent), replyIds);
   const mustGo = (record: StoredRecord) =>
     keys.has(keyOf(record)) ||
     GENERATED_TITLES.has(record.type) ||

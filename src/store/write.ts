@@ -7,6 +7,7 @@ import { mergeRecords } from '../model/merge.ts';
 import {
   CLAUDE_CODE,
   everyBlockOf,
+  keyOf,
   MEMORY_SOURCE,
   PRINT_SOURCE,
   threadsOf,
@@ -94,8 +95,9 @@ function newVersions(stored: StoredRecord[], incoming: StoredRecord[]): StoredRe
   return incoming.filter((record) => changed.has(record) || known.has(record.uuid));
 }
 
-function merged(stored: SessionRecords | undefined, incoming: SessionRecords, source: string) {
-  const known = stored?.main ?? [];
+function merged(stored: SessionRecords | undefined, incoming: SessionContent, source: string) {
+  const misfiled = new Set(incoming.misfiled);
+  const known = (stored?.main ?? []).filter((one) => one.withdrawn ?? !misfiled.has(keyOf(one)));
   const added = source === MEMORY_SOURCE ? newVersions(known, incoming.main) : incoming.main;
   const subagents = new Map(stored?.subagents);
   for (const [id, records] of incoming.subagents)

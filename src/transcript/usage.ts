@@ -1,45 +1,102 @@
 import type { Agent } from '../agents/agent.ts';
 import type { Config } from '../config/schema.ts';
-import { threadsOf, uuidOf, type SessionRecords } from '../model/records.ts';
-import { TOKEN_KINDS, type Usage } from '../model/usage.ts';
-import { sum } from '../util/collections.ts';
-import { asNumber } from '../util/json.ts';
+import {
+  keyOf,
+  threadsOf,
+  uuidOf,
+  type SessionRecords,
+  type StoredRecord,
+} from '../model/records.ts';
+import { blockMarksOf, replyIdsOf, requestSizeOf } from '../model/replies.ts';
+import { addUsage, TOKEN_KINDS, totalTokens, type Usage } from '../model/usage.ts';
+import { distinct, groupBy, sum } from '../util/collections.ts';
+import { hash } from '../util/ids.ts';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../util/json.ts';
 
-export interface ReplyUsage extends Usage {
-  /** The API's message id, which every copy of the reply keeps. */
-  id: string;
+/** The tokens that one model used for a reply. */
+export interface Charge extends Usage {
+  /** The part of `cacheWrite` that is kept for an hour, and not for five minutes. */
+  cacheWrite1h: number;
   model: string | null;
+  isFast: boolean;
   day: string | null;
 }
 
-/** Every record of a reply repeats its usage, and only the output count grows. */
-export function repliesOf(agent: Agent, session: SessionRecords): ReplyUsage[] {
-  const replies = new Map<string, ReplyUsage>();
-  const tokens = (value: unknown) => Math.max(0, asNumber(value) ?? 0);
-  for (const record of threadsOf(session).flat()) {
-    if (!record.message?.usage || !agent.isReply(record)) continue;
-    const { id = uuidOf(record), model = null, usage } = record.message;
-    const output = tokens(usage.output_tokens);
-    if (output <= (replies.get(id)?.output ?? -1)) continue;
-    replies.set(id, {
-      id,
-      model,
-      day: record.timestamp?.slice(0, 10) ?? null,
-      input: tokens(usage.input_tokens),
-      output,
-      cacheRead: tokens(usage.cache_read_input_tokens),
-      cacheWrite: tokens(usage.cache_creation_input_tokens),
-    });
-  }
-  return [...replies.values()];
+export interface ReplyUsage {
+  /** Two replies that share a mark are copies of one. */
+  marks: string[];
+  /** From a print-mode log, so its charges are those of its whole turn. */
+  isProvisional: boolean;
+  charges: Charge[];
 }
 
-/** Prices each reply by the longest prefix of its model's name. Undefined if none has a price. */
-export function costOf(replies: ReplyUsage[], prices: Config['prices']): number | undefined {
+/** The API leaves these iterations out of a reply's own counts. */
+const COUNTED_APART = new Set<unknown>(['advisor_message', 'compaction']);
+
+function chargesOf({ message, timestamp }: StoredRecord): Charge[] {
+  const usage = message?.usage ?? {};
+  const apart = asObjects(usage.iterations).filter(({ type }) => COUNTED_APART.has(type));
+  const tokens = (value: unknown) => Math.max(0, asNumber(value) ?? 0);
+  const toCharge = (counts: JsonObject): Charge => {
+    const cacheWrite = tokens(counts.cache_creation_input_tokens);
+    const forAnHour = tokens(asObject(counts.cache_creation).ephemeral_1h_input_tokens);
+    return {
+      model: asString(counts.model) ?? message?.model ?? null,
+      isFast: counts.speed === 'fast',
+      day: timestamp?.slice(0, 10) ?? null,
+      input: tokens(counts.input_tokens),
+      output: tokens(counts.output_tokens),
+      cacheRead: tokens(counts.cache_read_input_tokens),
+      cacheWrite,
+      cacheWrite1h: Math.min(forAnHour, cacheWrite),
+    };
+  };
+  return (usage.modelUsage ? asObjects(usage.modelUsage) : [usage, ...apart]).map(toCharge);
+}
+
+/** Every record of a reply repeats its usage so far, so the fullest is the final one. */
+export function isFuller(charges: Charge[], than: Charge[]): boolean {
+  const [a, b] = [addUsage(charges), addUsage(than)];
+  return (a.output - b.output || totalTokens(a) - totalTokens(b)) > 0;
+}
+
+/**
+ * A copy keeps the message id, and either keeps or names the uuid. One that does neither is known
+ * by its content, but only if the id is this reply's alone.
+ */
+function marksOf(record: StoredRecord, replyId: string): string[] {
+  const id = record.message?.id;
+  const blocks = id === replyId ? blockMarksOf(record).filter(Boolean) : [];
+  return distinct([
+    uuidOf(record),
+    record.forkedFrom?.messageUuid,
+    ...blocks.map((block) => `${requestSizeOf(record)}/${block}`),
+  ]).map((mark) => hash(`${id ?? ''}/${mark}`, 16));
+}
+
+export function repliesOf(agent: Agent, session: SessionRecords): ReplyUsage[] {
+  const records = threadsOf(session).flat();
+  const ids = replyIdsOf(records);
+  const replies = groupBy(
+    records.filter((record) => record.message?.usage && agent.isReply(record)),
+    (record) => ids.get(keyOf(record)) ?? keyOf(record),
+  );
+  return [...replies].map(([id, lines]) => ({
+    marks: lines.flatMap((record) => marksOf(record, id)),
+    isProvisional: lines.every(({ provisional }) => provisional),
+    charges: lines.map(chargesOf).reduce((best, next) => (isFuller(next, best) ? next : best)),
+  }));
+}
+
+/** Prices each charge by the longest prefix of its model's name. Undefined if none has a price. */
+export function costOf(charges: Charge[], prices: Config['prices']): number | undefined {
   const priced = Object.entries(prices).sort(([a], [b]) => b.length - a.length);
-  const costs = replies.flatMap((reply) => {
-    const price = priced.find(([prefix]) => reply.model?.startsWith(prefix))?.[1];
-    return price ? sum(TOKEN_KINDS, (kind) => reply[kind] * price[kind]) / 1e6 : [];
+  const costs = charges.flatMap((charge) => {
+    const price = priced.find(([prefix]) => charge.model?.startsWith(prefix))?.[1];
+    if (!price) return [];
+    const rates = charge.isFast ? (price.fast ?? price) : price;
+    const surcharge = (rates.cacheWrite1h ?? rates.cacheWrite) - rates.cacheWrite;
+    return sum(TOKEN_KINDS, (kind) => charge[kind] * rates[kind]) + charge.cacheWrite1h * surcharge;
   });
-  return costs.length > 0 ? sum(costs, (cost) => cost) : undefined;
+  return costs.length > 0 ? sum(costs, (cost) => cost) / 1e6 : undefined;
 }

@@ -7,7 +7,8 @@ import {
   type LineageFacts,
   type Role,
 } from '../../model/lineage.ts';
-import { blocksOf, timeOf, type StoredRecord } from '../../model/records.ts';
+import { blocksOf, keyOf, timeOf, type StoredRecord } from '../../model/records.ts';
+import { replyIdsOf } from '../../model/replies.ts';
 
 type Shown = StoredRecord & { uuid: string };
 
@@ -23,6 +24,7 @@ function shownRecords(records: StoredRecord[]): Shown[] {
 }
 
 function toLines(agent: Agent, records: Shown[], prompts: Set<StoredRecord>): Line[] {
+  const replyIds = replyIdsOf(records);
   const repliesInTurn = new Set<string>();
 
   function roleOf(record: Shown, previous: Shown | undefined): Role {
@@ -34,7 +36,7 @@ function toLines(agent: Agent, records: Shown[], prompts: Set<StoredRecord>): Li
       return previous?.type === 'assistant' ? 'more' : 'reply';
     }
     if (agent.isReply(record)) {
-      const id = record.message?.id ?? record.uuid;
+      const id = replyIds.get(keyOf(record)) ?? record.uuid;
       if (repliesInTurn.has(id)) return 'more';
       repliesInTurn.add(id);
       return 'reply';

@@ -4,7 +4,7 @@ import { directoryRoute } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
 import { addUsage, totalTokens, type Usage } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
-import { costOf, type ReplyUsage } from '../../transcript/usage.ts';
+import { costOf, type Charge } from '../../transcript/usage.ts';
 import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
 import { formatDate } from '../../util/format.ts';
 import { rowOf } from './lists.ts';
@@ -19,6 +19,8 @@ export interface Spent extends Usage {
 export interface UsagePage extends PageBase {
   kind: 'usage';
   total: Spent;
+  /** The part of the total's `cacheWrite` that is kept for an hour. */
+  cacheWrite1h: number;
   currency: string;
   /** Models with no price, which the total cost leaves out. Empty when no model has a price. */
   unpriced: string[];
@@ -35,25 +37,25 @@ const MOST_OVER_BUDGET = 100;
 
 export function usageOutput(archive: Archive, { prices, currency }: Config): Output {
   const sessions = [...archive.sessions.values()];
-  const replies = sessions.flatMap((session) =>
-    session.spending.map((reply) => ({ session, reply })),
+  const charges = sessions.flatMap((session) =>
+    session.spending.map((charge) => ({ session, charge })),
   );
-  const spent = (name: string, own: { reply: ReplyUsage }[]): Spent => {
-    const usages = own.map(({ reply }) => reply);
+  const spent = (name: string, own: { charge: Charge }[]): Spent => {
+    const usages = own.map(({ charge }) => charge);
     return { name, ...addUsage(usages), cost: costOf(usages, prices) };
   };
   const by = (
-    keyOf: (reply: ReplyUsage, session: Session) => string | null,
+    keyOf: (charge: Charge, session: Session) => string | null,
     linkTo?: (name: string) => string,
   ) =>
-    [...groupBy(replies, ({ reply, session }) => keyOf(reply, session))]
+    [...groupBy(charges, ({ charge, session }) => keyOf(charge, session))]
       .map(([name, own]) => ({
         ...spent(name ?? UNKNOWN, own),
         href: name === null ? undefined : linkTo?.(name),
       }))
       .sort((a, b) => totalTokens(b) - totalTokens(a) || compare(a.name, b.name));
 
-  const total = spent('All', replies);
+  const total = spent('All', charges);
   const models = by(
     ({ model }) => model,
     (model) => routes.sessionsWith({ model }),
@@ -67,6 +69,7 @@ export function usageOutput(archive: Archive, { prices, currency }: Config): Out
     route: routes.usage,
     title: 'Usage',
     total,
+    cacheWrite1h: sum(charges, ({ charge }) => charge.cacheWrite1h),
     currency,
     unpriced:
       total.cost === undefined

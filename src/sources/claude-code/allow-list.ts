@@ -9,7 +9,15 @@ import {
   type Json,
   type JsonObject,
 } from '../../util/json.ts';
-import { keep, keepContent, keepFields, pick, type BlockFiles, type Fields } from '../pick.ts';
+import {
+  keep,
+  keepContent,
+  keepEach,
+  keepFields,
+  pick,
+  type BlockFiles,
+  type Fields,
+} from '../pick.ts';
 
 const { id, text, flag, number, time, whole } = keep;
 
@@ -54,14 +62,23 @@ const ENVELOPE: Fields = {
   agentName: text,
 };
 
+const COUNTS: Fields = {
+  input_tokens: number,
+  output_tokens: number,
+  cache_read_input_tokens: number,
+  cache_creation_input_tokens: number,
+  // The rest of the cache writes are for five minutes.
+  cache_creation: keepFields({ ephemeral_1h_input_tokens: number }),
+  speed: text,
+};
+
 const MESSAGE: Fields = {
   id,
   model: text,
   usage: keepFields({
-    input_tokens: number,
-    output_tokens: number,
-    cache_read_input_tokens: number,
-    cache_creation_input_tokens: number,
+    ...COUNTS,
+    iterations: keepEach({ type: text, model: text, ...COUNTS }),
+    modelUsage: keepEach({ model: text, ...COUNTS }),
   }),
 };
 

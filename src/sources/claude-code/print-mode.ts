@@ -1,5 +1,5 @@
 // What `claude -p` prints: its messages as in a session file, less the prompt and the parent links.
-import { keyOf, PRINT_SOURCE, type StoredRecord } from '../../model/records.ts';
+import { keyOf, PRINT_SOURCE, textOf, type StoredRecord } from '../../model/records.ts';
 import { append, groupBy } from '../../util/collections.ts';
 import { derivedUuid, safeId } from '../../util/ids.ts';
 import {
@@ -14,6 +14,7 @@ import { PREVIOUS, remark } from '../compose.ts';
 import { objectsIn } from '../documents.ts';
 import { emptySession, type Format, type ReadReport, type SourceSession } from '../source.ts';
 import { allowListed } from './allow-list.ts';
+import { busiestModel, modelUsageByResult, withDetailsOf } from './print-usage.ts';
 
 const TYPES = new Set<unknown>(['system', 'user', 'assistant', 'result']);
 
@@ -21,27 +22,64 @@ function isPrinted(line: JsonObject): boolean {
   return TYPES.has(line.type) && typeof line.session_id === 'string' && !('parentUuid' in line);
 }
 
-/** A message's own output count is a placeholder. The turn's true total goes to its last reply. */
-function messagesOf(lines: JsonObject[]): JsonObject[] {
-  const messages: JsonObject[] = [];
-  let reply: JsonObject | undefined;
+/** A line to store. A turn's tokens go to its last reply, since a message's own are placeholders. */
+interface Printed {
+  line: JsonObject;
+  message: JsonObject;
+  modelUsage?: JsonObject[];
+}
+
+/** Results can be printed late and together, after all the replies that they repeat. */
+function isLate(result: JsonObject, said: Set<string>): boolean {
+  return Boolean(result.result_index) && said.has(textOf(result.result));
+}
+
+function messagesOf(lines: JsonObject[]): { messages: Printed[]; repeats: string[] } {
+  const byResult = modelUsageByResult(lines.filter(({ type }) => type === 'result'));
+  const messages: Printed[] = [];
+  const repeats: string[] = [];
+  const said = new Set<string>();
+  let reply: Printed | undefined;
+  let isOpen = false;
   for (const line of lines) {
     if (line.type !== 'result') {
-      const message = { ...asObject(line.message), usage: undefined };
-      messages.push({ ...line, message });
-      if (line.type === 'assistant' && !line.parent_tool_use_id) reply = message;
+      const message: JsonObject = { ...asObject(line.message), usage: undefined };
+      messages.push({ line, message });
+      if (line.type !== 'assistant' || line.parent_tool_use_id) continue;
+      said.add(textOf(message.content));
+      [reply, isOpen] = [messages.at(-1), true];
       continue;
     }
+    if (!isOpen && isLate(line, said)) repeats.push(safeId(asString(line.uuid) ?? ''));
     // With `--output-format json` the result is all there is.
-    if (!reply && line.result) {
-      reply = { content: line.result };
-      messages.push({ ...line, type: 'assistant', subtype: undefined, message: reply });
+    else if (!isOpen && line.result) {
+      const message = { content: line.result };
+      reply = { line: { ...line, type: 'assistant', subtype: undefined }, message };
+      messages.push(reply);
     }
-    if (reply) reply.usage = line.usage;
-    if (line.is_error === true || line.errors) messages.push(line);
-    reply = undefined;
+    if (reply) addResult(reply, line, byResult.get(line));
+    if (line.is_error === true || line.errors) messages.push({ line, message: {} });
+    isOpen = false;
   }
-  return messages;
+  return { messages, repeats };
+}
+
+function addResult(reply: Printed, { usage }: JsonObject, byModel: JsonObject[] | undefined): void {
+  const isFirst = reply.message.usage === undefined;
+  if (isFirst) reply.message.usage = usage;
+  if (isFirst && !byModel) return;
+  const model = reply.message.model ?? busiestModel(byModel);
+  const added = byModel?.map((counts) =>
+    counts.model === model ? withDetailsOf(asObject(usage), counts) : counts,
+  );
+  reply.modelUsage ??= isFirst ? [] : [asObject(reply.message.usage)];
+  reply.modelUsage.push(...(added ?? [asObject(usage)]));
+}
+
+function messageOf({ message, modelUsage }: Printed): JsonObject {
+  if (!modelUsage) return message;
+  const model = message.model ?? busiestModel(modelUsage);
+  return { ...message, model, usage: { ...asObject(message.usage), modelUsage } };
 }
 
 /** Each subagent's id, by the call that started it. Logs from 2025 name none. */
@@ -62,8 +100,11 @@ function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSes
     lines.find(({ subtype }) => subtype === 'init') ?? {};
   const subagents = subagentsByCall(lines);
   let previous = id;
-  for (const line of messagesOf(lines)) {
-    const uuid = asString(line.uuid) ?? derivedUuid(previous + JSON.stringify(line.message));
+  const { messages, repeats } = messagesOf(lines);
+  session.misfiled = repeats;
+  for (const printed of messages) {
+    const { line } = printed;
+    const uuid = asString(line.uuid) ?? derivedUuid(previous + JSON.stringify(printed.message));
     if (line.type === 'result') {
       const errors = asArray(line.errors ?? [line.subtype ?? '']).flatMap((e) => asString(e) ?? []);
       const failure = remark('The run failed', errors.join('\n'));
@@ -71,7 +112,11 @@ function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSes
       continue;
     }
     const envelope = { uuid, parentUuid: PREVIOUS, sessionId: id, cwd, version };
-    const marks = { toolUseResult: line.tool_use_result, isMeta: line.isSynthetic };
+    const marks = {
+      message: messageOf(printed),
+      toolUseResult: line.tool_use_result,
+      isMeta: line.isSynthetic,
+    };
     const isShown = line.type !== 'system' || line.subtype === 'compact_boundary';
     const record =
       isShown && allowListed({ ...line, ...envelope, ...marks }, session, report.unknownTypes);
