@@ -149,6 +149,17 @@ export function inlineSubagents(main: StoredRecord[]): Map<string, StoredRecord[
   return subagents;
 }
 
+/**
+ * The session that records are of: the last that they name, since a copied history may come first.
+ * If they name none, their first uuid stands for it.
+ */
+export function recordedIdOf(records: Iterable<Partial<StoredRecord>>): string | undefined {
+  let id: string | undefined;
+  for (const { uuid, sessionId, isMeta } of records)
+    if (uuid !== undefined) id = sessionId ?? id ?? (isMeta ? undefined : uuid);
+  return id;
+}
+
 export function timeOf(record: StoredRecord): number | undefined {
   const time = Date.parse(record.timestamp ?? '');
   return Number.isNaN(time) ? undefined : time;

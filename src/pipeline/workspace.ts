@@ -13,6 +13,8 @@ export interface Workspace {
   config: Config;
   content: string;
   store: string;
+  /** The stored ids that a new one could clash with, on a disk that ignores case. */
+  idsWithCapitals: string[];
   notes: string;
   curation: string;
   /** Never tracked, and safe to delete. */
@@ -28,6 +30,7 @@ function authoredPaths(folder: string): Pick<Workspace, 'notes' | 'curation'> {
 export async function openWorkspace(folder: string): Promise<Workspace> {
   const root = resolve(folder);
   const scratch = join(root, '.stemma');
+  const store = join(root, 'content', 'transcripts');
   const authored = authoredPaths(join(root, 'content'));
   let config = await loadConfig(root);
   if (config.exclude.tags.length > 0 && existsSync(authored.curation)) {
@@ -38,7 +41,8 @@ export async function openWorkspace(folder: string): Promise<Workspace> {
     root,
     config,
     content: join(root, 'content'),
-    store: join(root, 'content', 'transcripts'),
+    store,
+    idsWithCapitals: entriesOf(store).flatMap(({ name }) => (/[A-Z]/.test(name) ? name : [])),
     ...authored,
     scratch,
     cache: join(scratch, 'cache'),

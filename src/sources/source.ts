@@ -3,7 +3,7 @@ import type { Counts } from '../util/collections.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Warn } from './jsonl.ts';
 
-/** Files that are read together, apart from all others: for Claude Code, one session's. */
+/** Files that are read together, apart from all others: for Claude Code, those of one name. */
 export interface SourceGroup {
   format: string;
   name: string;
@@ -16,6 +16,10 @@ export interface SourceSession extends SessionContent {
   format: string;
   /** Titles of other sessions, which old versions of Claude Code wrote into any open file. */
   strayTitles: StoredRecord[];
+  /** Titles, tags and pull requests whose records name another session. */
+  strayLabels: StoredRecord[];
+  /** Another session's file has the same name. */
+  sharesName?: true | undefined;
   /**
    * Set for a history whose messages have no ids: whether its id comes from its opening words,
    * which another conversation may share, or from the source.
@@ -54,5 +58,6 @@ export function emptySession(id: string, format: string): SourceSession {
     images: new Map(),
     outputs: new Map(),
     strayTitles: [],
+    strayLabels: [],
   };
 }

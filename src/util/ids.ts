@@ -24,6 +24,18 @@ export function safeId(id: string): string {
   return isSafeId(id) ? id : slugWithHash(id);
 }
 
+/** Windows keeps these names for devices, whatever follows a dot. */
+export function isReserved(id: string): boolean {
+  return /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i.test(id);
+}
+
+/** An id that any disk can hold and tell apart. It starts as `id` does, so prefixes still match. */
+export function standIn(id: string, distinction = id): string {
+  const start = id.toLowerCase().slice(0, 80);
+  const suffix = hashValue([id, distinction]).slice(0, 12);
+  return `${isReserved(start) ? start.replace('.', '-') : start}-${suffix}`;
+}
+
 /** A stable id in the shape of a uuid, for something that came without one. */
 export function derivedUuid(key: string): string {
   return hash(key).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');

@@ -32,9 +32,9 @@ describe.skipIf(isAbsent)('the samples of other formats', () => {
   test.for([
     ['claude-bakery-chat.json', 2, undefined],
     ['sample_test_case.json', 1, undefined],
-    ['print-mode-with-subagent.jsonl', 0, 40],
-    ['streaming-turn.json', 0, 13],
-    ['tool-turn.json', 0, 99],
+    ['print-mode-with-subagent.jsonl', 0, 60],
+    ['streaming-turn.json', 0, 26],
+    ['tool-turn.json', 0, 111],
   ])('%s alone builds as one session', async ([name, prompts, output]) => {
     const { catalogue, read } = await build(['--source', sample(name)]);
     expect(catalogue.sessions).toMatchObject([{ prompts }]);

@@ -45,15 +45,15 @@ test.for([
   expect(warnings).toEqual(Array(doubts).fill(expect.stringContaining('name that as a source')));
 });
 
-test.for(['', 'One.JSONL'])('a .JSONL file is a session, from the source "%s"', async (path) => {
-  const agent = new Session('agent', { sessionId: 'One', agentId: 'a', isSidechain: true });
+test.for(['', 'one.JSONL'])('a .JSONL file is a session, from the source "%s"', async (path) => {
+  const agent = new Session('agent', { sessionId: 'one', agentId: 'a', isSidechain: true });
   agent.turn('Count', 'Three');
   const source = writeFiles({
-    'One.JSONL': session.jsonl,
-    'One/subagents/agent-a.JSONL': agent.jsonl,
-    'One/subagents/agent-a.meta.json': '{"description":"Counter"}',
+    'one.JSONL': session.jsonl,
+    'one/subagents/agent-a.JSONL': agent.jsonl,
+    'one/subagents/agent-a.meta.json': '{"description":"Counter"}',
   });
-  const { main, subagents: agents } = (await ingested(join(source, path))).transcript('One');
+  const { main, subagents: agents } = (await ingested(join(source, path))).transcript('one');
   expect(story(main)).toEqual(['prompt: Session', 'reply: Hi']);
   expect(agents.map(({ title }) => title)).toEqual(['Counter']);
 });

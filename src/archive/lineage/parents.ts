@@ -7,8 +7,14 @@ import {
   type LineageFacts,
 } from '../../model/lineage.ts';
 import { append, DisjointSets } from '../../util/collections.ts';
+import { standIn } from '../../util/ids.ts';
 import { inferredClaims } from './inferred.ts';
 import type { Overlaps } from './overlap.ts';
+
+/** Records name a session by its own id, even where it is stored under a stand-in. */
+function storedId(id: string, sessions: Map<string, LineageFacts>): string {
+  return !sessions.has(id) && sessions.has(standIn(id)) ? standIn(id) : id;
+}
 
 /** The claims that the agent itself recorded, the best first. */
 function recordedClaims(
@@ -33,7 +39,9 @@ function recordedClaims(
   const claims = isMoveNearer ? [...moves, ...stamps] : [...stamps, ...moves];
   if (carriedId && (!lacksOwnId || sessions.has(carriedId.parent))) claims.push(carriedId);
   if (plan?.id !== undefined) claims.push({ parent: plan.id, reason: 'plan-path', through: -1 });
-  return claims.filter(({ parent }) => parent !== session.id);
+  return claims
+    .map((claim) => ({ ...claim, parent: storedId(claim.parent, sessions) }))
+    .filter(({ parent }) => parent !== session.id);
 }
 
 /**
@@ -69,7 +77,8 @@ export function chooseParents(
 ): Map<string, Claim> {
   const predecessors = new Map<string, LineageFacts[]>();
   for (const session of sessions.values()) {
-    for (const successor of session.continuedIn) append(predecessors, successor, session);
+    for (const successor of session.continuedIn)
+      append(predecessors, storedId(successor, sessions), session);
   }
   const recorded = new Map<string, Claim[]>();
   for (const [id, session] of sessions)

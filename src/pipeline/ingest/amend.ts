@@ -1,6 +1,8 @@
 // Changes to a stored session that need no source.
 import { agentOf } from '../../agents/agents.ts';
-import { keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
+import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
+import { withLabels } from '../../model/labels.ts';
+import { CLAUDE_CODE, keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
 import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { emptySession } from '../../sources/source.ts';
@@ -10,7 +12,7 @@ import { readOutputs, readSession } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
 import { saveMeta, saveSession } from '../../store/write.ts';
 import type { Workspace } from '../workspace.ts';
-import type { StoreChange } from './group.ts';
+import { tagsIn, type StoreChange } from './group.ts';
 
 function amend(
   workspace: Workspace,
@@ -68,5 +70,20 @@ export function adoptTitles(
     const keys = new Set(main.map(keyOf));
     const own = titles.filter((title) => keys.has(title.leafUuid ?? '') && !keys.has(keyOf(title)));
     return { main: [...new Map(own.map((title) => [keyOf(title), title])).values()] };
+  });
+}
+
+/** Stores the labels that name this session. An excluded one takes only tags. */
+export function adoptLabels(
+  workspace: Workspace,
+  id: string,
+  withdrawals: Withdrawals,
+  labels: StoredRecord[],
+): Promise<StoreChange> {
+  return amend(workspace, id, withdrawals, (stored) => {
+    const tagged = { ...stored, main: withLabels(id, stored.main, tagsIn(labels)) };
+    const isLeftOut = isExcluded(ruleSubjectOf(agentOf(CLAUDE_CODE), id, tagged), workspace.config);
+    const main = isLeftOut ? tagged.main : withLabels(id, stored.main, labels);
+    return main === stored.main ? {} : { main };
   });
 }

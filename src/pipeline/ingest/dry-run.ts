@@ -1,8 +1,7 @@
 // What an ingestion would do, found without writing anything.
 import { agentOf } from '../../agents/agents.ts';
-import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import { summarise } from '../../archive/summary.ts';
-import { keyOf, threadsOf } from '../../model/records.ts';
+import { keyOf, threadsOf, type StoredRecord } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { FORMAT_VERSION, isStored } from '../../store/layout.ts';
@@ -14,6 +13,7 @@ import type { Workspace } from '../workspace.ts';
 import { conversationsIn, GroupReport } from './group.ts';
 import type { IngestOptions } from './ingest.ts';
 import { authorOf, findSources } from './sources.ts';
+import { findStrayTags } from './stray-labels.ts';
 
 export interface DryRunEntry {
   id: string;
@@ -26,15 +26,15 @@ export async function dryRunGroup(
   workspace: Workspace,
   group: SourceGroup,
   author: string,
+  strayTags: StoredRecord[],
 ): Promise<{ sessions: DryRunEntry[]; warnings: string[] }> {
   const { store, config } = workspace;
   const redactor = new Redactor(config.redact);
   const report = new GroupReport();
   const sessions: DryRunEntry[] = [];
-  for await (const session of conversationsIn(workspace, group, author, report)) {
-    const { id } = session;
+  for await (const session of conversationsIn(workspace, group, author, report, strayTags)) {
+    const { id, isLeftOut } = session;
     const agent = agentOf(session.format);
-    const isLeftOut = isExcluded(ruleSubjectOf(agent, id, session), config);
     const stored = isStored(store, id) ? readSession(store, id) : undefined;
     const known = new Set(stored && threadsOf(stored).flat().map(keyOf));
     const hasNews = threadsOf(session)
@@ -62,8 +62,9 @@ export async function dryRun(run: Run, { sources, author }: IngestOptions): Prom
   const { workspace, workers, reporter } = run;
   const groups = [...findSources(run, sources).groups.values()];
   const name = await authorOf(workspace, author);
+  const { tags } = await findStrayTags(run, groups);
   const found = await inStage(run, 'Reading sessions', groups, (group) =>
-    workers.run('dryRunGroup', workspace, group, name),
+    workers.run('dryRunGroup', workspace, group, name, tags),
   );
   for (const warning of found.flatMap(({ warnings }) => warnings)) reporter.warn(warning);
   return found.flatMap(({ sessions }) => sessions);

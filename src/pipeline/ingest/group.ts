@@ -1,9 +1,9 @@
 import { agentOf } from '../../agents/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
+import { withLabels } from '../../model/labels.ts';
 import {
   keyOf,
-  MEMORY_SOURCE,
-  memoryId,
+  recordedIdOf,
   type SessionContent,
   type StoredRecord,
 } from '../../model/records.ts';
@@ -22,7 +22,6 @@ import { isStored, sessionFingerprint, type SessionMeta } from '../../store/layo
 import { withLock } from '../../store/lock.ts';
 import { readOutputs, readSession } from '../../store/read.ts';
 import {
-  findWithdrawals,
   sharedTombstones,
   type SharedTombstones,
   type Withdrawals,
@@ -30,31 +29,30 @@ import {
 import { saveSession, type Outcome } from '../../store/write.ts';
 import type { Counts } from '../../util/collections.ts';
 import { explain } from '../../util/errors.ts';
-import { derivedUuid, isUuid } from '../../util/ids.ts';
 import type { Workspace } from '../workspace.ts';
+import { separateSubagents, storedIdOf } from './stored-ids.ts';
+
+export function tagsIn(records: StoredRecord[]): StoredRecord[] {
+  return records.filter(({ type }) => type === 'tag');
+}
 
 /** What reading a group of files noticed. Its warnings and titles are not redacted yet. */
 export class GroupReport implements ReadReport {
   readonly warnings: string[] = [];
-  readonly strayTitles: StoredRecord[] = [];
+  /** The records that are for other sessions. */
+  strayTitles: StoredRecord[] = [];
+  strayLabels: StoredRecord[] = [];
   readonly unknownTypes: Counts = new Map();
   skippedFiles = 0;
   isUnreadable = false;
 
   warn = (text: string) => this.warnings.push(text);
-}
 
-/** A session's id is its file's name, which may hold a secret. Such an id is replaced by a hash. */
-async function publishableId(
-  { id, format }: SourceSession,
-  author: string,
-  { config, store }: Workspace,
-): Promise<string> {
-  if (format === MEMORY_SOURCE) return memoryId(author, id);
-  // A stored session keeps its id, and so its address, even if the redaction rules change.
-  if (isUuid(id) || isStored(store, id)) return id;
-  if (isStored(store, derivedUuid(id))) return derivedUuid(id);
-  return (await new Redactor(config.redact).text(id)) === id ? id : derivedUuid(id);
+  /** Only tags are taken from an excluded session's files, since they may exclude another. */
+  addStrays({ strayTitles, strayLabels }: SourceSession, isLeftOut: boolean): void {
+    if (!isLeftOut) this.strayTitles = this.strayTitles.concat(strayTitles);
+    this.strayLabels = this.strayLabels.concat(isLeftOut ? tagsIn(strayLabels) : strayLabels);
+  }
 }
 
 /** The sessions in a group of files that are worth storing, under the ids that they are stored by. */
@@ -63,19 +61,26 @@ export async function* conversationsIn(
   group: SourceGroup,
   author: string,
   report: GroupReport,
-): AsyncGenerator<SourceSession> {
+  strayTags: StoredRecord[],
+): AsyncGenerator<SourceSession & { isLeftOut: boolean }> {
   const { store } = workspace;
   const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
   try {
     for await (const found of readGroup(group, report)) {
       const session = found.idFrom ? withUniqueId(found, storedUnder) : found;
-      report.strayTitles.push(...session.strayTitles);
-      const id = await publishableId(session, author, workspace);
+      const id = await storedIdOf(session, author, workspace);
       const { isReply, promptsIn } = agentOf(session.format);
       const hasConversation = session.main.some(isReply) || promptsIn(session.main).size > 0;
-      if (hasConversation || session.subagents.size > 0 || isStored(store, id))
-        yield { ...session, id };
-      else report.skippedFiles += 1;
+      if (!hasConversation && session.subagents.size === 0 && !isStored(store, id)) {
+        report.skippedFiles += 1;
+        report.addStrays(session, false);
+        continue;
+      }
+      const main = withLabels(id, session.main, strayTags);
+      const subject = ruleSubjectOf(agentOf(session.format), id, { ...session, main });
+      const isLeftOut = isExcluded(subject, workspace.config);
+      report.addStrays(session, isLeftOut);
+      yield { ...session, id, isLeftOut };
     }
   } catch (error) {
     const fault = explain(error);
@@ -85,6 +90,18 @@ export async function* conversationsIn(
   }
 }
 
+/** The tags that a group's files hold for other sessions. They are not redacted. */
+export async function strayTagsIn(group: SourceGroup): Promise<StoredRecord[]> {
+  const report = new GroupReport();
+  try {
+    for await (const session of readGroup(group, report)) report.addStrays(session, true);
+  } catch (error) {
+    // Ingesting the group reports the fault.
+    if (!explain(error)) throw error;
+  }
+  return report.strayLabels;
+}
+
 /** What a group of files held. It is remembered, so that unchanged files need not be read. */
 export interface GroupContents {
   sessions: string[];
@@ -92,6 +109,7 @@ export interface GroupContents {
   skippedFiles: number;
   unknownTypes: [string, number][];
   strayTitles: StoredRecord[];
+  strayLabels: StoredRecord[];
   warnings: string[];
 }
 
@@ -107,22 +125,30 @@ export interface GroupResult extends StoreChange {
   warnings: string[];
 }
 
-/** A title may quote any message, so drop the titles of every session that has a withdrawal. */
+/** A title may quote any message, so none goes to a session that has a withdrawal. */
 function withoutWithdrawn(
-  titles: StoredRecord[],
+  strays: StoredRecord[],
   store: string,
   { sessions }: Withdrawals,
 ): StoredRecord[] {
-  const affected = titles.length > 0 ? sessions : [];
-  const uuids = new Set(affected.flatMap((id) => readSession(store, id).main.map(keyOf)));
-  return titles.filter(({ leafUuid = '' }) => !uuids.has(leafUuid));
+  const [affected, gone] = [new Set<string | undefined>(), new Set<string | undefined>()];
+  for (const id of strays.length > 0 ? sessions : []) {
+    const { main, isWithdrawn } = readSession(store, id);
+    for (const name of [id, recordedIdOf(main) ?? id, ...main.map(keyOf)])
+      (isWithdrawn ? gone : affected).add(name);
+  }
+  return strays.filter(({ type, leafUuid, sessionId }) => {
+    const isTitle = type !== 'tag' && type !== 'pr-link';
+    return !gone.has(leafUuid ?? sessionId) && !(isTitle && affected.has(leafUuid ?? sessionId));
+  });
 }
 
 export async function ingestGroup(
   workspace: Workspace,
   group: SourceGroup,
   author: string,
-  withdrawals = findWithdrawals(workspace.store),
+  withdrawals: Withdrawals,
+  strayTags: StoredRecord[],
 ): Promise<GroupResult> {
   const { store, locks, config } = workspace;
   const redactor = new Redactor(config.redact);
@@ -130,15 +156,15 @@ export async function ingestGroup(
   const outcomes: StoreChange['outcomes'] = [];
   let excluded = 0;
 
-  for await (const session of conversationsIn(workspace, group, author, report)) {
-    const { id, format: source } = session;
-    const isLeftOut = isExcluded(ruleSubjectOf(agentOf(source), id, session), config);
+  for await (const session of conversationsIn(workspace, group, author, report, strayTags)) {
+    const { id, format: source, isLeftOut, misfiled } = session;
     if (isLeftOut) excluded += 1;
     if (isLeftOut && !isStored(store, id)) continue;
 
     // Of an excluded session only the tags are stored, since they keep it off every clone's site.
-    const tags = session.main.filter(({ type }) => type === 'tag');
-    const wanted = isLeftOut ? { ...emptySession(id, source), main: tags } : session;
+    const wanted = isLeftOut
+      ? { ...emptySession(id, source), main: tagsIn(session.main), misfiled }
+      : session;
     await withLock(locks, id, async () => {
       const shared = sharedTombstones(store, withdrawals);
       const origin = { id, source, author };
@@ -149,13 +175,17 @@ export async function ingestGroup(
 
   // Warnings and stray titles may never be stored, so their redactions are not counted.
   const uncounted = new Redactor(config.redact);
-  const titles = withoutWithdrawn(excluded > 0 ? [] : report.strayTitles, store, withdrawals);
+  const waiting = async (strays: StoredRecord[]) => {
+    const main = withoutWithdrawn(strays, store, withdrawals);
+    return (await uncounted.session({ ...emptySession('', ''), main })).main;
+  };
   const contents = {
     sessions: outcomes.map(([id]) => id),
     excluded,
     skippedFiles: report.skippedFiles,
     unknownTypes: [...report.unknownTypes],
-    strayTitles: (await uncounted.session({ ...emptySession('', ''), main: titles })).main,
+    strayTitles: await waiting(report.strayTitles),
+    strayLabels: await waiting(report.strayLabels),
     warnings: await uncounted.texts(report.warnings),
   };
   return {
@@ -178,10 +208,11 @@ async function saveRedacted(
   shared: SharedTombstones,
 ): Promise<Outcome> {
   omit(agentOf(origin.source), content, config.redact);
-  if (!isStored(store, id))
-    return saveSession(store, id, origin, await redactor.session(content), shared);
+  const earlier = isStored(store, id) ? readSession(store, id) : undefined;
+  separateSubagents(content, earlier);
+  if (!earlier) return saveSession(store, id, origin, await redactor.session(content), shared);
 
-  const { meta, main, subagents } = readSession(store, id);
+  const { meta, main, subagents } = earlier;
   const stored = { main, subagents, images: new Map(), outputs: readOutputs(store, id) };
   const known = recallSecrets(stored, content);
   const redacted = await redactor.session(content, known);

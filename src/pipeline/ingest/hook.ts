@@ -1,13 +1,16 @@
-// Stores one session as it ends. No cache is written, so this is safe while a build is running.
+// Stores one session as it ends. It writes no cache that a build relies on, so one may be running.
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isSessionFile, SessionFinder } from '../../sources/claude-code/layout.ts';
+import { storedIds } from '../../store/layout.ts';
+import { findWithdrawals } from '../../store/tombstones.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { asObject, asString, parseJson } from '../../util/json.ts';
 import type { Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
 import type { StoreChange } from './group.ts';
 import { authorOf } from './sources.ts';
+import { deliverLabels, findStrayTags } from './stray-labels.ts';
 
 export const HOOK_HINT =
   'Claude Code runs this command, with JSON on standard input. `stemma hook --print` gives the settings.';
@@ -35,10 +38,11 @@ function transcriptIn(input: string): string | undefined {
 }
 
 export async function storeEndedSession(
-  { workspace, workers, reporter }: Run,
+  run: Run,
   input: string,
   givenAuthor: string | undefined,
 ): Promise<StoreChange['outcomes']> {
+  const { workspace, workers, reporter } = run;
   const path = transcriptIn(input);
   if (path === undefined) return [];
   const finder = new SessionFinder();
@@ -47,8 +51,10 @@ export async function storeEndedSession(
   const author = await authorOf(workspace, givenAuthor);
 
   const outcomes: StoreChange['outcomes'] = [];
+  const withdrawals = findWithdrawals(workspace.store);
+  const { tags } = await findStrayTags(run, []);
   for (const group of finder.groups()) {
-    const result = await workers.run('ingestGroup', workspace, group, author);
+    const result = await workers.run('ingestGroup', workspace, group, author, withdrawals, tags);
     for (const warning of result.warnings) reporter.warn(warning);
     if (!result.contents) {
       throw new StemmaError('The session could not be read, so it was not stored.', {
@@ -56,6 +62,9 @@ export async function storeEndedSession(
       });
     }
     outcomes.push(...result.outcomes);
+    const { sessions, strayLabels } = result.contents;
+    const stored = strayLabels.length > 0 ? storedIds(workspace.store) : sessions;
+    await deliverLabels(run, strayLabels, { stored, changed: new Set(sessions) }, withdrawals);
   }
   return outcomes;
 }

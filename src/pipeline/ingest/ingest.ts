@@ -20,6 +20,7 @@ import {
   settledWithdrawals,
   shownFingerprints,
 } from './store-state.ts';
+import { deliverLabels, findStrayTags } from './stray-labels.ts';
 
 export interface IngestOptions {
   /** The paths to read. If empty, the config's sources, or else Claude Code's own folder. */
@@ -92,6 +93,10 @@ class Ingestion {
     if (report.outcomes.size > 0) remove(passagesFolder(run.workspace));
     await this.readChanged(groups, author);
     await this.adoptStrayTitles(groups);
+    const labels = groups.flatMap(({ contents }) => contents?.strayLabels ?? []);
+    const sessions = { stored: [...report.fingerprints.keys()], changed: this.touched };
+    for (const change of await deliverLabels(run, labels, sessions, this.withdrawals))
+      this.recordChange(change);
     this.finish(groups, await this.settleWithdrawals());
 
     const withSessions = new Set(
@@ -152,9 +157,22 @@ class Ingestion {
     );
     workers.expect(changed.length + megabytes);
     const author = await authorOf(workspace, givenAuthor);
-    await inStage(this.run, 'Reading sessions', changed, async (entry) => {
+    const { tags, areNew } = await findStrayTags(
+      this.run,
+      changed.map(({ group }) => group),
+    );
+    // A new tag may let in a session that was excluded.
+    const due = groups.filter(({ contents }) => !contents || (areNew && contents.excluded > 0));
+    await inStage(this.run, 'Reading sessions', due, async (entry) => {
       const { group } = entry;
-      const result = await workers.run('ingestGroup', workspace, group, author, this.withdrawals);
+      const result = await workers.run(
+        'ingestGroup',
+        workspace,
+        group,
+        author,
+        this.withdrawals,
+        tags,
+      );
       entry.contents = result.contents;
       this.recordChange(result);
       for (const warning of result.warnings) reporter.warn(warning);

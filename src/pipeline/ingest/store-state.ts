@@ -50,6 +50,6 @@ export async function propagateWithdrawals(
   } while (applied.fingerprint !== findWithdrawals(store).fingerprint);
 
   remove(passagesFolder(workspace));
-  for (const name of ['titles', 'sources']) remove(join(cache, name));
+  for (const name of ['titles', 'labels', 'sources']) remove(join(cache, name));
   settledWithdrawals(workspace).save(new Map([[applied.fingerprint, true]]));
 }

@@ -1,4 +1,5 @@
 // What is not listed here is never stored. Hidden records hold account details and whole files.
+import { isLabel } from '../../model/labels.ts';
 import { textOf, type StoredRecord } from '../../model/records.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import {
@@ -215,6 +216,7 @@ export function allowListed(
   const fields = BOOKKEEPING.get(type);
   if (fields) {
     const record: StoredRecord = { type, ...pick(source, fields) };
+    if (isLabel(record)) Object.assign(record, pick(source, { sessionId: id }));
     if (type === 'queue-operation' && source.content !== undefined) {
       record.content = keepContent(source.content, files);
     }

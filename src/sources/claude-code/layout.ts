@@ -68,7 +68,7 @@ function sideFiles(folder: string): string[] {
     .map((path) => join(folder, path));
 }
 
-/** Collects the files of each session. One id may turn up in several folders. */
+/** Collects the files of each name. One name may turn up in several folders. */
 export class SessionFinder {
   private readonly files = new Map<string, string[]>();
 

@@ -20,6 +20,7 @@ import { MAX_LINE_BYTES, readJsonl } from '../jsonl.ts';
 import { pick, type BlockFiles } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { allowListed, SUBAGENT_META } from './allow-list.ts';
+import { filesBySession, sortLabels } from './identity.ts';
 import { isSessionFile, isSpilledOutput, metaFileOf, subagentIdOf } from './layout.ts';
 
 function readThread(path: string, files: BlockFiles, report: ReadReport): StoredRecord[] {
@@ -52,7 +53,13 @@ function subagentMeta(path: string, group: SourceGroup): StoredRecord[] {
   return Object.keys(meta).length > 0 ? [{ type: 'agent-meta', key: 'agent-meta', ...meta }] : [];
 }
 
-export function readClaudeCode(group: SourceGroup, report: ReadReport): SourceSession[] {
+export function* readClaudeCode(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
+  const sessions = filesBySession(group);
+  const sharesName = sessions.length > 1 || undefined;
+  for (const files of sessions) yield { ...readFiles({ ...group, files }, report), sharesName };
+}
+
+function readFiles(group: SourceGroup, report: ReadReport): SourceSession {
   const session = emptySession(group.name, CLAUDE_CODE);
   const spilled = new Map(
     group.files.filter(isSpilledOutput).map((path) => [basename(path), path]),
@@ -69,10 +76,16 @@ export function readClaudeCode(group: SourceGroup, report: ReadReport): SourceSe
 
   for (const path of group.files) {
     if (isSpilledOutput(path) || path.endsWith('.meta.json')) continue;
-    const records = readThread(path, files, report);
+    const {
+      own: records,
+      strays,
+      misfiled,
+    } = sortLabels(group.name, readThread(path, files, report));
     const subagent = subagentIdOf(path);
     if (subagent === undefined) {
       session.main = mergeRecords(session.main, records);
+      session.strayLabels = session.strayLabels.concat(strays);
+      session.misfiled = misfiled.concat(session.misfiled ?? []);
     } else if (isInternalSubagent(subagent, records)) {
       report.skippedFiles += 1;
     } else {
@@ -87,7 +100,7 @@ export function readClaudeCode(group: SourceGroup, report: ReadReport): SourceSe
     record.type === 'summary' && !uuids.has(record.leafUuid);
   session.strayTitles = session.main.filter(isStray);
   session.main = session.main.filter((record) => !isStray(record));
-  return [session];
+  return session;
 }
 
 /** Claude Code writes these again and again, and only a change matters. */
