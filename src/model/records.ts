@@ -88,6 +88,8 @@ export interface SessionRecords {
 export interface SessionContent extends SessionRecords {
   images: Map<string, Uint8Array>;
   outputs: Map<string, string>;
+  /** The keys of records that are not this session's, and are taken out if they were stored. */
+  misfiled?: string[] | undefined;
 }
 
 /** Stands in the store for content that is never kept. */
@@ -172,6 +174,17 @@ export function inlineSubagents(main: StoredRecord[]): Map<string, StoredRecord[
     append(subagents, latest, record);
   }
   return subagents;
+}
+
+/**
+ * The session that records are of: the last that they name, since a copied history may come first.
+ * If they name none, their first uuid stands for it.
+ */
+export function recordedIdOf(records: Iterable<Partial<StoredRecord>>): string | undefined {
+  let id: string | undefined;
+  for (const { uuid, sessionId, isMeta } of records)
+    if (uuid !== undefined) id = sessionId ?? id ?? (isMeta ? undefined : uuid);
+  return id;
 }
 
 export function timeOf(record: StoredRecord): number | undefined {

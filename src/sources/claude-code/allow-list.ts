@@ -1,4 +1,5 @@
 // What is not listed here is never stored. Hidden records hold account details and whole files.
+import { isLabel } from '../../model/labels.ts';
 import { textOf, type StoredRecord } from '../../model/records.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import {
@@ -9,7 +10,15 @@ import {
   type Json,
   type JsonObject,
 } from '../../util/json.ts';
-import { keep, keepContent, keepFields, pick, type BlockFiles, type Fields } from '../pick.ts';
+import {
+  keep,
+  keepContent,
+  keepEach,
+  keepFields,
+  pick,
+  type BlockFiles,
+  type Fields,
+} from '../pick.ts';
 
 const { id, text, flag, number, time, whole } = keep;
 
@@ -54,14 +63,23 @@ const ENVELOPE: Fields = {
   agentName: text,
 };
 
+const COUNTS: Fields = {
+  input_tokens: number,
+  output_tokens: number,
+  cache_read_input_tokens: number,
+  cache_creation_input_tokens: number,
+  // The rest of the cache writes are for five minutes.
+  cache_creation: keepFields({ ephemeral_1h_input_tokens: number }),
+  speed: text,
+};
+
 const MESSAGE: Fields = {
   id,
   model: text,
   usage: keepFields({
-    input_tokens: number,
-    output_tokens: number,
-    cache_read_input_tokens: number,
-    cache_creation_input_tokens: number,
+    ...COUNTS,
+    iterations: keepEach({ type: text, model: text, ...COUNTS }),
+    modelUsage: keepEach({ model: text, ...COUNTS }),
   }),
 };
 
@@ -198,6 +216,7 @@ export function allowListed(
   const fields = BOOKKEEPING.get(type);
   if (fields) {
     const record: StoredRecord = { type, ...pick(source, fields) };
+    if (isLabel(record)) Object.assign(record, pick(source, { sessionId: id }));
     if (type === 'queue-operation' && source.content !== undefined) {
       record.content = keepContent(source.content, files);
     }
