@@ -81,6 +81,11 @@ export function ingestLines(report: IngestReport, warnings: number): SummaryLine
       report.unknownTypes.size > 0 &&
         `records of unknown types, left out: ${formatCounts(report.unknownTypes)}`,
     ],
+    [
+      'Unknown',
+      report.unknownContent.size > 0 &&
+        `blocks, tags and origins, shown as recorded: ${formatCounts(report.unknownContent)}`,
+    ],
     ['Redactions', formatCounts(report.redactions)],
     ['Warnings', formatNumber(warnings)],
   ];

@@ -142,6 +142,13 @@ export function everyBlockOf(record: StoredRecord): JsonObject[] {
   ].flatMap((block) => [block, ...asObjects(block.content)]);
 }
 
+/** The type of each block that can only be shown as JSON. */
+export function unknownBlocksOf(record: StoredRecord): string[] {
+  return everyBlockOf(record)
+    .filter((block) => asCallOrResult(block).type === 'unknown')
+    .map(({ block }) => asString(asObject(block).type) ?? 'other');
+}
+
 export function textOf(content: Json | undefined): string {
   return toBlocks(content)
     .flatMap((block) => (block.type === 'text' ? (asString(block.text) ?? []) : []))

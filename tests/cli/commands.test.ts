@@ -119,6 +119,24 @@ describe.concurrent('the command line', () => {
     expect((await stemma(['ingest', '--source', 'gone', '--debug'])).stderr).toMatch(/^\s+at /m);
   });
 
+  test('names the blocks, tags and origins that it does not know, on every run', async () => {
+    const odd = new Session('odd');
+    odd.turn('<voice-note>\nHoist it\n</voice-note>', 'Hoisted.');
+    odd.turn('<voice-note>\nLower it\n</voice-note>', 'Lowered.');
+    odd.user('<bluebird>x</bluebird>');
+    odd.user('Tide is high', { origin: { kind: 'buoy' } });
+    odd.user('Tide is low', { origin: { kind: 'a\u001b[2J b' } });
+    odd.assistant([{ type: 'sketch' }, { type: 'server_tool_use', id: 't', name: 'advisor' }]);
+    const cwd = writeFiles({
+      'in/one.jsonl': odd.jsonl,
+      'stemma.config.json': '{"sources": ["in"], "redact": {"words": ["bluebird"]}}',
+    });
+    for (let run = 0; run < 2; run += 1)
+      expect((await succeed(['ingest'], { cwd })).stdout).toContain(
+        '6 (tag voice-note 2, tag [redacted:word] 1, origin buoy 1, origin other 1, block sketch 1)',
+      );
+  });
+
   test('sums up a run, and exits 0 after warnings', async () => {
     const cwd = writeFiles({
       'in/one.jsonl': `${session.jsonl}{"type":"hologram"}\n${'damaged\n'.repeat(52)}`,

@@ -27,10 +27,11 @@ import {
   type Withdrawals,
 } from '../../store/tombstones.ts';
 import { saveSession, type Outcome } from '../../store/write.ts';
-import type { Counts } from '../../util/collections.ts';
+import { count, type Counts } from '../../util/collections.ts';
 import { explain } from '../../util/errors.ts';
 import type { Workspace } from '../workspace.ts';
 import { separateSubagents, storedIdOf } from './stored-ids.ts';
+import { unknownNamesIn } from './unknown.ts';
 
 export function tagsIn(records: StoredRecord[]): StoredRecord[] {
   return records.filter(({ type }) => type === 'tag');
@@ -108,6 +109,7 @@ export interface GroupContents {
   excluded: number;
   skippedFiles: number;
   unknownTypes: [string, number][];
+  unknownContent: [string, number][];
   strayTitles: StoredRecord[];
   strayLabels: StoredRecord[];
   warnings: string[];
@@ -143,6 +145,11 @@ function withoutWithdrawn(
   });
 }
 
+async function redactedCounts(redactor: Redactor, counts: Counts): Promise<[string, number][]> {
+  const names = await redactor.texts([...counts.keys()]);
+  return Array.from(counts.values(), (amount, at) => [names[at] ?? '', amount]);
+}
+
 export async function ingestGroup(
   workspace: Workspace,
   group: SourceGroup,
@@ -154,6 +161,7 @@ export async function ingestGroup(
   const redactor = new Redactor(config.redact);
   const report = new GroupReport();
   const outcomes: StoreChange['outcomes'] = [];
+  const unknown: Counts = new Map();
   let excluded = 0;
 
   for await (const session of conversationsIn(workspace, group, author, report, strayTags)) {
@@ -165,6 +173,7 @@ export async function ingestGroup(
     const wanted = isLeftOut
       ? { ...emptySession(id, source), main: tagsIn(session.main), misfiled }
       : session;
+    for (const name of unknownNamesIn(agentOf(source), wanted)) count(unknown, name);
     await withLock(locks, id, async () => {
       const shared = sharedTombstones(store, withdrawals);
       const origin = { id, source, author };
@@ -184,6 +193,7 @@ export async function ingestGroup(
     excluded,
     skippedFiles: report.skippedFiles,
     unknownTypes: [...report.unknownTypes],
+    unknownContent: await redactedCounts(uncounted, unknown),
     strayTitles: await waiting(report.strayTitles),
     strayLabels: await waiting(report.strayLabels),
     warnings: await uncounted.texts(report.warnings),

@@ -33,6 +33,8 @@ export interface IngestReport {
   excluded: number;
   skippedFiles: number;
   unknownTypes: Counts;
+  /** Blocks, wrapper tags and origins that are stored, but new to Stemma. */
+  unknownContent: Counts;
   redactions: Counts;
   /** Each stored session's fingerprint afterwards. Memory is included only if the config asks. */
   fingerprints: Map<string, string>;
@@ -68,6 +70,7 @@ class Ingestion {
       excluded: 0,
       skippedFiles: 0,
       unknownTypes: new Map(),
+      unknownContent: new Map(),
       redactions: new Map(),
       fingerprints: storeFingerprints(store),
     };
@@ -231,9 +234,10 @@ class Ingestion {
       contents ? [[fingerprint, contents] as const] : [],
     );
     if (read.length > 0 && !isSourceCacheStale) this.sourceCache.save(new Map(read));
-    for (const [, { sessions, excluded, skippedFiles, unknownTypes }] of read) {
+    for (const [, { sessions, excluded, skippedFiles, unknownTypes, unknownContent }] of read) {
       for (const id of sessions) if (!report.outcomes.has(id)) report.outcomes.set(id, 'unchanged');
       for (const [type, amount] of unknownTypes) count(report.unknownTypes, type, amount);
+      for (const [name, amount] of unknownContent) count(report.unknownContent, name, amount);
       report.skippedFiles += skippedFiles;
       report.excluded += excluded;
     }

@@ -1,0 +1,15 @@
+// What a session holds that Stemma does not know. The summary counts it, so that a change of format
+// is noticed before readers are misled by it.
+import type { Agent } from '../../agents/agent.ts';
+import { unknownBlocksOf, type SessionRecords } from '../../model/records.ts';
+
+/** As `block NAME`, `tag NAME` or `origin NAME`, once for each occurrence. Not redacted. */
+export function unknownNamesIn(agent: Agent, { main, subagents }: SessionRecords): string[] {
+  const records = [main, ...subagents.values()].flat();
+  return records
+    .flatMap((record) => [
+      ...unknownBlocksOf(record).map((type) => `block ${type}`),
+      ...agent.unknownNamesIn(record),
+    ])
+    .map((name) => (/^\w+ [\w.-]{1,40}$/.test(name) ? name : name.replace(/ [^]*/, ' other')));
+}
