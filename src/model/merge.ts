@@ -12,9 +12,9 @@ function relinked(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecor
   const byKey = new Map(stored.map((record) => [keyOf(record), record]));
   const moved = [...copies].flatMap(([key, { parentUuid }]) => {
     const record = byKey.get(key);
-    return record ? ({ ...record, parentUuid } as StoredRecord) : [];
+    return record ? { ...record, parentUuid } : [];
   });
-  return moved.concat(missing);
+  return [...moved, ...missing];
 }
 
 /**

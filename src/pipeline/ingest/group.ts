@@ -55,6 +55,18 @@ export class GroupReport implements ReadReport {
   }
 }
 
+/** A file that cannot be read costs a warning, and ends the group. */
+async function* sessionsIn(group: SourceGroup, report: GroupReport): AsyncGenerator<SourceSession> {
+  try {
+    yield* readGroup(group, report);
+  } catch (error) {
+    const fault = explain(error);
+    if (!fault) throw error;
+    report.warn(`${fault.message} It was skipped. ${fault.hint}`);
+    report.isUnreadable = true;
+  }
+}
+
 /** The sessions in a group of files that are worth storing, under the ids that they are stored by. */
 export async function* conversationsIn(
   workspace: Workspace,
@@ -65,40 +77,28 @@ export async function* conversationsIn(
 ): AsyncGenerator<SourceSession & { isLeftOut: boolean }> {
   const { store } = workspace;
   const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
-  try {
-    for await (const found of readGroup(group, report)) {
-      const session = found.idFrom ? withUniqueId(found, storedUnder) : found;
-      const id = await storedIdOf(session, author, workspace);
-      const { isReply, promptsIn } = agentOf(session.format);
-      const hasConversation = session.main.some(isReply) || promptsIn(session.main).size > 0;
-      if (!hasConversation && session.subagents.size === 0 && !isStored(store, id)) {
-        report.skippedFiles += 1;
-        report.addStrays(session, false);
-        continue;
-      }
-      const main = withLabels(id, session.main, strayTags);
-      const subject = ruleSubjectOf(agentOf(session.format), id, { ...session, main });
-      const isLeftOut = isExcluded(subject, workspace.config);
-      report.addStrays(session, isLeftOut);
-      yield { ...session, id, isLeftOut };
+  for await (const found of sessionsIn(group, report)) {
+    const session = found.idFrom ? withUniqueId(found, storedUnder) : found;
+    const id = await storedIdOf(session, author, workspace);
+    const { isReply, promptsIn } = agentOf(session.format);
+    const hasConversation = session.main.some(isReply) || promptsIn(session.main).size > 0;
+    if (!hasConversation && session.subagents.size === 0 && !isStored(store, id)) {
+      report.skippedFiles += 1;
+      report.addStrays(session, false);
+      continue;
     }
-  } catch (error) {
-    const fault = explain(error);
-    if (!fault) throw error;
-    report.warn(`${fault.message} It was skipped. ${fault.hint}`);
-    report.isUnreadable = true;
+    const main = withLabels(id, session.main, strayTags);
+    const subject = ruleSubjectOf(agentOf(session.format), id, { ...session, main });
+    const isLeftOut = isExcluded(subject, workspace.config);
+    report.addStrays(session, isLeftOut);
+    yield { ...session, id, isLeftOut };
   }
 }
 
 /** The tags that a group's files hold for other sessions. They are not redacted. */
 export async function strayTagsIn(group: SourceGroup): Promise<StoredRecord[]> {
   const report = new GroupReport();
-  try {
-    for await (const session of readGroup(group, report)) report.addStrays(session, true);
-  } catch (error) {
-    // Ingesting the group reports the fault.
-    if (!explain(error)) throw error;
-  }
+  for await (const session of sessionsIn(group, report)) report.addStrays(session, true);
   return report.strayLabels;
 }
 

@@ -5,17 +5,16 @@ import {
   memoryId,
   recordedIdOf,
   threadsOf,
-  unwrap,
   type SessionRecords,
   type StoredRecord,
 } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
+import { replaceSubagentIds } from '../../sources/claude-code/identity.ts';
 import type { SourceSession } from '../../sources/source.ts';
 import { isStored, storedIds } from '../../store/layout.ts';
 import { readSession } from '../../store/read.ts';
 import { distinct } from '../../util/collections.ts';
 import { derivedUuid, isReserved, isUuid, standIn } from '../../util/ids.ts';
-import { asString } from '../../util/json.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** Tools save every session under such a name, so a teammate's clone may well hold another. */
@@ -78,16 +77,6 @@ export async function storedIdOf(
   // A name may hold a secret.
   const isHarmless = isUuid(name) || (await new Redactor(config.redact).text(name)) === name;
   return isHarmless ? id : derivedUuid(id);
-}
-
-/** Replaces, in place, each subagent id that a record holds. */
-function replaceSubagentIds(record: StoredRecord, replace: (id: string) => string): void {
-  const inner = unwrap(record);
-  for (const holder of distinct([record, record.data, inner, inner.toolUseResult])) {
-    const id = asString(holder.agentId);
-    if (id !== undefined) holder.agentId = replace(id);
-  }
-  if (record.parentAgentId !== undefined) record.parentAgentId = replace(record.parentAgentId);
 }
 
 /** Renames, in place, each new subagent whose id is reserved or differs from another only in case. */

@@ -1,9 +1,10 @@
 // Which session a file, or a record in it, belongs to. A file's name is not enough to tell.
 import { dirname } from 'node:path';
 import { isLabel } from '../../model/labels.ts';
-import { keyOf, recordedIdOf, type StoredRecord } from '../../model/records.ts';
+import { keyOf, recordedIdOf, unwrap, type StoredRecord } from '../../model/records.ts';
 import { append, distinct, groupBy } from '../../util/collections.ts';
 import { derivedUuid } from '../../util/ids.ts';
+import { asString } from '../../util/json.ts';
 import { readJsonl } from '../jsonl.ts';
 import { keep, pick } from '../pick.ts';
 import type { SourceGroup } from '../source.ts';
@@ -77,4 +78,14 @@ export function sortLabels(name: string, records: StoredRecord[]) {
     own.push(record);
   });
   return { own, strays, misfiled };
+}
+
+/** Replaces, in place, each subagent id that a record holds. */
+export function replaceSubagentIds(record: StoredRecord, replace: (id: string) => string): void {
+  const inner = unwrap(record);
+  for (const holder of distinct([record, record.data, inner, inner.toolUseResult])) {
+    const id = asString(holder.agentId);
+    if (id !== undefined) holder.agentId = replace(id);
+  }
+  if (record.parentAgentId !== undefined) record.parentAgentId = replace(record.parentAgentId);
 }
