@@ -45,7 +45,7 @@ export interface MessagePart extends Pick<AgentMessage, 'kind' | 'text' | 'note'
 /** What the program wrote. */
 export interface NoticePart extends Pick<
   Notice,
-  'kind' | 'notice' | 'label' | 'text' | 'isProse' | 'preview'
+  'kind' | 'notice' | 'label' | 'text' | 'isProse' | 'preview' | 'wasStopped'
 > {
   about?: Reference;
 }

@@ -1,9 +1,9 @@
 import type { Agent } from '../agents/agent.ts';
 import type { Config, SessionRules } from '../config/schema.ts';
-import { threadsOf, type SessionRecords } from '../model/records.ts';
+import { threadsOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
 import { hideHomeFolders } from '../redact/home.ts';
 import { tagsOf } from '../transcript/title.ts';
-import { distinct } from '../util/collections.ts';
+import { distinct, groupBy } from '../util/collections.ts';
 import { isAtOrBelow, normalisePath } from '../util/paths.ts';
 import { parsePeriod } from '../util/periods.ts';
 
@@ -18,10 +18,16 @@ export interface RuleSubject {
 
 export function ruleSubjectOf(agent: Agent, id: string, session: SessionRecords): RuleSubject {
   const records = threadsOf(session).flat();
-  const messages = records.filter((record) => record.message && !record.isMeta);
+  const isMessage = (record: StoredRecord) => record.message && !record.isMeta;
+  const messages = records.filter(isMessage);
   // A fork opens with its parent's records, and may have been launched elsewhere.
   const own = messages.slice(messages.findLastIndex(agent.isCopied) + 1);
-  const launches = [messages, own].map((some) => some.find(({ cwd }) => cwd)?.cwd);
+  // One stored folder can hold two unrelated sessions whose files had the same name.
+  const chained = session.main.filter(({ uuid }) => uuid);
+  const unrelated = [...groupBy(chained, ({ sessionId }) => sessionId).values()]
+    .filter(([first]) => !first?.parentUuid)
+    .map((some) => some.filter(isMessage));
+  const launches = [messages, own, ...unrelated].map((some) => some.find(({ cwd }) => cwd)?.cwd);
   return {
     id,
     directories: distinct([

@@ -15,7 +15,7 @@ import {
   titleFromWork,
 } from '../transcript/title.ts';
 import { everyThread, itemsOf, liveItemsOf, readTranscript } from '../transcript/transcript.ts';
-import { repliesOf, type ReplyUsage } from '../transcript/usage.ts';
+import { modelsOf, repliesOf, type ReplyUsage } from '../transcript/usage.ts';
 import { compare, distinct } from '../util/collections.ts';
 import { isWindowsPath, normalisePath } from '../util/paths.ts';
 import { changesOf } from './artefacts/changes.ts';
@@ -160,7 +160,7 @@ export function summarise(
 
     ...setting,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
-    models: distinct(records.filter(agent.isReply).map((record) => record.message?.model)),
+    models: distinct(records.filter(agent.isReply).flatMap(modelsOf)),
     tags: tagsOf(session.main),
     prompts: counted.filter((item) => item.kind === 'prompt' && !item.midTurn).length,
     replies: counted.filter((item) => item.kind === 'reply').length,

@@ -119,11 +119,11 @@ function asCallOrResult(stored: JsonObject): JsonObject {
   if (type.endsWith('_tool_use')) return { ...block, type: 'tool_use' };
   if (!type.endsWith('_tool_result')) return stored;
   const { content = '', tool_use_id } = block;
-  const { text, type: kind } = asObject(content);
+  const { text, error_code, type: kind } = asObject(content);
   return {
     type: 'tool_result',
     tool_use_id,
-    content: (asString(text ?? content) ?? textOf(content)) || jsonText(content),
+    content: (asString(text ?? error_code ?? content) ?? textOf(content)) || jsonText(content),
     is_error: block.is_error === true || asString(kind)?.endsWith('_error'),
   };
 }

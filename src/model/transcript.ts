@@ -19,6 +19,8 @@ interface ItemBase {
   uuid: string;
   /** Its `#m-…` id. */
   anchor: string;
+  /** The uuids of queue records that are not shown, and whose anchors and citations lead here. */
+  queuedAs?: string[];
   /** The index of its record among the records of its thread. */
   line: number;
   time: string | undefined;
@@ -93,6 +95,8 @@ export type NoticeKind =
 /** Something that happened in the conversation, which neither side said. */
 export interface Notice extends ItemBase {
   kind: 'notice';
+  /** It tells of a background task that was stopped, and so has no result to wait for. */
+  wasStopped?: boolean;
   notice: NoticeKind;
   label: string;
   text: string;
@@ -153,3 +157,8 @@ export function isSpoken(item: Item): item is Prompt | Reply | AgentMessage {
 
 /** What the replies of a log go under, when nothing tells which assistant wrote them. */
 export const UNNAMED_ASSISTANT = 'Assistant';
+
+/** The other uuids that lead to an item. */
+export function aliasesOf(item: Item): string[] {
+  return [...(item.kind === 'call' && item.alias ? [item.alias] : []), ...(item.queuedAs ?? [])];
+}

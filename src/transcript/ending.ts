@@ -38,7 +38,9 @@ function withoutAsides(items: Item[]): Item[] {
     if (['reply', 'call', 'message'].includes(item.kind)) isClosed = item.kind === 'reply';
     if (item.kind !== 'notice' || item.notice !== 'notification') return;
     const isAwaited =
-      !reported.has(item.call) && (item.shownAt ?? (item.call && awaited.has(item.call)));
+      !item.wasStopped &&
+      !reported.has(item.call) &&
+      (item.shownAt ?? (item.call && awaited.has(item.call)));
     if (item.shownAt) reported.add(item.call);
     if (isAwaited) [end, isClosed] = [undefined, false];
     else if (isClosed) end ??= at;
@@ -61,11 +63,17 @@ function statusAfter(last: Item): EndingStatus {
 
 /** Undefined when nothing was said, or when the end was withdrawn. */
 export function endingOf(live: Item[]): Ending | undefined {
+  // Another agent's request may go unanswered too. A report, which has a note, asks for nothing.
+  const request = live
+    .slice(live.findLastIndex(isOutcome) + 1)
+    .findLast(
+      (item) => item.kind === 'prompt' || (item.kind === 'message' && item.note === undefined),
+    );
+  if (request) return { status: 'unanswered', item: request };
   const asked = live.findLastIndex(({ kind }) => kind === 'prompt');
   const outcomes = withoutAsides(live.slice(asked + 1)).filter(isOutcome);
   const last = outcomes.at(-1);
-  if (!last) return live[asked] && { status: 'unanswered', item: live[asked] };
-  if (last.kind === 'notice' && last.notice === 'withdrawn') return undefined;
+  if (!last || (last.kind === 'notice' && last.notice === 'withdrawn')) return undefined;
 
   // Handing a plan to a new session is recorded as an interruption.
   const said = outcomes.findLast(({ kind }) => kind !== 'notice');

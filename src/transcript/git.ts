@@ -1,17 +1,20 @@
 // The commits and pull requests that a command made.
 import type { PullRequest, Run } from '../model/actions.ts';
 import { groupBy, sum } from '../util/collections.ts';
+import { baseName } from '../util/paths.ts';
 
 export interface Commit {
   hash: string;
   subject: string;
   branch?: string | undefined;
+  /** The name of the folder that the command changed to, if it did. */
+  folder?: string | undefined;
   /** It took the place of the commit before it, with that one's message or with a new one. */
   amends?: 'same message' | 'new message' | undefined;
 }
 
 const COMMITS =
-  /(?:^|[;&|(\n]|\b(?:then|do|env|rtk|exec|time) )[ \t]*(?:\w+=(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|]*) +){0,8}(?:[\w./-]*\/)?git(?: +(?:-[cC] +(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+|--[\w-]+(?:=\S+)?)){0,8} +(?:commit|cherry-pick|revert|(?:merge|rebase) +--continue)(?![\w-])((?:[^;&|\n]|(?<=>)&){0,300})/g;
+  /\bgit(?:\.exe)?(?: +(?:-[cC] +\S+|--[\w-]+(?:=\S+)?)){0,8} +(?:commit|cherry-pick|revert|rebase +--continue|merge(?=[^;&|\n]{0,300} (?:-m|--no-ff|--continue)\b))(?![\w-])((?:[^;&|\n]|(?<=>)&){0,2000})/g;
 const COMMIT_LINE = /^\[(detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,40})\] (.*)$/gm;
 
 const LOG_LINE = /^([0-9a-f]{7,40}) (?:\(HEAD[^)\n]*\) )?(.+)$/gm;
@@ -34,12 +37,24 @@ function withoutDocuments(command = ''): string {
   return lines.join('\n');
 }
 
+/** A command whose quoted text is blanked out, unless that is a script for another shell. */
+function withoutQuoted(command: string): string {
+  return command
+    .replace(/\\\n/g, ' ')
+    .replace(
+      /(sh -l?c |-Command )?("(?:[^"\\]|\\[^])*"|'[^']*')/g,
+      (whole, shell, quoted: string) =>
+        shell !== undefined || quoted.startsWith('"$(git ') ? whole : '""',
+    );
+}
+
 /** A log of the current branch from its tip, one commit to a line. */
 const PLAIN_LOG =
   /\bgit(?: -C \S+| --no-pager)* log(?: +(?:--oneline|--decorate|--stat|-n ?\d+|-\d+|HEAD|2>&1))+ *(?:$|[;&|\n)])/;
 const MOVES_HEAD = /\bgit(?: -C \S+)? (?:reset|checkout|switch|pull|rebase|merge)\b/;
 const GAVE_UP =
-  /nothing (?:added )?to commit|no changes added|^CONFLICT|^(?:error|fatal): (?:could not|bad|cherry|revert)|now empty/m;
+  /nothing (?:added )?to commit|no changes added|^CONFLICT|^(?:error|fatal): (?:could not|bad|cherry|revert)|now empty|^Already up to date|^Fast-forward/m;
+const COMPLAINS = /^(?![0-9a-f]{7,40} ).*\b(?:error|failed|fatal)\b/im;
 
 /** How many commits are at the top of the log that a command printed last, if that can be told. */
 function commitsAtTop(command: string, made: RegExpExecArray[], printed: string): number {
@@ -48,6 +63,8 @@ function commitsAtTop(command: string, made: RegExpExecArray[], printed: string)
   const between = command.slice(lastEnd, lastEnd + (log?.index ?? 0));
   const hasOneLog = command.split(/\bgit(?: -C \S+)? log\b/).length === 2;
   if (!log || !hasOneLog || MOVES_HEAD.test(between) || GAVE_UP.test(printed)) return 0;
+  // Without `&&`, the log is printed even when a hook has refused the commit.
+  if (/[;\n]/.test(between) && COMPLAINS.test(printed)) return 0;
   const start = made.findLastIndex(
     (match, at) => at === 0 || MOVES_HEAD.test(command.slice(made[at - 1]?.index, match.index)),
   );
@@ -62,10 +79,11 @@ function commitsAtTop(command: string, made: RegExpExecArray[], printed: string)
 
 /** A command that fails at a later step, such as the push, has still made its commit. */
 export function commitsOf(run: Run): Commit[] {
-  const command = withoutDocuments(run.command);
+  const whole = withoutDocuments(run.command);
+  const command = whole.includes('git') ? withoutQuoted(whole) : '';
   const sha = run.recorded?.commit ?? '';
   const isRecorded = /^[0-9a-f]{7,64}$/.test(sha);
-  const made = command.includes('git') ? [...command.matchAll(COMMITS)] : [];
+  const made = [...command.matchAll(COMMITS)];
   if (!isRecorded && made.length === 0) return [];
 
   const commits = new Map<string, Commit>();
@@ -89,23 +107,35 @@ export function commitsOf(run: Run): Commit[] {
   if (isRecorded && ![...commits.keys()].some((hash) => sha.startsWith(hash)))
     commits.set(sha, { hash: sha, subject: '' });
 
-  const flags = made.at(-1)?.[1] ?? '';
-  const last = [...commits.values()].at(-1);
-  if (last && flags.includes(' --amend'))
-    last.amends = / (?:-\w*[mFC]|--message|--file)/.test(flags) ? 'new message' : 'same message';
-  return [...commits.values()];
+  const folder = /(?:\bcd|\bgit -C) +["']?([^\s;&|"']+)/.exec(whole)?.[1];
+  return [...commits.values()].map((commit, at) => {
+    // Counted from the end, since an earlier command may have printed nothing.
+    const flags = made[at - commits.size + made.length]?.[1] ?? '';
+    const isReworded = / (?:-\w*[mFC]|--message|--file)/.test(flags);
+    return {
+      ...commit,
+      ...(folder && { folder: baseName(folder) }),
+      ...(flags.includes(' --amend') && { amends: isReworded ? 'new message' : 'same message' }),
+    };
+  });
 }
+
+const mayAgree = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
 
 /** A session's commits in order, each once, less those that an amendment replaced. */
 export function withoutAmended<Made extends Commit>(commits: Made[]): Made[] {
   const kept: Made[] = [];
   const hashes = new Set<string>();
   for (const commit of commits) {
-    const { hash, subject, branch, amends } = commit;
+    const { hash, subject, branch, folder, amends } = commit;
     if (hashes.has(hash.slice(0, 7))) continue;
     hashes.add(hash.slice(0, 7));
     const at = amends
-      ? kept.findLastIndex((earlier) => !branch || (earlier.branch ?? branch) === branch)
+      ? kept.findLastIndex(
+          (earlier) =>
+            mayAgree(earlier.branch, branch) &&
+            (earlier.subject === subject || mayAgree(earlier.folder, folder)),
+        )
       : -1;
     // With the same message and another subject, it amended a commit that this session did not make.
     if (kept[at] && (amends === 'new message' || kept[at].subject === subject)) kept.splice(at, 1);

@@ -14,10 +14,10 @@ import {
   type FindOutput,
 } from '../agents/calls.ts';
 import type { Image } from '../model/actions.ts';
-import { blocksOf, uuidOf, type StoredRecord } from '../model/records.ts';
+import { blocksOf, textOf, uuidOf, type StoredRecord } from '../model/records.ts';
 import { anchorOf } from '../model/routes.ts';
-import type { ToolCall, Turn } from '../model/transcript.ts';
-import { append, count, type Counts } from '../util/collections.ts';
+import type { Item, ToolCall, Turn } from '../model/transcript.ts';
+import { append, count, groupBy, type Counts } from '../util/collections.ts';
 import { safeId } from '../util/ids.ts';
 import { asString, type Json, type JsonObject } from '../util/json.ts';
 import { unixLines } from '../util/text.ts';
@@ -196,6 +196,31 @@ class ItemReader {
   }
 }
 
+/**
+ * Where the queue does not say what it delivered, any message in it may have been cited. One that
+ * is not shown leads to its copy, or else to what followed it.
+ */
+function addQueueAliases(records: StoredRecord[], shown: Set<StoredRecord>, items: Item[]): void {
+  if (!records.some(({ operation, content }) => operation === 'remove' && !content)) return;
+  const inOrder = items.toSorted((a, b) => a.line - b.line);
+  const textAt = (line: number) =>
+    textOf(records[line]?.attachment?.prompt ?? records[line]?.message?.content);
+  const copies = groupBy(
+    inOrder.filter(({ kind }) => kind !== 'call'),
+    ({ line }) => textAt(line),
+  );
+  let next = 0;
+  records.forEach((record, line) => {
+    while ((inOrder[next]?.line ?? Infinity) < line) next += 1;
+    if (record.operation !== 'enqueue' || shown.has(record) || record.withdrawn) return;
+    const item =
+      copies.get(textOf(record.content))?.find((copy) => copy.line > line) ??
+      inOrder[next] ??
+      inOrder.at(-1);
+    if (item) (item.queuedAs ??= []).push(safeId(uuidOf(record)));
+  });
+}
+
 export function readThread(
   agent: Agent,
   records: StoredRecord[],
@@ -215,5 +240,10 @@ export function readThread(
   for (const { turn, items } of read)
     for (const item of items.flatMap((one) => reader.finish(one)).flatMap(link))
       turn.items.push(item);
+  addQueueAliases(
+    records,
+    new Set(queued.values()),
+    turns.flatMap(({ items }) => items),
+  );
   return { turns: turns.filter((turn) => turn.items.length > 0), rewinds };
 }

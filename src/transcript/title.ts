@@ -31,21 +31,23 @@ export function planTitle(plan: string): string {
 /** A prompt in one line: a slash command with its arguments, and a plan by its heading. */
 export function promptTitle(prompt: Prompt | AgentMessage, length = TITLE_LENGTH): string {
   if (prompt.kind === 'message') return shorten(proseExcerpt(prompt.text), length);
-  const text = prompt.isPlan ? planTitle(prompt.text) : ownWords(prompt).replace(/^\s*#+ /, '');
+  const text = prompt.isPlan
+    ? planTitle(prompt.text)
+    : withoutMarkdown(ownWords(prompt).replace(/^\s*#+ /, ''));
   return shorten(text, length) || (prompt.images.length > 0 ? 'An image' : 'An attachment');
 }
 
 /** Greetings, assent, and what people type into the wrong window. */
 const SMALL_TALK = new Set(
-  `hi hey hello hallo there claude good morning thanks thank you ok okay yes yeah yep no sure please
-  let s us discuss go on ahead do it continue resume again try test testing ping ls l la al cd pwd clear exit quit git status`.split(
+  `hi hey hello hallo there how are claude good morning thanks thank you ok okay yes yeah yep no sure please
+  let s us discuss go on ahead do it continue resume again try test testing ping ls l cd pwd clear exit quit git status`.split(
     /\s+/,
   ),
 );
 
 /** Whether a prompt tells what the session is about. A bare command, "hi" or "ls" does not. */
 export function saysSomething({ text, ...item }: Prompt | AgentMessage): boolean {
-  const words = foldedWords(text.slice(0, 200));
+  const words = foldedWords(text.slice(0, 200).replace(/ -[a-z]+\b/gi, ''));
   if ('command' in item && item.command) return words.length > 0;
   return (
     words.some((word) => !SMALL_TALK.has(word)) && (words.length > 1 || text.trim().length > 8)
@@ -56,11 +58,18 @@ export function saysSomething({ text, ...item }: Prompt | AgentMessage): boolean
 export function titleFromWork(items: Item[]): string | undefined {
   const actions = items.flatMap((item) => (item.kind === 'call' ? item.action : []));
   const runs = actions.filter((action) => action.kind === 'run');
+  const [first] = items;
   const titles = [
     ...actions.flatMap((action) => planOf(action) ?? []).map(planTitle),
     ...runs.flatMap(pullRequestsOf).map(({ title }) => title),
     ...runs.flatMap(commitsOf).map(({ subject }) => subject),
     ...runs.flatMap(pullRequestsOf).map(({ number }) => `Pull request #${number}`),
+    // A session that opens with no prompt was started by a schedule, or with a file alone.
+    first?.kind === 'notice' &&
+    ['hook', 'other'].includes(first.notice) &&
+    !items.some(({ kind }) => kind === 'prompt')
+      ? first.text || first.label
+      : '',
   ];
   return shorten(titles.find(Boolean) ?? '', TITLE_LENGTH) || undefined;
 }
@@ -73,12 +82,16 @@ export function tagsOf(records: StoredRecord[]): string[] {
 /** Bold text, code, a heading or a list. A prompt with none is not Markdown, and stays as typed. */
 const MARKDOWN_MARKS = /\*\*\w[^*\n]{0,200}\*\*|`[^`\n]{1,200}`|^(?:#{1,6} \S|```|[-*] \S)/m;
 
+function withoutMarkdown(typed: string): string {
+  return MARKDOWN_MARKS.test(typed.slice(0, 2000))
+    ? proseExcerpt(typed)
+    : shorten(typed, EXCERPT_LENGTH);
+}
+
 export function excerptOf(item: Item): string {
   if (item.kind === 'call')
     return item.action.kind === 'plan' ? planTitle(item.action.text ?? '') : item.name;
   if (item.kind === 'notice') return item.label;
   if (item.kind !== 'prompt') return proseExcerpt(item.text);
-  const text = ownWords(item);
-  const isMarkdown = item.isPlan === true || MARKDOWN_MARKS.test(text.slice(0, 2000));
-  return (isMarkdown ? proseExcerpt(text) : shorten(text, EXCERPT_LENGTH)) || promptTitle(item);
+  return (item.isPlan ? proseExcerpt : withoutMarkdown)(ownWords(item)) || promptTitle(item);
 }

@@ -38,8 +38,12 @@ function chargesOf({ message, timestamp }: StoredRecord): Charge[] {
   const apart = asObjects(usage.iterations).filter(({ type }) => COUNTED_APART.has(type));
   const tokens = (value: unknown) => Math.max(0, asNumber(value) ?? 0);
   const toCharge = (counts: JsonObject): Charge => {
-    const cacheWrite = tokens(counts.cache_creation_input_tokens);
-    const forAnHour = tokens(asObject(counts.cache_creation).ephemeral_1h_input_tokens);
+    const byLifetime = asObject(counts.cache_creation);
+    const forAnHour = tokens(byLifetime.ephemeral_1h_input_tokens);
+    const cacheWrite = tokens(
+      counts.cache_creation_input_tokens ??
+        forAnHour + tokens(byLifetime.ephemeral_5m_input_tokens),
+    );
     return {
       model: asString(counts.model) ?? message?.model ?? null,
       isFast: counts.speed === 'fast',
@@ -52,6 +56,12 @@ function chargesOf({ message, timestamp }: StoredRecord): Charge[] {
     };
   };
   return (usage.modelUsage ? asObjects(usage.modelUsage) : [usage, ...apart]).map(toCharge);
+}
+
+/** The model that replied, and any that it consulted, such as an advisor. */
+export function modelsOf({ message }: StoredRecord): (string | undefined)[] {
+  const consulted = asObjects(message?.usage?.iterations).map(({ model }) => asString(model));
+  return [message?.model, ...consulted];
 }
 
 /** Every record of a reply repeats its usage so far, so the fullest is the final one. */

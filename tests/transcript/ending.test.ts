@@ -19,6 +19,34 @@ const refused = { isError: true };
 
 test.for([
   ['an answer', (s) => s.assistant('Launched.'), undefined, 'Launched.'],
+  [
+    'an answer and /exit',
+    (s) => [s.assistant('Launched.'), s.user('<command-name>/exit</command-name>')],
+    undefined,
+    'Launched.',
+  ],
+  [
+    "a teammate's request",
+    (s) => [
+      s.assistant('Launched.'),
+      s.user('<teammate-message teammate_id="lead">\nNow moor it\n</teammate-message>'),
+    ],
+    'No answer to “Now moor it”',
+    undefined,
+  ],
+  [
+    'an aside on a task that was stopped',
+    (s) => {
+      background(s);
+      s.assistant('Launched.');
+      s.turn(
+        notice('b1').replace('<summary>', '<status>killed</status><summary>'),
+        'Only the old server.',
+      );
+    },
+    undefined,
+    'Launched.',
+  ],
   ['nothing', () => {}, 'No answer to “Launch it”', undefined],
   [
     'a call',
@@ -128,7 +156,7 @@ test.for([
 describe('where the first prompt says nothing', () => {
   const bare = '<command-name>/survey</command-name>';
 
-  test.for([bare, 'hi', 'ls -la', 'Hello there!', '1', 'ok, continue'])(
+  test.for([bare, 'hi', 'ls -lah', 'Hi, how are you?', '1', 'ok, continue'])(
     '%j gives way to the next',
     async (first) => {
       const { title, opening } = await summaryOf((s) => [
@@ -157,6 +185,14 @@ describe('where the first prompt says nothing', () => {
     ['Bash', { command: 'ls' }, 'hull', '/survey'],
   ])('and no other does, %s %j gives the title', async ([tool, input, result, title]) => {
     expect((await summaryOf((s) => [s.user(bare), s.tool(tool, input, result)])).title).toBe(title);
+  });
+
+  test.for([
+    ['**Tar** the `hull`', 'Tar the hull'],
+    ['<scheduled-task name="daily">\nSound the well\n</scheduled-task>', 'Sound the well'],
+    ['<uploaded_files>\n<file_path>/up/a.pdf</file_path>\n</uploaded_files>', 'Attached a.pdf'],
+  ])('%j alone is titled %j', async ([first, title]) => {
+    expect((await summaryOf((s) => s.turn(first, 'Yes.'))).title).toBe(title);
   });
 
   test("a teammate's session is titled by its task, and has no prompt", async () => {

@@ -4,6 +4,7 @@
 import { textOf, toBlocks, type StoredRecord } from '../../model/records.ts';
 import { append, distinct } from '../../util/collections.ts';
 import { asString } from '../../util/json.ts';
+import type { Part } from '../agent.ts';
 import { contentOf, partsOf } from './speakers.ts';
 
 function textsIn(record: StoredRecord): string[] {
@@ -40,7 +41,7 @@ class Queue {
   /** Returns whether the record is a queued message's copy. */
   deliver(copy: StoredRecord): boolean {
     const text = textsIn(copy).find((some) => some && this.uncopied.get(some)?.length);
-    const entry = text && this.uncopied.get(text)?.shift();
+    const entry = text && this.uncopied.get(text)?.pop();
     if (!text || typeof entry !== 'number') return false;
     this.delivered.add(entry);
     const exitBy = (operation: string) =>
@@ -111,8 +112,12 @@ export function queuedMessages(
     if (record.operation === 'dequeue' || record.type === 'assistant')
       wasDequeued = record.type !== 'assistant';
   }
-  // A slash command is recorded again in other words.
-  const isCommand = (entry: StoredRecord) => /^\/[\w:-]+(?:\s|$)/.test(textsIn(entry)[0] ?? '');
+  // A slash command is recorded again in other words. A message may also open with a path.
+  const isCommand = (entry: StoredRecord) => {
+    const [, name, rest] = /^(\/[\w:-]+)(\s|$)/.exec(textsIn(entry)[0] ?? '') ?? [];
+    const isRun = (part: Part) => part.kind === 'command' && part.name === name;
+    return name !== undefined && (rest === '' || records.some((one) => partsOf(one).some(isRun)));
+  };
   return new Map(
     queues.flatMap((queue) => queue.removals()).filter(([, entry]) => !isCommand(entry)),
   );

@@ -1,14 +1,14 @@
 // Who said what in a record. Most user records were not typed by anyone. The record's own marks
 // decide where it has any, and otherwise the tags in its text.
 import { textOf, toBlocks, type StoredRecord } from '../../model/records.ts';
-import { groupBy } from '../../util/collections.ts';
 import { formatNumber } from '../../util/format.ts';
 import { asNumber, asObject, asString, type Json, type JsonObject } from '../../util/json.ts';
 import { capitalise } from '../../util/text.ts';
-import { noticePart, type NoticePart, type Part } from '../agent.ts';
+import { noticePart, type NoticePart, type Part, type TypedPart } from '../agent.ts';
 import { plainPart } from '../calls.ts';
+import { withPastes } from './pastes.ts';
 import { splitReminders } from './results.ts';
-import { parseTags, untaggedMessage, withPastes, wrapperTagsIn } from './tags.ts';
+import { parseTags, untaggedMessage, wrapperTagsIn } from './tags.ts';
 
 type Sender = 'author' | 'person' | 'agent' | 'program';
 
@@ -106,18 +106,16 @@ function partsOfText(whole: string, record: StoredRecord, sender: Sender | undef
   ];
 }
 
-/** What one person typed in a record is one prompt, even in several blocks. */
+/** What the author typed in a record is one prompt, even in several blocks. */
 function joinTyped(parts: Part[]): Part[] {
-  const bySpeaker = groupBy(
-    parts.filter((part) => part.kind === 'typed'),
-    ({ speaker }) => speaker,
+  const own = parts.filter(
+    (part): part is TypedPart => part.kind === 'typed' && part.speaker === undefined,
   );
   return parts.flatMap((part): Part | [] => {
     if (part.kind === 'command') return { ...part, text: withPastes(part.text).text };
-    if (part.kind !== 'typed') return part;
-    const same = bySpeaker.get(part.speaker) ?? [];
-    return same[0] === part
-      ? { ...part, ...withPastes(same.map(({ text }) => text).join('\n\n')) }
+    if (part.kind !== 'typed' || part.speaker !== undefined) return part;
+    return own[0] === part
+      ? { ...part, ...withPastes(own.map(({ text }) => text).join('\n\n')) }
       : [];
   });
 }
@@ -131,8 +129,13 @@ export function partsOf(record: StoredRecord): Part[] {
   const sender = markedSender(record);
   const content = contentOf(record);
   const blocks = toBlocks(content);
+  const hasSeveralTexts = blocks.filter(({ type }) => type === 'text').length > 1;
   const parts = blocks.flatMap((block) => {
-    if (block.type === 'text') return partsOfText(asString(block.text) ?? '', record, sender);
+    const text = asString(block.text) ?? '';
+    // What arrived while the author was typing shares their record, in a block of its own.
+    const added = hasSeveralTexts && sender === 'author' ? parseTags(text, false) : undefined;
+    if (added?.hasOtherSender && added.rest.trim() === '') return added.parts;
+    if (block.type === 'text') return partsOfText(text, record, sender);
     return block.type === 'image' || block.type === 'tool_result' ? [] : [plainPart(block)];
   });
 
@@ -155,6 +158,9 @@ function hasResult(record: StoredRecord): boolean {
   return toBlocks(record.message?.content).some(({ type }) => type === 'tool_result');
 }
 
+/** These end the session, often before their output is recorded. */
+const LEAVES = /^\/(?:exit|quit|clear)$/;
+
 export function promptsIn(records: StoredRecord[]): Set<StoredRecord> {
   const messages = records.filter((record) => record.message ?? record.subtype === 'local_command');
   return new Set(
@@ -163,7 +169,7 @@ export function promptsIn(records: StoredRecord[]): Set<StoredRecord> {
       const parts = partsOf(record);
       const command = parts.find((part) => part.kind === 'command');
       if (!command) return parts.some((part) => part.kind === 'typed');
-      if (markedSender(record) === 'program') return false;
+      if (markedSender(record) === 'program' || LEAVES.test(command.name)) return false;
       if (command.name === '/goal' && command.text !== '') return true;
       // A built-in command is answered by the program, and never reaches the model.
       const next = messages[index + 1];

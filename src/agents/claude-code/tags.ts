@@ -1,9 +1,9 @@
 // Claude Code wraps in tags whatever it adds to a user record. This is the only parser of them.
-import type { NoticeKind, Prompt } from '../../model/transcript.ts';
+import type { NoticeKind } from '../../model/transcript.ts';
 import { distinct } from '../../util/collections.ts';
 import { asObject, asString, parseJson } from '../../util/json.ts';
 import { baseName } from '../../util/paths.ts';
-import { capitalise, countLines, unixLines } from '../../util/text.ts';
+import { capitalise } from '../../util/text.ts';
 import { noticePart, type Part } from '../agent.ts';
 import { HAND_BACK, splitHandBack } from './tools/subagents.ts';
 
@@ -36,7 +36,7 @@ function field(text: string, tag: string, mayQuote = false): string | undefined 
 
 /** What a notification has for a result when the report itself came as a message. */
 const POINTER =
-  /^(?=[^]{0,400}$).*(?:\breport\b.*\b(?:sent|delivered)\b.*\bmessage\b|SubagentHandback)/i;
+  /^(?=[^]{0,400}$)\s*(?:(?:the|its|this agent's) (?:final )?report (?:was|is|has been) (?:sent|delivered)(?: to you)? (?:separately )?as a message\b|.*SubagentHandback)/i;
 
 function notification(body: string): Part {
   const head = body.split(/<(?:result|event)>/, 1)[0] ?? '';
@@ -64,13 +64,14 @@ function notification(body: string): Part {
     .replace(/<(summary|tool-use-id)>[^<]*<\/\1>\s*/g, '')
     .replace(/<\/[a-z_-]{1,30}>/g, '')
     .replace(/<([a-z_-]{1,30})>/g, (_, name: string) => `${name.replace(/[_-]/g, ' ')}: `);
-  return { ...noticePart('notification', summary, details.trim()), preview: '', about };
+  const wasStopped = /^(?:killed|stopped)$/.test(field(head, 'status') ?? '');
+  return { ...noticePart('notification', summary, details.trim()), preview: '', about, wasStopped };
 }
 
 function fromAgent(text: string, speaker = 'Another agent', taskId?: string): Part {
   // The program reports on a teammate, such as that it is idle, in JSON under that teammate's name.
   const event = asString(asObject(text.startsWith('{') ? parseJson(text) : {}).type);
-  if (event)
+  if (event?.includes('_'))
     return {
       ...noticePart('notification', `${speaker}: ${event.replaceAll('_', ' ')}`, text),
       preview: '',
@@ -85,12 +86,12 @@ function fromAgent(text: string, speaker = 'Another agent', taskId?: string): Pa
   };
 }
 
-/** A chat names who wrote. A channel that names nobody carries another program's events. */
+/** A channel that names neither a person nor a chat carries another program's events. */
 function fromChannel(text: string, attribute: Attributes): Part {
-  const speaker = attribute('user') ?? attribute('sender');
-  return speaker
-    ? { kind: 'typed', speaker, text }
-    : fromAgent(text, attribute('source')?.split(':').at(-1));
+  const source = attribute('source')?.split(':').at(-1);
+  const unnamed = attribute('chat_id') && `Someone on ${source ?? 'a channel'}`;
+  const speaker = attribute('user') ?? attribute('sender') ?? unnamed;
+  return speaker ? { kind: 'typed', speaker, text } : fromAgent(text, source);
 }
 
 function attachedFiles(body: string): Part[] {
@@ -158,7 +159,27 @@ const STOCK_OPENINGS: [RegExp, NoticeKind, string][] = [
 ];
 
 const OPENING_TAG = /\s*<([a-z][a-z_-]{0,30})( [^>\n]{0,1000})?>/y;
-const PREAMBLE = /^[^\n<]{0,80} sent a message(?: while you were working)?:\n/;
+const PREAMBLE =
+  /^(?:[^\n<]{0,80} sent a message|A message arrived from \S+)(?: while you were working)?:\n/;
+
+/** A tag that opens a line closes on one too, so its text may quote the closing tag. */
+function closingOf(text: string, tag: string, from: number): number {
+  const first = text.indexOf(`</${tag}>`, from);
+  if (text[from] !== '\n' || first === -1) return first;
+  const next = text.slice(first + tag.length + 3, first + tag.length + 200);
+  const opensAnother = /^\s*<[a-z]+[_-]/.test(next);
+  const onItsLine = opensAnother ? -1 : text.indexOf(`\n</${tag}>`, first - 1);
+  return onItsLine === -1 ? first : onItsLine + 1;
+}
+
+/** Editors and uploads may also add their tags after the typed words, on lines of their own. */
+function withoutTrailingTags(text: string, parts: Part[]): string {
+  const start = text.search(/\n<(?:uploaded_files|ide_[a-z_]+)>/);
+  const trailing = start === -1 ? undefined : leadingTags(text.slice(start), true);
+  if (!trailing || trailing.rest.trim() !== '') return text;
+  parts.push(...trailing.parts);
+  return text.slice(0, start).trimEnd();
+}
 
 export interface TaggedText {
   parts: Part[];
@@ -172,7 +193,7 @@ export interface TaggedText {
  * Tags count only at the start of a text, since prose can quote them. Where the record says that
  * the author typed it, only tags that come with typed words count.
  */
-export function parseTags(whole: string, isTyped: boolean): TaggedText {
+function leadingTags(whole: string, isTyped: boolean): TaggedText {
   const parts: Part[] = [];
   let hasOtherSender = false;
   let at = 0;
@@ -180,7 +201,7 @@ export function parseTags(whole: string, isTyped: boolean): TaggedText {
   for (let match; (OPENING_TAG.lastIndex = next), (match = OPENING_TAG.exec(whole)); next = at) {
     const [opening, tag = '', attributes = ''] = match;
     const name = tag.startsWith('command-') ? field(whole, 'command-name')?.trim() : undefined;
-    if (name !== undefined) {
+    if (name !== undefined && whole.trimEnd().endsWith('>')) {
       const text = field(whole, 'command-args', true)?.trim() ?? '';
       parts.push({ kind: 'command', name: name.replace(/^\/?/, '/'), text });
       return { parts, rest: '', hasOtherSender };
@@ -188,9 +209,13 @@ export function parseTags(whole: string, isTyped: boolean): TaggedText {
 
     const sender = isTyped ? undefined : SENDER_TAGS.get(tag);
     const read = sender ?? CONTEXT_TAGS.get(tag);
-    const end = whole.indexOf(`</${tag}>`, next);
-    // Output can be cut short. A person may well open with a tag's name, but not with one of those.
-    if (!read || (end === -1 && !(sender && tag.includes('-')))) break;
+    if (!read) break;
+    const end = closingOf(whole, tag, next + opening.length);
+    // Output can be cut short, but a person who writes about a tag goes on in the same line.
+    const isCutShort = /-std/.test(tag) || /^[\n<]/.test(whole.charAt(next + opening.length));
+    if (end === -1 && !(sender && tag.includes('-') && isCutShort)) break;
+    // People structure their prompts with such a word too.
+    if (tag === 'goal' && !whole.trimEnd().endsWith('</goal>')) break;
     if (tag === 'channel' && !attributes.includes(' source="')) break;
     const body = whole
       .slice(next + opening.length, end === -1 ? undefined : end)
@@ -213,28 +238,14 @@ export function parseTags(whole: string, isTyped: boolean): TaggedText {
   return { parts, rest: '', hasOtherSender: true };
 }
 
+export function parseTags(whole: string, isTyped: boolean): TaggedText {
+  const tagged = leadingTags(whole, isTyped);
+  return { ...tagged, rest: withoutTrailingTags(tagged.rest, tagged.parts) };
+}
+
 /** The words of another agent that came without a tag. */
 export function untaggedMessage(text: string, sender: string | undefined, taskId?: string): Part {
   return fromAgent(text.replace(PREAMBLE, ''), sender, taskId);
-}
-
-const PASTE_TAG = /\n{0,2}<(\/?)pasted_content(?: id="[\w-]{1,40}")?>\n{0,2}/;
-const LONG_PASTE = { lines: 12, characters: 1000 };
-
-/** Typed text without the tags around its pastes, which can stand anywhere in it. */
-export function withPastes(tagged: string): Pick<Prompt, 'text' | 'pieces'> {
-  const [first = '', ...others] = tagged.split(PASTE_TAG);
-  const marks = others.filter((_, at) => at % 2 === 0);
-  if (marks[0] !== '' || !marks.includes('/')) return { text: tagged };
-  const pieces = [first, ...others.filter((_, at) => at % 2 === 1)]
-    .map((text, at) => {
-      const isPasted = marks[at - 1] === '';
-      const isLong = text.length > LONG_PASTE.characters || countLines(text) > LONG_PASTE.lines;
-      return { text: unixLines(isPasted ? text : text.trim()), isPasted: isPasted && isLong };
-    })
-    .filter(({ text }) => text.trim() !== '');
-  const text = pieces.map((piece) => piece.text).join('\n\n');
-  return { text, pieces: pieces.some(({ isPasted }) => isPasted) ? pieces : undefined };
 }
 
 /** The names of what look like the program's tags, in a text that has no known ones left. */

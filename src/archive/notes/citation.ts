@@ -1,6 +1,6 @@
 // A note's citations: how they are written, and what they name in the archive.
 import { routes } from '../../model/routes.ts';
-import { isSpoken, type Item, type Transcript } from '../../model/transcript.ts';
+import { aliasesOf, isSpoken, type Item, type Transcript } from '../../model/transcript.ts';
 import { excerptOf } from '../../transcript/title.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import { nearest } from '../../util/nearest.ts';
@@ -133,8 +133,7 @@ export function messageFinder(
   const [byUuid, byAnchor] = [keyed(({ uuid }) => uuid), keyed(({ anchor }) => anchor)];
   for (const found of all) {
     const { item } = found;
-    if (item.kind === 'call' && item.alias && !byUuid.has(item.alias))
-      byUuid.set(item.alias, found);
+    for (const alias of aliasesOf(item)) if (!byUuid.has(alias)) byUuid.set(alias, found);
   }
 
   const find = (typed: string) => {

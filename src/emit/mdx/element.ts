@@ -4,6 +4,7 @@ import { attribute } from '../prose/literal.ts';
 export type ElementName =
   | 'Prompt'
   | 'Typed'
+  | 'Alias'
   | 'Paste'
   | 'Message'
   | 'Reply'

@@ -74,7 +74,14 @@ export class ThreadWriter {
       const continues =
         this.lastMessage?.kind === 'reply' && this.lastMessage.speaker === item.speaker;
       if (isSpoken(item)) this.lastMessage = item;
-      return joinBlocks([itemElement(item, this.context, !continues), this.backlinksTo(item)]);
+      const aliases = (item.queuedAs ?? []).map((uuid) =>
+        element('Alias', { id: anchorOf(uuid), of: item.anchor }),
+      );
+      return joinBlocks([
+        itemElement(item, this.context, !continues),
+        this.backlinksTo(item),
+        ...aliases,
+      ]);
     });
     const calls = items.flatMap((item) => (item.kind === 'call' ? item.action : []));
     if (calls.length < 2) return joinBlocks(elements);

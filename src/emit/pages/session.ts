@@ -4,7 +4,7 @@ import type { OpenSession } from '../../archive/open.ts';
 import type { SearchOptions } from '../../config/schema.ts';
 import { partFrontmatter } from '../../model/catalogue.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
-import type { Subagent, Thread, Turn } from '../../model/transcript.ts';
+import { aliasesOf, type Subagent, type Thread, type Turn } from '../../model/transcript.ts';
 import { promptTitle } from '../../transcript/title.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import { frontmatter, sessionEntry } from '../catalogue.ts';
@@ -115,7 +115,7 @@ function anchorIndex(open: OpenSession): string {
     const route = routes
       .thread(address, address.page)
       .slice(routes.session(address.session).length);
-    const aliases = item.kind === 'call' && item.alias ? [anchorOf(item.alias)] : [];
+    const aliases = aliasesOf(item).map((uuid) => anchorOf(uuid));
     (byPage[route] ??= []).push(address.anchor, ...aliases);
   }
   return JSON.stringify(byPage);

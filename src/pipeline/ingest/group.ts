@@ -2,6 +2,7 @@ import { agentOf } from '../../agents/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import { withLabels } from '../../model/labels.ts';
 import {
+  CLAUDE_CODE,
   keyOf,
   recordedIdOf,
   type SessionContent,
@@ -166,6 +167,10 @@ export async function ingestGroup(
 
   for await (const session of conversationsIn(workspace, group, author, report, strayTags)) {
     const { id, format: source, isLeftOut, misfiled } = session;
+    if (source === CLAUDE_CODE && outcomes.some(([earlier]) => earlier === id))
+      report.warn(
+        `The stored session ${id} holds two sessions whose files have one name. If the config excludes either, neither is published. To part them, delete content/transcripts/${id} and ingest both again.`,
+      );
     if (isLeftOut) excluded += 1;
     if (isLeftOut && !isStored(store, id)) continue;
 

@@ -94,7 +94,7 @@ customElements.define(
 
 // Messages get their buttons here, so that the page need not carry them.
 const conversation = document.querySelector<HTMLElement>('session-text');
-for (const link of conversation?.querySelectorAll('.permalink, .stamp') ?? []) {
+for (const link of conversation?.querySelectorAll('.permalink, .timestamp') ?? []) {
   const message = link.closest<HTMLElement>('[id^=m-]');
   const onclick = () => message && conversation && citeMessage(message, conversation.dataset);
   link.after(make('button', { className: 'cite', onclick }, 'Cite'));

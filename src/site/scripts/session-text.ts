@@ -26,7 +26,8 @@ customElements.define(
       if (!anchor.startsWith('m-')) return;
       const message = document.getElementById(anchor);
       if (message) {
-        if (message.matches('.alias')) location.replace(`#${message.parentElement?.id ?? ''}`);
+        if (message.matches('.alias'))
+          location.replace(`#${message.dataset.of ?? message.parentElement?.id ?? ''}`);
         else reveal(message);
         return;
       }

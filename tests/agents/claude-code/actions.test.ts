@@ -72,12 +72,15 @@ describe('commits', () => {
 
   test.for([
     'git commit -m x',
+    'if ($?) { git.exe commit -m x }',
+    'timeout 60 git commit',
+    'bash -c "git commit -m x"',
     'git add . && git -C "my shop" -c user.name="A B" commit -m x',
     "git commit -F - <<'EOF'\nAdd a cart\nEOF",
     'GIT_EDITOR=true git rebase --continue',
     'git cherry-pick topic',
   ])('%j commits', (command) => {
-    expect(commitsOf(bash(command, printed))).toEqual([commit]);
+    expect(commitsOf(bash(command, printed))).toMatchObject([commit]);
   });
 
   test.for([
@@ -119,6 +122,8 @@ describe('commits', () => {
     ['git commit -q -C 9f9f9f9; git log --oneline main', log, []],
     ['git commit -q -C 9f9f9f9; git checkout main; git log --oneline', log, []],
     ['git log --oneline; git commit -q -C 9f9f9f9', log, []],
+    ['git commit -q --amend --no-edit; git log --oneline', `hook failed\n${log}`, []],
+    ['git merge --no-ff cart && git log --oneline -1', 'def5678 Merge', ['def5678']],
   ])('a log shows the quiet commits of %j', ([command, printed, hashes]) => {
     expect(commitsOf(bash(command, printed)).map(({ hash }) => hash)).toEqual(hashes);
   });
@@ -136,11 +141,26 @@ describe('commits', () => {
     ['--amend --no-edit', '[main def5678] Add a cart', ['def5678']],
     ['--amend -m "Add a basket"', '[main def5678] Add a basket', ['def5678']],
     ['--amend --no-edit', '[main def5678] A commit made by hand', ['abc1234', 'def5678']],
+    ['-m "Explain --amend"', '[main def5678] Explain --amend', ['abc1234', 'def5678']],
+    ['-m "A; b" \\\n --amend', '[main def5678] A; b', ['def5678']],
+    [
+      '--amend && git commit -m y',
+      '[main def5678] Add a cart\n[main 9999999] y',
+      ['def5678', '9999999'],
+    ],
     ['--amend -m "Fix"', '[topic def5678] Fix', ['abc1234', 'def5678']],
     ['-m "Add a cart"', '[main def5678] Add a cart', ['abc1234', 'def5678']],
   ])('git commit %s, printing %j, leaves %j', ([flags, then, hashes]) => {
     const runs = [bash('git commit -m x', printed), bash(`git commit ${flags}`, then)];
     expect(withoutAmended(runs.flatMap(commitsOf)).map(({ hash }) => hash)).toEqual(hashes);
+  });
+
+  test("an amendment in another folder leaves the first folder's commit", () => {
+    const runs = [
+      bash('cd a && git commit -m x', printed),
+      bash('cd ../b && git commit --amend -m y', '[main def5678] y'),
+    ];
+    expect(withoutAmended(runs.flatMap(commitsOf))).toHaveLength(2);
   });
 
   test('a commit stands when the push after it fails', () => {

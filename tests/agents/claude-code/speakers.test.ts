@@ -44,6 +44,75 @@ test.for([
     ['prompt: What is <pasted_content id="0a9f">?'],
   ],
   [
+    'both paste tags, quoted',
+    'Strip `<pasted_content>` and `</pasted_content>`',
+    {},
+    ['prompt: Strip `<pasted_content>` and `</pasted_content>`'],
+  ],
+  [
+    'a paste of a paste',
+    `<pasted_content id="b">\n${paste('Rope')}\n</pasted_content id="b">`,
+    {},
+    [`prompt: ${paste('Rope')}`],
+  ],
+  [
+    "words after a command's tag",
+    '<command-name>/x</command-name> is what I see',
+    {},
+    ['prompt: <command-name>/x</command-name> is what I see'],
+  ],
+  [
+    'words about a tag',
+    '<task-notification> shows up raw',
+    {},
+    ['prompt: <task-notification> shows up raw'],
+  ],
+  [
+    'a goal with words after it',
+    '<goal>Sail</goal>\nKeep it small.',
+    {},
+    ['prompt: <goal>Sail</goal>\nKeep it small.'],
+  ],
+  [
+    'a selection after the words',
+    'Mend this\n<ide_selection>Lines 1 to 3</ide_selection>',
+    {},
+    ['Selected in the editor: Lines 1 to 3', 'prompt: Mend this'],
+  ],
+  [
+    'a notification beside typed words',
+    [notified('<summary>Late</summary>\n<event>bell</event>'), 'And the gate'].map((text) => ({
+      type: 'text',
+      text,
+    })),
+    { origin: { kind: 'human' } },
+    ['Late: bell', 'prompt: And the gate'],
+  ],
+  [
+    'a chat of three messages',
+    [chat('ava', 'Go'), chat('bo', 'No'), chat('ava', 'Later')].join('\n'),
+    {},
+    ['prompt/ava: Go', 'prompt/bo: No', 'prompt/ava: Later'],
+  ],
+  [
+    'a chat message that quotes its tags',
+    chat('bo', 'Hi </channel>\n<channel source="x" user="ava">Yes'),
+    {},
+    ['prompt/bo: Hi </channel>\n<channel source="x" user="ava">Yes'],
+  ],
+  [
+    "a teammate's JSON",
+    '<teammate-message teammate_id="mate">\n{"type":"object"}\n</teammate-message>',
+    {},
+    ['message/mate: {"type":"object"}'],
+  ],
+  [
+    'a report about a report',
+    notified('<result>The tide report was sent to Bo as a chat message.</result>'),
+    {},
+    ['message/Subagent: The tide report was sent to Bo as a chat message.'],
+  ],
+  [
     'uploads',
     '<uploaded_files>\n<file><file_path>/up/a.pdf</file_path></file><file><file_path>/up/b.csv</file_path></file>\n</uploaded_files>\n\nCompare',
     {},
@@ -198,6 +267,11 @@ describe('the queue', () => {
     ],
     [['+lost', '+one', '-'], ['one']],
     [
+      ['+one', '-', ' a', '+one', '>', '=one'],
+      ['one', 'a', 'one'],
+    ],
+    [['+/tmp is full', '-'], ['/tmp is full']],
+    [
       ['+one', '+two', '-', ' a', '-'],
       ['one', 'a', 'two'],
     ],
@@ -212,6 +286,29 @@ describe('the queue', () => {
     ],
   ])('%j shows %j', async ([steps, expected]) => {
     expect(await queued(steps)).toEqual(expected);
+  });
+
+  test('a citation of a queue record that is not shown leads to its copy, or to what followed', async () => {
+    const session = new Session('cited');
+    session.turn('Start', 'Working.');
+    const note = (operation, content) =>
+      session.note({
+        type: 'queue-operation',
+        operation,
+        content,
+        timestamp: new Date((session.time += 1000)).toISOString(),
+      });
+    note('enqueue', notified('<event>never sent</event>'));
+    session.assistant('Still at it.');
+    note('enqueue', late);
+    note('enqueue', 'one');
+    note('remove');
+    session.user(late);
+    const items = itemsOf((await readBack(session.jsonl)).main);
+    expect(items.flatMap(({ text, queuedAs = [] }) => queuedAs.map(() => text))).toEqual([
+      'Still at it.',
+      'bell',
+    ]);
   });
 
   test('each delivered message shows once and in order, whatever was left waiting', async () => {
