@@ -10,6 +10,7 @@ import {
   excerptOf,
   givenTitle,
   promptTitle,
+  promptWords,
   saysSomething,
   tagsOf,
   titleFromWork,
@@ -45,6 +46,8 @@ export interface Summary {
   /** A title from the session's own part: its first prompt that says something, or else its work. */
   promptTitle: string | null;
   opening: MessageRef | null;
+  /** The words of the whole opening, each once. */
+  openingWords: string;
 
   directory: string | null;
   isWindows: boolean;
@@ -157,6 +160,7 @@ export function summarise(
       (informative ? undefined : titleFromWork(isMemory ? [] : own)) ??
       (opening ? promptTitle(opening) : (refTo(command)?.excerpt ?? null)),
     opening: refTo(opening),
+    openingWords: opening ? promptWords(opening) : '',
 
     ...setting,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,

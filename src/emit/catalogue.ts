@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import type { Archive } from '../archive/archive.ts';
+import type { Archive, Session } from '../archive/archive.ts';
 import type { SessionContext } from '../archive/context.ts';
 import {
   catalogueSchema,
@@ -11,17 +11,20 @@ import { MEMORY_SOURCE } from '../model/records.ts';
 import { routes, withBase } from '../model/routes.ts';
 import { addUsage } from '../model/usage.ts';
 
+/** Memory files, and subagents whose session is missing, have pages but no conversation of their own. */
+export function isCatalogued({ lacksMain, source }: Session): boolean {
+  return !lacksMain && source !== MEMORY_SOURCE;
+}
+
 export function catalogueOf(archive: Archive, base: string): Catalogue {
   const sessions = [...archive.sessions.values()];
   return catalogueSchema.parse({
     version: 1,
     usage: addUsage(sessions.map((session) => session.usage)),
-    sessions: sessions
-      .filter((session) => !session.lacksMain && session.source !== MEMORY_SOURCE)
-      .map((session) => ({
-        ...sessionEntry(session),
-        url: withBase(base, routes.session(session.id)),
-      })),
+    sessions: sessions.filter(isCatalogued).map((session) => ({
+      ...sessionEntry(session),
+      url: withBase(base, routes.session(session.id)),
+    })),
   });
 }
 

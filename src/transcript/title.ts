@@ -2,6 +2,7 @@ import type { Agent } from '../agents/agent.ts';
 import { planOf } from '../model/actions.ts';
 import type { StoredRecord } from '../model/records.ts';
 import type { AgentMessage, Item, Prompt } from '../model/transcript.ts';
+import { distinctWords } from '../search/rows.ts';
 import { foldedWords } from '../search/words.ts';
 import { shorten } from '../util/text.ts';
 import { EXCERPT_LENGTH, proseExcerpt } from './excerpt.ts';
@@ -21,6 +22,13 @@ export function promptText({ command, text }: Prompt): string {
 function ownWords(prompt: Prompt): string {
   const typed = prompt.pieces?.flatMap(({ text, isPasted }) => (isPasted ? [] : text)).join(' … ');
   return typed || promptText(prompt);
+}
+
+/** What a list finds a prompt by. What was typed comes first, so that no paste crowds it out. */
+export function promptWords(prompt: Prompt | AgentMessage): string {
+  return distinctWords(
+    prompt.kind === 'message' ? prompt.text : `${ownWords(prompt)} ${promptText(prompt)}`,
+  );
 }
 
 /** A plan by its heading, or else by its first words. */

@@ -11,7 +11,7 @@ const many = Array.from({ length: 110 }, (_, index) => {
     start,
   });
   session.reply = session.turn(
-    `Errand ${index} <b>`,
+    `Errand ${index} <b>${index === 50 ? ` ${'and so on '.repeat(99)}to the quince.` : ''}`,
     `Ran *errand* ${index}.\n\n\`\`\`sh\nrun_it\n\`\`\``,
   );
   return session;
@@ -60,6 +60,30 @@ test('filters reach every page of the list, live in the address, and Back undoes
   await page.getByRole('button', { name: 'Clear' }).click();
   await expect.poll(status).toBe('120 sessions');
   expect(page.url()).toBe(`${site.address}sessions/`);
+});
+
+test('a shared address says that it is loading, and finds the end of a long prompt', async () => {
+  const page = await site.open('');
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route('**/~words.json', (route) => held.then(() => route.continue()));
+  await page.goto('sessions/?q=Quince&directory=/srv/even/');
+  await page.getByRole('status').getByText('Loading…').waitFor();
+  expect(await titles(page)).toEqual([]);
+  release();
+  await page.getByText('1 of 120 sessions').waitFor();
+  expect(await page.getByLabel('Directory').inputValue()).toBe('/srv/even');
+});
+
+test('a list that cannot be loaded says so, and is tried again', async () => {
+  const page = await site.open('');
+  await page.route('**/~rows.json', (route) => route.fulfill({ body: 'Sign in' }));
+  await page.goto('sessions/?directory=/srv/odd');
+  await page.getByText('could not be loaded').waitFor();
+  expect(await titles(page)).toHaveLength(100);
+  await page.unrouteAll();
+  await page.getByLabel('Directory').selectOption('/srv');
+  await page.getByText('110 of 120 sessions').waitFor();
 });
 
 test('without JavaScript the list is paged', async () => {
@@ -116,7 +140,9 @@ test('on a phone, "Cite" and a reply’s link share a line', async () => {
 
 test('a path leads to its own history, and on to the call', async () => {
   const page = await site.open('files/');
-  await page.getByLabel('Path').fill('alarm/rule.py');
+  await page.getByLabel('Path').fill('/ci/alarm/rule.py');
+  await page.getByText('what ends in alarm/rule.py').waitFor();
+  await page.getByLabel('Path').fill('b/alarm/rule.py:42:7');
   await expect.poll(() => titles(page)).toEqual(['~/frost-alarm/alarm/rule.py']);
   await page.getByRole('link', { name: 'rule.py' }).click();
   expect(await axeViolations(page)).toEqual([]);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { readCuration } from '../../src/config/curation.ts';
 import { directoryRoute, fileHistory } from '../../src/model/path-routes.ts';
-import { filterRows } from '../../src/search/rows.ts';
+import { distinctWords, filterRows, findPath } from '../../src/search/rows.ts';
 import { filesBelow, writeFile } from '../../src/util/files.ts';
 import { elementsOf, parseHtml, textOf, withClass, withTag } from '../support/html.ts';
 import { Session, writeSource } from '../support/sessions.ts';
@@ -56,6 +56,10 @@ const quiet = aliased[0].tool(
   'abcdef1 Hush now\n0123456 Hush',
 );
 
+const strayed = new Session('strayed', { cwd: '/srv/spare' });
+strayed.envelope.isSidechain = true;
+strayed.turn('Count the crates', 'Nine.');
+
 const CONFIG = {
   site: 'https://archive.example.org/team/',
   directories: { Till: ['/srv/till', '/opt/till/'] },
@@ -80,8 +84,13 @@ beforeAll(async () => {
   const root = scratch();
   writeFile(join(root, 'stemma.config.json'), JSON.stringify(CONFIG));
   writeFile(join(root, 'content/curation.yaml'), CURATION);
+  const source = scratch();
+  writeFile(join(source, strayed.id, 'subagents/agent-a1.jsonl'), strayed.jsonl);
   site = await build(
-    ['--source', writeSource([...lookalikes, ...shop, ...windows, ...aliased, outside, worker])],
+    [
+      '--source',
+      writeSource([...lookalikes, ...shop, ...windows, ...aliased, outside, worker], source),
+    ],
     root,
   );
 });
@@ -124,10 +133,95 @@ describe('directories', () => {
   });
 });
 
+describe('the list of sessions', () => {
+  const chosen = (filters) =>
+    filterRows(rowsOf('/sessions/'), Object.entries(filters))
+      .map(({ href }) => href.split('/').at(-2))
+      .sort();
+
+  test.for([
+    [{ since: '2026-03-03', until: '2026-03-04' }, [aliased[0]]],
+    [{ directory: '/Users/cy/work/shop/' }, [...shop, outside, worker]],
+  ])('agrees with `list` on %j', async ([filters, sessions]) => {
+    const flags = Object.entries(filters).flatMap(([name, value]) => [`--${name}`, value]);
+    const { stdout } = await succeed(['list', '--json', '--root', site.root, ...flags]);
+    expect(chosen(filters)).toEqual(idsOf(sessions));
+    expect(idsOf(JSON.parse(stdout).sessions)).toEqual(idsOf(sessions));
+  });
+
+  test('a session of several days shows them, and dates the wrong way round keep none', () => {
+    const [row] = filterRows(rowsOf('/sessions/'), [['since', '2026-03-04']]);
+    expect(row.facts[0]).toBe('1 Mar 2026 – 4 Mar 2026');
+    expect(chosen({ since: '2026-03-04', until: '2026-03-01' })).toEqual([]);
+  });
+
+  test('the calendar counts as the list does, on the days with work', () => {
+    const links = withTag(withClass(page('/'), 'calendar')[0], 'a');
+    expect(links.map(textOf).map((text) => text.trim())).toEqual([
+      `1 Mar 2026: ${chosen({ until: '2026-03-01' }).length} sessions`,
+      '2 Mar 2026: 2 sessions',
+      '4 Mar 2026: 1 session',
+    ]);
+  });
+
+  test('`list --json` says why it has fewer', async () => {
+    const { stdout, stderr } = await succeed(['list', '--json', '--root', site.root]);
+    const { length } = rowsOf('/sessions/');
+    expect(JSON.parse(stdout).sessions).toHaveLength(length - 1);
+    expect(stderr).toContain(`leaves out 1 of the ${length} sessions`);
+  });
+
+  test("a prompt's words are kept once each, within a bound", () => {
+    const prompt = `Tides, "tide" (C++) - Café .env TIDES ${'Zm9v'.repeat(99)}`;
+    expect(distinctWords(prompt)).toBe('.env c++ cafe tides');
+    expect(distinctWords(`${'潮'.repeat(300)}汐`)).toContain('汐');
+    const log = Array.from({ length: 50_000 }, (_, line) => `line${line}x`).join('\n');
+    expect(distinctWords(log).length).toBeLessThanOrEqual(8000);
+  });
+});
+
+describe('a pasted path', () => {
+  const TAX = '~/shop/src/Tax.ts';
+  const rows = [`${TAX}.bak`, TAX, '~/shop/lib/tax.ts', '~/My shop/a/b.ts'].map((title) => ({
+    title,
+  }));
+  const found = (typed) => findPath(rows, typed).rows.map(({ title }) => title);
+
+  test.for([
+    TAX,
+    '/home/ben/shop/src/tax.ts:42',
+    'C:\\Users\\cy\\shop\\src\\tax.ts(42,7)',
+    'file:///C:/Users/cy/shop/src/tax.ts',
+    './src/tax.ts:42:7',
+    '.\\src\\tax.ts',
+    '../../src/tax.ts#L4-L9',
+    'a/src/tax.ts',
+    '+++ b/src/tax.ts',
+    ' "src/tax.ts" ',
+    'src/tax.ts:42:7: error: no such rate',
+  ])('%s finds its file first', (typed) => {
+    expect(found(typed)).toEqual([TAX, `${TAX}.bak`]);
+  });
+
+  test('may have a space, or a real folder named a', () => {
+    for (const typed of ['/Users/ana/My shop/a/b.ts:1', 'a/b.ts'])
+      expect(found(typed)).toEqual(['~/My shop/a/b.ts']);
+  });
+
+  test('from another checkout finds what ends most like it', () => {
+    expect(findPath(rows, '/ci/build/src/tax.ts:3')).toEqual({
+      rows: [{ title: TAX }],
+      ending: 'src/Tax.ts',
+    });
+    expect(findPath(rows, '/ci/build/src/ax.ts')).toEqual({ rows: [] });
+  });
+});
+
 test('a pasted path leads to the calls that touched it, in any worktree', () => {
-  const [row, ...others] = filterRows(rowsOf('/files/'), [
-    ['q', '/Users/ana/work/shop/.claude/worktrees/tax/src/tax.ts'],
-  ]);
+  const [row, ...others] = findPath(
+    rowsOf('/files/'),
+    '/Users/ana/work/shop/.claude/worktrees/tax/src/tax.ts',
+  ).rows;
   const history = fileHistory('~/work/shop/src/tax.ts');
   expect([row.href, others]).toEqual([history.route, []]);
   const section = elementsOf(page(history.page)).find(

@@ -52,13 +52,19 @@ export function addList(program: Command): void {
     .addOption(jsonOption())
     .action((flags: FilterFlags & { limit?: number }) =>
       withArchive(flags, async (archive, { workspace }) => {
-        if (flags.json) {
-          const { filteredCatalogue } = await import('../../pipeline/query/answers.ts');
-          print(JSON.stringify(filteredCatalogue(workspace, archive, flags, flags.limit), null, 2));
-          return;
-        }
         const { Selection } = await import('../../archive/selection.ts');
         const sessions = new Selection(flags).sessionsOf(archive).slice(0, flags.limit);
+        if (flags.json) {
+          const { isCatalogued } = await import('../../emit/catalogue.ts');
+          const { filteredCatalogue } = await import('../../pipeline/query/answers.ts');
+          print(JSON.stringify(filteredCatalogue(workspace, archive, flags, flags.limit), null, 2));
+          const omitted = sessions.filter((session) => !isCatalogued(session)).length;
+          if (omitted > 0)
+            console.error(
+              `The JSON leaves out ${formatNumber(omitted)} of the ${plural(sessions.length, 'session')} that \`list\` and the site show: those that hold only subagents or memory files.`,
+            );
+          return;
+        }
         printTable(sessions, archive.sessions.keys());
         if (sessions.length === 0)
           console.error(

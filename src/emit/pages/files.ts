@@ -109,6 +109,7 @@ export function fileOutputs(archive: Archive): Output[] {
         'Every file that a session read or edited with a file tool. What a shell command did to a file is not recorded.',
       emptyState: 'No session has read or edited a file yet.',
       wordsLabel: 'Path, or part of one',
+      holdsPaths: true,
     }),
     ...listOutputs(commitRows(sessions), {
       ...shared,

@@ -1,10 +1,10 @@
-import type { Archive } from '../../archive/archive.ts';
+import type { Archive, Session } from '../../archive/archive.ts';
 import { pathAndAbove, projectOf, type Directory } from '../../archive/directories.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../search/rows.ts';
-import { compare, count, distinct, sum, type Counts } from '../../util/collections.ts';
+import { compare, distinct, sum } from '../../util/collections.ts';
 import { directoryLink, type DirectoryLink } from './directories.ts';
-import { rowOf } from './lists.ts';
+import { activeDaysOf, daysOf, rowOf } from './lists.ts';
 import type { ListedNote } from './note.ts';
 import type { Output, PageBase } from './types.ts';
 
@@ -15,7 +15,7 @@ export interface HomePage extends PageBase {
   recent: Row[];
   notes: Pick<ListedNote, 'route' | 'title' | 'date'>[];
   directories: DirectoryLink[];
-  /** How many sessions started on each day that had any. */
+  /** Each day with any work, and how many sessions the list has for it. */
   days: [day: string, sessions: number][];
 }
 
@@ -23,14 +23,21 @@ const RECENT_SESSIONS = 8;
 const RECENT_NOTES = 5;
 const ACTIVE_DIRECTORIES = 8;
 
+/** Counts as the list does that each day links to. A day on which all lay idle is left out. */
+function activityOf(sessions: Session[]): HomePage['days'] {
+  const spans = sessions.map(daysOf);
+  return distinct(sessions.flatMap(activeDaysOf)).flatMap((active): HomePage['days'] => {
+    const open = spans.filter(({ day = '', lastDay = day }) => day <= active && active <= lastDay);
+    return open.length > 0 ? [[active, open.length]] : [];
+  });
+}
+
 export function homeOutput(
   archive: Archive,
   directories: Directory[],
   notes: ListedNote[],
 ): Output {
   const sessions = [...archive.sessions.values()];
-  const days: Counts = new Map();
-  for (const { startedAt } of sessions) if (startedAt) count(days, startedAt.slice(0, 10));
   // A project's own subfolders and worktrees would crowd out the other projects.
   const places = new Set(sessions.map(({ place }) => place && projectOf(place)));
   const isProject = (path: string) => places.has(path) && path !== '~';
@@ -56,7 +63,7 @@ export function homeOutput(
       .sort((a, b) => compare(b.lastActive ?? '', a.lastActive ?? ''))
       .slice(0, ACTIVE_DIRECTORIES)
       .map((directory) => directoryLink(directory)),
-    days: [...days],
+    days: activityOf(sessions),
   };
   return { pages: [home] };
 }

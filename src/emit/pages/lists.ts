@@ -41,6 +41,8 @@ export interface ListOptions {
   /** The advice that is shown when there are no rows. */
   emptyState: string;
   wordsLabel: string;
+  /** The rows' titles are paths, so what is typed is read as one. */
+  holdsPaths?: boolean;
   facets: string[];
   /** The directories that the filter offers. A row's own facet lists all its parents too. */
   directories?: string[];
@@ -53,11 +55,14 @@ export interface ListPage
   rows: Row[];
   total: number;
   isDated: boolean;
+  hasWordsFile: boolean;
   /** The values that each filter offers. Only the first page has filters. */
   choices?: Record<string, string[]>;
 }
 
 export const ROWS_FILE = '~rows.json';
+/** Each row's `words`, by its `href`. They outweigh the rows, and only the text filter needs them. */
+export const WORDS_FILE = '~words.json';
 
 /** A list as static pages, and as one JSON file of all its rows for the browser to filter. */
 export function listOutputs(
@@ -75,28 +80,37 @@ export function listOutputs(
       valuesOf(name).filter((value) => name !== 'directory' || offered.has(value)),
     ]),
   );
-  const pages = paged(rows, routeOf).map(({ values, ...paging }): ListPage => ({
+  const listed = rows.map(({ words: _, ...row }) => row);
+  const files = new Map([[routeOf(1) + ROWS_FILE, JSON.stringify(listed)]]);
+  const unlisted = rows.flatMap((row) => (row.words ? [[row.href, row.words] as const] : []));
+  const hasWordsFile = unlisted.length > 0;
+  if (hasWordsFile)
+    files.set(routeOf(1) + WORDS_FILE, JSON.stringify(Object.fromEntries(unlisted)));
+  const pages = paged(listed, routeOf).map(({ values, ...paging }): ListPage => ({
     kind: 'list',
     ...words,
     ...paging,
     rows: values.map(({ facets: _, ...shown }) => shown),
     total: rows.length,
     isDated: rows.some(({ day }) => day !== undefined),
+    hasWordsFile,
     choices: paging.page === 1 ? choices : undefined,
   }));
-  return [
-    ...pages.map((page) => ({ pages: [page] })),
-    { pages: [], files: new Map([[routeOf(1) + ROWS_FILE, JSON.stringify(rows)]]) },
-  ];
+  return [...pages.map((page) => ({ pages: [page] })), { pages: [], files }];
 }
 
 export const NO_SESSIONS = 'There are no sessions yet. Run “stemma ingest”, and build again.';
 
 export function sessionListOutputs(archive: Archive, directories: Directory[]): Output[] {
-  const rows = [...archive.sessions.values()].map((session) => ({
-    ...rowOf(session),
-    ...rowFilters(session),
-  }));
+  const rows = [...archive.sessions.values()].map((session): Row => {
+    const days = daysOf(session);
+    const row = rowOf(session);
+    // Its first day alone would look like a fault among the sessions of a later one.
+    const facts = days.lastDay
+      ? row.facts.with(0, `${formatDate(days.day)} – ${formatDate(days.lastDay)}`)
+      : row.facts;
+    return { ...row, facts, ...days, facets: facetsOf(session), words: session.openingWords };
+  });
   return listOutputs(rows, {
     title: 'Sessions',
     noun: 'session',
@@ -137,18 +151,26 @@ export function rowOf(session: Session): Row {
   };
 }
 
-/** A session that runs on into another month belongs to both. */
-export function monthsOf({ startedAt, endedAt, spending }: Session): string[] {
+/** The days on which a session is known to have done something. */
+export function activeDaysOf({ startedAt, endedAt, spending }: Session): string[] {
   const days = [startedAt, endedAt, ...spending.map(({ day }) => day)];
-  return distinct(days.flatMap((day) => (day ? day.slice(0, 7) : [])));
+  return distinct(days.flatMap((day) => (day ? day.slice(0, 10) : [])));
+}
+
+/** A session that runs on into another month belongs to both. */
+export function monthsOf(session: Session): string[] {
+  return distinct(activeDaysOf(session).map((day) => day.slice(0, 7)));
+}
+
+/** The span that From and To must overlap, as `--since` and `--until` must. */
+export function daysOf({ startedAt, endedAt }: Session): Pick<Row, 'day' | 'lastDay'> {
+  const [day, lastDay] = [startedAt?.slice(0, 10), endedAt?.slice(0, 10)];
+  return { day, lastDay: lastDay === day ? undefined : lastDay };
 }
 
 /** What a session, and anything that came from it, can be filtered by. */
-function rowFilters(session: Session): Pick<Row, 'facets' | 'day'> {
-  return {
-    day: session.startedAt?.slice(0, 10),
-    facets: { ...sessionFacets(session), month: monthsOf(session) },
-  };
+function facetsOf(session: Session): Record<string, string[]> {
+  return { ...sessionFacets(session), month: monthsOf(session) };
 }
 
 export function artefactListOutputs(archive: Archive, directories: Directory[]): Output[] {
@@ -168,7 +190,7 @@ export function artefactListOutputs(archive: Archive, directories: Directory[]):
         facts: [formatDate(time), shorten(session.title, 60), session.directory ?? []].flat(),
         day: time?.slice(0, 10),
         facets: {
-          ...rowFilters(session).facets,
+          ...facetsOf(session),
           kind: [isPlan ? 'plan' : extensionOf(path)],
           month: time ? [time.slice(0, 7)] : [],
         },

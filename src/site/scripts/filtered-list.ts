@@ -1,4 +1,4 @@
-import { filterRows, type Row } from '../../search/rows.ts';
+import { facetValue, filterRows, findPath, type FoundRows, type Row } from '../../search/rows.ts';
 import { formatNumber, plural } from '../../util/format.ts';
 import { linkTo, make } from './dom.ts';
 
@@ -20,6 +20,34 @@ function rowElement({ href, title, excerpt, marks = [], facts }: Row): HTMLEleme
   );
 }
 
+/** A JSON file that is fetched once, or again after a failure. */
+class LazyFile<T> {
+  isLoaded = false;
+  private content: Promise<T> | undefined;
+
+  constructor(private readonly address: string) {}
+
+  load(): Promise<T> {
+    return (this.content ??= this.fetch());
+  }
+
+  /** A failure is reported when the file is needed. */
+  prefetch(): void {
+    this.load().catch(() => undefined);
+  }
+
+  private async fetch(): Promise<T> {
+    try {
+      const content = (await (await fetch(this.address)).json()) as T;
+      this.isLoaded = true;
+      return content;
+    } catch (error) {
+      this.content = undefined;
+      throw error;
+    }
+  }
+}
+
 customElements.define(
   'filtered-list',
   class extends HTMLElement {
@@ -28,7 +56,14 @@ customElements.define(
     ];
     private readonly results = make('div', {});
     private isTyping = false;
-    private rows: Promise<Row[]> | undefined;
+    /** Counts calls of `show`, so that one that waited gives way to a later one. */
+    private showings = 0;
+    private readonly status = this.querySelector('[role=status]');
+    private readonly total = this.status?.textContent ?? '';
+    private readonly rows = new LazyFile<Row[]>(this.dataset.rows ?? '');
+    private readonly words = this.dataset.words
+      ? new LazyFile<Record<string, string>>(this.dataset.words)
+      : undefined;
 
     connectedCallback(): void {
       if (!this.dataset.rows) return;
@@ -40,15 +75,10 @@ customElements.define(
       this.addEventListener('reset', () => setTimeout(() => this.change(false)));
       // The rows are fetched as the reader reaches for a filter.
       for (const type of ['focusin', 'pointerover'])
-        this.querySelector('form')?.addEventListener(type, () => void this.load());
+        this.querySelector('form')?.addEventListener(type, () => this.rows.prefetch());
+      this.querySelector('[name=q]')?.addEventListener('focus', () => this.words?.prefetch());
       addEventListener('popstate', () => this.restore());
       this.restore();
-    }
-
-    private load(): Promise<Row[]> {
-      return (this.rows ??= fetch(this.dataset.rows ?? '').then(
-        (response) => response.json() as Promise<Row[]>,
-      ));
     }
 
     private filters(): [string, string][] {
@@ -60,13 +90,16 @@ customElements.define(
     private restore(): void {
       this.isTyping = false;
       for (const field of this.fields) {
-        const value = new URLSearchParams(location.search).get(field.name) ?? '';
+        const typed = new URLSearchParams(location.search).get(field.name) ?? '';
+        field.value = typed;
+        if (field.value === typed) continue;
+        const value = facetValue(field.name, typed);
         field.value = value;
         // A link may name a value that is not on offer. It must still filter, and show that it does.
         if (field.value !== value && field instanceof HTMLSelectElement)
           field.add(new Option(value, value, false, true));
       }
-      if (this.rows ?? this.filters().length > 0) void this.show();
+      if (this.showings > 0 || this.filters().length > 0) void this.show();
     }
 
     /** Typing refines one step of the history; any other choice is a step of its own. */
@@ -82,19 +115,43 @@ customElements.define(
     }
 
     private async show(): Promise<void> {
-      const status = this.querySelector('[role=status]');
-      const rows = await this.load().catch(() => (this.rows = undefined));
-      if (!rows)
-        return status?.replaceChildren('The list could not be loaded, so it is not filtered.');
       const filters = this.filters();
-      const found = filterRows(rows, filters);
-      const total = plural(rows.length, this.dataset.noun ?? '');
-      status?.replaceChildren(
-        filters.length > 0 ? `${formatNumber(found.length)} of ${total}` : total,
+      const isFiltered = filters.length > 0;
+      const showing = ++this.showings;
+      const wordsFile = filters.some(([name]) => name === 'q') ? this.words : undefined;
+      // The unfiltered rows would pass for the answer.
+      if (isFiltered && [this.rows, wordsFile].some((file) => file?.isLoaded === false))
+        this.announce('Loading…', true);
+
+      const loaded = isFiltered
+        ? await Promise.all([this.rows.load(), wordsFile?.load()]).catch(() => undefined)
+        : undefined;
+      if (showing !== this.showings) return;
+      if (!loaded) {
+        const failure = 'The list could not be loaded, so it is not filtered.';
+        this.announce(isFiltered ? failure : this.total, false);
+        return;
+      }
+
+      const [all, words] = loaded;
+      if (words) for (const row of all) row.words = words[row.href];
+      const { rows, ending }: FoundRows =
+        'paths' in this.dataset
+          ? findPath(all, new Map(filters).get('q') ?? '')
+          : { rows: filterRows(all, filters) };
+      const count = `${formatNumber(rows.length)} of ${plural(all.length, this.dataset.noun ?? '')}`;
+      this.announce(
+        ending ? `${count}. None has that whole path, so this lists what ends in ${ending}` : count,
+        true,
       );
-      this.querySelector('.unfiltered')?.toggleAttribute('hidden', filters.length > 0);
+      this.list(rows);
+    }
+
+    /** Sets the status, over no rows or else over the page's own. */
+    private announce(status: string, isFiltered: boolean): void {
+      this.status?.replaceChildren(status);
+      this.querySelector('.unfiltered')?.toggleAttribute('hidden', isFiltered);
       this.results.replaceChildren();
-      if (filters.length > 0) this.list(found);
     }
 
     private list(rows: Row[]): void {
