@@ -100,6 +100,15 @@ describe('files of one name', () => {
     const after = await inTurn([dairy, folder], ingested, both);
     expect(storedIds(after.store)).toEqual(['transcript']);
     expect(after.stored()['transcript/main.jsonl']).toBe(merged);
+    for (const place of ['barn', 'dairy']) {
+      const exclude = { directories: [`~/${place}`] };
+      const run = await ingested(
+        folder,
+        writeFiles({ 'stemma.config.json': JSON.stringify({ exclude }) }, both),
+      );
+      expect(await titles(run)).toEqual([]);
+      expect(run.warnings).toEqual([expect.stringContaining('transcript holds two sessions')]);
+    }
   });
 });
 
