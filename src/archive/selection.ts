@@ -65,6 +65,13 @@ export class Selection {
     );
   }
 
+  /** A note has an author and tags, but no directory. */
+  holdsNote(note: { author?: string[]; tag?: string[] }): boolean {
+    const has = (name: 'author' | 'tag', wanted = this.filters[name]) =>
+      wanted === undefined || (note[name] ?? []).some((own) => isSame(own, wanted));
+    return this.directory === undefined && has('author') && has('tag');
+  }
+
   /** Whether a time, or any part of the span between two times, is within the dates. */
   overlaps(start: string | null | undefined, end = start): boolean {
     const { period } = this;

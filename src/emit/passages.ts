@@ -1,4 +1,6 @@
 // The passages of a session that search can find.
+import { isMarkdown, type ArtefactSummary } from '../archive/artefacts/summary.ts';
+import { versionsOf } from '../archive/artefacts/versions.ts';
 import type { SessionContext } from '../archive/context.ts';
 import { pathAndAbove } from '../archive/directories.ts';
 import type { OpenSession } from '../archive/open.ts';
@@ -6,22 +8,18 @@ import type { SearchOptions } from '../config/schema.ts';
 import { routes } from '../model/routes.ts';
 import { isSpoken, type Item } from '../model/transcript.ts';
 import type { Facets, Passage, Subject } from '../search/entry.ts';
-import { searchRecords, type SearchRecord } from '../search/pagefind/records.ts';
+import { searchRecords, type SearchRecord } from '../search/records.ts';
 import { everyThread, itemsOf } from '../transcript/transcript.ts';
 import { distinct } from '../util/collections.ts';
+import { withoutMarks } from '../util/text.ts';
 import { messageText, plainText } from './text.ts';
 import { speakerOf, Views } from './views.ts';
 
-export interface SessionPassages {
-  session: Passage[];
-  subagent: Passage[];
-}
-
-export function passagesOf(
+function passagesOf(
   open: OpenSession,
   options: SearchOptions,
-  views = new Views(open.session.directory),
-): SessionPassages {
+  views: Views,
+): Record<'session' | 'subagent', Passage[]> {
   const { session, transcript } = open;
   // A task and its report are in the subagent's thread as well as in the call that started it.
   const inSubagents = new Set(
@@ -36,8 +34,8 @@ export function passagesOf(
     const call = item.kind === 'notice' ? item.call : undefined;
     if (call && views.call(call).prominent && !open.isBorrowed(call, transcript.main))
       return ['', ''];
-    const { words, toolOutput } = messageText(item, views);
-    const parts = options.toolOutput && toolOutput ? [...words, toolOutput()] : words;
+    const { words, toolOutput, failure = [] } = messageText(item, views);
+    const parts = [...words, ...(options.toolOutput && toolOutput ? [toolOutput()] : failure)];
     if (item.kind === 'thinking') return ['Thinking', parts.join('')];
     if (item.kind === 'notice') return [item.label, parts.join('')];
     if (item.kind === 'message' && subagent === undefined && inSubagents.has(parts.join('').trim()))
@@ -64,8 +62,20 @@ export function passagesOf(
   const titles = session.givenTitle === null ? [] : [session.givenTitle];
   const time = session.startedAt ?? undefined;
   const href = routes.session(session.id);
+  const commits = session.work.commits.map(({ hash, subject, address, time }): Passage => ({
+    href: routes.message(address),
+    label: 'Commit',
+    kind: 'commit',
+    time,
+    text: `${hash} ${subject}`,
+  }));
   return {
-    session: [...titles.map((text) => ({ href, label: 'Title', time, text })), ...main],
+    session: [
+      { href, label: 'Session', kind: 'session', time, text: session.id },
+      ...titles.map((text) => ({ href, label: 'Title', time, text })),
+      ...main,
+      ...commits,
+    ],
     subagent: agents.flat(),
   };
 }
@@ -83,13 +93,40 @@ export function sessionFacets(session: SessionInfo): Facets {
   };
 }
 
-export function subjectOf({ id, title, directory, author }: SessionInfo): Subject {
-  return { href: routes.session(id), title, directory, author };
+function subjectOf({ id, title, directory, author }: SessionInfo): Subject {
+  return { href: routes.session(id), session: id, title, directory, author };
 }
 
-export function sessionRecords(session: SessionInfo, found: SessionPassages): SearchRecord[] {
-  const subject = subjectOf(session);
-  return (['session', 'subagent'] as const).flatMap((kind) =>
-    searchRecords({ subject, passages: found[kind] }, { ...sessionFacets(session), kind: [kind] }),
+function artefactRecords(open: OpenSession, artefact: ArtefactSummary): SearchRecord[] {
+  const { route: href, title, path } = artefact;
+  const text = versionsOf(open, artefact).at(-1)?.text ?? '';
+  const time = artefact.time ?? undefined;
+  const sections = isMarkdown(path) ? text.split(/^#{1,6} /m).map(withoutMarks) : [text];
+  const passages = [
+    { href, label: 'Path', time, text: path },
+    ...sections.map((section) => ({ href, label: 'Artefact', time, text: section.trim() })),
+  ].filter((passage) => passage.text !== '');
+  return searchRecords(
+    { subject: { ...subjectOf(open.session), href, title, kind: 'artefact', path }, passages },
+    { ...sessionFacets(open.session), kind: ['artefact'] },
   );
+}
+
+/** The search records of a session, its subagents and its artefacts. */
+export function sessionRecords(
+  open: OpenSession,
+  options: SearchOptions,
+  views = new Views(open.session.directory),
+): SearchRecord[] {
+  const { session } = open;
+  const [subject, found] = [subjectOf(session), passagesOf(open, options, views)];
+  return [
+    ...(['session', 'subagent'] as const).flatMap((kind) =>
+      searchRecords(
+        { subject, passages: found[kind] },
+        { ...sessionFacets(session), kind: [kind] },
+      ),
+    ),
+    ...session.artefacts.flatMap((one) => (one.isInherited ? [] : artefactRecords(open, one))),
+  ];
 }

@@ -13,11 +13,23 @@ export interface MessageText {
   main: string;
   /** The parts that people are likely to search for, without Markdown's marks. */
   words: string[];
+  /** The start and the end of what a failed call printed. */
+  failure?: string[];
   /** What a tool read, wrote or printed. It is large, so it is only made when asked for. */
   toolOutput?: () => string;
 }
 
 const OUTPUT_CHARACTERS = 50_000;
+
+/** A compiler's first error is at the start, and a test run's summary or a traceback's at the end. */
+const FAILURE_END = 1000;
+
+function endsOf(text: string): string[] {
+  const isShort = text.length <= 2 * FAILURE_END;
+  return isShort
+    ? [text]
+    : [text.slice(0, FAILURE_END).toWellFormed(), text.slice(-FAILURE_END).toWellFormed()];
+}
 
 /** Markdown nearly as it reads on the page, for a fraction of the cost of parsing it. */
 export function plainText(markdown: string): string {
@@ -71,6 +83,7 @@ function callText(
       ...distinct([action.refusalReason]),
       ...blocks.filter(isProminent).flatMap(blockText),
     ],
+    failure: action.status === 'failed' ? endsOf(action.output.flatMap(blockText).join('\n')) : [],
     toolOutput: () =>
       blocks
         .flatMap((block) => (isProminent(block) ? [] : blockText(block)))

@@ -6,6 +6,8 @@ export interface Passage {
   href: string;
   /** Who spoke, or what it is: "Claude", "Bash", "Title". */
   label: string;
+  /** It is no message, and opens with the id or hash of what it stands for. */
+  kind?: 'session' | 'commit';
   time?: string | undefined;
   text: string;
 }
@@ -14,6 +16,12 @@ export interface Passage {
 export interface Subject {
   href: string;
   title: string;
+  /** Undefined for a session. */
+  kind?: 'note' | 'artefact';
+  /** The session that it is, or is of. */
+  session?: string;
+  /** An artefact's path. */
+  path?: string;
   directory?: string | null;
   author?: string;
 }
@@ -22,6 +30,9 @@ export interface Entry {
   subject: Subject;
   passages: Passage[];
 }
+
+/** A record's first keys are those of its subject's title. */
+export const TITLE_PLACES = 12;
 
 /** Each is a parameter of the search page's address, and a Pagefind filter. */
 export const FILTERS = ['directory', 'author', 'model', 'branch', 'tag', 'month', 'kind'] as const;
@@ -36,9 +47,10 @@ export function filterKey(name: FilterName, value: string): string {
 /** The parameter that asks a page to mark a query's words. */
 export const MARK_PARAMETER = 'mark';
 
-export function markedHref(href: string, typed: string): string {
-  return href.replace(
-    /#|$/,
-    (hash) => `?${new URLSearchParams({ [MARK_PARAMETER]: typed }).toString()}${hash}`,
-  );
+/** The parameter with words of a hit, by which a long document finds the passage. */
+export const NEAR_PARAMETER = 'near';
+
+export function markedHref(href: string, typed: string, near?: string): string {
+  const parameters = { [MARK_PARAMETER]: typed, ...(near && { [NEAR_PARAMETER]: near }) };
+  return href.replace(/#|$/, (hash) => `?${new URLSearchParams(parameters).toString()}${hash}`);
 }

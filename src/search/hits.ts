@@ -29,9 +29,9 @@ export function inOrder<Found extends Hit>(hits: Found[], order: Order): Found[]
 }
 
 /** Groups hits by subject. The groups are in the order of their first hits. */
-export function bySubject(hits: Hit[]): [Subject, Hit[]][] {
+export function bySubject<Found extends Hit>(hits: Found[]): [Subject, Found[]][] {
   return [...groupBy(hits, ({ subject }) => subject.href).values()].flatMap((group) =>
-    group[0] ? [[group[0].subject, group] satisfies [Subject, Hit[]]] : [],
+    group[0] ? [[group[0].subject, group] satisfies [Subject, Found[]]] : [],
   );
 }
 
@@ -50,7 +50,10 @@ function cutNear(text: string, at: number): number {
 }
 
 /** One line around a match, in pieces, so that no caller has to put markup into users' text. */
-export function excerptAround(text: string, { spans, focus }: Match): Excerpt {
+export function excerptAround(
+  text: string,
+  { spans, focus }: Pick<Match, 'spans' | 'focus'>,
+): Excerpt {
   const start = cutNear(text, focus.start - BEFORE);
   const end = cutNear(text, Math.max(start + LENGTH, Math.min(focus.end, start + 3 * LENGTH)));
   const pieces: Excerpt = [];

@@ -1,4 +1,4 @@
-// The only code that decides whether a text matches a query. Runs in browsers too.
+// Whether a text holds a query as it was typed, with no stems or corrections. Runs in browsers too.
 import { canBePrefix, fold, foldedWords, wordsOf, type Span, type Word } from './words.ts';
 
 /** Words that must stand side by side: a quoted phrase, or something like `src/app.ts`. */
@@ -6,6 +6,7 @@ export interface Term {
   words: string[];
   /** The term's last word may be the start of a longer word. */
   isPrefix: boolean;
+  isQuoted?: boolean;
 }
 
 export type Query = Term[];
@@ -29,7 +30,8 @@ export function parseQuery(typed: string): Query {
   return [...typed.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)].flatMap(([piece, quoted]) => {
     const words = foldedWords(piece);
     const last = words.at(-1);
-    return last === undefined ? [] : { words, isPrefix: quoted === undefined && canBePrefix(last) };
+    const isQuoted = quoted !== undefined;
+    return last === undefined ? [] : { words, isQuoted, isPrefix: !isQuoted && canBePrefix(last) };
   });
 }
 
@@ -46,12 +48,12 @@ function occurrences({ words: wanted, isPrefix }: Term, words: Word[]): Span[] {
   return spans;
 }
 
-function merged(spans: Span[]): Span[] {
+export function merged(spans: Span[]): Span[] {
   const result: Span[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     const last = result.at(-1);
     if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
-    else result.push({ ...span });
+    else result.push({ start: span.start, end: span.end });
   }
   return result;
 }

@@ -72,23 +72,12 @@ const COMMON = new Set(
 );
 
 const SHORTEST_PREFIX = 3;
-const LONGEST_KEY = 40;
+
+export function isCommon(word: string): boolean {
+  return COMMON.has(word);
+}
 
 /** Whether a typed word also finds the longer words that start with it. */
 export function canBePrefix(word: string): boolean {
   return word.length >= SHORTEST_PREFIX && !COMMON.has(word);
-}
-
-/** Words as Pagefind gets them. It reads every word as a prefix, so short ones are padded. */
-export function indexKeys(words: string[]): string[] {
-  return words
-    .filter((word) => !COMMON.has(word))
-    .map((word) => {
-      // Cut first, so that the filter removes a split surrogate pair, which Pagefind refuses.
-      const start = word.slice(0, LONGEST_KEY);
-      return (/\W/.test(start) ? start.replace(/[^\p{L}\p{N}]/gu, '') : start).padEnd(
-        SHORTEST_PREFIX,
-        '0',
-      );
-    });
 }

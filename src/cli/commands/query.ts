@@ -2,8 +2,9 @@ import { styleText } from 'node:util';
 import { Option, type Command } from 'commander';
 import type { Session } from '../../archive/archive.ts';
 import type { FamilyFormat } from '../../pipeline/query/answers.ts';
-import { bySubject, ORDERS, type Hit, type Order } from '../../search/hits.ts';
+import { bySubject, ORDERS, type Order } from '../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
+import type { RankedHit } from '../../search/run.ts';
 import { groupBy } from '../../util/collections.ts';
 import { formatDate, formatNumber, plural, shortId } from '../../util/format.ts';
 import { cleanText, shorten } from '../../util/text.ts';
@@ -83,13 +84,14 @@ function bold(text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText('bold', text) : text;
 }
 
-function printHits(hits: Hit[], link: (route: string) => string): void {
+function printHits(hits: RankedHit[], link: (route: string) => string): void {
   for (const [{ title, author, directory }, own] of bySubject(hits)) {
     print(bold(shorten(title, 100)));
     print([author, directory].filter(Boolean).join(' · '));
-    for (const { label, time, excerpt, href } of own) {
+    for (const { label, time, excerpt, href, missing } of own) {
       const line = excerpt.map(({ text, isMarked }) => (isMarked ? bold(text) : text)).join('');
-      print(`\n  ${label}, ${formatDate(time)}: ${line}\n  ${link(href)}`);
+      const lacks = missing.length > 0 ? `, without ${missing.join(', ')}` : '';
+      print(`\n  ${label}, ${formatDate(time)}${lacks}: ${line}\n  ${link(href)}`);
     }
     print('');
   }
@@ -99,7 +101,7 @@ export function addSearch(program: Command): void {
   const command = addCommand(
     program,
     'search <words...>',
-    'find messages, and print excerpts with their addresses',
+    'find messages, documents and commits, and print excerpts with their addresses',
     `stemma search '"still night"' threshold --directory . --since "2 weeks ago"`,
   );
   withFilterOptions(command)
@@ -113,16 +115,27 @@ export function addSearch(program: Command): void {
       if (parseQuery(words).length === 0) command.error(`error: ${QUERY_ADVICE}`);
       return withArchive(flags, async (archive, run) => {
         const { searchStore } = await import('../../pipeline/query/search.ts');
-        const { linker, listedHits } = await import('../../pipeline/query/answers.ts');
-        const { hits, total } = await searchStore(run, archive, { ...flags, words });
+        const { linker, listedBest, listedHits } = await import('../../pipeline/query/answers.ts');
+        const { describeCorrections } = await import('../../search/run.ts');
+        const { hits, total, best, hasMore, corrections } = await searchStore(run, archive, {
+          ...flags,
+          words,
+        });
         run.reporter.clear();
         if (flags.json) {
-          print(JSON.stringify({ total, hits: listedHits(run.workspace, hits) }, null, 2));
+          const lists = {
+            hits: listedHits(run.workspace, hits),
+            best: listedBest(run.workspace, best),
+          };
+          print(JSON.stringify({ total, ...lists, corrections }, null, 2));
           return;
         }
-        printHits(hits, linker(run.workspace));
-        const rest = `; the first ${formatNumber(hits.length)} shown. Raise --limit for more`;
-        console.error(`${plural(total, 'match', 'matches')}${total > hits.length ? rest : ''}.`);
+        if (corrections.length > 0) console.error(describeCorrections(corrections));
+        printHits(best, linker(run.workspace));
+        const shown = `; the best ${formatNumber(best.length)} shown. Raise --limit for more`;
+        const others =
+          best.length > total ? ` as typed, ${plural(best.length, 'result')} in all` : '';
+        console.error(`${plural(total, 'match', 'matches')}${hasMore ? shown : others}.`);
       });
     });
 }

@@ -48,19 +48,31 @@ function clipped(_: string, value: unknown): unknown {
     : clip(value, LONGEST_FIELD);
 }
 
-/** As many rows as fit in a reply, as JSON. `rows` starts at `offset` in a list of `total`. */
-export function listPage(name: string, rows: object[], offset: number, total: number): string[] {
+/** The first rows that fit in so many characters of JSON, and at least one. */
+export function fittingRows(rows: object[], characters: number): unknown[] {
   const shown: unknown[] = [];
   let length = 0;
   for (const row of rows) {
     const json = JSON.stringify(row, clipped);
     length += json.length + 1;
-    if (length > PAGE_CHARACTERS && shown.length > 0) break;
+    if (length > characters && shown.length > 0) break;
     shown.push(JSON.parse(json));
   }
+  return shown;
+}
+
+/** As many rows as fit in a reply, as JSON. `rows` starts at `offset` in a list of `total`. */
+export function listPage(
+  name: string,
+  rows: object[],
+  offset: number,
+  total: number,
+  beside = {},
+): string[] {
+  const shown = fittingRows(rows, PAGE_CHARACTERS - JSON.stringify(beside).length);
   const end = offset + shown.length;
   const next = end < total ? { next_offset: end, more: continuation(end) } : {};
-  return [JSON.stringify({ total, [name]: shown, ...next })];
+  return [JSON.stringify({ total, ...beside, [name]: shown, ...next })];
 }
 
 type Answer<Input> = (input: Input, archive: Archive, run: Run) => string[] | Promise<string[]>;

@@ -18,7 +18,7 @@ import {
 import { openSession, wholeConversation, type OpenSession } from '../../archive/open.ts';
 import { describeEvidence } from '../../emit/lineage/words.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
-import { filteredCatalogue, listedHits } from '../../pipeline/query/answers.ts';
+import { filteredCatalogue, listedBest, listedHits } from '../../pipeline/query/answers.ts';
 import { searchStore } from '../../pipeline/query/search.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { ORDERS } from '../../search/hits.ts';
@@ -26,7 +26,7 @@ import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { shorten } from '../../util/text.ts';
 import { FILTER_HELP } from '../options.ts';
-import { listPage, PAGE_CHARACTERS, textPage, tool } from './replies.ts';
+import { fittingRows, listPage, PAGE_CHARACTERS, textPage, tool } from './replies.ts';
 
 const shortText = z.string().max(1000);
 const sessionId = shortText.describe("A session's id, or a unique prefix of it");
@@ -44,10 +44,10 @@ const paging = { limit: z.int().min(1).max(100).default(20), offset: offset.defa
 
 const searchTool = tool(
   'search',
-  "Find messages in the team's past sessions. Each hit has an excerpt, a citation for a note, and the session and message ids that read_session takes.",
+  "Find messages, notes, artefacts, commits and sessions in the team's archive. `best` is ranked, and says which words each result is `missing`; `hits` and `total` are only the messages with every word as typed. Each has an excerpt, a citation for a note, and the session and message ids that read_session takes.",
   {
     query: shortText.describe(
-      'Words that must all be in one message. Quote a phrase. There is no stemming',
+      'What you remember, in any words; or a path, a hash or an id. Quotes demand a phrase',
     ),
     ...filters,
     order: z.enum(ORDERS).default('relevance'),
@@ -55,8 +55,16 @@ const searchTool = tool(
   },
   async ({ query, offset, limit, ...rest }, archive, run) => {
     const wanted = { ...rest, words: query, limit: offset + limit };
-    const { hits, total } = await searchStore(run, archive, wanted);
-    return listPage('hits', listedHits(run.workspace, hits.slice(offset)), offset, total);
+    const { hits, total, best, hasMore, corrections } = await searchStore(run, archive, wanted);
+    const ranked = listedBest(run.workspace, best.slice(offset));
+    const shown = fittingRows(ranked, PAGE_CHARACTERS / 2);
+    const goesOn = hasMore || shown.length < ranked.length;
+    const beside = {
+      best: shown,
+      ...(goesOn && { best_next_offset: offset + shown.length }),
+      corrections,
+    };
+    return listPage('hits', listedHits(run.workspace, hits.slice(offset)), offset, total, beside);
   },
 );
 

@@ -2,7 +2,7 @@ import type { Nodes } from 'hast';
 import { hastToHtml } from 'satteri';
 import type { Backlink } from '../../archive/context.ts';
 import type { Passage } from '../../search/entry.ts';
-import { searchRecords } from '../../search/pagefind/records.ts';
+import { searchRecords, type SearchRecord } from '../../search/records.ts';
 import { shorten } from '../../util/text.ts';
 import type { ListedNote, NotePage } from '../pages/note.ts';
 import type { Output } from '../pages/types.ts';
@@ -49,6 +49,12 @@ function passagesOf(linked: LinkedNote): Passage[] {
   return passages.filter(({ text }) => text !== '');
 }
 
+export function noteRecords(linked: LinkedNote): SearchRecord[] {
+  const { route: href, title, author } = linked.note;
+  const subject = { href, title, author, kind: 'note' as const };
+  return searchRecords({ subject, passages: passagesOf(linked) }, listed(linked).facets);
+}
+
 export function noteOutput(linked: LinkedNote, citedBy: Backlink['note'][]): Output {
   const { note, slotContents, pictures, routes } = linked;
   const page: NotePage = {
@@ -62,9 +68,5 @@ export function noteOutput(linked: LinkedNote, citedBy: Backlink['note'][]): Out
     links: [...routes],
     citedBy,
   };
-  const subject = { href: note.route, title: note.title, author: note.author };
-  return {
-    pages: [page],
-    search: searchRecords({ subject, passages: passagesOf(linked) }, page.facets),
-  };
+  return { pages: [page], search: noteRecords(linked) };
 }

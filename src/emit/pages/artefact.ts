@@ -1,6 +1,6 @@
 // The page of a document or a plan: its latest text, and the history of its versions.
 import { structuredPatch } from 'diff';
-import { isMarkdown, splitHeading, type ArtefactSummary } from '../../archive/artefacts/summary.ts';
+import { isMarkdown, splitHeading } from '../../archive/artefacts/summary.ts';
 import { versionsOf, type Version } from '../../archive/artefacts/versions.ts';
 import type { Backlink, Elsewhere } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
@@ -13,12 +13,10 @@ import {
   type Hunk,
 } from '../../model/hunks.ts';
 import { routes } from '../../model/routes.ts';
-import { searchRecords, type SearchRecord } from '../../search/pagefind/records.ts';
 import { distinct } from '../../util/collections.ts';
 import { extensionOf } from '../../util/paths.ts';
 import { cleanText, unixLines, withoutMarks, withoutReturns } from '../../util/text.ts';
 import { element } from '../mdx/element.ts';
-import { sessionFacets, subjectOf } from '../passages.ts';
 import { fence } from '../prose/literal.ts';
 import { inertProse } from '../prose/prose.ts';
 import type { Output, PageBase } from './types.ts';
@@ -165,20 +163,6 @@ export interface ArtefactPage extends PageBase {
   citedBy: Backlink['note'][];
 }
 
-function recordsOf({ session }: OpenSession, artefact: ArtefactSummary, text = ''): SearchRecord[] {
-  const { route: href, title, path } = artefact;
-  const time = artefact.time ?? undefined;
-  const sections = isMarkdown(path) ? text.split(/^#{1,6} /m).map(withoutMarks) : [text];
-  const passages = [
-    { href, label: 'Path', time, text: path },
-    ...sections.map((section) => ({ href, label: 'Artefact', time, text: section.trim() })),
-  ].filter((passage) => passage.text !== '');
-  return searchRecords(
-    { subject: { ...subjectOf(session), href, title }, passages },
-    { ...sessionFacets(session), kind: ['artefact'] },
-  );
-}
-
 /** Adds a session's artefacts to what is published for it. */
 export function addArtefacts(open: OpenSession, output: Required<Output>): void {
   const { id, title: sessionTitle, author, directory, tags, artefacts } = open.session;
@@ -199,6 +183,5 @@ export function addArtefacts(open: OpenSession, output: Required<Output>): void 
       elsewhere: open.elsewhere[route] ?? [],
       citedBy: open.backlinks.flatMap((link) => (link.artefact === route ? link.note : [])),
     });
-    if (!artefact.isInherited) output.search.push(...recordsOf(open, artefact, last?.text));
   }
 }

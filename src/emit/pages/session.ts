@@ -11,7 +11,7 @@ import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { sessionMarkdown } from '../markdown/document.ts';
 import type { ItemContext } from '../mdx/items.ts';
 import { ThreadWriter } from '../mdx/thread.ts';
-import { passagesOf, sessionRecords } from '../passages.ts';
+import { sessionRecords } from '../passages.ts';
 import { turnItems, Views } from '../views.ts';
 import { addArtefacts } from './artefact.ts';
 import type { Output, PageBase, Paging } from './types.ts';
@@ -130,7 +130,7 @@ function withByteOrderMark(text: string): string {
 export function sessionOutput(open: OpenSession, search: SearchOptions): Required<Output> {
   const { id, directory } = open.session;
   const views = new Views(directory);
-  const passages = passagesOf(open, search, views);
+
   const longResults = new Map<string, string>();
   const written = everyThread(open.transcript).flatMap((thread) =>
     threadPages({ open, thread, views, files: longResults }),
@@ -145,7 +145,7 @@ export function sessionOutput(open: OpenSession, search: SearchOptions): Require
     pages: written.map(({ page }) => page),
     files,
     content: new Map(written.map(({ page, text }) => [page.mdx, text])),
-    search: sessionRecords(open.session, passages),
+    search: sessionRecords(open, search, views),
   };
   addArtefacts(open, output);
   return output;

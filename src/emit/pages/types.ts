@@ -1,5 +1,5 @@
 import type { SearchOptions } from '../../config/schema.ts';
-import type { SearchRecord } from '../../search/pagefind/records.ts';
+import type { SearchRecord } from '../../search/records.ts';
 import type { ArtefactPage } from './artefact.ts';
 import type { DirectoriesPage, DirectoryPage } from './directories.ts';
 import type { FileHistoriesPage } from './files.ts';

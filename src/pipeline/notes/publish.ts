@@ -6,12 +6,13 @@ import { contextOf, type Backlink } from '../../archive/context.ts';
 import { citedSession } from '../../archive/notes/citation.ts';
 import { Names, NOTE_EXTENSION } from '../../archive/notes/names.ts';
 import { LinkedNote, type LinkTargets } from '../../emit/notes/link.ts';
-import { listed, noteOutput } from '../../emit/notes/output.ts';
+import { listed, noteOutput, noteRecords } from '../../emit/notes/output.ts';
 import { describeFault, parseNote, type Fault, type Note } from '../../emit/notes/parse.ts';
 import { publishedPicture } from '../../emit/notes/picture.ts';
 import type { ListedNote } from '../../emit/pages/note.ts';
 import type { Output } from '../../emit/pages/types.ts';
 import { Redactor } from '../../redact/redactor.ts';
+import type { SearchRecord } from '../../search/records.ts';
 import { append, compare, groupBy } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { readText } from '../../util/files.ts';
@@ -118,18 +119,32 @@ function reportFaults({ workspace, reporter }: Run, linked: LinkedNote[]): void 
   );
 }
 
-/** Reads and checks every note. All faults are thrown together, before anything is written. */
-export async function publishNotes(
-  run: Run,
-  archive: Archive,
-  names: string[],
-): Promise<PublishedNotes> {
+async function linkNotes(run: Run, archive: Archive, names: string[]) {
   const { notes, files, published: pictures } = await readNotes(run, names);
   const quotes = await fetchQuotes(run, archive, notes);
   const targets = { archive, notes: new Names(notes), files, quotes };
   const linked: LinkedNote[] = [];
   for (const note of notes)
     if (!note.draft) linked.push(await new LinkedNote(note, targets).link());
+  return { linked, pictures };
+}
+
+/** Broken citations are for the build to report, and do not stop a search. */
+export async function searchableNotes(
+  run: Run,
+  archive: Archive,
+  names: string[],
+): Promise<SearchRecord[]> {
+  return (await linkNotes(run, archive, names)).linked.flatMap(noteRecords);
+}
+
+/** Reads and checks every note. All faults are thrown together, before anything is written. */
+export async function publishNotes(
+  run: Run,
+  archive: Archive,
+  names: string[],
+): Promise<PublishedNotes> {
+  const { linked, pictures } = await linkNotes(run, archive, names);
   reportFaults(run, linked);
 
   linked.sort((a, b) => compare(b.note.date ?? '', a.note.date ?? ''));

@@ -6,9 +6,10 @@ import { catalogueOf } from '../../emit/catalogue.ts';
 import { toDot, toMermaid, toTextTree } from '../../emit/lineage/formats.ts';
 import type { Catalogue } from '../../model/catalogue.ts';
 import { routes, withBase } from '../../model/routes.ts';
+import type { Hit } from '../../search/hits.ts';
+import type { RankedHit } from '../../search/run.ts';
 import { addressOf } from '../build/prepare.ts';
 import type { Workspace } from '../workspace.ts';
-import type { StoreHit } from './search.ts';
 
 /** Makes a function from a route to its address, which is absolute if the config names the site. */
 export function linker(workspace: Workspace): (route: string) => string {
@@ -27,22 +28,39 @@ export function filteredCatalogue(
   return catalogueOf({ ...archive, sessions }, addressOf(workspace, {}).base);
 }
 
-export function listedHits(workspace: Workspace, hits: StoreHit[]) {
+function listedHit({ subject, label, time, excerpt, href }: Hit, link: (route: string) => string) {
+  const message = href.split('#m-')[1];
+  const { session, path } = subject;
+  return {
+    session: session ?? null,
+    message: message ?? null,
+    title: subject.title,
+    author: subject.author,
+    directory: subject.directory,
+    label,
+    time: time ?? null,
+    excerpt: excerpt.map(({ text }) => text).join(''),
+    citation:
+      session === undefined
+        ? null
+        : path === undefined
+          ? citationOf(session, message)
+          : `[[artefact:${session}/${path}]]`,
+    url: link(href),
+  };
+}
+
+export function listedHits(workspace: Workspace, hits: Hit[]) {
   const link = linker(workspace);
-  return hits.map(({ session, subject, label, time, excerpt, href }) => {
-    const message = href.split('#m-')[1];
-    return {
-      session,
-      message: message ?? null,
-      title: subject.title,
-      author: subject.author,
-      directory: subject.directory,
-      label,
-      time: time ?? null,
-      excerpt: excerpt.map(({ text }) => text).join(''),
-      citation: citationOf(session, message),
-      url: link(href),
-    };
+  return hits.map((hit) => listedHit(hit, link));
+}
+
+export function listedBest(workspace: Workspace, best: RankedHit[]) {
+  const link = linker(workspace);
+  return best.map((hit) => {
+    const listed = listedHit(hit, link);
+    const kind = hit.kind ?? hit.subject.kind ?? (listed.message ? 'message' : 'session');
+    return { kind, ...listed, missing: hit.missing };
   });
 }
 

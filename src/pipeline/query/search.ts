@@ -1,19 +1,21 @@
-// Search with no site built: the passages and the matcher of the search page, without its index.
+// Search with no site built, for the terminal and the MCP server.
 import { join } from 'node:path';
-import type { Archive, Session } from '../../archive/archive.ts';
-import { contextOf } from '../../archive/context.ts';
+import type { Archive } from '../../archive/archive.ts';
+import { filesOfNotes } from '../../archive/notes/names.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
-import { passagesOf, subjectOf } from '../../emit/passages.ts';
-import type { Passage } from '../../search/entry.ts';
+import { routes } from '../../model/routes.ts';
+import type { Correction } from '../../search/candidates.ts';
+import type { Entry } from '../../search/entry.ts';
 import { hitsIn, inOrder, type Hit, type Order } from '../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
-import { sessionFingerprint } from '../../store/layout.ts';
+import type { SearchRecord } from '../../search/records.ts';
+import { SearchRun, type RankedHit } from '../../search/run.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { entriesOf, remove } from '../../util/files.ts';
-import { Cache } from '../cache.ts';
 import { passagesFolder } from '../ingest/store-state.ts';
 import type { Run } from '../run.ts';
-import { prepareScratch, type Workspace } from '../workspace.ts';
+import { prepareScratch } from '../workspace.ts';
+import { MemoryIndex, recordsOf } from './memory-index.ts';
 
 export interface StoreSearch extends Filters {
   words: string;
@@ -21,32 +23,39 @@ export interface StoreSearch extends Filters {
   limit: number;
 }
 
-export interface StoreHit extends Hit {
-  session: string;
+export interface Found {
+  /** The first messages that hold every term as it was typed, and how many there are in all. */
+  hits: Hit[];
+  total: number;
+  /** The first of the ranked results that people see. */
+  best: RankedHit[];
+  hasMore: boolean;
+  corrections: Correction[];
 }
 
-/** Cached in a file for each session, so that only one session's text is held at a time. */
-async function passagesIn(workspace: Workspace, archive: Archive, session: Session) {
-  const { store, config } = workspace;
-  const { id, descent } = session;
-  const path = join(passagesFolder(workspace), id);
-  const cache = new Cache<Passage[]>(path, [sessionFingerprint(store, id), descent, config.search]);
-  const known = cache.entries.get(id);
-  if (known) return known;
-
-  const { openSession } = await import('../../archive/open.ts');
-  const found = passagesOf(openSession(store, contextOf(archive, session)), config.search);
-  const passages = [...found.session, ...found.subagent];
-  cache.save(new Map([[id, passages]]));
-  return passages;
+async function noteRecords(run: Run, archive: Archive): Promise<SearchRecord[]> {
+  const names = filesOfNotes(run.workspace.notes);
+  if (names.length === 0) return [];
+  const { searchableNotes } = await import('../notes/publish.ts');
+  return searchableNotes(run, archive, names);
 }
 
-/** The first hits, and how many there are in all. */
-export async function searchStore(
-  { workspace, reporter }: Run,
-  archive: Archive,
-  { words, order, limit, ...filters }: StoreSearch,
-): Promise<{ hits: StoreHit[]; total: number }> {
+async function bestOf(index: MemoryIndex, { words, order, limit }: StoreSearch) {
+  const search = await SearchRun.start(words, order, index);
+  // An order by date is exact only when every candidate has been read.
+  while (!search.isDone && (order !== 'relevance' || search.hits.length <= limit))
+    await search.step();
+  const all = order === 'relevance' ? search.hits : inOrder(search.hits, order);
+  return {
+    best: all.slice(0, limit),
+    hasMore: all.length > limit,
+    corrections: search.corrections,
+  };
+}
+
+export async function searchStore(run: Run, archive: Archive, wanted: StoreSearch): Promise<Found> {
+  const { workspace, reporter } = run;
+  const { words, order, limit, ...filters } = wanted;
   const query = parseQuery(words);
   if (query.length === 0)
     throw new StemmaError('That cannot be searched for.', { hint: QUERY_ADVICE });
@@ -56,18 +65,37 @@ export async function searchStore(
     if (!archive.sessions.has(name) && !name.startsWith('.')) remove(join(folder, name));
 
   const selection = new Selection(filters);
+  const inPeriod = ({ subject, passages }: Entry): Entry => ({
+    subject,
+    passages: passages.filter(({ time }) => selection.overlaps(time)),
+  });
   const sessions = selection.sessionsOf(archive);
   const done = reporter.stage('Searching', sessions.length);
-  let hits: StoreHit[] = [];
+  const index = new MemoryIndex();
+  let hits: Hit[] = [];
   let total = 0;
   for (const session of sessions) {
-    const all = await passagesIn(workspace, archive, session);
-    const passages = all.filter(({ time }) => selection.overlaps(time));
-    const own = hitsIn({ subject: subjectOf(session), passages }, query);
-    total += own.length;
-    for (const hit of own) hits.push({ ...hit, session: session.id });
+    const subject = { href: routes.session(session.id), title: session.title };
+    (await recordsOf(workspace, archive, session)).forEach((record, at) => {
+      const entry = inPeriod(record.entry);
+      if (entry.passages.length === 0) return;
+      index.add(record, async () =>
+        inPeriod(
+          (await recordsOf(workspace, archive, session))[at]?.entry ?? { subject, passages: [] },
+        ),
+      );
+      if (entry.subject.kind !== undefined) return;
+      for (const hit of hitsIn(entry, query).filter(({ kind }) => kind === undefined)) {
+        hits.push(hit);
+        total += 1;
+      }
+    });
     if (hits.length > 2 * limit) hits = inOrder(hits, order).slice(0, limit);
     done();
   }
-  return { hits: inOrder(hits, order).slice(0, limit), total };
+  for (const record of await noteRecords(run, archive)) {
+    const entry = inPeriod(record.entry);
+    if (selection.holdsNote(record.filters)) index.add(record, () => Promise.resolve(entry));
+  }
+  return { hits: inOrder(hits, order).slice(0, limit), total, ...(await bestOf(index, wanted)) };
 }

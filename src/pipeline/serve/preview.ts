@@ -30,7 +30,8 @@ export async function preview(out: string, port: number): Promise<string> {
       hint: 'Build it first, or give the same --root and --out as the build.',
     });
   }
-  const serve = sirv(out, { dev: true, extensions: ['html'], setHeaders });
+  // Without `etag`, sirv sends `no-store`, which keeps pages out of the back/forward cache.
+  const serve = sirv(out, { dev: true, etag: true, extensions: ['html'], setHeaders });
   const server = createServer((request, response) => {
     const notFound = () => {
       const page = join(out, fileOf(routes.notFound));

@@ -1,19 +1,13 @@
-// Asks Pagefind which records may answer a query, and reads those a few at a time.
+// Pagefind as the search page's index. It is asked for one key at a time, and ranks nothing.
+import type { Index } from '../candidates.ts';
 import type { Entry, Facets } from '../entry.ts';
-import { hitsIn, inOrder, type Hit, type Order } from '../hits.ts';
-import type { Query } from '../match.ts';
-import { indexKeys } from '../words.ts';
+import type { Order } from '../hits.ts';
 
-export interface Candidate {
+interface Result {
   id: string;
-  score: number;
-  data: () => Promise<{ raw_url: string; content: string }>;
-}
-
-export interface Candidates {
-  records: Candidate[];
-  /** How many records, at the start of the list, may hold the whole query as a phrase. */
-  phraseCandidates: number;
+  /** The places of the words that matched. */
+  words: number[];
+  data: () => Promise<{ raw_url: string }>;
 }
 
 interface Options {
@@ -23,7 +17,7 @@ interface Options {
 
 /** What we use of Pagefind's browser module, which ships no types. */
 interface Pagefind {
-  search: (words: string | null, options: Options) => Promise<{ results: Candidate[] }>;
+  search: (words: string | null, options: Options) => Promise<{ results: Result[] }>;
 }
 
 async function load(folders: string[]): Promise<Pagefind[]> {
@@ -39,80 +33,6 @@ async function load(folders: string[]): Promise<Pagefind[]> {
   // Pagefind's init() returns before the module has loaded, but an empty search waits for it.
   if (folders.length > 1) await first.search('', { filters: {} });
   return [first, ...folders.slice(1).map(open)];
-}
-
-interface Ranked {
-  record: Candidate;
-  /** The record holds the whole query as a phrase. */
-  isExact: boolean;
-  /** Lower comes first. */
-  rank: number;
-}
-
-async function searchShard(pagefind: Pagefind, query: Query, options: Options): Promise<Ranked[]> {
-  const recordsWith = async (words: string[]) => {
-    const { results } = await pagefind.search(`"${words.join(' ')}"`, options);
-    return new Set(results.map(({ id }) => id));
-  };
-  const keys = keysOf(query);
-  // With only common words to go by, every record is a candidate.
-  let { results } = await pagefind.search(keys.join(' ') || null, options);
-  for (const { words, isPrefix } of query) {
-    const whole = indexKeys(isPrefix ? words.slice(0, -1) : words);
-    if (whole.length < (isPrefix ? 2 : 1)) continue;
-    const matching = await recordsWith(whole);
-    results = results.filter(({ id }) => matching.has(id));
-  }
-  // A hit for a single term is as good as a phrase.
-  const exact =
-    options.sort || keys.length === 0 || query.length === 1 ? undefined : await recordsWith(keys);
-  // Pagefind gives no dates, but sessions are spread evenly, so positions compare across shards.
-  return results.map((record, at) => {
-    const rank = options.sort ? at / results.length : -record.score;
-    return { record, isExact: exact?.has(record.id) ?? false, rank };
-  });
-}
-
-export class SearchIndex {
-  private shards: Promise<Pagefind[]> | undefined;
-
-  constructor(private readonly folders: string[]) {}
-
-  /** The records that may hold a match. By relevance, those with the exact phrase come first. */
-  async candidates(query: Query, options: Options): Promise<Candidates> {
-    const shards = await (this.shards ??= load(this.folders));
-    const answers = await Promise.all(
-      shards.map(async (shard) => {
-        const ranked = await searchShard(shard, query, options);
-        // A shard that lacks a word falls back on a shorter one, which would end the search early.
-        const best = shards.length > 1 ? ranked[0] : undefined;
-        return !best || (await readCandidate(best.record, query)) ? ranked : [];
-      }),
-    );
-    if (isPieceLost) throw new Error('A piece of the search index could not be fetched.');
-    const ranked = answers
-      .flat()
-      .sort((a, b) => Number(b.isExact) - Number(a.isExact) || a.rank - b.rank);
-    return {
-      records: ranked.map(({ record }) => record),
-      phraseCandidates: ranked.filter(({ isExact }) => isExact).length,
-    };
-  }
-}
-
-function keysOf(query: Query): string[] {
-  return indexKeys(query.flatMap(({ words }) => words));
-}
-
-/**
- * Undefined when the record lacks one of the words. Pagefind offers such a record only when no
- * record has that word, having fallen back to a shorter one, so the search is then over.
- */
-async function readCandidate(candidate: Candidate, query: Query): Promise<Entry | undefined> {
-  const { raw_url: entry, content } = await candidate.data();
-  return keysOf(query).every((key) => content.includes(key))
-    ? (JSON.parse(entry) as Entry)
-    : undefined;
 }
 
 // Pagefind takes a piece of its index that it could not fetch for one with no matches, and does not
@@ -133,45 +53,59 @@ window.fetch = async (input, options) => {
   }
 };
 
-const RECORDS_AT_ONCE = 8;
-const HITS_PER_STEP = 10;
+export class PagefindIndex {
+  private shards: Promise<Pagefind[]> | undefined;
+  private readonly results = new Map<string, Result>();
+  /** Typing asks again for most of what the last query asked for. */
+  private readonly answers = new Map<string, unknown>();
 
-/** Words can share a record without sharing a message, so a step may have to read on. */
-const MOST_RECORDS_PER_STEP = 96;
+  constructor(private readonly folders: string[]) {}
 
-/** One query's progress through its candidate records, which are read a screenful at a time. */
-export class SearchRun {
-  private unread: Candidate[];
-  /** How many unread records may hold the exact phrase. Zero once the phrase has been found. */
-  private phraseCandidates: number;
-
-  constructor(
-    { records, phraseCandidates }: Candidates,
-    private readonly query: Query,
-    private readonly order: Order,
-  ) {
-    this.unread = records;
-    this.phraseCandidates = phraseCandidates;
+  filtered(filters: Facets, order: Order): Index {
+    const sort =
+      order === 'relevance' ? {} : { sort: { date: order === 'newest' ? 'desc' : 'asc' } as const };
+    return {
+      records: () =>
+        this.once(['records', filters, order], async () => {
+          // Pagefind gives no dates, but sessions are spread evenly, so positions compare across shards.
+          const ranked = (await this.search(null, { filters, ...sort })).flatMap((results) =>
+            results.map((result, at) => ({ result, rank: at / results.length })),
+          );
+          for (const { result } of ranked) this.results.set(result.id, result);
+          return ranked.sort((a, b) => a.rank - b.rank).map(({ result }) => result.id);
+        }),
+      lookUp: (start) =>
+        this.once(['key', start, filters], async () => {
+          const results = (await this.search(start, { filters })).flat();
+          return new Map(results.map(({ id, words }) => [id, words.toSorted((a, b) => a - b)]));
+        }),
+      read: (id) =>
+        this.once(
+          ['record', id],
+          async () => JSON.parse((await this.results.get(id)?.data())?.raw_url ?? '') as Entry,
+        ),
+      words: (letter) =>
+        this.once(['words', letter], async () => {
+          const lists = this.folders.map(async (folder) => {
+            const response = await fetch(`${folder}words/${letter}.json`);
+            return (await response.json()) as string[];
+          });
+          return (await Promise.all(lists)).flat();
+        }),
+    };
   }
 
-  get isDone(): boolean {
-    return this.unread.length === 0;
+  /** A failure is not kept, so the next query tries again. */
+  private async once<T>(question: unknown[], answer: () => Promise<T>): Promise<T> {
+    const name = JSON.stringify(question);
+    if (!this.answers.has(name)) this.answers.set(name, await answer());
+    return this.answers.get(name) as T;
   }
 
-  /** Reads a screenful. As it goes, it gives all of this step's hits so far, in their order. */
-  async *step(): AsyncGenerator<Hit[]> {
-    let hits: Hit[] = [];
-    for (let read = 0; read < MOST_RECORDS_PER_STEP; read += RECORDS_AT_ONCE) {
-      if (this.isDone || (hits.length >= HITS_PER_STEP && this.phraseCandidates <= 0)) return;
-      const batch = this.unread.slice(0, RECORDS_AT_ONCE);
-      const entries = await Promise.all(batch.map((record) => readCandidate(record, this.query)));
-      this.unread = entries.some(Boolean) ? this.unread.slice(RECORDS_AT_ONCE) : [];
-      const found = entries.flatMap((entry) => (entry ? hitsIn(entry, this.query) : []));
-      this.phraseCandidates = found.some((hit) => hit.isPhrase)
-        ? 0
-        : this.phraseCandidates - batch.length;
-      hits = inOrder([...hits, ...found], this.order);
-      if (found.length > 0) yield hits;
-    }
+  private async search(key: string | null, options: Options): Promise<Result[][]> {
+    const shards = await (this.shards ??= load(this.folders));
+    const answers = await Promise.all(shards.map((shard) => shard.search(key, options)));
+    if (isPieceLost) throw new Error('A piece of the search index could not be fetched.');
+    return answers.map(({ results }) => results);
   }
 }

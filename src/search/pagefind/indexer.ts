@@ -1,12 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { basename } from 'node:path';
-import type { IndexFile, PagefindIndex } from 'pagefind';
+import type { CustomRecord, IndexFile, PagefindIndex } from 'pagefind';
 import { chunks, groupBy, sum } from '../../util/collections.ts';
 import { errorMessage, StemmaError } from '../../util/errors.ts';
 import { readText } from '../../util/files.ts';
 import { hash } from '../../util/ids.ts';
-import type { SearchRecord } from './records.ts';
+import type { SearchRecord } from '../records.ts';
+import { Vocabulary } from '../spelling.ts';
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
 const MAX_FRAGMENTS = 4000;
@@ -44,6 +45,12 @@ export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
   return [...shards].sort(([a], [b]) => a - b).map(([, files]) => files);
 }
 
+function forPagefind({ entry, content, filters, date }: SearchRecord): CustomRecord {
+  // Only `url` comes back from Pagefind untouched and unsearched. `meta` would be searched.
+  // The language is "undetermined", for which it has no stemmer, so it keeps keys as they are.
+  return { url: JSON.stringify(entry), content, language: 'und', filters, sort: { date } };
+}
+
 /** Indexes the records of one shard, out of `shards`, and returns the files of its index. */
 export async function buildSearchIndex(
   recordFiles: string[],
@@ -51,16 +58,22 @@ export async function buildSearchIndex(
 ): Promise<IndexFile[]> {
   // Only the environment can set this. Were it ignored, searches would only download more.
   process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(CHUNK_SIZE);
+  const vocabulary = new Vocabulary();
   const made = await withIndex(Math.ceil(MAX_FRAGMENTS / shards), async (index) => {
     for (const files of chunks(recordFiles, FILES_AT_ONCE)) {
       const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
+      for (const { words } of records) vocabulary.add(words);
       await Promise.all(
-        records.map(async (record) => checked(await index.addCustomRecord(record))),
+        records.map(async (record) => checked(await index.addCustomRecord(forPagefind(record)))),
       );
     }
     return checked(await index.getFiles()).files;
   });
-  return made.filter(({ path }) => !UNUSED.test(path));
+  const wordLists = Array.from('abcdefghijklmnopqrstuvwxyz', (letter) => ({
+    path: `words/${letter}.json`,
+    content: Buffer.from(JSON.stringify(vocabulary.startingWith(letter))),
+  }));
+  return [...made.filter(({ path }) => !UNUSED.test(path)), ...wordLists];
 }
 
 /** The error of Pagefind's client when it writes to a process that has died. */

@@ -1,18 +1,26 @@
 // The search page. Its whole state is the address, which the form mirrors.
 import { routes } from '../../../model/routes.ts';
 import { filterKey, FILTERS, type Facets } from '../../../search/entry.ts';
-import { ORDERS, type Hit } from '../../../search/hits.ts';
+import { ORDERS } from '../../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../../search/match.ts';
-import { SearchIndex, SearchRun } from '../../../search/pagefind/client.ts';
+import { PagefindIndex } from '../../../search/pagefind/client.ts';
+import { corrected, describeCorrections, SearchRun } from '../../../search/run.ts';
 import { plural } from '../../../util/format.ts';
 import { linkTo } from '../dom.ts';
 import { drawHits } from './hit-list.ts';
 
 const TYPING_PAUSE = 150;
-const SORTS = { relevance: undefined, newest: { date: 'desc' }, oldest: { date: 'asc' } } as const;
+
+/** What Back restores, where the browser has not kept the page itself. */
+interface View {
+  steps: number;
+  /** The ids of the folds that are open. */
+  opened: string[];
+  scroll: number;
+}
 
 const shards = Number(document.querySelector<HTMLElement>('archive-search')?.dataset.shards) || 1;
-const index = new SearchIndex(
+const index = new PagefindIndex(
   Array.from({ length: shards }, (_, shard) => linkTo(routes.searchIndex(shard))),
 );
 
@@ -38,6 +46,7 @@ class ArchiveSearch extends HTMLElement {
   private pause: number | undefined;
   /** Typing makes one entry in the history, not one for each pause. */
   private isTyping = false;
+  private steps = 0;
 
   connectedCallback(): void {
     this.field.addEventListener('input', () => {
@@ -52,11 +61,29 @@ class ArchiveSearch extends HTMLElement {
     });
     this.addEventListener('keydown', (event) => this.moveFocus(event));
     addEventListener('popstate', () => this.restore());
+    this.list.addEventListener('click', () => this.remember());
+    addEventListener('pagehide', () => this.remember());
+    history.scrollRestoration = 'manual';
+    // More results come as the reader nears the end. The button is for keyboards, and for a retry.
+    addEventListener(
+      'scroll',
+      () => {
+        const isNear = this.more.getBoundingClientRect().top < 1.5 * innerHeight;
+        if (isNear && !this.more.hidden) this.more.click();
+      },
+      { passive: true },
+    );
     this.restore();
   }
 
   private child<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, more = '') {
     return this.querySelector(tag + more) as HTMLElementTagNameMap[Tag];
+  }
+
+  private remember(): void {
+    if (this.steps === 0) return;
+    const opened = Array.from(this.list.querySelectorAll('[open]'), ({ id }) => id);
+    history.replaceState({ steps: this.steps, opened, scroll: scrollY } satisfies View, '');
   }
 
   /** From the form to the address. */
@@ -66,6 +93,7 @@ class ArchiveSearch extends HTMLElement {
     const address = new URL(location.pathname, location.href);
     for (const { name, value } of filled) address.searchParams.set(name, value);
     if (address.href === location.href) return;
+    this.remember();
     history[isTyping && this.isTyping ? 'replaceState' : 'pushState'](null, '', address);
     this.isTyping = isTyping;
     this.search();
@@ -85,11 +113,12 @@ class ArchiveSearch extends HTMLElement {
       if (value) select.closest('label')?.removeAttribute('hidden');
       if (value) this.child('details').open = true;
     }
-    this.search();
+    this.search(history.state as View | null);
   }
 
-  private search(): void {
+  private search(view: View | null = null): void {
     const turn = (this.latest += 1);
+    this.steps = 0;
     this.attempt(turn, async () => {
       const address = new URLSearchParams(location.search);
       const typed = address.get('q')?.trim() ?? '';
@@ -102,27 +131,28 @@ class ArchiveSearch extends HTMLElement {
       const order = ORDERS.find((name) => name === address.get('order')) ?? 'relevance';
       const filters = filtersIn(address);
       const isFiltered = Object.keys(filters).length > 0;
-      const sort = SORTS[order];
-      const candidates = await index.candidates(query, { filters, ...(sort && { sort }) });
-      if (turn !== this.latest) return '';
-      const run = new SearchRun(candidates, query, order);
-      let hits: Hit[] = [];
+      const run = await SearchRun.start(typed, order, index.filtered(filters, order));
+      const draw = () => {
+        if (turn === this.latest) drawHits(this.list, run.hits, corrected(typed, run.corrections));
+      };
       const step = async () => {
-        const earlier = hits;
-        for await (const found of run.step()) {
-          if (turn !== this.latest) return '';
-          hits = [...earlier, ...found];
-          drawHits(this.list, hits, typed);
-        }
+        if (turn === this.latest) await run.step(draw);
         if (turn !== this.latest) return '';
-        if (hits.length === 0) this.list.replaceChildren();
+        this.steps += 1;
+        if (run.hits.length === 0) this.list.replaceChildren();
         this.more.hidden = run.isDone;
-        if (hits.length === 0 && run.isDone && !this.shortcut.hidden && !isFiltered)
+        if (run.hits.length === 0 && run.isDone && !this.shortcut.hidden && !isFiltered)
           return 'No message mentions it.';
-        return summary(hits.length, run.isDone, isFiltered);
+        return `${describeCorrections(run.corrections)} ${summary(run.hits.length, run.isDone, isFiltered)}`.trim();
       };
       this.more.onclick = () => this.attempt(turn, step, true);
-      return step();
+      let line = await step();
+      while (view && this.steps < view.steps && turn === this.latest) line = await step();
+      if (!view || turn !== this.latest) return line;
+      this.status.value = line;
+      for (const id of view.opened) document.getElementById(id)?.setAttribute('open', '');
+      scrollTo(0, view.scroll);
+      return line;
     });
   }
 
@@ -140,9 +170,11 @@ class ArchiveSearch extends HTMLElement {
     this.ariaBusy = 'true';
     if (!goesOn) this.more.hidden = true;
     void work()
-      .catch(
-        () => 'The search index could not be loaded. Check the connection, and reload the page.',
-      )
+      .catch(() => {
+        // The last query's hits must not pass for this one's.
+        if (!goesOn && turn === this.latest) this.list.replaceChildren();
+        return 'The search index could not be loaded. Check the connection, and reload the page.';
+      })
       .then((line) => {
         if (turn !== this.latest) return;
         this.status.value = line;
@@ -166,13 +198,14 @@ class ArchiveSearch extends HTMLElement {
 }
 
 function summary(total: number, isDone: boolean, isFiltered: boolean): string {
-  if (total > 0) return `${plural(total, 'match', 'matches')}${isDone ? '' : ' so far'}`;
-  if (!isDone) return 'No match so far. Look further, or add a rarer word.';
-  return `Nothing found. Try fewer or shorter words${isFiltered ? ', or fewer filters' : ''}.`;
+  if (total > 0)
+    return `${plural(total, 'match', 'matches')}${isDone ? '' : ', and more as you scroll'}`;
+  if (!isDone) return 'No match so far. Ask for more results, or add a rarer word.';
+  return `Nothing found. Try other words${isFiltered ? ', or fewer filters' : ''}.`;
 }
 
 const HASH = /^(?=.*\d)[\da-f]{7,64}$/i;
-const FILE_NAME = /^(?!.*:\/\/)[^\s"]*\.[a-z]\w{0,5}$/i;
+const FILE_NAME = /^(?!.*:\/\/)[^\s"]*\.[a-z]\w{0,5}(?::\d+){0,2}$/i;
 
 /** Commits and files have lists of their own, which say more about one than its mentions do. */
 export function shortcutFor(typed: string): { route: string; text: string } | undefined {

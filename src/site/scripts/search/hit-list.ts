@@ -1,6 +1,7 @@
 // Draws hits. Users' text only ever becomes text nodes.
 import { markedHref, type Subject } from '../../../search/entry.ts';
-import { bySubject, type Hit } from '../../../search/hits.ts';
+import { bySubject, type Excerpt } from '../../../search/hits.ts';
+import type { RankedHit } from '../../../search/run.ts';
 import { formatDate, plural } from '../../../util/format.ts';
 import { linkTo, make } from '../dom.ts';
 
@@ -17,18 +18,37 @@ function heading({ href, title, author, directory }: Subject): HTMLElement[] {
   return [make('h2', {}, link), facts(author, directory)];
 }
 
-function hitLink({ href, label, time, excerpt }: Hit, typed: string): HTMLElement {
+/** A few words from the first match on, which tell a document's passages apart. */
+function wordsAt(excerpt: Excerpt): string {
+  const rest = excerpt.slice(excerpt.findIndex(({ isMarked }) => isMarked));
+  return rest
+    .map(({ text }) => text)
+    .join('')
+    .split(' ', 10)
+    .join(' ')
+    .slice(0, 120);
+}
+
+function hitLink(
+  { href, label, time, excerpt, missing, subject }: RankedHit,
+  typed: string,
+): HTMLElement {
+  const near = subject.kind && label !== 'Title' && label !== 'Path' ? wordsAt(excerpt) : undefined;
   const pieces = excerpt.map(({ text, isMarked }) => (isMarked ? make('mark', {}, text) : text));
   return make(
     'a',
-    { className: 'hit', href: markedHref(linkTo(href), typed) },
-    facts(label, time && formatDate(time)),
+    { className: 'hit', href: markedHref(linkTo(href), typed, near) },
+    facts(
+      label,
+      time && formatDate(time),
+      missing.length > 0 ? `without ${missing.join(', ')}` : null,
+    ),
     make('p', {}, ...pieces),
   );
 }
 
 /** Draws the list afresh, keeping open what the reader opened, and their focus. */
-export function drawHits(list: HTMLElement, hits: Hit[], typed: string): void {
+export function drawHits(list: HTMLElement, hits: RankedHit[], typed: string): void {
   const opened = new Set(
     [...list.querySelectorAll('details')].flatMap(({ open, id }) => (open ? id : [])),
   );

@@ -1,0 +1,68 @@
+// A record is a batch of passages with its keys. An index narrows a query down to a few records.
+import { distinct, groupBy } from '../util/collections.ts';
+import {
+  filterKey,
+  FILTERS,
+  TITLE_PLACES,
+  type Entry,
+  type Facets,
+  type Passage,
+} from './entry.ts';
+import { tokensOf } from './keys.ts';
+import { PLAIN_WORD } from './spelling.ts';
+
+export interface SearchRecord {
+  entry: Entry;
+  /** Its keys with spaces between: first the title's, then the passages'. */
+  content: string;
+  /** Its distinct words with spaces between, to correct spelling by. */
+  words: string;
+  filters: Record<string, string[]>;
+  date: string;
+}
+
+/** A record is a file to host and to download, so it is neither one message nor a whole session. */
+const RECORD_CHARACTERS = 16_000;
+
+/** Pads a short title. No word has it as its key. */
+const NO_KEY = '0';
+
+function batches(passages: Passage[]): Passage[][] {
+  const result: Passage[][] = [];
+  let room = 0;
+  for (const passage of passages) {
+    const size = passage.text.length + passage.href.length;
+    if (size > room) {
+      result.push([]);
+      room = RECORD_CHARACTERS;
+    }
+    result.at(-1)?.push(passage);
+    room -= size;
+  }
+  return result;
+}
+
+/** The records for an `Output`'s `search`. Any kind of page can be made searchable with this. */
+export function searchRecords({ subject, passages }: Entry, facets: Facets): SearchRecord[] {
+  const title = tokensOf(subject.title);
+  const titleKeys = Array.from({ length: TITLE_PLACES }, (_, at) => title[at]?.key ?? NO_KEY);
+  const byMonth = groupBy(passages, ({ time }) => time?.slice(0, 7));
+  return [...byMonth].flatMap(([month, ofMonth]) =>
+    batches(ofMonth).map((batch) => {
+      const all: Facets = { ...facets, month: month ? [month] : [] };
+      const filters = FILTERS.flatMap((name): [string, string[]][] =>
+        all[name]?.length ? [[name, all[name].map((value) => filterKey(name, value))]] : [],
+      );
+      const tokens = batch.flatMap(({ text }) => tokensOf(text));
+      return {
+        entry: { subject, passages: batch },
+        content: [...titleKeys, ...tokens.map(({ key }) => key)].join(' '),
+        words: distinct(tokens.map(({ word }) => word))
+          .filter((word) => PLAIN_WORD.test(word))
+          .join(' '),
+        filters: Object.fromEntries(filters),
+        date: batch.at(-1)?.time ?? '0000-00-00',
+      };
+    }),
+  );
+}

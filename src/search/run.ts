@@ -1,0 +1,127 @@
+// The second half of a search: reads the best records a few at a time, and ranks their passages.
+// The page, the terminal and the MCP server all search through this.
+import {
+  candidatesFor,
+  WEAKEST,
+  type Candidates,
+  type Correction,
+  type Index,
+} from './candidates.ts';
+import type { Entry } from './entry.ts';
+import { excerptAround, inOrder, type Hit, type Order } from './hits.ts';
+import { matchText, merged, parseQuery, type Query } from './match.ts';
+import { bestWindow, holdsEnough, scoreOf, SENTENCE, spotsIn, weightsIn } from './rank.ts';
+
+export interface RankedHit extends Hit {
+  /** The terms that the passage lacks, as they were typed. */
+  missing: string[];
+}
+
+const RECORDS_AT_ONCE = 10;
+const HITS_PER_STEP = 10;
+
+/** Words can share a record without sharing a message, so a step may have to read on. */
+const MOST_RECORDS_PER_STEP = 100;
+
+/** The messages on each side that are a passage's context. */
+const NEIGHBOURS = 2;
+
+/** More than any score, so that the very phrase comes first, and before it what an id names. */
+const TIER = 10_000;
+
+const CHARACTERS_PER_WORD = 9;
+
+export class SearchRun {
+  /** Each step's hits come after the last step's, so nothing moves as a reader goes on. */
+  hits: RankedHit[] = [];
+  private read = 0;
+  private bestScore = 0;
+  private readonly query: Query;
+  private readonly quoted: Query;
+
+  private constructor(
+    typed: string,
+    private readonly order: Order,
+    private readonly index: Index,
+    private readonly candidates: Candidates,
+  ) {
+    this.query = parseQuery(typed);
+    this.quoted = this.query.filter(({ isQuoted }) => isQuoted);
+  }
+
+  static async start(typed: string, order: Order, index: Index): Promise<SearchRun> {
+    return new SearchRun(typed, order, index, await candidatesFor(typed, order, index));
+  }
+
+  get corrections(): Correction[] {
+    return this.candidates.corrections;
+  }
+
+  get isDone(): boolean {
+    return this.read >= this.candidates.records.length;
+  }
+
+  /** Reads a screenful, and calls `onHits` whenever `hits` has grown. */
+  async step(onHits?: () => void): Promise<void> {
+    const { records, mayHoldPhrase } = this.candidates;
+    const [earlier, last] = [this.hits, this.read + MOST_RECORDS_PER_STEP];
+    let found: RankedHit[] = [];
+    while (!this.isDone && this.read < last) {
+      const batch = records.slice(this.read, this.read + RECORDS_AT_ONCE);
+      const entries = await Promise.all(batch.map(this.index.read));
+      this.read += batch.length;
+      const scored = [...found, ...entries.flatMap((entry) => this.hitsIn(entry))];
+      for (const { score } of scored) this.bestScore = Math.max(this.bestScore, score % TIER);
+      found = scored.filter(
+        ({ score, missing }) => missing.length === 0 || score >= WEAKEST * this.bestScore,
+      );
+      this.hits = [...earlier, ...inOrder(found, this.order)];
+      if (found.length > 0) onHits?.();
+      const seeksPhrase = this.read < mayHoldPhrase && !this.hits.some(({ isPhrase }) => isPhrase);
+      if (found.length >= HITS_PER_STEP && !seeksPhrase) return;
+    }
+  }
+
+  private hitsIn({ subject, passages }: Entry): RankedHit[] {
+    const { terms, weigh } = this.candidates;
+    const title = spotsIn({ text: subject.title }, terms, weigh);
+    const byPassage = passages.map((passage) => spotsIn(passage, terms, weigh));
+    return passages.flatMap(({ text, ...passage }, at) => {
+      const spots = byPassage[at] ?? [];
+      const held = weightsIn(spots);
+      const missing = terms.filter((_, term) => !held.has(term)).map(({ typed }) => typed);
+      const neighbours = byPassage.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1).flat();
+      const exact = missing.length === 0 ? matchText(this.query, text) : undefined;
+      const focus = exact?.isPhrase
+        ? exact.focus
+        : (bestWindow(spots, 2 * SENTENCE).first ?? exact?.focus);
+      if (!focus || (missing.length > 0 && this.order !== 'relevance')) return [];
+      if (!exact && !holdsEnough([...neighbours, ...title], terms)) return [];
+      if (!exact && this.quoted.length > 0 && !matchText(this.quoted, text)) return [];
+
+      const isPhrase = exact?.isPhrase ?? false;
+      const isNamed =
+        passage.kind !== undefined &&
+        missing.length === 0 &&
+        terms.length === 1 &&
+        focus.start === 0;
+      const length = text.length / CHARACTERS_PER_WORD;
+      const score =
+        TIER * (isNamed ? 2 : Number(isPhrase)) + scoreOf({ spots, length, title, neighbours });
+      const spans = exact && (isPhrase || spots.length === 0) ? exact.spans : merged(spots);
+      const excerpt = excerptAround(text, { spans, focus });
+      return { ...passage, subject, excerpt, isPhrase, score, missing };
+    });
+  }
+}
+
+/** The query with its corrections made, for marking words on the page that a hit leads to. */
+export function corrected(query: string, corrections: Correction[]): string {
+  return corrections.reduce((text, { typed, word }) => text.replace(typed, word), query);
+}
+
+export function describeCorrections(corrections: Correction[]): string {
+  return corrections
+    .map(({ typed, word }) => `“${typed}” is nowhere in the archive, so this finds “${word}”.`)
+    .join(' ');
+}
