@@ -44,10 +44,10 @@ export interface Candidates {
 }
 
 /** A compound's key stands among those of its parts, and an index cannot tell which it is. */
-const SLACK = 3;
+const SLACK = 6;
 
 /** What lacks a term is left out once it scores below this share of the best. */
-export const WEAKEST = 0.4;
+export const WEAKEST = 0.3;
 
 class Postings {
   private readonly byKey = new Map<string, Map<string, number[]>>();
@@ -83,7 +83,8 @@ async function respellUnknown(
   postings: Postings,
   index: Index,
 ): Promise<Correction[]> {
-  const corrections = terms.map(async ({ typed, forms, isQuoted }): Promise<Correction | []> => {
+  const corrections = terms.map(async (term): Promise<Correction | []> => {
+    const { typed, forms, isQuoted } = term;
     const word = fold(typed);
     const exact = forms.filter(({ strength }) => strength === 1);
     if (
@@ -96,6 +97,7 @@ async function respellUnknown(
     const known = await Promise.all(distinct(Array.from(word.slice(0, 2))).map(index.words));
     const { forms: more, correction } = respell(word, known.flat());
     forms.push(...more.filter(({ keys }) => keys[0] !== keyOf(word)));
+    term.typed = correction ?? typed;
     return correction === undefined ? [] : { typed, word: correction };
   });
   return (await Promise.all(corrections)).flat();
@@ -142,7 +144,7 @@ export async function candidatesFor(
     const last = spots.at(-1);
     if (!last || !holdsEnough(every, terms)) return [];
     const title = every.slice(0, every.length - spots.length);
-    const score = scoreOf({ spots, length: last.from, title, neighbours: [] });
+    const score = scoreOf({ spots, length: last.from, title, neighbours: [] }, terms);
     const isWhole = weightsIn(spots).size === terms.length;
     return { record, score, isWhole, isPhrase: isWhole && withPhrase.has(record) };
   });

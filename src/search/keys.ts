@@ -54,11 +54,8 @@ const HUMP =
 export function tokensOf(text: string): Token[] {
   const tokens: Token[] = [];
   let place = 0;
-  const add = (word: string, start: number, end: number, parts = 1) => {
-    if (isCommon(word)) return false;
+  const add = (word: string, start: number, end: number, parts = 1) =>
     tokens.push({ word, key: keyOf(word), start, end, from: place, to: place + parts - 1 });
-    return true;
-  };
   const words = wordsOf(text);
   words.forEach(({ folded, start, end }, at) => {
     const next = words[at + 1];
@@ -66,13 +63,14 @@ export function tokensOf(text: string): Token[] {
       add(folded + next.folded, start, next.end);
     const written = text.slice(start, end);
     const parts = written === folded ? [] : written.split(HUMP);
-    if (parts.length < 2) {
-      if (add(folded, start, end)) place += 1;
-      return;
-    }
-    add(folded, start, end, Math.max(1, parts.filter((part) => !isCommon(fold(part))).length));
+    if (parts.length < 2 && isCommon(folded)) return;
+    if (parts.length > 1) add(folded, start, end, parts.length);
+    // A common word counts inside a name, or `withFallback` would be any fallback.
     let from = start;
-    for (const part of parts) if (add(fold(part), from, (from += part.length))) place += 1;
+    for (const part of parts.length > 1 ? parts : [written]) {
+      add(part === written ? folded : fold(part), from, (from += part.length));
+      place += 1;
+    }
   });
   return tokens;
 }

@@ -70,15 +70,16 @@ const total = (weights: Map<number, number>) => sum(weights.values(), (weight) =
 export function bestWindow(
   spots: Spot[],
   width: number,
-): { weight: number; first: Spot | undefined } {
-  let best = { weight: 0, first: spots[0] };
+): { weight: number; terms: number; first: Spot | undefined } {
+  let best = { weight: 0, terms: 0, first: spots[0] };
   let end = 0;
   spots.forEach((first, at) => {
     const before = end;
     while ((spots[end]?.from ?? Infinity) < first.from + width) end += 1;
     if (end === before) return;
-    const weight = total(weightsIn(spots.slice(at, end)));
-    if (weight > best.weight) best = { weight, first };
+    const weights = weightsIn(spots.slice(at, end));
+    const weight = total(weights);
+    if (weight > best.weight) best = { weight, terms: weights.size, first };
   });
   return best;
 }
@@ -105,20 +106,24 @@ export interface Evidence {
   neighbours: Spot[];
 }
 
-export function scoreOf({ spots, length, title, neighbours }: Evidence): number {
+export function scoreOf({ spots, length, title, neighbours }: Evidence, terms: Term[]): number {
   const own = weightsIn(spots);
   const nearby = weightsIn(neighbours.filter(({ term }) => !own.has(term)));
   const repeats = sum(own, ([term, weight]) => {
     const times = new Set(spots.filter((spot) => spot.term === term).map(({ from }) => from)).size;
     return (weight * times) / (times + 0.5 + length / 150);
   });
+  const paragraph = bestWindow(spots, PARAGRAPH);
+  // Or one rare word, which the asker may have chosen by chance, would beat several everyday ones.
+  const coverage = (paragraph.terms / Math.max(1, terms.length)) ** 0.75;
   return (
-    SHARES.anywhere * total(own) +
-    SHARES.paragraph * bestWindow(spots, PARAGRAPH).weight +
-    SHARES.sentence * bestWindow(spots, SENTENCE).weight +
-    SHARES.title * total(weightsIn(title)) +
-    SHARES.neighbour * total(nearby) +
-    SHARES.repeats * repeats
+    coverage *
+    (SHARES.anywhere * total(own) +
+      SHARES.paragraph * paragraph.weight +
+      SHARES.sentence * bestWindow(spots, SENTENCE).weight +
+      SHARES.title * total(weightsIn(title)) +
+      SHARES.neighbour * total(nearby) +
+      SHARES.repeats * repeats)
   );
 }
 

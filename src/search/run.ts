@@ -13,7 +13,7 @@ import { matchText, merged, parseQuery, type Query } from './match.ts';
 import { bestWindow, holdsEnough, scoreOf, SENTENCE, spotsIn, weightsIn } from './rank.ts';
 
 export interface RankedHit extends Hit {
-  /** The terms that the passage lacks, as they were typed. */
+  /** The terms that the passage lacks, as they were typed or corrected. */
   missing: string[];
 }
 
@@ -107,7 +107,8 @@ export class SearchRun {
         focus.start === 0;
       const length = text.length / CHARACTERS_PER_WORD;
       const score =
-        TIER * (isNamed ? 2 : Number(isPhrase)) + scoreOf({ spots, length, title, neighbours });
+        TIER * (isNamed ? 2 : Number(isPhrase)) +
+        scoreOf({ spots, length, title, neighbours }, terms);
       const spans = exact && (isPhrase || spots.length === 0) ? exact.spans : merged(spots);
       const excerpt = excerptAround(text, { spans, focus });
       return { ...passage, subject, excerpt, isPhrase, score, missing };

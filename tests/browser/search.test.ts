@@ -58,10 +58,12 @@ test.for(['whole', 'split'])(
       '"copper kettle sits"': [said.phrase],
       '"kettle is copper"': [said.apart],
       '"so be it"': [said.markup],
-      'copper debounce': [],
+      'coper kettles': [said.apart, said.phrase],
+
       orchid: [],
       lanternfish: [],
-      'lantern orchid': [],
+      'lantern orchid pelican': [],
+
       pelican: [],
       walrus: [],
       'Download Markdown': [],
@@ -134,16 +136,66 @@ test('the form writes the address, and Back undoes it', async () => {
   expect(await page.inputValue('[name=author]')).toBe('');
 });
 
-test('looking further reaches every match', async () => {
-  const page = await site.open(addressOf({ q: 'lantern', order: 'oldest' }));
+test('scrolling reaches every match', async () => {
+  const page = await site.open(addressOf({ q: 'lantern', order: 'oldest' }), {
+    viewport: { width: 800, height: 400 },
+  });
   expect((await hitsOn(page)).length).toBeLessThan(30);
-  while (await page.isVisible('.further')) {
-    await page.click('.further');
-    await hitsOn(page);
-  }
+  await expect
+    .poll(
+      async () => {
+        await page.mouse.wheel(0, -200);
+        await page.mouse.wheel(0, 2000);
+        return page.isVisible('.further');
+      },
+      { timeout: 10_000 },
+    )
+    .toBe(false);
   const prompts = long.records.filter(({ type }) => type === 'user').slice(0, 30);
   expect(await hitsOn(page)).toEqual(prompts.map(({ uuid }) => uuid));
   expect(await page.textContent('output')).toBe('30 matches');
+});
+
+test('Back restores the results, the open folds and the scroll', async () => {
+  const page = await site.open(addressOf({ q: 'lantern' }));
+  await hitsOn(page);
+  await page.locator('.further').dispatchEvent('click');
+  await page.click('.rows summary');
+  const hit = page.locator('.hit').nth(12);
+  await hit.scrollIntoViewIfNeeded();
+  await page.waitForTimeout(200);
+  const view = async () => [
+    await hitsOn(page),
+    await hit.isVisible(),
+    await page.evaluate(() => scrollY),
+  ];
+  const before = await view();
+  expect(before[0].length).toBeGreaterThan(15);
+  await hit.click();
+  await page.waitForURL('**/sessions/**');
+  await page.goBack();
+  await expect.poll(view).toEqual(before);
+});
+
+test('a correction and a missing word are named, and a document opens at its passage', async () => {
+  const page = await site.open(addressOf({ q: 'quarantnie burrows' }));
+  await hitsOn(page);
+  expect(await page.textContent('output')).toContain('so this finds “quarantine”');
+  const hit = page.locator('.hit[href*="/artefacts/"]');
+  expect(await hit.textContent()).toContain('without burrows');
+  await hit.click();
+  await expect
+    .poll(() => page.evaluate(() => Array.from(CSS.highlights.get('found') ?? [], String)))
+    .toEqual(['Quarantine']);
+});
+
+test("a failed fetch does not leave the last query's hits", async () => {
+  const page = await site.open(addressOf({ q: 'zeppelin' }));
+  expect(await hitsOn(page)).toEqual([deep]);
+  await page.route('**/pagefind/fragment/*', (route) => route.abort());
+  await page.fill('[name=q]', 'burrows');
+  await expect.poll(() => page.textContent('output')).toContain('could not be loaded');
+  expect(await hitsOn(page)).toEqual([]);
 });
 
 test.for(['/', 'Control+k', 'Meta+k'])('%s leads by keyboard to the marked words', async (key) => {

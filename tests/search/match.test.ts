@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { excerptAround } from '../../src/search/hits.ts';
+import { keyStart, tokensOf } from '../../src/search/keys.ts';
 import { matchText, parseQuery } from '../../src/search/match.ts';
-import { foldedWords, indexKeys, wordsOf } from '../../src/search/words.ts';
+import { wordsOf } from '../../src/search/words.ts';
 
 const marked = (typed, text) =>
   matchText(parseQuery(typed), text)?.spans.map(({ start, end }) => text.slice(start, end));
@@ -33,7 +34,7 @@ test.for([
   expect(marked(typed, text)).toEqual(expected);
 });
 
-test('any run of words from a text finds it, is marked, and has keys that the index holds', () => {
+test('any run of words from a text finds it, is marked, and has keys that Pagefind keeps whole', () => {
   const unit = fc.oneof(
     fc.constantFrom(' ', ' the ', '_', '—', 'É', 'ß', 'Σ', '東', 'が', '한', 'ไม้', 'a', 'Zq', '7'),
     fc.string({ unit: 'grapheme', minLength: 1, maxLength: 1 }),
@@ -48,9 +49,7 @@ test('any run of words from a text finds it, is marked, and has keys that the in
       const match = matchText(query, text);
       expect(match?.isPhrase).toBe(true);
       expect(excerptAround(text, match).some(({ isMarked }) => isMarked)).toBe(true);
-      expect(indexKeys(foldedWords(text)).join(' ')).toContain(
-        indexKeys(query.flatMap((term) => term.words)).join(' '),
-      );
+      for (const { key } of tokensOf(text)) expect(key).toMatch(/^[\p{L}\p{N}]+0$/u);
     }),
     { seed: 5, numRuns: 1000 },
   );
@@ -67,5 +66,5 @@ test('an excerpt is taken where the phrase is, and splits no character', () => {
 });
 
 test('a long word is never cut in the middle of a character', () => {
-  expect(indexKeys(foldedWords(`x${'𓀀'.repeat(25)}`))).toEqual([`x${'𓀀'.repeat(19)}`]);
+  expect(keyStart(`x${'𓀀'.repeat(25)}`)).toBe(`x${'𓀀'.repeat(19)}`);
 });

@@ -41,13 +41,13 @@ function placesIn(content: string, start: string): number[] {
     at !== -1;
     at = content.indexOf(` ${start}`, at + 1)
   ) {
-    for (; counted <= at; counted += 1) if (content.charCodeAt(counted) === 32) place += 1;
+    for (; counted <= at; counted = content.indexOf(' ', counted) + 1) place += 1;
     places.push(place);
   }
   return places;
 }
 
-/** Holds only the records' keys. Their text is read again, for the few that rank best. */
+/** Holds the records' keys, and for each a way to read its passages. */
 export class MemoryIndex implements Index {
   private readonly held: (Pick<SearchRecord, 'content' | 'words'> & {
     read: () => Promise<Entry>;

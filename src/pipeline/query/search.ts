@@ -33,6 +33,9 @@ export interface Found {
   corrections: Correction[];
 }
 
+/** Past this much indexed text, a record's passages are read again if it ranks among the best. */
+const HELD_CHARACTERS = 10_000_000;
+
 async function noteRecords(run: Run, archive: Archive): Promise<SearchRecord[]> {
   const names = filesOfNotes(run.workspace.notes);
   if (names.length === 0) return [];
@@ -73,17 +76,20 @@ export async function searchStore(run: Run, archive: Archive, wanted: StoreSearc
   const done = reporter.stage('Searching', sessions.length);
   const index = new MemoryIndex();
   let hits: Hit[] = [];
-  let total = 0;
+  let [total, held] = [0, 0];
   for (const session of sessions) {
     const subject = { href: routes.session(session.id), title: session.title };
     (await recordsOf(workspace, archive, session)).forEach((record, at) => {
       const entry = inPeriod(record.entry);
       if (entry.passages.length === 0) return;
-      index.add(record, async () =>
-        inPeriod(
-          (await recordsOf(workspace, archive, session))[at]?.entry ?? { subject, passages: [] },
-        ),
-      );
+      held += record.content.length;
+      if (held < HELD_CHARACTERS) index.add(record, () => Promise.resolve(entry));
+      else
+        index.add(record, async () =>
+          inPeriod(
+            (await recordsOf(workspace, archive, session))[at]?.entry ?? { subject, passages: [] },
+          ),
+        );
       if (entry.subject.kind !== undefined) return;
       for (const hit of hitsIn(entry, query).filter(({ kind }) => kind === undefined)) {
         hits.push(hit);
