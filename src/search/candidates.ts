@@ -46,7 +46,7 @@ export interface Candidates {
 /** A compound's key stands among those of its parts, and an index cannot tell which it is. */
 const SLACK = 6;
 
-/** What lacks a term is left out once it scores below this share of the best. */
+/** What lacks several terms is left out once it scores below this share of the best. */
 export const WEAKEST = 0.3;
 
 class Postings {
@@ -111,7 +111,7 @@ export async function candidatesFor(
   const terms = termsOf(typed);
   const phrase = tokensOf(typed).map(({ key }) => key);
   const postings = new Postings(index);
-  const [all] = await Promise.all([index.records(), postings.load(keysIn(terms))]);
+  const [all] = await Promise.all([index.records(), postings.load([...keysIn(terms), ...phrase])]);
   const corrections = await respellUnknown(terms, postings, index);
   await postings.load(keysIn(terms));
 
@@ -135,7 +135,14 @@ export async function candidatesFor(
     }
   });
   // With only common words to go by, every record is a candidate.
-  if (terms.length === 0) return { terms, corrections, weigh, records: all, mayHoldPhrase: 0 };
+  if (terms.length === 0)
+    return {
+      terms,
+      corrections,
+      weigh,
+      records: [...all],
+      mayHoldPhrase: order === 'relevance' ? all.length : 0,
+    };
 
   const withPhrase = postings.find(phrase, 0);
   const ranked = all.flatMap((record) => {
@@ -145,16 +152,16 @@ export async function candidatesFor(
     if (!last || !holdsEnough(every, terms)) return [];
     const title = every.slice(0, every.length - spots.length);
     const score = scoreOf({ spots, length: last.from, title, neighbours: [] }, terms);
-    const isWhole = weightsIn(spots).size === terms.length;
-    return { record, score, isWhole, isPhrase: isWhole && withPhrase.has(record) };
+    const lacks = terms.length - weightsIn(spots).size;
+    return { record, score, lacks, isPhrase: lacks === 0 && withPhrase.has(record) };
   });
   if (order !== 'relevance') {
-    const records = ranked.filter(({ isWhole }) => isWhole).map(({ record }) => record);
+    const records = ranked.filter(({ lacks }) => lacks === 0).map(({ record }) => record);
     return { terms, corrections, weigh, records, mayHoldPhrase: 0 };
   }
   const best = ranked.reduce((most, { score }) => Math.max(most, score), 0);
   const kept = ranked
-    .filter(({ score, isWhole }) => isWhole || score >= WEAKEST * best)
+    .filter(({ score, lacks }) => lacks <= 1 || score >= WEAKEST * best)
     .sort((a, b) => Number(b.isPhrase) - Number(a.isPhrase) || b.score - a.score);
   const mayHoldPhrase = kept.filter(({ isPhrase }) => isPhrase).length;
   return { terms, corrections, weigh, records: kept.map(({ record }) => record), mayHoldPhrase };

@@ -7,26 +7,28 @@ import {
   type Correction,
   type Index,
 } from './candidates.ts';
-import type { Entry } from './entry.ts';
+import type { Entry, Passage } from './entry.ts';
 import { excerptAround, inOrder, type Hit, type Order } from './hits.ts';
 import { matchText, merged, parseQuery, type Query } from './match.ts';
 import { bestWindow, holdsEnough, scoreOf, SENTENCE, spotsIn, weightsIn } from './rank.ts';
+import { fold, foldedWords } from './words.ts';
 
 export interface RankedHit extends Hit {
   /** The terms that the passage lacks, as they were typed or corrected. */
   missing: string[];
 }
 
-const RECORDS_AT_ONCE = 10;
+const RECORDS_AT_ONCE = 8;
 const HITS_PER_STEP = 10;
 
 /** Words can share a record without sharing a message, so a step may have to read on. */
 const MOST_RECORDS_PER_STEP = 100;
+const MOST_RECORDS_FOR_PHRASE = 400;
 
 /** The messages on each side that are a passage's context. */
 const NEIGHBOURS = 2;
 
-/** More than any score, so that the very phrase comes first, and before it what an id names. */
+/** More than any score. First comes what an id names, then the very text, then the same words. */
 const TIER = 10_000;
 
 const CHARACTERS_PER_WORD = 9;
@@ -34,13 +36,15 @@ const CHARACTERS_PER_WORD = 9;
 export class SearchRun {
   /** Each step's hits come after the last step's, so nothing moves as a reader goes on. */
   hits: RankedHit[] = [];
+  /** They lack one term and score low, so they wait until every record has been read. */
+  private weak: RankedHit[] = [];
   private read = 0;
   private bestScore = 0;
   private readonly query: Query;
   private readonly quoted: Query;
 
   private constructor(
-    typed: string,
+    private readonly typed: string,
     private readonly order: Order,
     private readonly index: Index,
     private readonly candidates: Candidates,
@@ -63,23 +67,55 @@ export class SearchRun {
 
   /** Reads a screenful, and calls `onHits` whenever `hits` has grown. */
   async step(onHits?: () => void): Promise<void> {
-    const { records, mayHoldPhrase } = this.candidates;
+    const { records } = this.candidates;
     const [earlier, last] = [this.hits, this.read + MOST_RECORDS_PER_STEP];
     let found: RankedHit[] = [];
-    while (!this.isDone && this.read < last) {
-      const batch = records.slice(this.read, this.read + RECORDS_AT_ONCE);
-      const entries = await Promise.all(batch.map(this.index.read));
-      this.read += batch.length;
+    const take = async (amount: number) => {
+      const entries = await Promise.all(
+        records.slice(this.read, this.read + amount).map(this.index.read),
+      );
+      this.read += entries.length;
       const scored = [...found, ...entries.flatMap((entry) => this.hitsIn(entry))];
       for (const { score } of scored) this.bestScore = Math.max(this.bestScore, score % TIER);
-      found = scored.filter(
-        ({ score, missing }) => missing.length === 0 || score >= WEAKEST * this.bestScore,
+      const isStrong = ({ score, missing }: RankedHit) =>
+        missing.length === 0 || score >= WEAKEST * this.bestScore;
+      found = scored.filter(isStrong);
+      this.weak = this.weak.concat(
+        scored.filter((hit) => !isStrong(hit) && hit.missing.length === 1),
       );
-      this.hits = [...earlier, ...inOrder(found, this.order)];
-      if (found.length > 0) onHits?.();
-      const seeksPhrase = this.read < mayHoldPhrase && !this.hits.some(({ isPhrase }) => isPhrase);
-      if (found.length >= HITS_PER_STEP && !seeksPhrase) return;
+      const late = this.isDone ? inOrder(this.weak, this.order) : [];
+      this.hits = [...earlier, ...inOrder(found, this.order), ...late];
+      if (this.hits.length > earlier.length) onHits?.();
+    };
+    while (!this.isDone && this.read < last && found.length < HITS_PER_STEP)
+      await take(RECORDS_AT_ONCE);
+    if (
+      earlier.length === 0 &&
+      !found.some(({ isPhrase }) => isPhrase) &&
+      (await this.bringPhraseForward())
+    )
+      await take(1);
+  }
+
+  /**
+   * The index has stems and no common words, so many records may seem to hold the phrase. Makes the
+   * first that does the next to be read.
+   */
+  private async bringPhraseForward(): Promise<boolean> {
+    const { records, mayHoldPhrase } = this.candidates;
+    const end = this.query.length > 1 ? Math.min(mayHoldPhrase, MOST_RECORDS_FOR_PHRASE) : 0;
+    const words = this.query.flatMap((term) => term.words).join(' ');
+    const holds = ({ text }: Passage) =>
+      foldedWords(text).join(' ').includes(words) && matchText(this.query, text)?.isPhrase;
+    for (let at = this.read; at < end; at += 2 * RECORDS_AT_ONCE) {
+      const batch = records.slice(at, Math.min(end, at + 2 * RECORDS_AT_ONCE));
+      const entries = await Promise.all(batch.map(this.index.read));
+      const offset = entries.findIndex(({ passages }) => passages.some(holds));
+      if (offset === -1) continue;
+      records.splice(this.read, 0, ...records.splice(at + offset, 1));
+      return true;
     }
+    return false;
   }
 
   private hitsIn({ subject, passages }: Entry): RankedHit[] {
@@ -105,9 +141,10 @@ export class SearchRun {
         missing.length === 0 &&
         terms.length === 1 &&
         focus.start === 0;
+      const isVerbatim = isPhrase && fold(text).includes(fold(this.typed.trim()));
       const length = text.length / CHARACTERS_PER_WORD;
       const score =
-        TIER * (isNamed ? 2 : Number(isPhrase)) +
+        TIER * (isNamed ? 3 : Number(isPhrase) + Number(isVerbatim)) +
         scoreOf({ spots, length, title, neighbours }, terms);
       const spans = exact && (isPhrase || spots.length === 0) ? exact.spans : merged(spots);
       const excerpt = excerptAround(text, { spans, focus });

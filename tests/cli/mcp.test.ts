@@ -31,7 +31,7 @@ afterAll(async () => {
 });
 
 test('starts on an empty archive, and finds what is ingested later', async () => {
-  expect(atFirst).toEqual({ total: 0, hits: [] });
+  expect(atFirst).toEqual({ total: 0, hits: [], best: [], corrections: [] });
   const { tools } = await server.client.listTools();
   expect(tools.map(({ annotations }) => annotations.readOnlyHint)).toEqual(Array(5).fill(true));
   const { hits } = await server.json('search', { query: 'bluebird', directory: '~/pots' });

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { Selection } from '../../src/archive/selection.ts';
 import { remove, writeFile } from '../../src/util/files.ts';
+import { writeFiles } from '../support/ingest.ts';
 import { api, fork, ingestFixture, later, long, said, shop } from '../support/search.ts';
+import { Session, writeSource } from '../support/sessions.ts';
 import { stemma, succeed } from '../support/stemma.ts';
 
 let root;
@@ -27,6 +29,41 @@ Ana · ~/shop
 `);
   expect(stderr).toContain('2 matches; the first 1 shown.');
   expect(existsSync(join(root, 'dist'))).toBe(false);
+});
+
+test('`best` has all that the page finds, and `hits` only the messages with the words as typed', async () => {
+  const yard = new Session('yard');
+  const committed = yard.tool('Bash', { command: 'git commit' }, '[main 9a8b7c6] Caulk the seams');
+  const failed = yard.tool(
+    'Bash',
+    { command: 'make' },
+    `Exit code 2\n${'noise\n'.repeat(900)}halyard snapped`,
+    { isError: true },
+  );
+  yard.tool(
+    'Write',
+    { file_path: '/home/ana/shop/rig.md', content: '# Rig\n\nSplice the shrouds.' },
+    'File created',
+  );
+  const own = writeFiles({
+    'content/notes/log.md': '# Log\n\nThe barnacles [[session:gone]] grew.',
+  });
+  await succeed(['ingest', '--root', own, '--source', writeSource([yard])]);
+  for (const [words, total, best] of [
+    ['9a8b7c6d5e4f', 0, { kind: 'commit', message: committed, missing: [] }],
+    [yard.id, 0, { kind: 'session', session: yard.id, message: null }],
+    ['halyard snapped', 1, { kind: 'message', message: failed }],
+    ['halyards snap twice', 0, { kind: 'message', message: failed, missing: ['twice'] }],
+    ['splicing shroud', 0, { kind: 'artefact', citation: `[[artefact:${yard.id}/rig.md]]` }],
+    ['barnacels', 0, { kind: 'note', session: null, url: expect.stringContaining('/notes/log/') }],
+  ]) {
+    const found = JSON.parse((await succeed(['search', words, '--json', '--root', own])).stdout);
+    expect([found.total, found.hits.length, found.best[0]], words).toMatchObject([
+      total,
+      total,
+      best,
+    ]);
+  }
 });
 
 test('search and list take the same filters', async () => {

@@ -2,13 +2,15 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { buildSearchIndex } from '../../src/search/pagefind/indexer.ts';
+import { searchRecords } from '../../src/search/records.ts';
 import { StemmaError } from '../../src/util/errors.ts';
 import { writeFiles } from '../support/ingest.ts';
 
 const ENTRY = expect.objectContaining({ path: 'pagefind-entry.json' });
 
 function index() {
-  const records = [{ url: '/orchard/', content: 'Plant the orchard', language: 'en' }];
+  const passages = [{ href: '/orchard/', label: 'Ana', text: 'Plant the orchard' }];
+  const records = searchRecords({ subject: { href: '/orchard/', title: 'Orchard' }, passages }, {});
   const folder = writeFiles({ 'records.json': JSON.stringify(records) });
   return buildSearchIndex([join(folder, 'records.json')], 1);
 }

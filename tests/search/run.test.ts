@@ -103,3 +103,12 @@ test.for(['xqzv blorp', 'purple tide dishwasher', '"guage"', 'gaugeworthy'])(
     expect(textsOf(await search(typed, apart(['a tide gauge'])))).toEqual([]);
   },
 );
+
+test('a phrase of mostly common words is first, however many records have its other word', async () => {
+  const others = Array.from({ length: 150 }, (_, at) => `built built ${at}`);
+  const found = await search(
+    'built at the',
+    apart([...others, 'It was built at the yard, long ago']),
+  );
+  expect(textsOf(found)[0]).toBe('It was built at the yard, long ago');
+});

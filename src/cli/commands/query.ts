@@ -132,10 +132,16 @@ export function addSearch(program: Command): void {
         }
         if (corrections.length > 0) console.error(describeCorrections(corrections));
         printHits(best, linker(run.workspace));
-        const shown = `; the best ${formatNumber(best.length)} shown. Raise --limit for more`;
-        const others =
-          best.length > total ? ` as typed, ${plural(best.length, 'result')} in all` : '';
-        console.error(`${plural(total, 'match', 'matches')}${hasMore ? shown : others}.`);
+        const matches = plural(total, 'match', 'matches');
+        const raise = hasMore ? ' Raise --limit for more.' : '';
+        if (best.length > total)
+          console.error(
+            `${plural(best.length, 'result')}, with ${matches} for every word as typed.${raise}`,
+          );
+        else
+          console.error(
+            `${matches}${hasMore ? `; the first ${formatNumber(best.length)} shown` : ''}.${raise}`,
+          );
       });
     });
 }
