@@ -28,6 +28,9 @@ export function inOrder<Found extends Hit>(hits: Found[], order: Order): Found[]
   return hits.toSorted((a, b) => (order === 'relevance' && b.score - a.score) || byDate(b, a));
 }
 
+/** A subject's further hits are folded, or come later. */
+export const LEADING_HITS = 3;
+
 /** Groups hits by subject. The groups are in the order of their first hits. */
 export function bySubject<Found extends Hit>(hits: Found[]): [Subject, Found[]][] {
   return [...groupBy(hits, ({ subject }) => subject.href).values()].flatMap((group) =>

@@ -8,7 +8,7 @@ import {
   type Index,
 } from './candidates.ts';
 import type { Entry, Passage } from './entry.ts';
-import { excerptAround, inOrder, type Hit, type Order } from './hits.ts';
+import { bySubject, LEADING_HITS, excerptAround, inOrder, type Hit, type Order } from './hits.ts';
 import { matchText, merged, parseQuery, type Query } from './match.ts';
 import { bestWindow, holdsEnough, scoreOf, SENTENCE, spotsIn, weightsIn } from './rank.ts';
 import { fold, foldedWords } from './words.ts';
@@ -20,6 +20,7 @@ export interface RankedHit extends Hit {
 
 const RECORDS_AT_ONCE = 8;
 const HITS_PER_STEP = 10;
+const RECORDS_TO_BE_SURE = 16;
 
 /** Words can share a record without sharing a message, so a step may have to read on. */
 const MOST_RECORDS_PER_STEP = 100;
@@ -84,10 +85,13 @@ export class SearchRun {
         scored.filter((hit) => !isStrong(hit) && hit.missing.length === 1),
       );
       const late = this.isDone ? inOrder(this.weak, this.order) : [];
-      this.hits = [...earlier, ...inOrder(found, this.order), ...late];
+      this.hits = [...earlier, ...this.arranged(found), ...late];
       if (this.hits.length > earlier.length) onHits?.();
     };
-    while (!this.isDone && this.read < last && found.length < HITS_PER_STEP)
+    // A record's score only approximates its messages', so without a phrase it takes more to be sure.
+    const sure = this.order === 'relevance' ? RECORDS_TO_BE_SURE : 0;
+    const isUnsure = () => this.read < sure && !found.some(({ isPhrase }) => isPhrase);
+    while (!this.isDone && this.read < last && (found.length < HITS_PER_STEP || isUnsure()))
       await take(RECORDS_AT_ONCE);
     if (
       earlier.length === 0 &&
@@ -116,6 +120,15 @@ export class SearchRun {
       return true;
     }
     return false;
+  }
+
+  /** By relevance, one long session's loose hits must not push every other session out of sight. */
+  private arranged(hits: RankedHit[]): RankedHit[] {
+    const ordered = inOrder(hits, this.order);
+    if (this.order !== 'relevance') return ordered;
+    const further = new Set(bySubject(ordered).flatMap(([, own]) => own.slice(LEADING_HITS)));
+    const isLate = (hit: RankedHit) => Number(further.has(hit) && !hit.isPhrase);
+    return ordered.sort((a, b) => isLate(a) - isLate(b));
   }
 
   private hitsIn({ subject, passages }: Entry): RankedHit[] {

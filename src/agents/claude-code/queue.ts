@@ -79,7 +79,9 @@ class Queue {
       } else {
         // What a person typed goes first, and the longer a message has waited, the likelier it is stale.
         const entry = typed.pop() ?? others.pop();
-        if (entry && record.operation === 'remove' && taken.add(entry)) removes.push(record);
+        if (!entry || record.operation !== 'remove') continue;
+        taken.add(entry);
+        removes.push(record);
       }
     }
     // That settles which messages were taken. They were delivered in the order that they came.

@@ -467,7 +467,7 @@ test('a tool that the API runs is a call with its result', async () => {
 test("a gateway's one message id hides no reply", async () => {
   const session = new Session('gateway');
   session.user('Row');
-  for (const _ of [1, 2]) {
+  for (let stroke = 0; stroke < 2; stroke += 1) {
     session.assistant('Rowing.', { message: { id: 'same' } });
     session.tool('Bash', { command: 'row' }, 'ok');
   }

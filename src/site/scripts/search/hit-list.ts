@@ -1,12 +1,9 @@
 // Draws hits. Users' text only ever becomes text nodes.
 import { markedHref, type Subject } from '../../../search/entry.ts';
-import { bySubject, type Excerpt } from '../../../search/hits.ts';
+import { bySubject, LEADING_HITS, type Excerpt } from '../../../search/hits.ts';
 import type { RankedHit } from '../../../search/run.ts';
 import { formatDate, plural } from '../../../util/format.ts';
 import { linkTo, make } from '../dom.ts';
-
-/** A session's further hits are folded, so that one session cannot fill the page. */
-const SHOWN_PER_GROUP = 3;
 
 function facts(...values: (string | null | undefined)[]): HTMLElement {
   const spans = values.flatMap((value) => (value ? make('span', {}, value) : []));
@@ -55,7 +52,7 @@ export function drawHits(list: HTMLElement, hits: RankedHit[], typed: string): v
   const focused = list.querySelector('a:focus')?.getAttribute('href');
   const groups = bySubject(hits).map(([subject, own]) => {
     const links = own.map((hit) => hitLink(hit, typed));
-    const folded = links.splice(SHOWN_PER_GROUP);
+    const folded = links.splice(LEADING_HITS);
     const id = `more-${subject.href}`;
     const summary = make('summary', {}, plural(folded.length, 'more match', 'more matches'));
     if (folded.length > 0)
