@@ -116,8 +116,11 @@ export function scoreOf({ spots, length, title, neighbours }: Evidence, terms: T
   const paragraph = bestWindow(spots, PARAGRAPH);
   // Or one rare word, which the asker may have chosen by chance, would beat several everyday ones.
   const coverage = (paragraph.terms / Math.max(1, terms.length)) ** 0.75;
+  // A long text holds more words by chance.
+  const brevity = 1 / (1 + 0.15 * Math.log(1 + length / 100));
   return (
     coverage *
+    brevity *
     (SHARES.anywhere * total(own) +
       SHARES.paragraph * paragraph.weight +
       SHARES.sentence * bestWindow(spots, SENTENCE).weight +
