@@ -54,11 +54,11 @@ test.for(['whole', 'split'])(
       // A plan is also an artefact, whose page has no anchor.
       quarant: ['', said.plan],
       burrows: [report],
-      'copper kettle': [said.phrase, said.apart],
+      'copper kettle': [said.phrase, said.apart, later],
       '"copper kettle sits"': [said.phrase],
       '"kettle is copper"': [said.apart],
       '"so be it"': [said.markup],
-      'coper kettles': [said.apart, said.phrase],
+      'coper kettles': [said.apart, said.phrase, later],
 
       orchid: [],
       lanternfish: [],
@@ -159,18 +159,22 @@ test('scrolling reaches every match', async () => {
 test('Back restores the results, the open folds and the scroll', async () => {
   const page = await site.open(addressOf({ q: 'lantern' }));
   await hitsOn(page);
-  await page.locator('.further').dispatchEvent('click');
+  // With nothing left to load, the list stands still while it is measured.
+  while (await page.isVisible('.further')) {
+    await page.locator('.further').dispatchEvent('click');
+    await hitsOn(page);
+  }
   await page.click('.rows summary');
   const hit = page.locator('.hit').nth(12);
   await hit.scrollIntoViewIfNeeded();
-  await page.waitForTimeout(200);
+
   const view = async () => [
     await hitsOn(page),
     await hit.isVisible(),
     await page.evaluate(() => scrollY),
   ];
   const before = await view();
-  expect(before[0].length).toBeGreaterThan(15);
+  expect(before[0]).toHaveLength(30);
   await hit.click();
   await page.waitForURL('**/sessions/**');
   await page.goBack();

@@ -154,9 +154,7 @@ test('the depth switch has three depths, and is remembered', async () => {
 
 test('a notification reads as its summary and its event, not as tags', async () => {
   const page = await site.open(storyPage);
-  expect(await message(page, notified).locator('summary').textContent()).toMatch(
-    /^\s*Watch\s+Ripe\s*$/,
-  );
+  expect(await message(page, notified).textContent()).toMatch(/^\s*Watch\s+Ripe\s*(?:Cite)?\s*$/);
 });
 
 describe('a link to a message', () => {

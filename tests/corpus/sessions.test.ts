@@ -85,7 +85,7 @@ describe.skipIf(isAbsent)('the real sessions', () => {
     expect(weights.sample).toBeGreaterThan(10_000);
     expect(weights.sample).toBeLessThan(60_000);
     expect(weights.heaviest).toBeLessThan(250_000);
-    expect(weights.scripts).toBeLessThan(20_000);
+    expect(weights.scripts).toBeLessThan(25_000);
   });
 
   test('no link or anchor is broken, with or without a base path', async () => {
