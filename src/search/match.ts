@@ -24,10 +24,15 @@ export interface Match {
 const LONGEST_QUERY = 500;
 export const QUERY_ADVICE = `Type words or numbers, up to ${LONGEST_QUERY} characters.`;
 
+/** What was typed between spaces or quotes. A quoted piece has its words as the first group. */
+export function piecesOf(typed: string): RegExpExecArray[] {
+  return [...typed.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)];
+}
+
 /** The query is empty when the text has no word, or is too long. */
 export function parseQuery(typed: string): Query {
   if (typed.length > LONGEST_QUERY) return [];
-  return [...typed.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)].flatMap(([piece, quoted]) => {
+  return piecesOf(typed).flatMap(([piece, quoted]) => {
     const words = foldedWords(piece);
     const last = words.at(-1);
     const isQuoted = quoted !== undefined;

@@ -1,6 +1,7 @@
 // What the ranker looks for: each typed term, in the forms that count as it. Runs in browsers too.
 import { distinct } from '../util/collections.ts';
 import { keyOf, keyStart, tokensOf } from './keys.ts';
+import { piecesOf } from './match.ts';
 import { canBePrefix, foldedWords, isCommon } from './words.ts';
 
 /** One way in which a text can hold a term. */
@@ -59,8 +60,7 @@ function formsOf(typed: string): Form[] {
 
 /** Common words are no terms. People hyphenate as they like, so each half of such a word is one. */
 export function termsOf(query: string): Term[] {
-  const pieces = [...query.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)];
-  const terms = pieces.flatMap(([piece, quoted]): Term[] => {
+  const terms = piecesOf(query).flatMap(([piece, quoted]): Term[] => {
     if (quoted !== undefined) {
       const keys = foldedWords(quoted)
         .filter((word) => !isCommon(word))
