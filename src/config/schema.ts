@@ -19,6 +19,11 @@ const redact = z.strictObject({
     .default([])
     .describe('Regular expressions to redact.'),
   allow: words.describe('Exact text that is never redacted.'),
+  secretsFrom: words.describe('Env files, whose values are redacted wherever they appear.'),
+  suspects: z
+    .boolean()
+    .default(false)
+    .describe('Redact every value that `stemma review` would list as a suspect.'),
   thinking: z.boolean().default(false).describe("Leave Claude's thinking out of the store."),
   toolOutput: z.boolean().default(false).describe('Leave what tools returned out of the store.'),
   images: z
@@ -147,4 +152,7 @@ export const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 export type SessionRules = Config['include'];
 export type SearchOptions = Config['search'];
-export type RedactionOptions = Config['redact'];
+export type RedactionOptions = Config['redact'] & {
+  /** Exact values to redact, from env files and from a review. They are never written down. */
+  secrets?: string[];
+};
