@@ -11,7 +11,11 @@ export async function withRun<T>(
 ): Promise<T> {
   const { openWorkspace } = await import('../pipeline/workspace.ts');
   const { Workers } = await import('../pipeline/workers/workers.ts');
-  const run = { workspace: await openWorkspace(root), workers: new Workers(), reporter };
+  const run = {
+    workspace: await openWorkspace(root, reporter.warn),
+    workers: new Workers(),
+    reporter,
+  };
   try {
     return await work(run);
   } finally {

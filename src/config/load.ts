@@ -1,37 +1,85 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorMessage, StemmaError } from '../util/errors.ts';
+import { visit } from 'jsonc-parser';
+import type { z } from 'zod';
+import { StemmaError } from '../util/errors.ts';
 import { strictText } from '../util/files.ts';
-import { countLines } from '../util/text.ts';
+import { parseJson, type Json } from '../util/json.ts';
 import { configSchema, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'stemma.config.json';
 
-function readJson(path: string): unknown {
-  const text = existsSync(path) ? strictText(readFileSync(path)) : '';
+type Warn = (message: string) => void;
+
+/** The line of the first syntax error. `JSON.parse` would quote the file, which may list private words. */
+function faultyLine(text: string): number {
+  const lines: number[] = [];
+  const onError = (_error: unknown, _offset: number, _length: number, line: number) =>
+    lines.push(line);
+  visit(text, { onError }, { disallowComments: true });
+  return (lines[0] ?? 0) + 1;
+}
+
+/** `JSON.parse` keeps only the last of two equal keys, which would silently drop a rule. */
+function refuseRepeatedKeys(path: string, text: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line, _column, parents) {
+      if (open.at(-1)?.has(key)) {
+        const name = [...parents(), key].join('.');
+        throw new StemmaError(`${path}:${line + 1} repeats the key "${name}".`, {
+          hint: 'Only the last one would count. Merge them into one, and run the command again.',
+        });
+      }
+      open.at(-1)?.add(key);
+    },
+  });
+}
+
+/** The text of a JSON file that people edit, without its byte-order mark. Undefined if it is absent. */
+export function readJsonText(path: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  const text = strictText(readFileSync(path));
+  if (text !== undefined) return text;
   // One misread letter would stop a word in `redact.words` from matching.
-  if (text === undefined)
-    throw new StemmaError(`${path} is not UTF-8 text.`, {
-      hint: 'Save it as UTF-8, and run the command again.',
-    });
-  try {
-    return JSON.parse(text.trim() === '' ? '{}' : text);
-  } catch (error) {
-    // The parser's message may quote the file, which lists words that must stay private.
-    const position = / JSON at position (\d+)/.exec(errorMessage(error))?.[1];
-    const line = position ? `:${countLines(`${text.slice(0, Number(position))}.`)}` : '';
-    throw new StemmaError(`${path}${line} is not valid JSON.`, {
+  throw new StemmaError(`${path} is not UTF-8 text.`, {
+    hint: 'Save it as UTF-8, and run the command again.',
+  });
+}
+
+/** Refuses a syntax error or a repeated key, with its line. */
+export function parseStrictJson(path: string, text: string): Json {
+  const value = parseJson(text);
+  if (value === undefined) {
+    throw new StemmaError(`${path}:${faultyLine(text)} is not valid JSON.`, {
       hint: 'Save it as UTF-8, with double quotes, no comments, no comma after the last item, and every backslash doubled.',
     });
   }
+  refuseRepeatedKeys(path, text);
+  return value;
 }
 
-export async function loadConfig(root: string): Promise<Config> {
-  const path = join(root, CONFIG_FILE);
-  const parsed = configSchema.safeParse(readJson(path));
+/** A JSON file of settings, checked against its schema. An absent or empty file gives the defaults. */
+export async function readConfigFile<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+  warn: Warn,
+): Promise<z.output<Schema>> {
+  const text = readJsonText(path) ?? '{}';
+  const isEmpty = text.trim() === '';
+  // A failed save or a stray `>` leaves an empty file, and with it no rule that excludes or redacts.
+  if (isEmpty)
+    warn(`${path} is empty, so it excludes and redacts nothing. Restore it, or write {} in it.`);
+  const parsed = schema.safeParse(isEmpty ? {} : parseStrictJson(path, text));
   if (parsed.success) return parsed.data;
   const { describeFaults } = await import('./faults.ts');
-  throw new StemmaError(`${path}: ${describeFaults(configSchema, parsed.error).join(' ')}`, {
+  throw new StemmaError(`${path}: ${describeFaults(schema, parsed.error).join(' ')}`, {
     hint: 'Correct the file and run the command again. docs/configuration.md lists every key.',
   });
+}
+
+export function loadConfig(root: string, warn: Warn): Promise<Config> {
+  return readConfigFile(join(root, CONFIG_FILE), configSchema, warn);
 }

@@ -27,12 +27,15 @@ function authoredPaths(folder: string): Pick<Workspace, 'notes' | 'curation'> {
   return { notes: join(folder, 'notes'), curation: join(folder, 'curation.yaml') };
 }
 
-export async function openWorkspace(folder: string): Promise<Workspace> {
+export async function openWorkspace(
+  folder: string,
+  warn: (message: string) => void = () => undefined,
+): Promise<Workspace> {
   const root = resolve(folder);
   const scratch = join(root, '.stemma');
   const store = join(root, 'content', 'transcripts');
   const authored = authoredPaths(join(root, 'content'));
-  let config = await loadConfig(root);
+  let config = await loadConfig(root, warn);
   if (config.exclude.tags.length > 0 && existsSync(authored.curation)) {
     const { withCuratedExclusions } = await import('../config/curation.ts');
     config = withCuratedExclusions(config, authored.curation);

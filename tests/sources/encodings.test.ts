@@ -92,7 +92,7 @@ test('a config may have a byte-order mark, and nothing of a broken one is repeat
   expect((await load('\ufeff{"redact":{"words":["Müller"]}}')).redact.words).toEqual(['Müller']);
   for (const text of ['{"redact":{"words":[Müller]}}', '[position 99]']) {
     const error = await load(text).catch((thrown) => thrown);
-    expect(error.message).toMatch(/stemma\.config\.json is not valid JSON\.$/);
+    expect(error.message).toMatch(/stemma\.config\.json:1 is not valid JSON\.$/);
     expect(error.cause).toBeUndefined();
   }
 });

@@ -35,7 +35,7 @@ export async function openRoot(root) {
   const reporter = { stage: () => () => undefined, warn: (text) => warnings.push(text) };
   // Threads run the compiled code, so here every job stays on this one.
   const workers = Object.assign(new Workers(), { expect: () => undefined });
-  const run = { workspace: await openWorkspace(root), workers, reporter };
+  const run = { workspace: await openWorkspace(root, reporter.warn), workers, reporter };
   const { store } = run.workspace;
   return {
     root,

@@ -76,7 +76,7 @@ export class LiveArchive {
   /** Answers from the archive as it is now, one question at a time. */
   ask<T>(question: Question<T>): Promise<T> {
     const answer = this.latest.then(async () => {
-      const workspace = await openWorkspace(this.root);
+      const workspace = await openWorkspace(this.root, this.reporter.warn);
       const run = { workspace, workers: new Workers(), reporter: this.reporter };
       return this.answer(run, question).finally(() => run.workers.close());
     });
