@@ -78,7 +78,9 @@ async function compile(name) {
       astro: 'src/pipeline/build/astro.ts',
     },
     platform: 'node',
-    external: (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id),
+    // Every command needs zod, whose eighty files take longer to load than a search takes to run.
+    external: (id, importer) =>
+      importer !== undefined && !id.startsWith('.') && !isAbsolute(id) && id !== 'zod',
     output: { dir: draft },
   });
   bundleSite(draft);

@@ -53,6 +53,15 @@ export class Selection {
     }
   }
 
+  get isEverything(): boolean {
+    const { directory, author, tag } = this.filters;
+    return !this.hasDates && (directory ?? author ?? tag) === undefined;
+  }
+
+  get hasDates(): boolean {
+    return this.period !== undefined;
+  }
+
   /** Newest first. */
   sessionsOf(archive: Archive): Session[] {
     const { author, tag } = this.filters;

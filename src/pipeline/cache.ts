@@ -1,33 +1,53 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { writeAtomically } from '../util/files.ts';
-import { hash, hashValue } from '../util/ids.ts';
+import { hashValue } from '../util/ids.ts';
 import { codeVersion } from '../util/package.ts';
 
-const CHECKSUM_LENGTH = 32;
+const CHECKSUM_LENGTH = 64;
 
-/** A map that is kept between runs. A damaged cache, or one from other inputs, reads as empty. */
-export class Cache<T> {
+/** Bytes that are kept between runs. A damaged file, or one from other inputs, reads as missing. */
+export class CacheFile {
   private readonly salt: string;
-  private readonly saved: string;
-  readonly entries: Map<string, T>;
 
   constructor(
     private readonly path: string,
     inputs: unknown = null,
   ) {
     this.salt = hashValue([codeVersion, inputs]);
-    const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
-    const body = text.slice(CHECKSUM_LENGTH);
-    this.saved = text.startsWith(this.checksum(body)) ? body : '';
-    this.entries = new Map(this.saved ? (JSON.parse(body) as [string, T][]) : []);
+  }
+
+  read(): Buffer | undefined {
+    if (!existsSync(this.path)) return undefined;
+    const bytes = readFileSync(this.path);
+    const body = bytes.subarray(CHECKSUM_LENGTH);
+    return bytes.subarray(0, CHECKSUM_LENGTH).equals(this.checksum(body)) ? body : undefined;
+  }
+
+  write(body: Buffer): void {
+    writeAtomically(this.path, Buffer.concat([this.checksum(body), body]));
+  }
+
+  private checksum(body: Buffer): Buffer {
+    return Buffer.from(createHash('sha256').update(this.salt).update(body).digest('hex'));
+  }
+}
+
+/** A map in a `CacheFile`. */
+export class Cache<T> {
+  private readonly file: CacheFile;
+  private saved: string;
+  readonly entries: Map<string, T>;
+
+  constructor(path: string, inputs: unknown = null) {
+    this.file = new CacheFile(path, inputs);
+    this.saved = this.file.read()?.toString() ?? '';
+    this.entries = new Map(this.saved ? (JSON.parse(this.saved) as [string, T][]) : []);
   }
 
   save(entries: Map<string, T> = this.entries): void {
     const body = JSON.stringify([...entries]);
-    if (body !== this.saved) writeAtomically(this.path, this.checksum(body) + body);
-  }
-
-  private checksum(body: string): string {
-    return hash(this.salt + body, CHECKSUM_LENGTH);
+    if (body !== this.saved) this.file.write(Buffer.from(body));
+    this.saved = body;
   }
 }

@@ -1,4 +1,5 @@
 // What the index holds, as the build writes it and the search page reads it. Runs in browsers too.
+import { normalisePath } from '../util/paths.ts';
 
 /** The unit of a hit: a message, a title, or a section of a document. */
 export interface Passage {
@@ -38,6 +39,14 @@ export const TITLE_PLACES = 12;
 export const FILTERS = ['directory', 'author', 'model', 'branch', 'tag', 'month', 'kind'] as const;
 export type FilterName = (typeof FILTERS)[number];
 export type Facets = Partial<Record<FilterName, string[]>>;
+
+/** The common forms of what `hideHomeFolders` hides. */
+const OWN_HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/(?!(?:Shared|Public|Default|linuxbrew)\b)[^/]+/;
+
+/** A filter's value as the rows spell it. An address that was written by hand may differ. */
+export function facetValue(name: string, typed: string): string {
+  return name === 'directory' ? normalisePath(typed).replace(OWN_HOME, '~') : typed;
+}
 
 /** Windows ignores case in paths. */
 export function filterKey(name: FilterName, value: string): string {

@@ -15,6 +15,7 @@ const AMERICAN: [british: RegExp, american: string][] = [
   [/(?<=..[iy])s(?=(?:e[drs]?|ers|ing|able|ations?)$)/, 'z'],
   [/(?<=...)our(?=(?:s|ed|ing|al|able|ites?|ful|less)?$)/, 'or'],
   [/(?<=..[bt])re(?=s?$)/, 'er'],
+  [/(?<=..[bt])r(?=(?:ed|ing)$)/, 'er'],
   [/(?<=...og)ue(?=s?$)/, ''],
   [/(?<=^(?:def|off|lic)en)c(?=e)/, 's'],
   [/^grey/, 'gray'],

@@ -1,6 +1,6 @@
 // How well a text answers a query: by how rare the terms that it holds are, and how close together.
 // Runs in browsers too.
-import { sum } from '../util/collections.ts';
+import { groupBy, sum } from '../util/collections.ts';
 import { tokensOf, type Token } from './keys.ts';
 import type { Form, Term } from './terms.ts';
 import type { Span } from './words.ts';
@@ -36,14 +36,16 @@ export function placesOf(keys: string[], find: (key: string) => Place[], slack =
   return runs;
 }
 
-const tokensByText = new WeakMap<object, Token[]>();
+/** Grouped by the first letter of their keys. */
+const tokensByText = new WeakMap<object, Map<string | undefined, Token[]>>();
 
 /** In the order of the text. Its tokens are kept for as long as `holder` is, for later queries. */
 export function spotsIn(holder: { text: string }, terms: Term[], weigh: Weigh): Spot[] {
   const { text } = holder;
-  const tokens = tokensByText.get(holder) ?? tokensOf(text);
+  const tokens = tokensByText.get(holder) ?? groupBy(tokensOf(text), ({ key }) => key[0]);
   tokensByText.set(holder, tokens);
-  const find = (start: string) => tokens.filter(({ key }) => key.startsWith(start));
+  const find = (start: string) =>
+    tokens.get(start[0])?.filter(({ key }) => key.startsWith(start)) ?? [];
   const goesOnLeft = ({ start }: Place) =>
     /\w[\\/]$/.test(text.slice(Math.max(0, start - 2), start));
   return terms

@@ -9,13 +9,12 @@ import {
   type Passage,
 } from './entry.ts';
 import { tokensOf } from './keys.ts';
-import { PLAIN_WORD } from './spelling.ts';
 
 export interface SearchRecord {
   entry: Entry;
   /** Its keys with spaces between: first the title's, then the passages'. */
   content: string;
-  /** Its distinct words with spaces between, to correct spelling by. */
+  /** Its distinct words but the common ones, with spaces between. */
   words: string;
   filters: Record<string, string[]>;
   date: string;
@@ -57,9 +56,7 @@ export function searchRecords({ subject, passages }: Entry, facets: Facets): Sea
       return {
         entry: { subject, passages: batch },
         content: [...titleKeys, ...tokens.map(({ key }) => key)].join(' '),
-        words: distinct(tokens.map(({ word }) => word))
-          .filter((word) => PLAIN_WORD.test(word))
-          .join(' '),
+        words: distinct(tokens.map(({ word }) => word)).join(' '),
         filters: Object.fromEntries(filters),
         date: batch.at(-1)?.time ?? '0000-00-00',
       };

@@ -1,5 +1,6 @@
 // A list's rows, as the build renders them and as a browser filters them.
-import { normalisePath } from '../util/paths.ts';
+import { facetValue } from './entry.ts';
+import { pastedPath } from './pasted.ts';
 
 export interface Row {
   /** A route. */
@@ -85,14 +86,6 @@ function withWords(rows: Row[], text: string): Row[] {
   }, rows);
 }
 
-/** The common forms of what `hideHomeFolders` hides. */
-const OWN_HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/(?!(?:Shared|Public|Default|linuxbrew)\b)[^/]+/;
-
-/** A filter's value as the rows spell it. An address that was written by hand may differ. */
-export function facetValue(name: string, typed: string): string {
-  return name === 'directory' ? normalisePath(typed).replace(OWN_HOME, '~') : typed;
-}
-
 function withFacet(rows: Row[], name: string, typed: string): Row[] {
   // As in the terminal.
   const ignoresCase = name === 'author' || name === 'tag';
@@ -114,14 +107,8 @@ export function filterRows(rows: Row[], filters: Filter[]): Row[] {
   }, rows);
 }
 
-/** A path without what a shell, an editor, a compiler or git puts around it. */
-function pastedPath(typed: string): string {
-  const path = fold(typed)
-    .trim()
-    .replace(/^(?:\+\+\+|---) /, '')
-    .replace(/^["'`]+|["'`]+,?$/g, '')
-    .replace(/(?<=.)(?::\d+(?:[:-]\d+)?(?::.*)?|:|\(\d+(?:, ?\d+)?\):?|#l\d+(?:-l?\d+)?)$/, '')
-    .replace(/^file:\/\/(?:\/(?=[a-z]:))?/, '')
+function listedPath(typed: string): string {
+  const path = fold(pastedPath(typed))
     .replace(/\/(?:\.?\/)+/g, '/')
     .replace(/^(?:[ab]|\.\.?(?:\/\.\.)*)(?=\/.)/, '');
   return asListed(path);
@@ -135,7 +122,7 @@ export interface FoundRows {
 
 /** Finds a pasted path, or parts of one, among rows whose titles are paths. */
 export function findPath(rows: Row[], typed: string): FoundRows {
-  const path = pastedPath(typed);
+  const path = listedPath(typed);
   const endingIn = (some: Row[], end: string) => some.filter((row) => textOf(row).endsWith(end));
   const found = withWords(rows, path);
   // `rule.py` comes before `rule.py.bak`.

@@ -10,6 +10,7 @@ import {
 import type { Entry, Passage } from './entry.ts';
 import { bySubject, LEADING_HITS, excerptAround, inOrder, type Hit, type Order } from './hits.ts';
 import { matchText, merged, parseQuery, type Query } from './match.ts';
+import { withoutPathQuotes } from './pasted.ts';
 import { bestWindow, holdsEnough, scoreOf, SENTENCE, spotsIn, weightsIn } from './rank.ts';
 import { fold, foldedWords } from './words.ts';
 
@@ -37,7 +38,7 @@ const CHARACTERS_PER_WORD = 9;
 export class SearchRun {
   /** Each step's hits come after the last step's, so nothing moves as a reader goes on. */
   hits: RankedHit[] = [];
-  /** They lack one term and score low, so they wait until every record has been read. */
+  /** They lack one term and score low, so they wait until a step finds nothing better. */
   private weak: RankedHit[] = [];
   private read = 0;
   private bestScore = 0;
@@ -55,7 +56,8 @@ export class SearchRun {
   }
 
   static async start(typed: string, order: Order, index: Index): Promise<SearchRun> {
-    return new SearchRun(typed, order, index, await candidatesFor(typed, order, index));
+    const query = withoutPathQuotes(typed);
+    return new SearchRun(query, order, index, await candidatesFor(query, order, index));
   }
 
   get corrections(): Correction[] {
@@ -70,12 +72,17 @@ export class SearchRun {
   async step(onHits?: () => void): Promise<void> {
     const { records } = this.candidates;
     const [earlier, last] = [this.hits, this.read + MOST_RECORDS_PER_STEP];
+    // A record's score only approximates its messages', so without a phrase it takes more to be sure.
+    const sure = this.order === 'relevance' ? RECORDS_TO_BE_SURE : 0;
     let found: RankedHit[] = [];
     const take = async (amount: number) => {
       const entries = await Promise.all(
         records.slice(this.read, this.read + amount).map(this.index.read),
       );
       this.read += entries.length;
+      // Scoring takes as long as fetching, so the records that are sure to be next come meanwhile.
+      if (this.read < sure && !this.candidates.mayHoldPhrase)
+        for (const record of records.slice(this.read, sure)) this.index.read(record).catch(() => 0);
       const scored = [...found, ...entries.flatMap((entry) => this.hitsIn(entry))];
       for (const { score } of scored) this.bestScore = Math.max(this.bestScore, score % TIER);
       const isStrong = ({ score, missing }: RankedHit) =>
@@ -84,12 +91,10 @@ export class SearchRun {
       this.weak = this.weak.concat(
         scored.filter((hit) => !isStrong(hit) && hit.missing.length === 1),
       );
-      const late = this.isDone ? inOrder(this.weak, this.order) : [];
-      this.hits = [...earlier, ...this.arranged(found), ...late];
+      this.hits = [...earlier, ...this.arranged(found)];
       if (this.hits.length > earlier.length) onHits?.();
     };
-    // A record's score only approximates its messages', so without a phrase it takes more to be sure.
-    const sure = this.order === 'relevance' ? RECORDS_TO_BE_SURE : 0;
+
     const isUnsure = () => this.read < sure && !found.some(({ isPhrase }) => isPhrase);
     while (!this.isDone && this.read < last && (found.length < HITS_PER_STEP || isUnsure()))
       await take(RECORDS_AT_ONCE);
@@ -99,6 +104,9 @@ export class SearchRun {
       (await this.bringPhraseForward())
     )
       await take(1);
+    if (this.weak.length === 0 || (found.length > 0 && !this.isDone)) return;
+    this.hits = this.hits.concat(inOrder(this.weak.splice(0), this.order));
+    onHits?.();
   }
 
   /**

@@ -2,11 +2,13 @@
 import { distance } from 'fastest-levenshtein';
 import { keyOf } from './keys.ts';
 import { LONGER_WORD, type Form } from './terms.ts';
+import { isCommon } from './words.ts';
 
 /** The words that may be corrected, and that may be offered as corrections. */
 export const PLAIN_WORD = /^[a-z]{4,24}$/;
 
 const MOST_COMPLETIONS = 5;
+const SHORTEST_PART = 3;
 const LETTERS_FOR_TWO_SLIPS = 9;
 
 /** Two letters that changed places are one slip. */
@@ -33,7 +35,17 @@ export function respell(typed: string, known: string[]): { forms: Form[]; correc
     .sort((a, b) => a.slips - b.slips);
   return best
     ? { forms: [{ keys: [keyOf(best.word)], strength: 0.9 }], correction: best.word }
-    : { forms: [] };
+    : { forms: asTwoWords(typed, known) };
+}
+
+/** `withfallback` may be the end of a longer name, whose parts are indexed one by one. */
+function asTwoWords(typed: string, known: string[]): Form[] {
+  const cuts = Array.from({ length: typed.length - SHORTEST_PART }, (_, at) => at + 1);
+  return cuts.flatMap((cut) => {
+    const [first, second] = [typed.slice(0, cut), typed.slice(cut)];
+    const isWord = cut > 1 && (isCommon(first) || known.includes(first));
+    return isWord ? { keys: [keyOf(first), keyOf(second)], strength: 0.9 } : [];
+  });
 }
 
 /** Words by their first letter, the most frequent first. Each text names a word once. */
@@ -46,7 +58,7 @@ export class Vocabulary {
 
   startingWith(letter: string): string[] {
     return [...this.counts]
-      .filter(([word]) => word.startsWith(letter))
+      .filter(([word]) => word.startsWith(letter) && PLAIN_WORD.test(word))
       .sort(([a, ofA], [b, ofB]) => ofB - ofA || (a < b ? -1 : 1))
       .map(([word]) => word);
   }

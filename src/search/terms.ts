@@ -2,6 +2,7 @@
 import { distinct } from '../util/collections.ts';
 import { keyOf, keyStart, tokensOf } from './keys.ts';
 import { piecesOf } from './match.ts';
+import { pastedPath } from './pasted.ts';
 import { canBePrefix, foldedWords, isCommon } from './words.ts';
 
 /** One way in which a text can hold a term. */
@@ -23,8 +24,8 @@ export interface Term {
 export const LONGER_WORD = 0.55;
 const HASH = /^(?=.*\d)[\da-f]{8,64}$/;
 const SHORT_HASH = 7;
-const PATH = /^(?!.*:\/\/).*[\\/].*\.\w+$/;
-const LINE_NUMBER = /(?<=\.[a-z]\w{0,5})(?::\d+(?:[:-]\d+)?|#L\d+(?:-L?\d+)?)?[:,.)`']*$/i;
+const EXTENSION = /\.\w+$/;
+const PATH_START = /^(?:[.~ab]|\.\.|[a-z]:)?[\\/]/i;
 
 /** The keys of a text's parts, without the compounds that they make up. */
 function partKeys(text: string): string[] {
@@ -35,15 +36,18 @@ function partKeys(text: string): string[] {
 /** Sessions record a path from their own launch directory, so any end of a pasted one may be it. */
 function pathForms(path: string): Form[] {
   const names = path.split(/[\\/]+/).filter((name) => !/^[.~]*$/.test(name));
-  return [0.6, 0.85, 0.95, 1].slice(0, names.length).map((strength, at, all) => ({
+  const forms = [0.6, 0.85, 0.95, 1].slice(0, names.length).map((strength, at, all) => ({
     keys: partKeys(names.slice(-1 - at).join('/')),
     strength: strength / (all.at(-1) ?? 1),
     isPathEnd: at < 2 && at < names.length - 1,
   }));
+  // Alone, a folder's name is just a word.
+  return EXTENSION.test(path) || names.length < 4 ? forms : forms.slice(1);
 }
 
 function formsOf(typed: string): Form[] {
-  if (PATH.test(typed)) return pathForms(typed);
+  const hasFolder = /^(?!.*:\/\/).+[\\/]./.test(typed);
+  if (hasFolder && (EXTENSION.test(typed) || PATH_START.test(typed))) return pathForms(typed);
   const words = foldedWords(typed);
   if (words.every(isCommon)) return [];
   const last = words.at(-1) ?? '';
@@ -67,7 +71,7 @@ export function termsOf(query: string): Term[] {
         .map(keyOf);
       return [{ typed: quoted, forms: [{ keys, strength: 1 }], isQuoted: true }];
     }
-    const bare = piece.replace(LINE_NUMBER, '').replace(/[?!,.;:]+$/, '');
+    const bare = pastedPath(piece.replace(/[?!,.;]+$/, ''));
     const words = /^-*[a-z]+(?:-[a-z]+)+$/i.test(bare) ? bare.split('-') : [bare];
     return words.map((typed) => ({ typed, forms: formsOf(typed), isQuoted: false }));
   });

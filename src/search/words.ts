@@ -45,13 +45,10 @@ export function fold(text: string): string {
   );
 }
 
-function patternFor(text: string): RegExp {
-  return NEEDS_UNICODE.test(text) ? WORD : ASCII_WORD;
-}
-
 export function wordsOf(text: string): Word[] {
-  return Array.from(text.matchAll(patternFor(text)), ({ 0: word, index }) => ({
-    folded: fold(word),
+  const isPlain = !NEEDS_UNICODE.test(text);
+  return Array.from(text.matchAll(isPlain ? ASCII_WORD : WORD), ({ 0: word, index }) => ({
+    folded: isPlain ? word.toLowerCase() : fold(word),
     start: index,
     end: index + word.length,
   }));
@@ -75,6 +72,10 @@ const SHORTEST_PREFIX = 3;
 
 export function isCommon(word: string): boolean {
   return COMMON.has(word);
+}
+
+export function startsCommonWord(start: string): boolean {
+  return [...COMMON].some((word) => word.startsWith(start));
 }
 
 /** Whether a typed word also finds the longer words that start with it. */

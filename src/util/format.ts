@@ -1,15 +1,17 @@
 // How figures and times read, the same on every page and in the terminal. Times are UTC.
 
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
-const whole = new Intl.NumberFormat('en');
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
+
+// Made when first needed, since loading the locale takes a twentieth of a short command's time.
+let whole: Intl.NumberFormat | undefined;
+let compact: Intl.NumberFormat | undefined;
 
 export function formatNumber(value: number): string {
-  return whole.format(value);
+  return (whole ??= new Intl.NumberFormat('en')).format(value);
 }
 
 export function formatCompact(value: number): string {
-  return compact.format(value);
+  return (compact ??= new Intl.NumberFormat('en', { notation: 'compact' })).format(value);
 }
 
 export function plural(amount: number, one: string, many = `${one}s`): string {

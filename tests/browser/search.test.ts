@@ -12,11 +12,12 @@ import { writeFiles } from '../support/ingest.ts';
 import { api, deep, ingestFixture, later, long, report, said, shop } from '../support/search.ts';
 import { build } from '../support/stemma.ts';
 
-let site, dist;
+let site, dist, root;
 beforeAll(async () => {
-  const built = await build(['--no-ingest', '--base', '/team/'], await ingestFixture());
-  dist = built.dist;
-  site = await browse(built.root);
+  const note = `# Log\n\n${'Nothing happened.\n\n'.repeat(80)}Then an albatross came.`;
+  root = writeFiles({ 'content/notes/log.md': note }, await ingestFixture());
+  ({ dist } = await build(['--no-ingest', '--base', '/team/'], root));
+  site = await browse(root);
 });
 afterAll(() => site.close());
 
@@ -156,29 +157,56 @@ test('scrolling reaches every match', async () => {
   expect(await page.textContent('output')).toBe('30 matches');
 });
 
-test('Back restores the results, the open folds and the scroll', async () => {
-  const page = await site.open(addressOf({ q: 'lantern' }));
-  await hitsOn(page);
-  // With nothing left to load, the list stands still while it is measured.
-  while (await page.isVisible('.further')) {
-    await page.locator('.further').dispatchEvent('click');
+test.for([false, true])(
+  'Back restores the results, folds and scroll; page kept: %s',
+  async (keepsPages) => {
+    const own = await browse(root, { keepsPages });
+    onTestFinished(own.close);
+    const page = await own.open(addressOf({ q: 'lantern' }));
+    await page.evaluate(() => (window.isKept = true));
     await hitsOn(page);
-  }
-  await page.click('.rows summary');
-  const hit = page.locator('.hit').nth(12);
-  await hit.scrollIntoViewIfNeeded();
+    // With nothing left to load, the list stands still while it is measured.
+    while (await page.isVisible('.further')) {
+      await page.locator('.further').dispatchEvent('click');
+      await hitsOn(page);
+    }
+    await page.click('.rows summary');
+    const hit = page.locator('.hit').nth(12);
+    await hit.scrollIntoViewIfNeeded();
 
-  const view = async () => [
-    await hitsOn(page),
-    await hit.isVisible(),
-    await page.evaluate(() => scrollY),
-  ];
-  const before = await view();
-  expect(before[0]).toHaveLength(30);
-  await hit.click();
-  await page.waitForURL('**/sessions/**');
-  await page.goBack();
-  await expect.poll(view).toEqual(before);
+    const view = () =>
+      page.evaluate(() => [
+        Array.from(document.querySelectorAll('.hit'), ({ hash }) => hash),
+        document.querySelectorAll('.rows [open]').length,
+        scrollY,
+      ]);
+    const before = await view();
+    expect(before[0]).toHaveLength(30);
+    await hit.click();
+    await page.waitForURL('**/sessions/**');
+    // Playwright's own goBack waits for a load, which a kept page does not have.
+    await page.evaluate(() => history.back());
+    await expect.poll(view, { timeout: 10_000 }).toEqual(before);
+    expect(await page.evaluate(() => window.isKept === true)).toBe(keepsPages);
+  },
+);
+
+test('a list that ends in view goes on by itself, whatever slash ends its directory', async () => {
+  const address = addressOf({ q: 'lantern', order: 'oldest', directory: '~/shopping/' });
+  const page = await site.open(address, { viewport: { width: 800, height: 3000 } });
+  await expect.poll(() => hitsOn(page), { timeout: 10_000 }).toHaveLength(30);
+});
+
+test('a note opens at its passage', async () => {
+  const page = await site.open(addressOf({ q: 'albatrosses' }));
+  await page.click('.hit');
+  await page.waitForURL('**/notes/**');
+  const isInView = () =>
+    Array.from(CSS.highlights.get('found') ?? [], (range) => {
+      const { top } = range.getBoundingClientRect();
+      return [String(range), top >= 0 && top < innerHeight];
+    });
+  await expect.poll(() => page.evaluate(isInView)).toEqual([['albatross', true]]);
 });
 
 test('a correction and a missing word are named, and a document opens at its passage', async () => {

@@ -106,3 +106,21 @@ test('cached text follows the config and the store', async () => {
   expect(await anchors('walrus')).toEqual([said.command]);
   expect(existsSync(cached)).toBe(false);
 });
+
+test('a filter hides results, but neither makes a word misspelt nor hides a session from its id', async () => {
+  const pair = [new Session('x'), new Session('y', { cwd: '/home/ben/far' })];
+  pair[0].turn('Mind the slash.', 'Yes.');
+  pair[0].user('Later.', { timestamp: '2026-06-01T09:00:00Z' });
+  pair[1].turn('Pop the stash.', 'Yes.');
+  const own = writeFiles({});
+  await succeed(['ingest', '--root', own, '--source', writeSource(pair)]);
+  const search = async (...args) =>
+    JSON.parse((await succeed(['search', ...args, '--json', '--root', own])).stdout);
+  expect(await search('stash', '--directory', '~/shop')).toMatchObject({
+    best: [],
+    corrections: [],
+  });
+  expect((await search(pair[0].id, '--since', '2026-05')).best).toMatchObject([
+    { kind: 'session' },
+  ]);
+});

@@ -5,11 +5,12 @@ import { SearchRun } from '../../src/search/run.ts';
 
 /** Searches sessions that are each a title and its messages. */
 async function search(typed, sessions, order = 'relevance') {
-  const index = new MemoryIndex();
+  const held = [];
+  const index = new MemoryIndex(held, async () => held);
   for (const [title, ...texts] of sessions) {
     const passages = texts.map((text) => ({ href: text, label: 'Ana', text }));
     for (const record of searchRecords({ subject: { href: title, title }, passages }, {}))
-      index.add(record, async () => record.entry);
+      held.push({ ...record, read: async () => record.entry });
   }
   const run = await SearchRun.start(typed, order, index);
   while (!run.isDone) await run.step();
@@ -29,6 +30,11 @@ test.for([
   ["doesn't float", 'it doesnt float', ['doesnt', 'float']],
   ['WithAnchor', 'call moorWithAnchor()', ['WithAnchor']],
   ['moorwithanchor', 'call moorWithAnchor()', ['moorWithAnchor']],
+  ['withanchor', 'call moorWithAnchor()', ['WithAnchor']],
+  ['centred', 'it is centered', ['centered']],
+  ['.gitignore:42', 'see .gitignore', ['gitignore']],
+  ['/home/ana/boat/tasks/lint/go:7', 'run tasks/lint/go', ['tasks/lint/go']],
+  ['/srv/boat/sails.feature:12', 'in boat/sails.feature', ['boat/sails.feature']],
   ['TypeScript', 'in typescript', ['typescript']],
   ['http server', 'an HTTPServer', ['HTTPServer']],
   ['navigati', 'navigation lights', ['navigation']],
@@ -47,6 +53,10 @@ test.for([
   '~/boat/src/deck/mast.ts',
   './src/deck/mast.ts',
   'a/src/deck/mast.ts',
+  '"/Users/ana/boat/src/deck/mast.ts"',
+  'file:///Users/ana/boat/src/deck/mast.ts',
+  'src/deck/mast.ts(42,7)',
+  '(src/deck/mast.ts:42)',
   'src/deck/mast.ts:42:7',
   'C:\\boat\\src\\deck\\mast.ts',
 ])('the pasted path %s finds its file, and no namesake', async (typed) => {

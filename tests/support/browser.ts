@@ -7,17 +7,19 @@ import { serve } from './stemma.ts';
 
 export const PHONE = { width: 360, height: 740 };
 
-export function launchChromium() {
+/** Playwright turns the back/forward cache off, which readers have on. */
+export function launchChromium({ keepsPages = false } = {}) {
   const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
     .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
     .find((path) => existsSync(path));
   if (!executablePath) throw new Error('The browser tests need Chromium on the path.');
-  return chromium.launch({ executablePath });
+  const ignoreDefaultArgs = keepsPages ? ['--disable-back-forward-cache'] : [];
+  return chromium.launch({ executablePath, ignoreDefaultArgs });
 }
 
 /** Serves a built root. A page from `open` fails its test on a console error or an outside request. */
-export async function browse(root) {
-  const [server, browser] = await Promise.all([serve(root), launchChromium()]);
+export async function browse(root, launch) {
+  const [server, browser] = await Promise.all([serve(root), launchChromium(launch)]);
   const open = async (path, options = {}) => {
     const permissions = ['clipboard-read', 'clipboard-write'];
     const context = await browser.newContext({ baseURL: server.address, permissions, ...options });

@@ -5,7 +5,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Archive } from '../../archive/archive.ts';
 import { LiveArchive } from '../../pipeline/load/live-archive.ts';
-import { recordsOf } from '../../pipeline/query/memory-index.ts';
+import { recordsOf } from '../../pipeline/query/records.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { prepareScratch } from '../../pipeline/workspace.ts';
 import { errorMessage } from '../../util/errors.ts';

@@ -70,7 +70,7 @@ const searchTool = tool(
 
 const listSessionsTool = tool(
   'list_sessions',
-  'List sessions, the newest first, with their titles, authors, directories, dates and parents.',
+  'List sessions, the newest first, with their titles, authors, directories, dates and parents. As in sessions.json, those that hold only subagents or memory files are left out; search finds them.',
   { ...filters, ...paging },
   ({ offset, limit, ...chosen }, archive, { workspace }) => {
     const { sessions } = filteredCatalogue(workspace, archive, chosen);

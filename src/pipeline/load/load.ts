@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
 import type { Archive } from '../../archive/archive.ts';
-import { assembleArchive } from '../../archive/assemble.ts';
+
 import type { SessionFacts, Summary } from '../../archive/summary.ts';
 import type { Curated } from '../../config/curation.ts';
 import type { Config, SessionRules } from '../../config/schema.ts';
@@ -9,13 +10,33 @@ import { storedIds } from '../../store/layout.ts';
 import { distinct } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { hashValue } from '../../util/ids.ts';
-import { Cache } from '../cache.ts';
+import { Cache, CacheFile } from '../cache.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { inStage, type Run } from '../run.ts';
 
-/** The archive's summaries. Only sessions whose fingerprint is new are read. */
+/** The archive's summaries, which are put together again only when something has changed. */
 export async function loadArchive(run: Run, fingerprints: Map<string, string>): Promise<Archive> {
+  const { workspace } = run;
+  const curation = existsSync(workspace.curation)
+    ? await (await import('./curation.ts')).loadCuration(run, [...fingerprints.keys()])
+    : new Map<string, Curated>();
+  const inputs = [[...fingerprints], workspace.config, [...curation], process.version];
+  const file = new CacheFile(join(workspace.cache, 'archive'), inputs);
+  const known = file.read();
+  if (known) return deserialize(known) as Archive;
+  const archive = await assemble(run, fingerprints, curation);
+  file.write(serialize(archive));
+  return archive;
+}
+
+/** Only sessions whose fingerprint is new are read. */
+async function assemble(
+  run: Run,
+  fingerprints: Map<string, string>,
+  curation: Map<string, Curated>,
+) {
   const { workspace, workers } = run;
+  const { assembleArchive } = await import('../../archive/assemble.ts');
   const factsCache = new Cache<SessionFacts>(join(workspace.cache, 'facts'));
   const keys = new Map([...fingerprints].map(([id, fingerprint]) => [id, `${id}/${fingerprint}`]));
   const unread = [...keys].filter(([, key]) => !factsCache.entries.has(key));
@@ -39,9 +60,7 @@ export async function loadArchive(run: Run, fingerprints: Map<string, string>): 
       return summary;
     },
     await withStoredSpellings(workspace.config),
-    existsSync(workspace.curation)
-      ? await (await import('./curation.ts')).loadCuration(run, [...fingerprints.keys()])
-      : new Map<string, Curated>(),
+    curation,
   );
   summaryCache.save(summaries);
   return archive;

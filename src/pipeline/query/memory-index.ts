@@ -1,35 +1,7 @@
-// The index of a search with no site built: the search page's records, from a cache.
-import { join } from 'node:path';
-import type { Archive, Session } from '../../archive/archive.ts';
-import { contextOf } from '../../archive/context.ts';
+// The index of a search with no site built: the search page's records, in memory.
 import type { Index } from '../../search/candidates.ts';
-import type { Entry } from '../../search/entry.ts';
-import type { SearchRecord } from '../../search/records.ts';
 import { Vocabulary } from '../../search/spelling.ts';
-import { sessionFingerprint } from '../../store/layout.ts';
-import { Cache } from '../cache.ts';
-import { passagesFolder } from '../ingest/store-state.ts';
-import type { Workspace } from '../workspace.ts';
-
-/** Cached in a file for each session, so that only one session's text is held at a time. */
-export async function recordsOf(
-  workspace: Workspace,
-  archive: Archive,
-  session: Session,
-): Promise<SearchRecord[]> {
-  const { store, config } = workspace;
-  const { id, descent, title, place } = session;
-  const inputs = [sessionFingerprint(store, id), descent, title, place, config.search];
-  const cache = new Cache<SearchRecord[]>(join(passagesFolder(workspace), id), inputs);
-  const known = cache.entries.get(id);
-  if (known) return known;
-
-  const { openSession } = await import('../../archive/open.ts');
-  const { sessionRecords } = await import('../../emit/passages.ts');
-  const records = sessionRecords(openSession(store, contextOf(archive, session)), config.search);
-  cache.save(new Map([[id, records]]));
-  return records;
-}
+import type { HeldRecord } from './records.ts';
 
 /** The places of the keys in `content` that start so. */
 function placesIn(content: string, start: string): number[] {
@@ -47,15 +19,12 @@ function placesIn(content: string, start: string): number[] {
   return places;
 }
 
-/** Holds the records' keys, and for each a way to read its passages. */
 export class MemoryIndex implements Index {
-  private readonly held: (Pick<SearchRecord, 'content' | 'words'> & {
-    read: () => Promise<Entry>;
-  })[] = [];
-
-  add({ content, words }: SearchRecord, read: () => Promise<Entry>): void {
-    this.held.push({ content, words, read });
-  }
+  /** `everyRecord` includes those that a filter hides, whose words are not misspelt either. */
+  constructor(
+    private readonly held: HeldRecord[],
+    private readonly everyRecord: () => Promise<HeldRecord[]>,
+  ) {}
 
   records = () => Promise.resolve(this.held.map((_, at) => String(at)));
 
@@ -67,10 +36,11 @@ export class MemoryIndex implements Index {
   read = (record: string) =>
     this.held[Number(record)]?.read() ?? Promise.reject(new RangeError(record));
 
-  words = (letter: string) => {
+  words = async (letter: string) => {
     const vocabulary = new Vocabulary();
-    const wanted = new RegExp(`\\b${letter}\\w+`, 'g');
-    for (const { words } of this.held) vocabulary.add(words.match(wanted)?.join(' ') ?? '');
-    return Promise.resolve(vocabulary.startingWith(letter));
+    const wanted = new RegExp(`(?<![^ ])${letter}[^ ]+`, 'g');
+    for (const { words } of await this.everyRecord())
+      vocabulary.add(words.match(wanted)?.join(' ') ?? '');
+    return vocabulary.startingWith(letter);
   };
 }

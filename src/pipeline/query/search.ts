@@ -1,21 +1,22 @@
 // Search with no site built, for the terminal and the MCP server.
 import { join } from 'node:path';
-import type { Archive } from '../../archive/archive.ts';
+import type { Archive, Session } from '../../archive/archive.ts';
 import { filesOfNotes } from '../../archive/notes/names.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
-import { routes } from '../../model/routes.ts';
 import type { Correction } from '../../search/candidates.ts';
-import type { Entry } from '../../search/entry.ts';
+import type { Entry, Passage } from '../../search/entry.ts';
 import { hitsIn, inOrder, type Hit, type Order } from '../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
 import type { SearchRecord } from '../../search/records.ts';
 import { SearchRun, type RankedHit } from '../../search/run.ts';
+import { startsCommonWord } from '../../search/words.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { entriesOf, remove } from '../../util/files.ts';
 import { passagesFolder } from '../ingest/store-state.ts';
 import type { Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
-import { MemoryIndex, recordsOf } from './memory-index.ts';
+import { MemoryIndex } from './memory-index.ts';
+import { recordsOf, type HeldRecord } from './records.ts';
 
 export interface StoreSearch extends Filters {
   words: string;
@@ -33,14 +34,26 @@ export interface Found {
   corrections: Correction[];
 }
 
-/** Past this much indexed text, a record's passages are read again if it ranks among the best. */
-const HELD_CHARACTERS = 10_000_000;
-
 async function noteRecords(run: Run, archive: Archive): Promise<SearchRecord[]> {
   const names = filesOfNotes(run.workspace.notes);
   if (names.length === 0) return [];
   const { searchableNotes } = await import('../notes/publish.ts');
   return searchableNotes(run, archive, names);
+}
+
+/** The records cut to the selection's dates. A session's id is found whenever the session is chosen. */
+async function inPeriod(records: HeldRecord[], selection: Selection): Promise<HeldRecord[]> {
+  if (!selection.hasDates) return records;
+  const kept: HeldRecord[] = [];
+  for (const record of records) {
+    const read = async (): Promise<Entry> => {
+      const { subject, passages } = await record.read();
+      const isKept = ({ kind, time }: Passage) => kind === 'session' || selection.overlaps(time);
+      return { subject, passages: passages.filter(isKept) };
+    };
+    if ((await read()).passages.length > 0) kept.push({ ...record, read });
+  }
+  return kept;
 }
 
 async function bestOf(index: MemoryIndex, { words, order, limit }: StoreSearch) {
@@ -68,40 +81,40 @@ export async function searchStore(run: Run, archive: Archive, wanted: StoreSearc
     if (!archive.sessions.has(name) && !name.startsWith('.')) remove(join(folder, name));
 
   const selection = new Selection(filters);
-  const inPeriod = ({ subject, passages }: Entry): Entry => ({
-    subject,
-    passages: passages.filter(({ time }) => selection.overlaps(time)),
-  });
   const sessions = selection.sessionsOf(archive);
   const done = reporter.stage('Searching', sessions.length);
-  const index = new MemoryIndex();
+  // A record's words leave out the common ones.
+  const needed = query.flatMap((term) => term.words).filter((word) => !startsCommonWord(word));
+  const held: HeldRecord[] = [];
   let hits: Hit[] = [];
-  let [total, held] = [0, 0];
+  let total = 0;
   for (const session of sessions) {
-    const subject = { href: routes.session(session.id), title: session.title };
-    (await recordsOf(workspace, archive, session)).forEach((record, at) => {
-      const entry = inPeriod(record.entry);
-      if (entry.passages.length === 0) return;
-      held += record.content.length;
-      if (held < HELD_CHARACTERS) index.add(record, () => Promise.resolve(entry));
-      else
-        index.add(record, async () =>
-          inPeriod(
-            (await recordsOf(workspace, archive, session))[at]?.entry ?? { subject, passages: [] },
-          ),
-        );
-      if (entry.subject.kind !== undefined) return;
-      for (const hit of hitsIn(entry, query).filter(({ kind }) => kind === undefined)) {
-        hits.push(hit);
-        total += 1;
-      }
-    });
+    for (const record of await inPeriod(await recordsOf(workspace, archive, session), selection)) {
+      held.push(record);
+      if (!needed.every((word) => record.words.includes(word))) continue;
+      const entry = await record.read();
+      if (entry.subject.kind !== undefined) continue;
+      const found = hitsIn(entry, query).filter(({ kind }) => kind === undefined);
+      hits = hits.concat(found);
+      total += found.length;
+    }
     if (hits.length > 2 * limit) hits = inOrder(hits, order).slice(0, limit);
     done();
   }
-  for (const record of await noteRecords(run, archive)) {
-    const entry = inPeriod(record.entry);
-    if (selection.holdsNote(record.filters)) index.add(record, () => Promise.resolve(entry));
-  }
+
+  const notes = (await noteRecords(run, archive)).map((record) => ({
+    ...record,
+    read: () => Promise.resolve(record.entry),
+  }));
+  const ownNotes = notes.filter(({ filters }) => selection.holdsNote(filters));
+  const chosen = held.concat(await inPeriod(ownNotes, selection));
+  const everyRecord = async () => {
+    const read = (session: Session) => recordsOf(workspace, archive, session);
+    return [...(await Promise.all([...archive.sessions.values()].map(read))).flat(), ...notes];
+  };
+  const index = new MemoryIndex(
+    chosen,
+    selection.isEverything ? () => Promise.resolve(chosen) : everyRecord,
+  );
   return { hits: inOrder(hits, order).slice(0, limit), total, ...(await bestOf(index, wanted)) };
 }

@@ -57,7 +57,7 @@ export class PagefindIndex {
   private shards: Promise<Pagefind[]> | undefined;
   private readonly results = new Map<string, Result>();
   /** Typing asks again for most of what the last query asked for. */
-  private readonly answers = new Map<string, unknown>();
+  private readonly answers = new Map<string, Promise<unknown>>();
 
   constructor(private readonly folders: string[]) {}
 
@@ -96,10 +96,12 @@ export class PagefindIndex {
   }
 
   /** A failure is not kept, so the next query tries again. */
-  private async once<T>(question: unknown[], answer: () => Promise<T>): Promise<T> {
+  private once<T>(question: unknown[], ask: () => Promise<T>): Promise<T> {
     const name = JSON.stringify(question);
-    if (!this.answers.has(name)) this.answers.set(name, await answer());
-    return this.answers.get(name) as T;
+    const answer = this.answers.get(name) ?? ask();
+    this.answers.set(name, answer);
+    answer.catch(() => this.answers.delete(name));
+    return answer as Promise<T>;
   }
 
   private async search(key: string | null, options: Options): Promise<Result[][]> {

@@ -1,4 +1,5 @@
-import { facetValue, filterRows, findPath, type FoundRows, type Row } from '../../search/rows.ts';
+import { facetValue } from '../../search/entry.ts';
+import { filterRows, findPath, type FoundRows, type Row } from '../../search/rows.ts';
 import { formatNumber, plural } from '../../util/format.ts';
 import { linkTo, make } from './dom.ts';
 

@@ -1,9 +1,10 @@
 // The search page. Its whole state is the address, which the form mirrors.
 import { routes } from '../../../model/routes.ts';
-import { filterKey, FILTERS, type Facets } from '../../../search/entry.ts';
+import { facetValue, filterKey, FILTERS, type Facets } from '../../../search/entry.ts';
 import { ORDERS } from '../../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../../search/match.ts';
 import { PagefindIndex } from '../../../search/pagefind/client.ts';
+import { pastedPath } from '../../../search/pasted.ts';
 import { corrected, describeCorrections, SearchRun } from '../../../search/run.ts';
 import { plural } from '../../../util/format.ts';
 import { linkTo } from '../dom.ts';
@@ -28,7 +29,7 @@ function filtersIn(address: URLSearchParams): Facets {
   return Object.fromEntries(
     FILTERS.flatMap((name) => {
       const value = address.get(name);
-      return value ? [[name, [filterKey(name, value)]]] : [];
+      return value ? [[name, [filterKey(name, facetValue(name, value))]]] : [];
     }),
   );
 }
@@ -62,18 +63,18 @@ class ArchiveSearch extends HTMLElement {
     this.addEventListener('keydown', (event) => this.moveFocus(event));
     addEventListener('popstate', () => this.restore());
     this.list.addEventListener('click', () => this.remember());
-    addEventListener('pagehide', () => this.remember());
+    this.list.addEventListener('toggle', () => this.remember(), { capture: true });
+    for (const name of ['scrollend', 'pagehide']) addEventListener(name, () => this.remember());
     history.scrollRestoration = 'manual';
     // More results come as the reader nears the end. The button is for keyboards, and for a retry.
-    addEventListener(
-      'scroll',
-      () => {
-        const isNear = this.more.getBoundingClientRect().top < 1.5 * innerHeight;
-        if (isNear && !this.more.hidden) this.more.click();
-      },
-      { passive: true },
-    );
+    addEventListener('scroll', () => this.goOnWithin(1.5), { passive: true });
     this.restore();
+  }
+
+  /** Asks for more, if the list ends within so many screens from the top of the window. */
+  private goOnWithin(screens: number): void {
+    const isNear = this.more.getBoundingClientRect().top < screens * innerHeight;
+    if (isNear && !this.more.hidden) this.more.click();
   }
 
   private child<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, more = '') {
@@ -141,6 +142,7 @@ class ArchiveSearch extends HTMLElement {
         this.steps += 1;
         if (run.hits.length === 0) this.list.replaceChildren();
         this.more.hidden = run.isDone;
+        if (run.hits[0]?.kind === 'session') this.shortcut.hidden = true;
         if (run.hits.length === 0 && run.isDone && !this.shortcut.hidden && !isFiltered)
           return 'No message mentions it.';
         return `${describeCorrections(run.corrections)} ${summary(run.hits.length, run.isDone, isFiltered)}`.trim();
@@ -169,8 +171,10 @@ class ArchiveSearch extends HTMLElement {
     if (goesOn && this.ariaBusy === 'true') return;
     this.ariaBusy = 'true';
     if (!goesOn) this.more.hidden = true;
+    let hasFailed = false;
     void work()
       .catch(() => {
+        hasFailed = true;
         // The last query's hits must not pass for this one's.
         if (!goesOn && turn === this.latest) this.list.replaceChildren();
         return 'The search index could not be loaded. Check the connection, and reload the page.';
@@ -179,6 +183,8 @@ class ArchiveSearch extends HTMLElement {
         if (turn !== this.latest) return;
         this.status.value = line;
         this.ariaBusy = 'false';
+        // A list that ends in view cannot be scrolled any further.
+        if (!hasFailed && this.list.hasChildNodes()) this.goOnWithin(1);
       });
   }
 
@@ -205,14 +211,14 @@ function summary(total: number, isDone: boolean, isFiltered: boolean): string {
 }
 
 const HASH = /^(?=.*\d)[\da-f]{7,64}$/i;
-const FILE_NAME = /^(?!.*:\/\/)[^\s"]*\.[a-z]\w{0,5}(?::\d+){0,2}$/i;
+const FILE_NAME = /^(?!.*:\/\/)\S*(?:\.[a-z]\w*|[\\/]\S+[\\/]\S+)$/i;
 
 /** Commits and files have lists of their own, which say more about one than its mentions do. */
 export function shortcutFor(typed: string): { route: string; text: string } | undefined {
   const query = `?${new URLSearchParams({ q: typed }).toString()}`;
   if (HASH.test(typed))
     return { route: routes.commits() + query, text: `Look for the commit ${typed}` };
-  if (FILE_NAME.test(typed))
+  if (FILE_NAME.test(pastedPath(typed)))
     return { route: routes.files() + query, text: `Look for the history of the file ${typed}` };
   return undefined;
 }
