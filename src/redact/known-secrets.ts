@@ -2,13 +2,19 @@ import { keyOf, threadsOf, type SessionContent } from '../model/records.ts';
 import { isObject, type Json } from '../util/json.ts';
 import { cleanText } from '../util/text.ts';
 import { unescaped } from './escapes.ts';
+import { ExactValues } from './exact-values.ts';
 import { hideHomeFolders } from './home.ts';
-import { MARKER_START, MARKERS, PRIVATE_KEY } from './marker.ts';
-import { anyOf, type Finding } from './spans.ts';
+import { MARKER_START, MARKERS, PRIVATE_KEY, REVIEWED, SUSPECT } from './marker.ts';
+import { anyOf, matchAt, type Finding } from './spans.ts';
 import { looksLikeToken } from './values.ts';
 
 /** These kinds are found without any context, so there is no need to remember them. */
-const CONTEXT_FREE = new Set(['email', 'word', 'pattern']);
+const CONTEXT_FREE = new Set(['email', 'word', 'pattern', REVIEWED]);
+
+/** No rule would find these again, so they are recalled whatever they look like. */
+const DECIDED = new Set([REVIEWED, SUSPECT]);
+/** Anything shorter comes from a comparison that went astray. */
+const MIN_DECIDED_LENGTH = 4;
 
 /** These two limits bound the time that searching for known secrets takes. */
 const MAX_SECRETS = 500;
@@ -25,10 +31,11 @@ export class KnownSecrets {
   readonly #kinds = new Map<string, string>();
   /** Secrets whose kind came from a stored marker. Today's rules may still rename that kind. */
   readonly #recalled = new Set<string>();
+  readonly #decided = new ExactValues();
   #pattern: RegExp | undefined;
 
   get isEmpty(): boolean {
-    return this.#kinds.size === 0;
+    return this.#kinds.size === 0 && this.#decided.isEmpty;
   }
 
   learn(written: string, kind: string): void {
@@ -42,23 +49,45 @@ export class KnownSecrets {
 
   recall(written: string, kind: string): void {
     const secret = unescaped(written);
-    if (this.#kinds.has(secret) || secret.includes(MARKER_START)) return;
+    if (secret.includes(MARKER_START)) return;
+    if (DECIDED.has(kind)) {
+      if (secret.length < MIN_DECIDED_LENGTH) return;
+      for (const spelling of [written, secret]) this.#decided.add(spelling, kind);
+      return;
+    }
+    if (this.#kinds.has(secret)) return;
     this.learn(written, kind);
     if (this.#kinds.has(secret)) this.#recalled.add(secret);
   }
 
   find(batch: string): Finding[] {
     this.#pattern ??= anyOf([...this.#kinds.keys()]);
-    return Array.from(batch.matchAll(this.#pattern), ({ 0: secret, index }) => ({
+    const learnt = Array.from(batch.matchAll(this.#pattern), ({ 0: secret, index }) => ({
       kind: this.#kinds.get(secret) ?? 'secret',
       start: index,
       end: index + secret.length,
     }));
+    return this.#decided.find(batch).concat(learnt);
   }
 }
 
 /** Enough text after a marker to find its end, yet short enough to survive a truncated output. */
 const CONTEXT_LENGTH = 64;
+
+/** A telephone or card number, whose own spaces and dots may look like the text after it. */
+const NUMBER = /[+(\d][\d ().-]{6,24}\d/y;
+
+/** Where the value ends that starts at `start` and has `kept` after it. */
+function endOfValue(text: string, start: number, kept: string, fillsRest: boolean): number {
+  const toEnd = text.slice(start, text.length - kept.length);
+  if (fillsRest && text.endsWith(kept) && !toEnd.includes('\n')) return start + toEnd.length;
+  const context = kept.slice(0, CONTEXT_LENGTH);
+  const number = matchAt(NUMBER, text, start)?.[0];
+  if (number && context && text.startsWith(context, start + number.length))
+    return start + number.length;
+  const end = kept === '' ? -1 : text.indexOf(context, start + 1);
+  return end === -1 ? start + text.slice(start).search(/\s|$/) : end;
+}
 
 /** Compares a text with its redacted copy while they agree, and learns what each marker hid. */
 function recallText(stored: string, incoming: string, known: KnownSecrets): void {
@@ -69,9 +98,9 @@ function recallText(stored: string, incoming: string, known: KnownSecrets): void
   for (let index = 0; index < parts.length && text.startsWith(kept, at); index += 2) {
     const start = at + kept.length;
     kept = parts[index + 1] ?? '';
-    at = kept === '' ? -1 : text.indexOf(kept.slice(0, CONTEXT_LENGTH), start + 1);
-    if (at === -1) at = start + text.slice(start).search(/\s|$/);
-    known.recall(text.slice(start, at), parts[index] ?? '');
+    const kind = parts[index] ?? '';
+    at = endOfValue(text, start, kept, DECIDED.has(kind) && index + 2 === parts.length);
+    known.recall(text.slice(start, at), kind);
   }
 }
 

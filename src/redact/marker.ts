@@ -5,6 +5,10 @@ export const MARKERS = /\[redacted:([a-z0-9][a-z0-9-]{0,31})\]/g;
 export const MARKER_START = '[redacted:';
 
 export const PRIVATE_KEY = 'private-key';
+/** A person chose to redact it in a review. */
+export const REVIEWED = 'reviewed';
+/** It was redacted unseen, by `redact.suspects`. */
+export const SUSPECT = 'suspect';
 
 /** A line break, real or escaped, and the line number or diff sign that follows it. */
 const NEXT_LINE = /^(?:\\[nrt]|[^A-Za-z]){1,32}$/;

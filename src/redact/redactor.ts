@@ -3,9 +3,10 @@ import type { SessionContent } from '../model/records.ts';
 import { count, type Counts } from '../util/collections.ts';
 import { cleanText } from '../util/text.ts';
 import { KnownSecrets } from './known-secrets.ts';
-import { countMarkers, marker } from './marker.ts';
+import { countMarkers, marker, SUSPECT } from './marker.ts';
 import { replaceFindings, Scanner } from './scanner.ts';
-import { SEPARATOR } from './spans.ts';
+import { replaceSpans, SEPARATOR } from './spans.ts';
+import { holdersOf, SuspectSearch } from './suspects.ts';
 import { rewriteSession } from './walk.ts';
 
 declare const redacted: unique symbol;
@@ -42,9 +43,11 @@ export class Redactor {
   /** New redactions by kind. Home folders are not counted. */
   readonly counts: Counts = new Map();
   readonly #scanner: Scanner;
+  readonly #options: RedactionOptions;
 
   constructor(options: RedactionOptions) {
     this.#scanner = new Scanner(options);
+    this.#options = options;
   }
 
   async text(text: string): Promise<string> {
@@ -53,7 +56,12 @@ export class Redactor {
 
   async texts(texts: string[]): Promise<string[]> {
     const changes = await this.#changesTo(new Set(texts), new KnownSecrets());
-    return texts.map((text) => this.#counted(text, changes.get(text)));
+    const redacted = texts.map((text) => this.#counted(text, changes.get(text)));
+    if (!this.#options.suspects) return redacted;
+    const outputs = new Map(redacted.map((text, at) => [String(at), text]));
+    const content = { main: [], subagents: new Map(), images: new Map(), outputs };
+    await this.#redactSuspects(content, new KnownSecrets());
+    return [...outputs.values()];
   }
 
   /** Redacts the main conversation, the subagents and the spilled outputs, in place. */
@@ -61,16 +69,8 @@ export class Redactor {
     content: SessionContent,
     known = new KnownSecrets(),
   ): Promise<Redacted<SessionContent>> {
-    const texts = new Set<string>();
-    rewriteSession(content, (text, name) => {
-      const named = this.#scanner.secretByName(name, text);
-      if (named) known.learn(named.secret, named.kind);
-      const kept = named ? this.#counted(text, marker(named.kind)) : text;
-      texts.add(kept);
-      return kept;
-    });
-    const changes = await this.#changesTo(texts, known);
-    if (changes.size > 0) rewriteSession(content, (text) => this.#counted(text, changes.get(text)));
+    await this.#applyRules(content, known);
+    if (this.#options.suspects) await this.#redactSuspects(content, known);
     return content as Redacted<SessionContent>;
   }
 
@@ -83,6 +83,37 @@ export class Redactor {
       return text;
     });
     return batchesOf([...texts]).some((batch) => this.#scanner.repeats(batch, known).length > 0);
+  }
+
+  async #applyRules(content: SessionContent, known: KnownSecrets): Promise<void> {
+    const texts = new Set<string>();
+    rewriteSession(content, (text, name) => {
+      const named = this.#scanner.secretByName(name, text);
+      if (named) known.learn(named.secret, named.kind);
+      const kept = named ? this.#counted(text, marker(named.kind)) : text;
+      texts.add(kept);
+      return kept;
+    });
+    const changes = await this.#changesTo(texts, known);
+    if (changes.size > 0) rewriteSession(content, (text) => this.#counted(text, changes.get(text)));
+  }
+
+  /** A marker changes what its neighbours stand beside, so both searches run until stable. */
+  async #redactSuspects(content: SessionContent, known: KnownSecrets): Promise<void> {
+    for (let round = 0; round < MAX_ROUNDS; round += 1) {
+      const groups = holdersOf(content).map(({ texts }) => texts);
+      const search = new SuspectSearch(groups, this.#options);
+      if (search.isEmpty) return;
+      rewriteSession(content, (text) => {
+        const suspects = search.occurrencesIn(text);
+        if (suspects.length === 0) return text;
+        return this.#counted(
+          text,
+          replaceSpans(text, suspects, () => marker(SUSPECT)),
+        );
+      });
+      await this.#applyRules(content, known);
+    }
   }
 
   /** What each text becomes, for those that change. */

@@ -5,6 +5,7 @@ import { findHomeFolders } from './home.ts';
 import type { KnownSecrets } from './known-secrets.ts';
 import { anyWordOf, findPattern, findWords } from './layers/custom.ts';
 import { findEmails } from './layers/emails.ts';
+import { indexOfSecrets } from './layers/given-secrets.ts';
 import { findNamedValues } from './layers/named-values.ts';
 import { secretNamed } from './layers/names.ts';
 import { findPrivateKeys } from './layers/private-keys.ts';
@@ -28,8 +29,12 @@ type Layer = (batch: string) => Finding[] | Promise<Finding[]>;
 const KEPT = new RegExp(String.raw`${MARKERS.source}|[\0\r\n]+`, 'g');
 
 /** The most specific layers come first, since the first to find a secret gives it its kind. */
-function layersFor({ emails, words, patterns }: RedactionOptions): Layer[] {
+function layersFor({ emails, words, patterns, secrets }: RedactionOptions): Layer[] {
   const layers: Layer[] = [findPrivateKeys, findTokens, findShapes, findNamedValues];
+  if (secrets && secrets.length > 0) {
+    const given = indexOfSecrets(secrets);
+    layers.unshift((batch) => given.find(batch));
+  }
   if (emails) layers.push(findEmails);
   if (words.length > 0) {
     const anyWord = anyWordOf(words);
