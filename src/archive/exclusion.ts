@@ -63,6 +63,9 @@ function matches(
 }
 
 /** A session has to meet every kind of `include` rule that is given, and no `exclude` rule. */
-export function isExcluded(candidate: RuleSubject, { include, exclude }: Config): boolean {
+export function isExcluded(
+  candidate: RuleSubject,
+  { include, exclude }: Pick<Config, 'include' | 'exclude'>,
+): boolean {
   return matches(candidate, include).includes(false) || matches(candidate, exclude).includes(true);
 }

@@ -33,9 +33,10 @@ export function withArchive<T>(
     flags,
     async (run) => {
       const { readArchive } = await import('../pipeline/load/load.ts');
-      const archive = await readArchive(run);
-      run.reporter.clear();
-      return work(archive, run);
+      return readArchive(run, (archive, { workspace }) => {
+        run.reporter.clear();
+        return work(archive, { ...run, workspace });
+      });
     },
     new TerminalReporter(true),
   );

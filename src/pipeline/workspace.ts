@@ -1,16 +1,25 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../config/load.ts';
+import { loadLocalConfig, localSchema, type LocalConfig } from '../config/local.ts';
 import { configSchema, type Config } from '../config/schema.ts';
+import { readDecisions } from '../store/decisions.ts';
 import { refuseLink } from '../store/layout.ts';
 import { StemmaError } from '../util/errors.ts';
 import { entriesOf, isWithin, writeFile } from '../util/files.ts';
 import { examplesFolder } from '../util/package.ts';
+import { loadRules, type Rules } from './rules.ts';
 
 /** An archive folder: its config, and where things are in it. */
 export interface Workspace {
   root: string;
   config: Config;
+  local: LocalConfig;
+  rules: Rules;
+  /** The folder of review decisions. Git ignores it, but it is no cache. */
+  review: string;
+  /** The sessions that were dropped in a review. */
+  dropped: string[];
   content: string;
   store: string;
   /** The stored ids that a new one could clash with, on a disk that ignores case. */
@@ -40,9 +49,16 @@ export async function openWorkspace(
     const { withCuratedExclusions } = await import('../config/curation.ts');
     config = withCuratedExclusions(config, authored.curation);
   }
+  const local = await loadLocalConfig(root, warn);
+  const review = join(root, '.stemma-review');
   return {
     root,
     config,
+    local,
+    rules: loadRules(root, config, local),
+    review,
+    dropped: readDecisions(review).flatMap((one) => (one.decision === 'drop' ? one.session : [])),
+
     content: join(root, 'content'),
     store,
     idsWithCapitals: entriesOf(store).flatMap(({ name }) => (/[A-Z]/.test(name) ? name : [])),
@@ -60,6 +76,7 @@ export function exampleWorkspace(workspace: Workspace): Workspace {
     ...workspace,
     ...authoredPaths(examplesFolder),
     config: withEverySession(workspace.config),
+    local: localSchema.parse({}),
     store: join(scratch, 'examples'),
     cache: join(scratch, 'cache', 'examples'),
   };
@@ -110,8 +127,9 @@ export function refuseLinkedFolders(workspace: Workspace): void {
 }
 
 /** The store is the only copy of what it holds, so no export may take the place of a file in it. */
-export function refuseExportIntoStore({ store }: Workspace, path: string): void {
-  if (!isWithin(store, path)) return;
+export function refuseExportIntoStore({ content }: Workspace, path: string): void {
+  // The workspace's `store` may be a copy.
+  if (!isWithin(join(content, 'transcripts'), path)) return;
   throw new StemmaError(`${path} is in the store, which an export must not change.`, {
     hint: 'Give a path outside content/transcripts/.',
   });

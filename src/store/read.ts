@@ -1,13 +1,19 @@
 // Reads and checks stored sessions. They come through git, and so may hold anybody's edits.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { keyOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
+import {
+  keyOf,
+  type SessionContent,
+  type SessionRecords,
+  type StoredRecord,
+} from '../model/records.ts';
 import { readLines } from '../sources/jsonl.ts';
 import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
 import { safeId } from '../util/ids.ts';
 import {
   asNumber,
+  asObject,
   asString,
   isObject,
   parseJson,
@@ -99,7 +105,7 @@ function readRecords(path: string): StoredRecord[] {
   return [...records.values()];
 }
 
-function readMeta(store: string, id: string): SessionMeta {
+export function readMeta(store: string, id: string): SessionMeta {
   const path = sessionFiles(store, id).meta;
   const lines = readObjects(path);
   if (lines.length === 0) {
@@ -137,6 +143,21 @@ export function readSession(store: string, id: string): StoredSession {
 export function readOutputs(store: string, id: string): Map<string, string> {
   const folder = sessionFiles(store, id).outputs;
   return new Map(storedNames(folder).map((name) => [name, readText(join(folder, name))]));
+}
+
+/** A session with its spilled outputs. Its images stay on the disk. */
+export function readContent(store: string, id: string): StoredSession & SessionContent {
+  return { ...readSession(store, id), images: new Map(), outputs: readOutputs(store, id) };
+}
+
+/** The first directory that a session names, found without reading the rest. */
+export function readDirectory(store: string, id: string): string | undefined {
+  const { main } = sessionFiles(store, id);
+  for (const { text } of existsSync(main) ? readLines(main, Infinity) : []) {
+    const directory = asString(asObject(parseJson(text ?? '')).cwd);
+    if (directory !== undefined) return directory;
+  }
+  return undefined;
 }
 
 /** Finds a spilled output in the first of these sessions that has it. Forks do not copy outputs. */

@@ -35,9 +35,19 @@ type Origin = Omit<SessionMeta, 'format'>;
 
 const NEWLINE = Buffer.from('\n');
 
-function writeIfChanged(path: string, bytes: Uint8Array): boolean {
+interface Disk {
+  write: (path: string, bytes: Uint8Array) => void;
+  remove: (path: string) => void;
+}
+
+export const DISK: Disk = { write: (path, bytes) => writeAtomically(path, bytes, true), remove };
+
+/** For finding out whether saving would change anything. */
+export const UNTOUCHED_DISK: Disk = { write: () => undefined, remove: () => undefined };
+
+function writeIfChanged(path: string, bytes: Uint8Array, disk: Disk): boolean {
   if (existsSync(path) && readFileSync(path).equals(bytes)) return false;
-  writeAtomically(path, bytes, true);
+  disk.write(path, bytes);
   return true;
 }
 
@@ -48,14 +58,14 @@ function toJsonl(lines: object[]): Uint8Array {
 }
 
 /** Keeps a stored output that starts with the new text, since the source's file was cut short. */
-function saveOutput(path: string, text: string): boolean {
+function saveOutput(path: string, text: string, disk: Disk): boolean {
   if (existsSync(path) && readFileSync(path, 'utf8').startsWith(text)) return false;
-  return writeIfChanged(path, Buffer.from(text));
+  return writeIfChanged(path, Buffer.from(text), disk);
 }
 
-export function saveMeta(store: string, id: string, origin: Origin): boolean {
+export function saveMeta(store: string, id: string, origin: Origin, disk: Disk): boolean {
   const meta = { format: FORMAT_VERSION, ...origin };
-  return writeIfChanged(sessionFiles(store, id).meta, toJsonl([meta]));
+  return writeIfChanged(sessionFiles(store, id).meta, toJsonl([meta]), disk);
 }
 
 /** A session file's source replaces a print-mode log's, and a withdrawn session loses its author. */
@@ -63,19 +73,25 @@ function updateMeta(
   store: string,
   { id, meta, isWithdrawn }: StoredSession,
   origin: Origin,
+  disk: Disk,
 ): boolean {
   const takesOver = meta.source === PRINT_SOURCE && origin.source === CLAUDE_CODE;
   if (!takesOver && !isWithdrawn) return false;
   const source = takesOver ? origin.source : meta.source;
-  return saveMeta(store, id, { source, author: isWithdrawn ? '' : meta.author });
+  return saveMeta(store, id, { source, author: isWithdrawn ? '' : meta.author }, disk);
 }
 
 /** The caller holds the session's lock. */
-export function addTombstones(store: string, id: string, tombstones: Tombstone[]): boolean {
+export function addTombstones(
+  store: string,
+  id: string,
+  tombstones: Tombstone[],
+  disk = DISK,
+): boolean {
   if (tombstones.length === 0) return false;
   const all = [...readTombstones(store, id), ...tombstones];
   const byText = new Map(all.map((tombstone) => [JSON.stringify(tombstone), tombstone]));
-  return writeIfChanged(sessionFiles(store, id).withdrawn, toJsonl([...byText.values()]));
+  return writeIfChanged(sessionFiles(store, id).withdrawn, toJsonl([...byText.values()]), disk);
 }
 
 /** Leaves out the memory files that equal their last stored version. Both sides are redacted. */
@@ -115,12 +131,13 @@ export function saveSession(
   origin: Origin,
   content: Redacted<SessionContent>,
   shared: SharedTombstones,
+  disk = DISK,
 ): Outcome {
   const files = sessionFiles(store, id);
   const stored = isStored(store, id) ? readSession(store, id) : undefined;
   if (!stored) refuseLinksIn(files.folder);
   for (const file of filesBelow(files.folder)) {
-    if (file.endsWith(DRAFT_SUFFIX)) remove(join(files.folder, file));
+    if (file.endsWith(DRAFT_SUFFIX)) disk.remove(join(files.folder, file));
   }
   const session = merged(stored, content, origin.source);
   const { tombstones } = withdraw(
@@ -134,21 +151,24 @@ export function saveSession(
   const named = new Set(blocks.map(({ file }) => file));
 
   const changes = [
-    stored ? updateMeta(store, stored, origin) : saveMeta(store, id, origin),
-    addTombstones(store, id, tombstones),
+    stored ? updateMeta(store, stored, origin, disk) : saveMeta(store, id, origin, disk),
+    addTombstones(store, id, tombstones, disk),
     ...[...content.images].map(
-      ([name, bytes]) => named.has(name) && writeIfChanged(join(files.images, name), bytes),
+      ([name, bytes]) => named.has(name) && writeIfChanged(join(files.images, name), bytes, disk),
     ),
     ...[...content.outputs].map(
-      ([name, text]) => named.has(name) && saveOutput(join(files.outputs, name), text),
+      ([name, text]) => named.has(name) && saveOutput(join(files.outputs, name), text, disk),
     ),
     ...[...session.subagents].map(([subagent, records]) =>
-      writeIfChanged(join(files.agents, `${subagent}.jsonl`), toJsonl(records)),
+      writeIfChanged(join(files.agents, `${subagent}.jsonl`), toJsonl(records), disk),
     ),
-    session.main.length > 0 && writeIfChanged(files.main, toJsonl(session.main)),
+    session.main.length > 0 && writeIfChanged(files.main, toJsonl(session.main), disk),
   ];
   for (const folder of [files.images, files.outputs]) {
-    for (const name of storedNames(folder)) if (!named.has(name)) remove(join(folder, name));
+    for (const name of storedNames(folder).filter((one) => !named.has(one))) {
+      disk.remove(join(folder, name));
+      changes.push(true);
+    }
   }
   if (!stored) return 'added';
   return changes.includes(true) ? 'updated' : 'unchanged';

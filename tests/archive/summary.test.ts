@@ -1,7 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { rowOf } from '../../src/emit/pages/lists.ts';
-import { readArchive } from '../../src/pipeline/load/load.ts';
-import { ingested, readBack, writeFiles } from '../support/ingest.ts';
+import { archiveOf, ingested, readBack, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 
 async function entryOf(write) {
@@ -182,7 +181,7 @@ test("a row's excerpt goes on from a title that was cut, and shows no Markdown m
   ];
   wordy.turn(`${'Count the crates, '.repeat(5)}and then the pears.`, 'Done.');
   pasted.turn('# Fix it\n\n## Context\n\n- **Tool:** the till', 'Done.');
-  const { sessions } = await readArchive((await ingested(writeSource([wordy, pasted]))).run);
+  const { sessions } = await archiveOf((await ingested(writeSource([wordy, pasted]))).run);
   expect([...sessions.values()].map((session) => rowOf(session).excerpt)).toEqual([
     '…crates, and then the pears.',
     'Fix it · Context · Tool: the till',

@@ -7,11 +7,10 @@ import { openSession } from '../../src/archive/open.ts';
 import { briefMarkdown } from '../../src/emit/brief.ts';
 import { exportSqlite } from '../../src/pipeline/export/sqlite.ts';
 import { exportVault } from '../../src/pipeline/export/vault.ts';
-import { readArchive } from '../../src/pipeline/load/load.ts';
 import { writeFile } from '../../src/util/files.ts';
 import { write } from '../support/artefacts.ts';
 import { kilnFamily } from '../support/family.ts';
-import { openRoot } from '../support/ingest.ts';
+import { archiveOf, openRoot } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { checkout, readTree, scratch, stemma, succeed } from '../support/stemma.ts';
 
@@ -51,7 +50,7 @@ beforeAll(async () => {
   const source = writeSource([...Object.values(family), busy]);
   await succeed(['ingest', '--root', root, '--source', source, '--author', 'Ana']);
   opened = await openRoot(root);
-  archive = await readArchive(opened.run);
+  archive = await archiveOf(opened.run);
 });
 
 test.concurrent.for([

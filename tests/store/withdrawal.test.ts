@@ -1,10 +1,17 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readArchive } from '../../src/pipeline/load/load.ts';
 import { withdrawTarget } from '../../src/pipeline/remove/remove.ts';
 import { sdkFork } from '../support/family.ts';
-import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from '../support/ingest.ts';
+import {
+  archiveOf,
+  IMAGE,
+  ingested,
+  openRoot,
+  spilledTo,
+  story,
+  writeFiles,
+} from '../support/ingest.ts';
 import { checkLinks } from '../support/links.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, readTree, stemma, succeed } from '../support/stemma.ts';
@@ -375,7 +382,7 @@ describe('a message', () => {
       session.records = session.records.slice(-4);
       const archive = await ingested(writeSource([session]), root);
       expect(tracesOf('sloe', root)).toEqual([]);
-      const { artefacts } = (await readArchive(archive.run)).sessions.get(session.id);
+      const { artefacts } = (await archiveOf(archive.run)).sessions.get(session.id);
       expect(artefacts.map(({ path, excerpt }) => [path, excerpt])).toEqual([
         ['gin.md', 'Only its edits are known.'],
         ['other.md', 'The damson recipe END'],

@@ -1,8 +1,7 @@
 import { versionsOf } from '../../src/archive/artefacts/versions.ts';
 import { contextOf } from '../../src/archive/context.ts';
 import { openSession } from '../../src/archive/open.ts';
-import { readArchive } from '../../src/pipeline/load/load.ts';
-import { openRoot } from './ingest.ts';
+import { archiveOf, openRoot } from './ingest.ts';
 
 export function write(session, path, content) {
   return session.tool('Write', { file_path: path, content }, 'Written.');
@@ -16,7 +15,7 @@ export function edit(session, path, before, after, structured) {
 /** Every artefact in a root's store, with its session's id and its versions. */
 export async function artefactsIn(root) {
   const { run, store } = await openRoot(root);
-  const archive = await readArchive(run);
+  const archive = await archiveOf(run);
   return [...archive.sessions.values()].flatMap((session) => {
     const open = openSession(store, contextOf(archive, session));
     return session.artefacts.map((artefact) => ({

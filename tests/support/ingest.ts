@@ -30,6 +30,8 @@ export function writeFiles(files, folder = scratch()) {
   return folder;
 }
 
+export const archiveOf = (run) => readArchive(run, (archive) => archive);
+
 export async function openRoot(root) {
   const warnings = [];
   const reporter = { stage: () => () => undefined, warn: (text) => warnings.push(text) };
@@ -44,7 +46,7 @@ export async function openRoot(root) {
     warnings,
     stored: () => readTree(store),
     transcript: (id) => readTranscript(readSession(store, id), outputFinder(store, [id])),
-    catalogue: async () => catalogueOf(await readArchive(run), '/'),
+    catalogue: async () => catalogueOf(await archiveOf(run), '/'),
   };
 }
 

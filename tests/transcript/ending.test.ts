@@ -1,13 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { readArchive } from '../../src/pipeline/load/load.ts';
 import { proseExcerpt } from '../../src/transcript/excerpt.ts';
-import { readBack } from '../support/ingest.ts';
+import { archiveOf, readBack } from '../support/ingest.ts';
 import { Session } from '../support/sessions.ts';
 
 async function summaryOf(go) {
   const session = new Session('ferry');
   go(session);
-  return (await readArchive((await readBack(session.jsonl)).run)).sessions.get('one');
+  return (await archiveOf((await readBack(session.jsonl)).run)).sessions.get('one');
 }
 
 const notice = (task) =>

@@ -2,6 +2,7 @@ import type { SiteSettings } from '../../emit/pages/types.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { examplesFolder } from '../../util/package.ts';
 import { checkStore, ingest, type IngestOptions, type IngestReport } from '../ingest/ingest.ts';
+import { removeCopy, showCopy } from '../load/shown-store.ts';
 import type { Run } from '../run.ts';
 import { exampleWorkspace, type Workspace } from '../workspace.ts';
 
@@ -51,10 +52,14 @@ export function addressOf(
 /** Brings the store up to date, and decides what is to be published. */
 export async function prepare(run: Run, options: SiteOptions): Promise<Prepared> {
   const address = addressOf(run.workspace, options);
-  const ingested = await (options.ingest ? ingest(run, options) : checkStore(run));
+  const ingested = await (options.ingest
+    ? ingest(run, options)
+    : checkStore(run, options.rewriteStore ? 'rewrite' : 'keep'));
   const isExample = options.ingest && ingested.fingerprints.size + ingested.excluded === 0;
   const { title, search, noindex } = run.workspace.config;
   const settings = { title, ...address, isExample, search, noindex };
+  if (ingested.held.size > 0) return { ...(await showCopy(run, 'build')), ingested, settings };
+  removeCopy(run.workspace, 'build');
   if (!isExample) return { run, ingested, fingerprints: ingested.fingerprints, settings };
 
   const exampleRun = { ...run, workspace: exampleWorkspace(run.workspace) };

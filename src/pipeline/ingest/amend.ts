@@ -1,16 +1,19 @@
 // Changes to a stored session that need no source.
 import { agentOf } from '../../agents/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
+import type { RedactionOptions } from '../../config/schema.ts';
 import { withLabels } from '../../model/labels.ts';
 import { CLAUDE_CODE, keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
+import { holdingsOf, losesMuch, withoutSweeping } from '../../redact/loss.ts';
 import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { emptySession } from '../../sources/source.ts';
 import { sessionFingerprint } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { readOutputs, readSession } from '../../store/read.ts';
+import { readContent, readMeta, readSession } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
-import { saveMeta, saveSession } from '../../store/write.ts';
+import { DISK, saveMeta, saveSession, UNTOUCHED_DISK } from '../../store/write.ts';
+import { rulesFor } from '../rules.ts';
 import type { Workspace } from '../workspace.ts';
 import { tagsIn, type StoreChange } from './group.ts';
 
@@ -20,34 +23,72 @@ function amend(
   withdrawals: Withdrawals,
   changesTo: (stored: SessionContent) => Partial<SessionContent>,
 ): Promise<StoreChange> {
-  const { store, locks, config } = workspace;
+  const { store, locks, rules } = workspace;
   return withLock(locks, id, async () => {
-    const redactor = new Redactor(config.redact);
     const { meta, ...records } = readSession(store, id);
+    const own = rulesFor(rules, meta.author);
+    const redactor = new Redactor(own);
     const empty = emptySession(id, meta.source);
     const changes = { ...empty, ...changesTo({ ...empty, ...records }) };
-    omit(agentOf(meta.source), changes, config.redact);
+    omit(agentOf(meta.source), changes, own);
     const content = await redactor.session(changes);
-    const author = await redactor.text(meta.author);
-    const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author });
     const outcome = saveSession(store, id, meta, content, sharedTombstones(store, withdrawals));
     return {
-      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionFingerprint(store, id)]],
+      outcomes: [[id, outcome, sessionFingerprint(store, id)]],
       redactions: redactor.counts,
     };
   });
 }
 
+/** A stored session in memory, with these rules applied, and what it held before. */
+export async function readRedacted(store: string, id: string, rules: RedactionOptions) {
+  const stored = readContent(store, id);
+  const before = withoutSweeping(rules) && holdingsOf(stored);
+  const redactor = new Redactor(rules);
+  omit(agentOf(stored.meta.source), stored, rules);
+  return { content: await redactor.session(stored), meta: stored.meta, redactor, before };
+}
+
+/** `keep` holds back the rules that would destroy much text, and `look` writes nothing. */
+export type RescanMode = 'look' | 'keep' | 'rewrite';
+
 /** Applies today's rules to a stored session, whose source may be gone. */
 export function rescanSession(
-  workspace: Workspace,
+  { store, locks, rules }: Workspace,
   id: string,
   withdrawals: Withdrawals,
-): Promise<StoreChange> {
-  return amend(workspace, id, withdrawals, (stored) => ({
-    ...stored,
-    outputs: readOutputs(workspace.store, id),
-  }));
+  mode: RescanMode,
+): Promise<StoreChange & { isHeld: boolean }> {
+  return withLock(locks, id, async () => {
+    const own = rulesFor(rules, readMeta(store, id).author);
+    let chosen = await readRedacted(store, id, own);
+    let isHeld = false;
+    const gentle = withoutSweeping(own);
+    const after = gentle && mode === 'keep' ? holdingsOf(chosen.content) : undefined;
+    if (gentle && after && chosen.before && losesMuch(chosen.before, after)) {
+      // What Stemma's own rules take, such as a long private key, is never held back.
+      const milder = await readRedacted(store, id, gentle);
+      isHeld = losesMuch(holdingsOf(milder.content), after);
+      if (isHeld) chosen = milder;
+    }
+    const { content, meta, redactor } = chosen;
+    const disk = mode === 'look' ? UNTOUCHED_DISK : DISK;
+    const author = isHeld ? meta.author : await new Redactor(rules.team).text(meta.author);
+    const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author }, disk);
+    const outcome = saveSession(
+      store,
+      id,
+      meta,
+      content,
+      sharedTombstones(store, withdrawals),
+      disk,
+    );
+    return {
+      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionFingerprint(store, id)]],
+      redactions: redactor.counts,
+      isHeld,
+    };
+  });
 }
 
 /** Saves the session with no new records, which only takes out what has been withdrawn. */

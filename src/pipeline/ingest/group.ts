@@ -1,15 +1,8 @@
 import { agentOf } from '../../agents/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
+import { LOCAL_FILE } from '../../config/local.ts';
 import { withLabels } from '../../model/labels.ts';
-import {
-  CLAUDE_CODE,
-  keyOf,
-  recordedIdOf,
-  type SessionContent,
-  type StoredRecord,
-} from '../../model/records.ts';
-import { recallSecrets } from '../../redact/known-secrets.ts';
-import { omit } from '../../redact/omit.ts';
+import { CLAUDE_CODE, keyOf, recordedIdOf, type StoredRecord } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { withUniqueId } from '../../sources/compose.ts';
 import { readGroup } from '../../sources/formats.ts';
@@ -19,19 +12,17 @@ import {
   type SourceGroup,
   type SourceSession,
 } from '../../sources/source.ts';
-import { isStored, sessionFingerprint, type SessionMeta } from '../../store/layout.ts';
+import { isStored, sessionFingerprint } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { readOutputs, readSession } from '../../store/read.ts';
-import {
-  sharedTombstones,
-  type SharedTombstones,
-  type Withdrawals,
-} from '../../store/tombstones.ts';
-import { saveSession, type Outcome } from '../../store/write.ts';
+import { readSession } from '../../store/read.ts';
+import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
+import type { Outcome } from '../../store/write.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import { explain } from '../../util/errors.ts';
 import type { Workspace } from '../workspace.ts';
-import { separateSubagents, storedIdOf } from './stored-ids.ts';
+import { sizeWarnings } from './notices.ts';
+import { saveRedacted } from './save.ts';
+import { storedIdOf } from './stored-ids.ts';
 import { unknownNamesIn } from './unknown.ts';
 
 export function tagsIn(records: StoredRecord[]): StoredRecord[] {
@@ -77,7 +68,7 @@ export async function* conversationsIn(
   report: GroupReport,
   strayTags: StoredRecord[],
 ): AsyncGenerator<SourceSession & { isLeftOut: boolean }> {
-  const { store } = workspace;
+  const { store, config, dropped } = workspace;
   const storedUnder = (id: string) => (isStored(store, id) ? readSession(store, id).main : []);
   for await (const found of sessionsIn(group, report)) {
     const session = found.idFrom ? withUniqueId(found, storedUnder) : found;
@@ -91,7 +82,12 @@ export async function* conversationsIn(
     }
     const main = withLabels(id, session.main, strayTags);
     const subject = ruleSubjectOf(agentOf(session.format), id, { ...session, main });
-    const isLeftOut = isExcluded(subject, workspace.config);
+    const isOwnChoice = isExcluded(subject, workspace.local);
+    const isLeftOut = isOwnChoice || isExcluded(subject, config) || dropped.includes(id);
+    if (isOwnChoice && isStored(store, id) && !readSession(store, id).isWithdrawn)
+      report.warn(
+        `${LOCAL_FILE} leaves out session ${id}, but it is stored already, and nobody else has that rule. Drop it in \`stemma review\`, or run \`stemma remove ${id}\`.`,
+      );
     report.addStrays(session, isLeftOut);
     yield { ...session, id, isLeftOut };
   }
@@ -158,8 +154,8 @@ export async function ingestGroup(
   withdrawals: Withdrawals,
   strayTags: StoredRecord[],
 ): Promise<GroupResult> {
-  const { store, locks, config } = workspace;
-  const redactor = new Redactor(config.redact);
+  const { store, locks, rules } = workspace;
+  const redactor = new Redactor(rules.own);
   const report = new GroupReport();
   const outcomes: StoreChange['outcomes'] = [];
   const unknown: Counts = new Map();
@@ -182,13 +178,14 @@ export async function ingestGroup(
     await withLock(locks, id, async () => {
       const shared = sharedTombstones(store, withdrawals);
       const origin = { id, source, author };
-      const outcome = await saveRedacted(workspace, redactor, origin, wanted, shared);
+      const outcome = await saveRedacted(workspace, redactor, origin, wanted, shared, report.warn);
       outcomes.push([id, outcome, sessionFingerprint(store, id)]);
     });
+    sizeWarnings(store, id).forEach(report.warn);
   }
 
   // Warnings and stray titles may never be stored, so their redactions are not counted.
-  const uncounted = new Redactor(config.redact);
+  const uncounted = new Redactor(rules.own);
   const waiting = async (strays: StoredRecord[]) => {
     const main = withoutWithdrawn(strays, store, withdrawals);
     return (await uncounted.session({ ...emptySession('', ''), main })).main;
@@ -209,35 +206,4 @@ export async function ingestGroup(
     redactions: redactor.counts,
     warnings: contents.warnings,
   };
-}
-
-/**
- * Redacts a session and merges it into the store; the caller holds its lock. A secret that either
- * the source or the stored copy knows of is removed from both.
- */
-async function saveRedacted(
-  { store, config }: Workspace,
-  redactor: Redactor,
-  { id, ...origin }: { id: string } & Omit<SessionMeta, 'format'>,
-  content: SessionContent,
-  shared: SharedTombstones,
-): Promise<Outcome> {
-  omit(agentOf(origin.source), content, config.redact);
-  const earlier = isStored(store, id) ? readSession(store, id) : undefined;
-  separateSubagents(content, earlier);
-  if (!earlier) return saveSession(store, id, origin, await redactor.session(content), shared);
-
-  const { meta, main, subagents } = earlier;
-  const stored = { main, subagents, images: new Map(), outputs: readOutputs(store, id) };
-  const known = recallSecrets(stored, content);
-  const redacted = await redactor.session(content, known);
-  if (!redactor.repeatsAny(stored, known)) return saveSession(store, id, origin, redacted, shared);
-
-  // A separate redactor, since most of these records are in `content` too and were counted there.
-  const mended = await new Redactor(config.redact).session(stored, known);
-  const outcomes = [
-    saveSession(store, id, meta, mended, shared),
-    saveSession(store, id, origin, redacted, shared),
-  ];
-  return outcomes.includes('updated') ? 'updated' : 'unchanged';
 }

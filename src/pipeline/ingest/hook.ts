@@ -2,14 +2,17 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isSessionFile, SessionFinder } from '../../sources/claude-code/layout.ts';
+import type { SourceGroup } from '../../sources/source.ts';
 import { storedIds } from '../../store/layout.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
-import { StemmaError } from '../../util/errors.ts';
+import { explain, StemmaError } from '../../util/errors.ts';
 import { asObject, asString, parseJson } from '../../util/json.ts';
 import type { Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
 import type { StoreChange } from './group.ts';
-import { authorOf } from './sources.ts';
+import { newDirectories } from './notices.ts';
+import { checkOwnSettings, withReviewedValues } from './own-rules.ts';
+import { authorOf, findSources } from './sources.ts';
 import { deliverLabels, findStrayTags } from './stray-labels.ts';
 
 export const HOOK_HINT =
@@ -37,18 +40,33 @@ function transcriptIn(input: string): string | undefined {
   );
 }
 
+/** A fault in another source must not stop this session from being stored. */
+function configuredGroups(run: Run): SourceGroup[] {
+  const reporter = { ...run.reporter, warn: () => undefined };
+  try {
+    return [...findSources({ ...run, reporter }, []).groups.values()];
+  } catch (error) {
+    if (explain(error)) return [];
+    throw error;
+  }
+}
+
 export async function storeEndedSession(
   run: Run,
   input: string,
   givenAuthor: string | undefined,
 ): Promise<StoreChange['outcomes']> {
-  const { workspace, workers, reporter } = run;
+  const { workers, reporter } = run;
   const path = transcriptIn(input);
   if (path === undefined) return [];
   const finder = new SessionFinder();
   finder.addSessionAt(path);
-  prepareScratch(workspace);
-  const author = await authorOf(workspace, givenAuthor);
+  prepareScratch(run.workspace);
+  checkOwnSettings(run);
+  const author = await authorOf(run.workspace, givenAuthor);
+  // A value that was redacted in a review is found again in the session where it was seen.
+  const everyGroup = () => [...finder.groups(), ...configuredGroups(run)];
+  const workspace = await withReviewedValues(run, everyGroup, author);
 
   const outcomes: StoreChange['outcomes'] = [];
   const withdrawals = findWithdrawals(workspace.store);
@@ -66,5 +84,8 @@ export async function storeEndedSession(
     const stored = strayLabels.length > 0 ? storedIds(workspace.store) : sessions;
     await deliverLabels(run, strayLabels, { stored, changed: new Set(sessions) }, withdrawals);
   }
+  const added = newDirectories(workspace, new Map(outcomes.map(([id, outcome]) => [id, outcome])));
+  for (const directory of added)
+    reporter.warn(`This is the store's first session from ${directory}.`);
   return outcomes;
 }

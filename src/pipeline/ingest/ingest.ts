@@ -11,13 +11,17 @@ import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { inStage, type Run } from '../run.ts';
 import { prepareScratch, refuseLinkedFolders } from '../workspace.ts';
+import type { RescanMode } from './amend.ts';
 import type { GroupContents, StoreChange } from './group.ts';
+import { heldWarning, newDirectories } from './notices.ts';
+import { checkOwnSettings, withReviewedValues } from './own-rules.ts';
 import { authorOf, findSources, nothingReadable, type FoundSources } from './sources.ts';
 import {
+  areSettled,
+  markSettled,
   passagesFolder,
   propagateWithdrawals,
   scannedFingerprints,
-  settledWithdrawals,
   shownFingerprints,
 } from './store-state.ts';
 import { deliverLabels, findStrayTags } from './stray-labels.ts';
@@ -26,6 +30,8 @@ export interface IngestOptions {
   /** The paths to read. If empty, the config's sources, or else Claude Code's own folder. */
   sources: string[];
   author?: string | undefined;
+  /** Applies the rules to stored sessions even where they destroy much text. */
+  rewriteStore?: boolean | undefined;
 }
 
 export interface IngestReport {
@@ -36,6 +42,10 @@ export interface IngestReport {
   /** Blocks, wrapper tags and origins that are stored, but new to Stemma. */
   unknownContent: Counts;
   redactions: Counts;
+  /** The sessions that keep text which today's rules would take, since it has no source. */
+  held: Set<string>;
+  /** The launch directories that a tracked store did not have before. */
+  newDirectories: string[];
   /** Each stored session's fingerprint afterwards. Memory is included only if the config asks. */
   fingerprints: Map<string, string>;
 }
@@ -59,12 +69,15 @@ class Ingestion {
   private readonly withdrawals: Withdrawals;
   private readonly touched = new Set<string>();
 
-  constructor(private readonly run: Run) {
-    const { cache, config, store } = run.workspace;
+  constructor(
+    private readonly run: Run,
+    private readonly mode: RescanMode,
+  ) {
+    const { cache, config, local, rules, dropped, store } = run.workspace;
     this.scanned = scannedFingerprints(run.workspace);
     this.withdrawals = findWithdrawals(store);
-    const { redact, include, exclude } = config;
-    this.sourceCache = new Cache(join(cache, 'sources'), [redact, include, exclude]);
+    const choices = [config, local].map(({ include, exclude }) => [include, exclude]);
+    this.sourceCache = new Cache(join(cache, 'sources'), [rules.key, choices, dropped]);
     this.report = {
       outcomes: new Map(),
       excluded: 0,
@@ -72,29 +85,29 @@ class Ingestion {
       unknownTypes: new Map(),
       unknownContent: new Map(),
       redactions: new Map(),
+      held: new Set(),
+      newDirectories: [],
       fingerprints: storeFingerprints(store),
     };
   }
 
   async perform(sources: FoundSources, author: string | undefined): Promise<IngestReport> {
     const { run, report } = this;
-    refuseLinkedFolders(run.workspace);
-    prepareScratch(run.workspace);
-    const unscanned = [...report.fingerprints.keys()].filter((id) => !this.isScanned(id));
-    this.invalidateCaches(unscanned);
+    const unscanned = this.begin();
+
     const groups = [...sources.groups].map(([name, group]) => this.lookUp(name, group));
     // An unchanged file is not read again, but is still damaged, so its warnings are repeated.
     for (const { contents } of groups)
       for (const warning of contents?.warnings ?? []) run.reporter.warn(warning);
 
-    await inStage(run, 'Checking stored sessions', unscanned, async (id) => {
-      this.recordChange(
-        await run.workers.run('rescanSession', run.workspace, id, this.withdrawals),
-      );
-    });
+    await this.rescan(unscanned);
     // Cached passages may hold text that a new rule has just taken out of the store.
     if (report.outcomes.size > 0) remove(passagesFolder(run.workspace));
     await this.readChanged(groups, author);
+    // A source that is still there has replaced what was held back.
+    const read = new Set(groups.flatMap(({ contents }) => contents?.sessions ?? []));
+    await this.rescan([...report.held].filter((id) => read.has(id)));
+    if (report.held.size > 0) run.reporter.warn(heldWarning([...report.held].sort()));
     await this.adoptStrayTitles(groups);
     const labels = groups.flatMap(({ contents }) => contents?.strayLabels ?? []);
     const sessions = { stored: [...report.fingerprints.keys()], changed: this.touched };
@@ -111,6 +124,36 @@ class Ingestion {
       if (!names.some((name) => withSessions.has(name))) throw nothingReadable(source);
     }
     return report;
+  }
+
+  /** Whether any session would change. The others are noted, and need no check again. */
+  async look(): Promise<boolean> {
+    const { run, report, withdrawals } = this;
+    const unscanned = this.begin();
+    const isSettled = areSettled(run.workspace, withdrawals);
+    await this.rescan(isSettled ? unscanned : [...report.fingerprints.keys()]);
+    this.scanned.save(new Map([...report.fingerprints].filter(([id]) => !report.outcomes.has(id))));
+    if (report.outcomes.size === 0 && !isSettled) markSettled(run.workspace, withdrawals);
+    return report.outcomes.size > 0;
+  }
+
+  /** Returns the sessions that have not been checked against today's rules. */
+  private begin(): string[] {
+    refuseLinkedFolders(this.run.workspace);
+    prepareScratch(this.run.workspace);
+    const unscanned = [...this.report.fingerprints.keys()].filter((id) => !this.isScanned(id));
+    this.invalidateCaches(unscanned);
+    return unscanned;
+  }
+
+  private async rescan(ids: string[]): Promise<void> {
+    const { run, report, withdrawals, mode } = this;
+    await inStage(run, 'Checking stored sessions', ids, async (id) => {
+      const change = await run.workers.run('rescanSession', run.workspace, id, withdrawals, mode);
+      if (change.isHeld) report.held.add(id);
+      else report.held.delete(id);
+      this.recordChange(change);
+    });
   }
 
   private isScanned(id: string): boolean {
@@ -152,14 +195,16 @@ class Ingestion {
   ): Promise<void> {
     const changed = groups.filter(({ contents }) => !contents);
     if (changed.length === 0) return;
-    const { workspace, workers, reporter } = this.run;
+    const { workers, reporter } = this.run;
     // A large file counts as many jobs. Workers also give their memory back when they end.
     const megabytes = sum(
       changed.flatMap(({ group }) => group.files),
       (file) => sizeIn(fingerprintOf(file)) / 1e6,
     );
     workers.expect(changed.length + megabytes);
-    const author = await authorOf(workspace, givenAuthor);
+    const author = await authorOf(this.run.workspace, givenAuthor);
+    const everyGroup = () => groups.map(({ group }) => group);
+    const workspace = await withReviewedValues(this.run, everyGroup, author);
     const { tags, areNew } = await findStrayTags(
       this.run,
       changed.map(({ group }) => group),
@@ -188,7 +233,7 @@ class Ingestion {
    */
   private async adoptStrayTitles(groups: TrackedGroup[]): Promise<void> {
     const { workspace, workers } = this.run;
-    const seen = new Cache<StoredRecord>(join(workspace.cache, 'titles'), workspace.config.redact);
+    const seen = new Cache<StoredRecord>(join(workspace.cache, 'titles'), workspace.rules.key);
     const current = new Map(strayTitlesIn(groups).map((title) => [hashValue(title), title]));
     const isNew = (title: StoredRecord) => !seen.entries.has(hashValue(title));
     const earlier = [...seen.entries].flatMap(([key, title]) => (current.has(key) ? [] : title));
@@ -219,7 +264,7 @@ class Ingestion {
     if (current.sessions.length === 0) return false;
     // Another run may have applied a newer withdrawal before this run wrote its sessions.
     const isSame = current.fingerprint === used.fingerprint;
-    if (isSame && settledWithdrawals(run.workspace).entries.has(used.fingerprint)) return false;
+    if (isSame && areSettled(run.workspace, used)) return false;
     await propagateWithdrawals(run, (change) => this.recordChange(change));
     return true;
   }
@@ -227,7 +272,8 @@ class Ingestion {
   private finish(groups: TrackedGroup[], isSourceCacheStale: boolean): void {
     const { report } = this;
     report.fingerprints = new Map([...report.fingerprints].sort());
-    this.scanned.save(report.fingerprints);
+    this.scanned.save(new Map([...report.fingerprints].filter(([id]) => !report.held.has(id))));
+    report.newDirectories = newDirectories(this.run.workspace, report.outcomes);
     report.fingerprints = shownFingerprints(this.run.workspace, report.fingerprints);
 
     const read = groups.flatMap(({ fingerprint, contents }) =>
@@ -244,12 +290,21 @@ class Ingestion {
   }
 }
 
-export function ingest(run: Run, { sources, author }: IngestOptions): Promise<IngestReport> {
-  const found = findSources(run, sources);
-  return new Ingestion(run).perform(found, author);
+export function ingest(run: Run, options: IngestOptions): Promise<IngestReport> {
+  checkOwnSettings(run);
+  const found = findSources(run, options.sources);
+  return new Ingestion(run, options.rewriteStore ? 'rewrite' : 'keep').perform(
+    found,
+    options.author,
+  );
 }
 
 /** Reads no source, but brings what is stored up to today's redaction rules. */
-export function checkStore(run: Run): Promise<IngestReport> {
-  return new Ingestion(run).perform({ groups: new Map(), named: new Map() }, undefined);
+export function checkStore(run: Run, mode: 'keep' | 'rewrite' = 'keep'): Promise<IngestReport> {
+  return new Ingestion(run, mode).perform({ groups: new Map(), named: new Map() }, undefined);
+}
+
+/** Whether `checkStore` has anything to take out of the store. This changes nothing in it. */
+export function isStoreBehind(run: Run): Promise<boolean> {
+  return new Ingestion(run, 'look').look();
 }

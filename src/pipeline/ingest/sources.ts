@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defaultSources } from '../../sources/claude-code/layout.ts';
@@ -6,6 +5,7 @@ import { findGroups, SOURCE_HINT } from '../../sources/find.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { withHome } from '../../util/files.ts';
+import { authorName } from '../rules.ts';
 import type { Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -23,13 +23,14 @@ export function nothingReadable(source: string): StemmaError {
 }
 
 export function findSources({ workspace, reporter }: Run, given: string[]): FoundSources {
-  const { root, config } = workspace;
+  const { root, config, local } = workspace;
+  const configured = local.sources.length > 0 ? local.sources : config.sources;
   // An unset shell variable would otherwise publish whatever lies below the current folder.
   if (given.includes('')) throw new StemmaError('--source is empty.', { hint: SOURCE_HINT });
   const chosen =
     given.length > 0
       ? given.map((path) => resolve(withHome(path)))
-      : config.sources.map((path) => resolve(root, withHome(path)));
+      : configured.map((path) => resolve(root, withHome(path)));
   const found: FoundSources = { groups: new Map(), named: new Map() };
 
   const sources = chosen.length > 0 ? chosen : defaultSources().filter((path) => existsSync(path));
@@ -47,17 +48,11 @@ export function findSources({ workspace, reporter }: Run, given: string[]): Foun
   return found;
 }
 
-function gitUserName(root: string): string {
-  const git = spawnSync('git', ['config', 'user.name'], { cwd: root, encoding: 'utf8' });
-  return git.status === 0 ? git.stdout : '';
-}
-
 /** Whom new sessions are credited to. It is published, so it is redacted like the rest. */
 export async function authorOf(
-  { root, config }: Workspace,
+  { root, config, local }: Workspace,
   given: string | undefined,
 ): Promise<string> {
   const { Redactor } = await import('../../redact/redactor.ts');
-  const name = (given ?? config.author ?? gitUserName(root)).trim();
-  return (name && (await new Redactor(config.redact).text(name))) || 'Anonymous';
+  return new Redactor(config.redact).text(authorName(root, given ?? local.author ?? config.author));
 }

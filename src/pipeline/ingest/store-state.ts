@@ -10,13 +10,24 @@ import type { Workspace } from '../workspace.ts';
 import type { StoreChange } from './group.ts';
 
 /** The fingerprint that each session had when it was last known to meet the redaction rules. */
-export function scannedFingerprints({ cache, config }: Workspace): Cache<string> {
-  return new Cache(join(cache, 'scanned'), config.redact);
+export function scannedFingerprints({ cache, rules }: Workspace): Cache<string> {
+  return new Cache(join(cache, 'scanned'), rules.key);
 }
 
 /** The fingerprint of the withdrawals that have reached every session. */
-export function settledWithdrawals({ cache }: Workspace): Cache<true> {
+function settledWithdrawals({ cache }: Workspace): Cache<true> {
   return new Cache(join(cache, 'withdrawals'));
+}
+
+export function areSettled(workspace: Workspace, { sessions, fingerprint }: Withdrawals): boolean {
+  return sessions.length === 0 || settledWithdrawals(workspace).entries.has(fingerprint);
+}
+
+/** Notes that the withdrawals have reached every session, and deletes the caches of text. */
+export function markSettled(workspace: Workspace, { fingerprint }: Withdrawals): void {
+  remove(passagesFolder(workspace));
+  for (const name of ['titles', 'labels', 'sources']) remove(join(workspace.cache, name));
+  settledWithdrawals(workspace).save(new Map([[fingerprint, true]]));
 }
 
 /** The search cache. It holds sessions' text, so it is deleted whenever text leaves the store. */
@@ -40,7 +51,7 @@ export async function propagateWithdrawals(
   onChange: (change: StoreChange) => void,
 ): Promise<void> {
   const { workspace, workers } = run;
-  const { store, cache } = workspace;
+  const { store } = workspace;
   let applied: Withdrawals;
   do {
     applied = findWithdrawals(store);
@@ -49,7 +60,5 @@ export async function propagateWithdrawals(
     });
   } while (applied.fingerprint !== findWithdrawals(store).fingerprint);
 
-  remove(passagesFolder(workspace));
-  for (const name of ['titles', 'labels', 'sources']) remove(join(cache, name));
-  settledWithdrawals(workspace).save(new Map([[applied.fingerprint, true]]));
+  markSettled(workspace, applied);
 }

@@ -52,7 +52,7 @@ export async function storedIdOf(
   workspace: Workspace,
 ): Promise<string> {
   const { id: name, format, main, sharesName } = session;
-  const { store, config } = workspace;
+  const { store, rules } = workspace;
   if (format === MEMORY_SOURCE) return memoryId(author, name);
   const isFileName = format === CLAUDE_CODE;
   const records = recordedIdOf(main) === undefined ? threadsOf(session).flat() : main;
@@ -75,7 +75,7 @@ export async function storedIdOf(
   const isShared = plain.length > 0 || (!isOwnName && (sharesName ?? STOCK_NAME.test(name)));
   const id = isShared || clashes || isReserved(name) ? suffixed : name;
   // A name may hold a secret.
-  const isHarmless = isUuid(name) || (await new Redactor(config.redact).text(name)) === name;
+  const isHarmless = isUuid(name) || (await new Redactor(rules.own).text(name)) === name;
   return isHarmless ? id : derivedUuid(id);
 }
 

@@ -17,8 +17,8 @@ function labelFinder(labels: StoredRecord[]): (id: string) => StoredRecord[] {
   return (id) => (isUuid(id) ? (bySession.get(id) ?? []) : labels);
 }
 
-function waitingLabels({ cache, config }: Workspace): Cache<StoredRecord> {
-  return new Cache(join(cache, 'labels'), config.redact);
+function waitingLabels({ cache, rules }: Workspace): Cache<StoredRecord> {
+  return new Cache(join(cache, 'labels'), rules.key);
 }
 
 /** A tag can decide whether its session is stored, so under such a rule tags are looked for first. */
@@ -26,8 +26,8 @@ export async function findStrayTags(
   { workspace, workers }: Run,
   unread: SourceGroup[],
 ): Promise<{ tags: StoredRecord[]; areNew: boolean }> {
-  const { include, exclude } = workspace.config;
-  if (include.tags.length + exclude.tags.length === 0) return { tags: [], areNew: false };
+  const rules = [workspace.config, workspace.local].flatMap((one) => [one.include, one.exclude]);
+  if (rules.every(({ tags }) => tags.length === 0)) return { tags: [], areNew: false };
   const groups = unread.filter(({ format }) => format === CLAUDE_CODE);
   const found = await Promise.all(groups.map((group) => workers.run('strayTagsIn', group)));
   const waiting = [...waitingLabels(workspace).entries.values()];

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import type { Archive } from '../../archive/archive.ts';
-
 import type { SessionFacts, Summary } from '../../archive/summary.ts';
 import type { Curated } from '../../config/curation.ts';
 import type { Config, SessionRules } from '../../config/schema.ts';
@@ -11,8 +10,8 @@ import { distinct } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { hashValue } from '../../util/ids.ts';
 import { Cache, CacheFile } from '../cache.ts';
-import { checkStore } from '../ingest/ingest.ts';
 import { inStage, type Run } from '../run.ts';
+import { withShownStore } from './shown-store.ts';
 
 /** The archive's summaries, which are put together again only when something has changed. */
 export async function loadArchive(run: Run, fingerprints: Map<string, string>): Promise<Archive> {
@@ -66,14 +65,19 @@ async function assemble(
   return archive;
 }
 
-/** The archive as it is stored now, for commands that only read it. */
-export async function readArchive(run: Run): Promise<Archive> {
+/** The archive as it is stored now, for commands that only read it. They use the run that they get. */
+export async function readArchive<T>(
+  run: Run,
+  work: (archive: Archive, run: Run) => T | Promise<T>,
+): Promise<T> {
   if (storedIds(run.workspace.store).length === 0) {
     throw new StemmaError(`There are no sessions in ${run.workspace.store}.`, {
       hint: 'Run `stemma ingest` first, or name the archive folder with --root.',
     });
   }
-  return loadArchive(run, (await checkStore(run)).fingerprints);
+  return withShownStore(run, async (shown) =>
+    work(await loadArchive(shown.run, shown.fingerprints), shown.run),
+  );
 }
 
 /**

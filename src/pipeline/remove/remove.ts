@@ -70,7 +70,7 @@ function planRemoval(store: string, archive: Archive, target: string) {
 }
 
 /** Lifts the config's filters: a session kept off the site may be stored, and can be withdrawn. */
-function unfiltered(run: Run): Run {
+export function unfiltered(run: Run): Run {
   const config = withEverySession(run.workspace.config);
   config.artefacts = { ...config.artefacts, memory: true };
   return { ...run, workspace: { ...run.workspace, config } };
@@ -80,7 +80,9 @@ export function withdrawTarget(run: Run, target: string, dryRun: boolean): Promi
   const { workspace } = run;
   const { store, locks } = workspace;
   const work = async () => {
-    const { removal, tombstone } = planRemoval(store, await readArchive(unfiltered(run)), target);
+    const { removal, tombstone } = await readArchive(unfiltered(run), (archive, shown) =>
+      planRemoval(shown.workspace.store, archive, target),
+    );
     if (dryRun) return removal;
     // Once this is written, any later run completes the withdrawal.
     await withLock(locks, removal.id, () => addTombstones(store, removal.id, [tombstone]));
@@ -107,7 +109,7 @@ function sitesBelow(folder: string, content: string): string[] {
 }
 
 /** Deletes the caches, generated content and sites. Returns the sites to build again. */
-function purge(workspace: Workspace): BuiltSite[] {
+export function purge(workspace: Workspace): BuiltSite[] {
   const { root, scratch, content, locks } = workspace;
   for (const entry of entriesOf(scratch)) {
     if (entry.isDirectory() && join(scratch, entry.name) !== locks)

@@ -15,6 +15,10 @@ const jobs = {
   writeSession: async () => (await import('../build/write-session.ts')).writeSession,
   writeOutputs: async () => (await import('../build/write-output.ts')).writeOutputs,
   writePages: async () => (await import('../build/write-output.ts')).writePages,
+  redactedValuesIn: async () => (await import('../review/places.ts')).redactedValuesIn,
+  valuesAt: async () => (await import('../review/places.ts')).valuesAt,
+  reviewSession: async () => (await import('../review/session.ts')).reviewSession,
+  findWithdrawnText: async () => (await import('../audit/withdrawn.ts')).findWithdrawnText,
   scanFiles: async () => (await import('../audit/scan.ts')).scanFiles,
 };
 

@@ -1,0 +1,78 @@
+import type { Command } from 'commander';
+import type { Status } from '../../pipeline/sync/status.ts';
+import { formatDate, plural } from '../../util/format.ts';
+import { commandLine } from '../command-line.ts';
+import { addCommand, jsonOption, requireRoot, rewriteOption, withSourceOptions, type SourceFlags } from '../options.ts';
+import { withRun } from '../run.ts';
+import { ingestLines, print, printJson, printRows, printSummary, TerminalReporter } from '../terminal.ts';
+
+export function addSync(program: Command): void {
+  const summary = 'pull, ingest, audit, commit the store and push';
+  withSourceOptions(addCommand(program, 'sync', summary, 'stemma sync --root ~/team-archive'))
+    .option('--yes', 'commit and push what has not been reviewed too')
+    .addOption(rewriteOption())
+    .action((flags: SourceFlags) =>
+      withRun(
+        flags,
+        async (run) => {
+          requireRoot(flags.root);
+          const { sync } = await import('../../pipeline/sync/sync.ts');
+          const show = (rows: Parameters<typeof printRows>[0]) => {
+            run.reporter.clear();
+            printRows(rows);
+          };
+          await sync(run, {
+            ...flags,
+            sources: flags.source ?? [],
+            onIngest: (report) => show(ingestLines(report, run.reporter.warnings)),
+            onStep: (label, what) => show([[label, what]]),
+          });
+          printSummary([]);
+        },
+        new TerminalReporter(true),
+      ),
+    );
+}
+
+const LISTED = 20;
+
+function printStatus({ unstored, unreviewed, unpushed, upstream }: Status, flags: SourceFlags): void {
+  const expiring = unstored.filter(({ deletedAt }) => deletedAt !== null);
+  const count = (amount: number) => (amount > 0 ? plural(amount, 'session') : 'nothing');
+  const list = (sessions: Status['unstored'], withDate: boolean) => {
+    for (const { id, directory, title, deletedAt } of sessions.slice(0, LISTED))
+      print(`  ${[withDate && formatDate(deletedAt), id, directory, title].filter(Boolean).join('  ')}`);
+    if (sessions.length > LISTED) print(`  and ${sessions.length - LISTED} more`);
+  };
+  printRows([['New', `${count(unstored.length)}${unstored.length > 0 ? ', not stored yet or gone on since' : ''}`]]);
+  list(unstored, false);
+  printRows([
+    ['Unreviewed', unreviewed || 'nothing'],
+    ['Unpushed', `${count(unpushed.length)}${upstream === null ? '; there is no remote to push to' : ''}`],
+    ['Expiring', expiring.length > 0 && `Claude Code may delete ${plural(expiring.length, 'new session')} within a week`],
+  ]);
+  list(expiring, true);
+  const store = upstream === null ? 'ingest' : 'sync';
+  const next = unstored.length > 0 ? store : unreviewed ? 'review' : unpushed.length > 0 && upstream && 'sync';
+  if (next) print(`\nNext: ${commandLine(next, flags)}`);
+}
+
+export function addStatus(program: Command): void {
+  const summary = 'say what is new, unreviewed, unpushed, or soon to be deleted by Claude Code';
+  withSourceOptions(addCommand(program, 'status', summary, 'stemma status --root ~/team-archive'))
+    .addOption(jsonOption())
+    .action((flags: SourceFlags & { json?: boolean }) =>
+      withRun(
+        flags,
+        async (run) => {
+          requireRoot(flags.root);
+          const { statusOf } = await import('../../pipeline/sync/status.ts');
+          const status = await statusOf(run, { ...flags, sources: flags.source ?? [] });
+          run.reporter.clear();
+          if (flags.json) printJson(status);
+          else printStatus(status, flags);
+        },
+        new TerminalReporter(true),
+      ),
+    );
+}

@@ -1,0 +1,103 @@
+// The store as it may be shown. Where today's rules or withdrawals would take something out of it,
+// they are applied to a copy, so that reading never writes.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { sessionFingerprint, storeFingerprints } from '../../store/layout.ts';
+import { withLock } from '../../store/lock.ts';
+import { findWithdrawals } from '../../store/tombstones.ts';
+import { StemmaError } from '../../util/errors.ts';
+import { copyFile, entriesOf, filesBelow, remove } from '../../util/files.ts';
+import { Cache } from '../cache.ts';
+import {
+  areSettled,
+  passagesFolder,
+  scannedFingerprints,
+  shownFingerprints,
+} from '../ingest/store-state.ts';
+import type { Run } from '../run.ts';
+import { prepareScratch, refuseLinkedFolders, type Workspace } from '../workspace.ts';
+
+type Fingerprints = Map<string, string>;
+
+export interface ShownStore {
+  /** Its workspace names the store to read. */
+  run: Run;
+  fingerprints: Fingerprints;
+}
+
+/** Builds and readers hold different locks, so each has a copy of its own. */
+type User = 'build' | 'reader';
+
+/** It lies in the passages folder, so it is deleted whenever text leaves the store. */
+function copyFolder(workspace: Workspace, user: User): string {
+  return join(passagesFolder(workspace), `.${user}`);
+}
+
+function uncheckedIds(workspace: Workspace, fingerprints: Fingerprints): string[] {
+  const { entries } = scannedFingerprints(workspace);
+  return [...fingerprints.keys()].filter((id) => entries.get(id) !== fingerprints.get(id));
+}
+
+function copiedFingerprints(workspace: Workspace, user: User): Cache<string> {
+  return new Cache(join(copyFolder(workspace, user), 'copied'), workspace.rules.key);
+}
+
+/** Brings a copy of the store up to today's rules, whatever they take. */
+export async function showCopy(run: Run, user: User): Promise<ShownStore> {
+  const { workspace: original } = run;
+  const folder = copyFolder(original, user);
+  const copy = { ...original, store: join(folder, 'transcripts'), cache: join(folder, 'cache') };
+  const fingerprints = storeFingerprints(original.store);
+  const unchecked = new Set(uncheckedIds(original, fingerprints));
+  const [copied, scanned] = [copiedFingerprints(original, user), scannedFingerprints(copy)];
+  const present = new Set(entriesOf(copy.store).map(({ name }) => name));
+  for (const id of present) if (!fingerprints.has(id)) remove(join(copy.store, id));
+  for (const [id, fingerprint] of fingerprints) {
+    if (present.has(id) && copied.entries.get(id) === fingerprint) continue;
+    remove(join(copy.store, id));
+    for (const file of filesBelow(join(original.store, id)))
+      copyFile(join(original.store, id, file), join(copy.store, id, file));
+    if (!unchecked.has(id)) scanned.entries.set(id, sessionFingerprint(copy.store, id));
+  }
+  scanned.save();
+  copied.save(fingerprints);
+
+  const { checkStore } = await import('../ingest/ingest.ts');
+  const onCopy = { ...run, workspace: copy };
+  try {
+    return { run: onCopy, fingerprints: (await checkStore(onCopy, 'rewrite')).fingerprints };
+  } catch (error) {
+    if (error instanceof StemmaError)
+      error.message = error.message.replace(copy.store, () => original.store);
+    throw error;
+  }
+}
+
+export function removeCopy(workspace: Workspace, user: User): void {
+  remove(copyFolder(workspace, user));
+}
+
+/** Runs `work` on the store as it may be shown, and changes nothing in content/. */
+export async function withShownStore<T>(
+  run: Run,
+  work: (shown: ShownStore) => T | Promise<T>,
+): Promise<T> {
+  const { workspace } = run;
+  refuseLinkedFolders(workspace);
+  prepareScratch(workspace);
+  const locked = <R>(step: () => R | Promise<R>) => withLock(workspace.locks, '~copy', step);
+  const fingerprints = storeFingerprints(workspace.store);
+  const isChecked =
+    uncheckedIds(workspace, fingerprints).length === 0 &&
+    areSettled(workspace, findWithdrawals(workspace.store));
+  const isBehind = async () => {
+    const { entries } = copiedFingerprints(workspace, 'reader');
+    if ([...fingerprints].every(([id, own]) => entries.get(id) === own)) return true;
+    return (await import('../ingest/ingest.ts')).isStoreBehind(run);
+  };
+  if (!isChecked && (await isBehind()))
+    return locked(async () => work(await showCopy(run, 'reader')));
+  if (existsSync(copyFolder(workspace, 'reader')))
+    await locked(() => removeCopy(workspace, 'reader'));
+  return work({ run, fingerprints: shownFingerprints(workspace, fingerprints) });
+}

@@ -1,0 +1,107 @@
+// Everything that is stored and not yet pushed, with what has been decided about it.
+import type { ReviewList } from '../../model/review.ts';
+import { placesIn, readDecisions } from '../../store/decisions.ts';
+import { isStored, sessionFingerprint } from '../../store/layout.ts';
+import { findWithdrawals } from '../../store/tombstones.ts';
+import { compare, distinct, groupBy } from '../../util/collections.ts';
+import { findUnpushed, type Unpushed } from '../git/unpushed.ts';
+import { scannedFingerprints } from '../ingest/store-state.ts';
+import { inStage, type Run } from '../run.ts';
+import type { SessionReview } from './session.ts';
+
+/** The message that a decision to keep a session's prompts goes up to. */
+export function lastPrompt(session: { prompts: { message: string }[] } | undefined): string {
+  return session?.prompts.at(-1)?.message ?? '';
+}
+
+export class Pending {
+  readonly sessions = new Map<string, SessionReview>();
+  readonly keptValues = new Set<string>();
+
+  private constructor(
+    private readonly run: Run,
+    readonly unpushed: Unpushed,
+  ) {}
+
+  static async read(run: Run): Promise<Pending> {
+    const pending = new Pending(run, findUnpushed(run.workspace));
+    await pending.refresh(pending.unpushed.ids);
+    await pending.recallKeptValues();
+    return pending;
+  }
+
+  /** Reads these sessions again. */
+  async refresh(ids: string[]): Promise<void> {
+    const { workspace, workers } = this.run;
+    const { store } = workspace;
+    const [withdrawals, { entries }] = [findWithdrawals(store), scannedFingerprints(workspace)];
+    const due = ids.filter((id) => this.unpushed.ids.includes(id));
+    await inStage(this.run, 'Looking for suspects', due, async (id) => {
+      if (!isStored(store, id)) return void this.sessions.delete(id);
+      const isChecked = entries.get(id) === sessionFingerprint(store, id);
+      const { base } = this.unpushed;
+      this.sessions.set(id, await workers.run('reviewSession', workspace, id, base, withdrawals, isChecked));
+    });
+  }
+
+  /** A value that was kept once is not asked about again, in whichever session it turns up. */
+  private async recallKeptValues(): Promise<void> {
+    const { workspace, workers } = this.run;
+    const { store, review } = workspace;
+    const values = distinct(this.all('suspects').map(({ value }) => value));
+    const lengths = new Set(values.map(({ length }) => length));
+    const kept = [...placesIn(readDecisions(review), 'keep')].filter(
+      ([id, places]) => places.some(({ length }) => lengths.has(length)) && isStored(store, id),
+    );
+    const found = await inStage(this.run, 'Recalling decisions', kept, ([id, places]) =>
+      workers.run('valuesAt', store, id, places, values),
+    );
+    for (const value of found.flat()) this.keptValues.add(value);
+  }
+
+  /** The oldest session's first, so that what a fork inherited is shown where it was written. */
+  all<Name extends 'suspects' | 'images' | 'files'>(name: Name): SessionReview[Name][number][] {
+    return this.inOrder().flatMap((one): SessionReview[Name][number][] => one[name]);
+  }
+
+  private inOrder(): SessionReview[] {
+    const keyOf = ([id, { session }]: [string, SessionReview]) =>
+      `${session?.startedAt ?? ''}/${String(session?.prompts.length).padStart(6, '0')}/${id}`;
+    return [...this.sessions].sort((a, b) => compare(keyOf(a), keyOf(b))).map(([, one]) => one);
+  }
+
+  list(): ReviewList {
+    const kept = new Set(
+      readDecisions(this.run.workspace.review).flatMap((one) =>
+        'message' in one ? `${one.decision}/${one.decision === 'keep-prompts' ? one.session : ''}/${one.message}` : [],
+      ),
+    );
+    const once = <Item extends { message: string }>(items: Item[], keyOf: (item: Item) => string) =>
+      [...groupBy(items, keyOf).values()].flatMap(([first, ...copies]) => {
+        if (!first) return [];
+        const isKept = [first, ...copies].some(({ message }) => kept.has(`keep-message//${message}`));
+        return { ...first, isKept };
+      });
+
+    const shown = new Set<string>();
+    const sessions = this.inOrder().flatMap(({ session }) => {
+      if (!session) return [];
+      const prompts = session.prompts.filter(({ message }) => !shown.has(message));
+      for (const { message } of prompts) shown.add(message);
+      return { ...session, prompts, isKept: kept.has(`keep-prompts/${session.id}/${lastPrompt(session)}`) };
+    });
+    const byScore = this.all('suspects').sort((a, b) => b.score - a.score);
+    const suspects = [...groupBy(byScore, ({ value }) => value).values()].flatMap((copies) => {
+      if (!copies[0]) return [];
+      const { value, session, message, kind, before, after } = copies[0];
+      const isKept = this.keptValues.has(value);
+      return { value, session, message, kind, before, after, sessions: copies.length, isKept };
+    });
+    return {
+      sessions,
+      suspects,
+      images: once(this.all('images'), ({ file }) => file),
+      files: once(this.all('files'), ({ message }) => message),
+    };
+  }
+}

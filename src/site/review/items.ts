@@ -1,0 +1,105 @@
+// The review's rows. Users' text only ever becomes text nodes.
+import type { ReviewAction, ReviewList } from '../../model/review.ts';
+import { formatDate, plural, shortId } from '../../util/format.ts';
+
+export interface Choice {
+  key: string;
+  label: string;
+  step: ReviewAction;
+}
+
+export interface Row {
+  /** The same row has the same id in the next list. */
+  id: string;
+  classes: string[];
+  content: Node[];
+  choices: Choice[];
+  /** It still needs a decision. */
+  isOpen: boolean;
+}
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+const facts = (...parts: (string | false | null)[]) =>
+  element('p', 'facts', parts.filter(Boolean).join(' · '));
+
+const keep = (step: ReviewAction): Choice => ({ key: 'y', label: 'Keep', step });
+const drop = (session: string): Choice => ({ key: 'D', label: 'Drop the session', step: { action: 'drop', session } });
+const takeOut = (session: string, message: string): Choice[] => [
+  { key: 'W', label: 'Withdraw the message', step: { action: 'withdraw', session, message } },
+  drop(session),
+];
+
+function row(id: string, isKept: boolean, content: Node[], choices: Choice[]): Row {
+  return { id, classes: isKept ? ['kept'] : [], content, choices, isOpen: !isKept };
+}
+
+const KINDS: Record<string, string | undefined> = {
+  generated: 'Looks generated',
+  password: 'Looks like a password',
+  card: 'A card number',
+  telephone: 'A telephone number',
+};
+
+export function sectionsOf(
+  { sessions, suspects, files, images }: ReviewList,
+  picture: (path: string) => HTMLImageElement,
+): [heading: string, rows: Row[]][] {
+  const titles = new Map(sessions.map(({ id, title }) => [id, title]));
+  const titleOf = (id: string) => titles.get(id) ?? `Session ${shortId(id)}`;
+
+  const suspectRows = suspects.map(({ value, before, after, session, message, ...rest }) =>
+    row(
+      `suspect/${value}`,
+      rest.isKept,
+      [
+        element('pre', '', before.trimStart(), element('mark', '', value), after),
+        facts(KINDS[rest.kind] ?? rest.kind, titleOf(session), rest.sessions > 1 && `and ${plural(rest.sessions - 1, 'other session')}`),
+      ],
+      [
+        keep({ action: 'keep', value }),
+        { key: 'r', label: 'Redact everywhere', step: { action: 'redact', value } },
+        ...takeOut(session, message),
+      ],
+    ),
+  );
+  const messageRow = (id: string, { session, message, isKept }: (typeof files | typeof images)[number], content: Node[]) =>
+    row(id, isKept, [...content, facts(titleOf(session))], [
+      keep({ action: 'keep-message', session, message }),
+      ...takeOut(session, message),
+    ]);
+  const fileRows = files.map((one) =>
+    messageRow(`file/${one.message}`, one, [element('h3', '', one.path), element('pre', '', one.excerpt)]),
+  );
+  const imageRows = images.map((one) =>
+    messageRow(`image/${one.file}`, one, [picture(`/images/${one.session}/${one.file}`)]),
+  );
+  const sessionRows = sessions.flatMap(({ id, title, directory, prompts, isKept, ...rest }) => {
+    const kept = keep({ action: 'keep-session', session: id });
+    const about = facts(directory, rest.author, formatDate(rest.startedAt), rest.isPushed && 'partly pushed');
+    return [
+      row(`session/${id}`, isKept, [element('h3', '', title), about], [kept, drop(id)]),
+      ...prompts.map(({ message, text }, at): Row => ({
+        id: `prompt/${message}/${at}`,
+        classes: ['prompt'],
+        content: [element('p', '', text || '(No text)')],
+        choices: [{ ...kept, label: 'Keep the session' }, ...takeOut(id, message)],
+        isOpen: false,
+      })),
+    ];
+  });
+  return [
+    ['Suspects, the likeliest first', suspectRows],
+    ['Files whose names suggest secrets', fileRows],
+    ['Images, which no rule can read', imageRows],
+    ['Sessions and what was typed', sessionRows],
+  ];
+}
