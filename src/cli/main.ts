@@ -1,9 +1,10 @@
+import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { errorCode, errorMessage, explain } from '../util/errors.ts';
 import { withCommandLines } from './command-line.ts';
 import type { RootFlags } from './options.ts';
 import { createProgram } from './program.ts';
-import { printError } from './terminal.ts';
+import { printAside, printError } from './terminal.ts';
 
 let root = '.';
 const program = createProgram().hook('preAction', (_, command) => {
@@ -26,7 +27,7 @@ function exitCodeOf(error: unknown): number {
       'This is a bug. Run the command again with --debug, and report what it prints.',
     );
   }
-  if (process.argv.includes('--debug')) console.error(error);
+  if (process.argv.includes('--debug')) printAside(inspect(error));
   return 1;
 }
 

@@ -7,12 +7,34 @@ import { cleanText } from '../util/text.ts';
 
 const WARNINGS_SHOWN = 50;
 
+/** Embeddings, overrides and isolates, by which a title could reorder the rest of its line. */
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+/** All that is printed for people goes through here. An export does not, as it must be faithful. */
+function write(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(text.replace(DIRECTION_CONTROLS, ''));
+}
+
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  write(process.stdout, `${text}\n`);
+}
+
+/** Direction controls are escaped here, so that a program reads the values as they are stored. */
+export function printJsonText(json: string): void {
+  print(json.replace(DIRECTION_CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16)}`));
+}
+
+export function printJson(value: unknown): void {
+  printJsonText(JSON.stringify(value, null, 2));
+}
+
+/** A remark for the reader that is no part of the result. */
+export function printAside(text: string): void {
+  write(process.stderr, `${cleanText(text)}\n`);
 }
 
 export function printError(message: string, hint: string): void {
-  process.stderr.write(cleanText(`Error: ${message}\n${hint}\n`));
+  printAside(`Error: ${message}\n${hint}`);
 }
 
 /** On a terminal, progress is one line that is redrawn. Elsewhere it is a plain line for each stage. */
@@ -25,7 +47,7 @@ export class TerminalReporter implements Reporter {
   stage = (name: string, steps?: number): (() => void) => {
     let done = 0;
     if (!process.stderr.isTTY && !this.quiet) {
-      process.stderr.write(steps === undefined ? `${name}\n` : `${name}: ${formatNumber(steps)}\n`);
+      printAside(steps === undefined ? name : `${name}: ${formatNumber(steps)}`);
     }
     const draw = () =>
       this.redraw(steps === undefined ? `${name}…` : `${name}: ${done} of ${steps}`);
@@ -41,11 +63,7 @@ export class TerminalReporter implements Reporter {
     const excess = process.argv.includes('--debug') ? 0 : this.warnings - WARNINGS_SHOWN;
     if (excess > 1) return;
     this.clear();
-    process.stderr.write(
-      excess === 1
-        ? 'Further warnings are shown with --debug.\n'
-        : `Warning: ${cleanText(message)}\n`,
-    );
+    printAside(excess === 1 ? 'Further warnings are shown with --debug.' : `Warning: ${message}`);
   };
 
   clear(): void {
@@ -53,7 +71,7 @@ export class TerminalReporter implements Reporter {
   }
 
   private redraw(line: string): void {
-    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+    if (process.stderr.isTTY) write(process.stderr, `\r\x1b[K${line}`);
   }
 }
 

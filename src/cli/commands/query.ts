@@ -17,7 +17,7 @@ import {
   type RootFlags,
 } from '../options.ts';
 import { withArchive } from '../run.ts';
-import { print } from '../terminal.ts';
+import { print, printAside, printJson, printJsonText } from '../terminal.ts';
 
 /** The widest that each column before the title is padded. A longer cell shifts only its row. */
 const WIDEST = [8, 10, 24, 40];
@@ -58,17 +58,17 @@ export function addList(program: Command): void {
         if (flags.json) {
           const { isCatalogued } = await import('../../emit/catalogue.ts');
           const { filteredCatalogue } = await import('../../pipeline/query/answers.ts');
-          print(JSON.stringify(filteredCatalogue(workspace, archive, flags, flags.limit), null, 2));
+          printJson(filteredCatalogue(workspace, archive, flags, flags.limit));
           const omitted = sessions.filter((session) => !isCatalogued(session)).length;
           if (omitted > 0)
-            console.error(
+            printAside(
               `The JSON leaves out ${formatNumber(omitted)} of the ${plural(sessions.length, 'session')} that \`list\` and the site show: those that hold only subagents or memory files.`,
             );
           return;
         }
         printTable(sessions, archive.sessions.keys());
         if (sessions.length === 0)
-          console.error(
+          printAside(
             `No session passes these filters. The archive has ${plural(archive.sessions.size, 'session')}.`,
           );
       }),
@@ -127,19 +127,19 @@ export function addSearch(program: Command): void {
             hits: listedHits(run.workspace, hits),
             best: listedBest(run.workspace, best),
           };
-          print(JSON.stringify({ total, ...lists, corrections }, null, 2));
+          printJson({ total, ...lists, corrections });
           return;
         }
-        if (corrections.length > 0) console.error(describeCorrections(corrections));
+        if (corrections.length > 0) printAside(describeCorrections(corrections));
         printHits(best, linker(run.workspace));
         const matches = plural(total, 'match', 'matches');
         const raise = hasMore ? ' Raise --limit for more.' : '';
         if (best.length > total)
-          console.error(
+          printAside(
             `${plural(best.length, 'result')}, with ${matches} for every word as typed.${raise}`,
           );
         else
-          console.error(
+          printAside(
             `${matches}${hasMore ? `; the first ${formatNumber(best.length)} shown` : ''}.${raise}`,
           );
       });
@@ -160,7 +160,10 @@ export function addLineage(program: Command): void {
     .action((typed: string, flags: RootFlags & { json?: boolean; format: FamilyFormat }) =>
       withArchive(flags, async (archive, { workspace }) => {
         const { describeFamily } = await import('../../pipeline/query/answers.ts');
-        print(describeFamily(workspace, archive, typed, flags.json ? 'json' : flags.format));
+        const format = flags.json ? 'json' : flags.format;
+        (format === 'json' ? printJsonText : print)(
+          describeFamily(workspace, archive, typed, format),
+        );
       }),
     );
 }
