@@ -31,6 +31,11 @@ describe('init', () => {
     expect(git(root, 'status', '--porcelain')).toBe('');
   });
 
+  test("keeps a person's own sessions and settings out of git", () => {
+    expect(JSON.parse(read('package.json')).scripts.dev).toBe('stemma dev --no-ingest');
+    expect(git(root, 'check-ignore', 'stemma.local.json')).toContain('stemma.local.json');
+  });
+
   test('describes every key of the config to editors', () => {
     const schema = JSON.parse(read(JSON.parse(read('stemma.config.json')).$schema));
     expect(Object.keys(schema.properties)).toEqual(Object.keys(configSchema.shape));
@@ -101,7 +106,8 @@ describe.concurrent('hook', () => {
     const { stdout } = await succeed(['hook', '--print', '--root', name, '--author', author], {
       cwd,
     });
-    execFileSync('/bin/sh', ['-c', JSON.parse(stdout).hooks.SessionEnd[0].hooks[0].command], {
+    const [{ command, args }] = JSON.parse(stdout).hooks.SessionEnd[0].hooks;
+    execFileSync(command, args, {
       cwd: scratch(),
       input: ended(session, source),
       env: { PATH: scratch(), HOME: scratch(), CLAUDE_CONFIG_DIR: scratch() },
