@@ -1,9 +1,10 @@
-import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
+import { isObject } from '../util/json.ts';
 import { describeFaults } from './faults.ts';
 import type { Config } from './schema.ts';
+import { isBlank, parseYaml } from './yaml.ts';
 
 const line = z.string().trim().min(1);
 
@@ -24,18 +25,24 @@ const curationSchema = z.record(z.string(), entry);
 
 export type Curated = z.infer<typeof entry>;
 
+/** A key, an entry or a list's item that was left blank says nothing, and is no fault. */
+function withoutBlanks(value: unknown): unknown {
+  if (Array.isArray(value)) return value.filter((item) => !isBlank(item));
+  if (!isObject(value)) return isBlank(value) ? undefined : value;
+  const filled = Object.entries(value).filter(([, inner]) => !isBlank(inner));
+  return Object.fromEntries(filled.map(([key, inner]) => [key, withoutBlanks(inner)]));
+}
+
 export function readCuration(path: string): Record<string, Curated> {
-  const lineCounter = new LineCounter();
-  // Every value is read as text, or an id such as 12e45678 would become a number.
-  const document = parseDocument(readText(path), { schema: 'failsafe', lineCounter });
+  const { document, lineAt } = parseYaml(readText(path));
   const [fault] = document.errors;
   if (fault) {
     const cause = fault.code === 'DUPLICATE_KEY' ? 'repeats a key' : 'is not valid YAML';
-    throw new StemmaError(`${path}:${lineCounter.linePos(fault.pos[0]).line} ${cause}.`, {
+    throw new StemmaError(`${path}:${lineAt(fault.pos[0])} ${cause}.`, {
       hint: 'Save it as UTF-8, name each session once, indent with spaces, and put quotes around text that holds ": " or starts with punctuation.',
     });
   }
-  const parsed = curationSchema.safeParse(document.toJS() || {});
+  const parsed = curationSchema.safeParse(withoutBlanks(document.toJS()) ?? {});
   if (parsed.success) return parsed.data;
   throw new StemmaError(`${path}: ${describeFaults(curationSchema, parsed.error).join(' ')}`, {
     hint: "Under each session's id, give any of title, summary, tags and featured.",

@@ -5,19 +5,33 @@ import type { z } from 'zod';
 import { StemmaError } from '../util/errors.ts';
 import { strictText } from '../util/files.ts';
 import { parseJson, type Json } from '../util/json.ts';
+import { countLines } from '../util/text.ts';
 import { configSchema, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'stemma.config.json';
 
 type Warn = (message: string) => void;
 
-/** The line of the first syntax error. `JSON.parse` would quote the file, which may list private words. */
-function faultyLine(text: string): number {
-  const lines: number[] = [];
-  const onError = (_error: unknown, _offset: number, _length: number, line: number) =>
-    lines.push(line);
-  visit(text, { onError }, { disallowComments: true });
-  return (lines[0] ?? 0) + 1;
+/** What to do about a syntax error, by the text before it and the text from there on. */
+function syntaxRemedy(before: string, from: string): string {
+  if (/^[^\S \t\r\n]/.test(from))
+    return 'That line has a no-break space, or another unusual one. Type plain spaces instead.';
+  if (/^[“”‘’]/.test(from))
+    return 'That line has curly quotes. Type straight double quotes instead.';
+  // A stray comma is noticed only at the bracket, which may be lines later.
+  if (/^[\]}]/.test(from) && before.trimEnd().endsWith(','))
+    return `Save it without the comma after the last item, on line ${countLines(before.trimEnd())}.`;
+  return 'Save it as UTF-8, with double quotes, no comments, no comma after the last item, and every backslash doubled.';
+}
+
+/** Names the line and never quotes it, as `JSON.parse` would: the file may list private words. */
+function syntaxFault(path: string, text: string): StemmaError {
+  const offsets: number[] = [];
+  visit(text, { onError: (_, offset) => offsets.push(offset) }, { disallowComments: true });
+  const before = text.slice(0, offsets[0]);
+  return new StemmaError(`${path}:${countLines(`${before}.`)} is not valid JSON.`, {
+    hint: syntaxRemedy(before, text.slice(before.length)),
+  });
 }
 
 /** `JSON.parse` keeps only the last of two equal keys, which would silently drop a rule. */
@@ -52,11 +66,7 @@ export function readJsonText(path: string): string | undefined {
 /** Refuses a syntax error or a repeated key, with its line. */
 export function parseStrictJson(path: string, text: string): Json {
   const value = parseJson(text);
-  if (value === undefined) {
-    throw new StemmaError(`${path}:${faultyLine(text)} is not valid JSON.`, {
-      hint: 'Save it as UTF-8, with double quotes, no comments, no comma after the last item, and every backslash doubled.',
-    });
-  }
+  if (value === undefined) throw syntaxFault(path, text);
   refuseRepeatedKeys(path, text);
   return value;
 }

@@ -120,3 +120,18 @@ export function objectsIn(path: string, warn: Warn): Iterable<JsonObject> {
   const head = headOf(path);
   return isJsonl(head) ? readJsonl(path, warn) : streamedObjects(path, /^\s*\[/.test(head), warn);
 }
+
+/** Records as `jq` leaves them: in one array, or each over many lines. */
+const REFORMATTED = /^\s*(?:\[\s*\{|\{\r?\n\s+")/;
+
+/** An array, whole or cut short, that is only the first line of a file of records. */
+const ARRAY_AS_FIRST_LINE = /^\s*\[.*[^,\s]\s*\n\{/;
+
+/** A session file's records. Unlike `objectsIn`, this takes a first line that does not parse for damage. */
+export function recordsIn(path: string, warn: Warn): Iterable<JsonObject> {
+  const [start] = chunksOf(path, CHUNK_BYTES);
+  const head = new TextDecoder().decode(start);
+  return REFORMATTED.test(head) && !ARRAY_AS_FIRST_LINE.test(head)
+    ? streamedObjects(path, /^\s*\[/.test(head), warn)
+    : readJsonl(path, warn);
+}

@@ -11,7 +11,7 @@ import {
   PROMPT_HISTORY,
   SessionFinder,
 } from './claude-code/layout.ts';
-import { opensAsUtf8 } from './documents.ts';
+import { headOf, openingOf, opensAsUtf8 } from './documents.ts';
 import { formatOf, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';
 import type { SourceGroup } from './source.ts';
@@ -24,7 +24,8 @@ export const SOURCE_HINT =
 const SESSION_NAME = new RegExp(`^(?:${UUID_PATTERN}|agent-.+)\\.jsonl$`, 'i');
 const WORTH_A_LOOK = /\.(?:json|jsonl|ndjson|log|zip)$/i;
 /** Settings and credentials, which are not even opened. */
-const PRIVATE_NAME = /^(?:\.credentials|\.claude|settings(?:\.local)?|stemma\.config)\.json/;
+const PRIVATE_NAME =
+  /^(?:\.credentials|\.claude|settings(?:\.local)?|stemma\.(?:config|local))\.json/;
 /** What Claude Code keeps among its sessions. */
 const BOOKKEEPING_NAME = /^sessions-index\.json$|^agent-.+\.meta\.json$|\.orphaned-|\.jsonl\./;
 
@@ -50,6 +51,10 @@ function addOther({ others }: Search, format: string, name: string, path: string
   others.set(`${format}/${name}`, group);
 }
 
+function holdsSessionRecords(path: string): boolean {
+  return openingOf(headOf(path)).some((record) => 'parentUuid' in record && 'sessionId' in record);
+}
+
 /** Files of one name are read together, since they may be copies of one history. */
 function addIfOtherFormat(path: string, search: Search): boolean {
   const name = basename(path);
@@ -61,6 +66,10 @@ function addIfOtherFormat(path: string, search: Search): boolean {
   // A `.jsonl` file needs no warning here, since its reader gives one.
   else if (/\.(?:json|ndjson|log)$/i.test(name) && !opensAsUtf8(path))
     search.warn(`${path} was skipped: it is not UTF-8 text. Save it as UTF-8 to have it read.`);
+  else if (!isSessionFile(path) && !BOOKKEEPING_NAME.test(name) && holdsSessionRecords(path))
+    search.warn(
+      `${path} was skipped: it holds a Claude Code session, which is read only from a .jsonl file. Rename it.`,
+    );
   return format !== undefined;
 }
 

@@ -25,3 +25,14 @@ test('an empty config is a warning, and an absent one is not', async () => {
     expect((await open(text)).warnings).toEqual([expect.stringContaining('.json is empty')]);
   expect((await openRoot(writeFiles({}))).warnings).toEqual([]);
 });
+
+test.for([
+  ['{\n"title":\u00a0"Orchard"\n}', ':2 is', 'no-break space'],
+  ['{\n“title”: "Orchard"\n}', ':2 is', 'curly quotes'],
+  ['{\n"title": "Orchard",\n\n}', ':4 is', 'comma after the last item, on line 2'],
+])('the cause of the fault in %j is named', async ([text, line, cause]) => {
+  await expect(open(text)).rejects.toMatchObject({
+    message: expect.stringContaining(line),
+    hint: expect.stringContaining(cause),
+  });
+});

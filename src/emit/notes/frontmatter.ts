@@ -1,12 +1,12 @@
-import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
+import { isBlank, parseYaml } from '../../config/yaml.ts';
 import { MARKERS } from '../../redact/marker.ts';
 import { distinct } from '../../util/collections.ts';
 import type { Fault } from './parse.ts';
 
 /** Frontmatter must start with a key. Otherwise `---` is a horizontal rule, followed by prose. */
 const FRONTMATTER =
-  /(?<![^])\s*---[ \t]*\n(?:---|(?=(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:)([^]*?)\n(?:---|\.\.\.))[ \t]*$/mu;
+  /(?<![^])\s*---[\t\p{Zs}]*\n(?:---|(?=(?:[\t\p{Zs}]*(?:#.*)?\n)*[\t\p{Zs}]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:)([^]*?)\n(?:---|\.\.\.))[\t\p{Zs}]*$/mu;
 
 /** YAML would read `[redacted:…]` as a list, so these characters replace its brackets meanwhile. */
 const [OPEN, CLOSE] = ['\u{f0000}', '\u{f0001}'];
@@ -60,24 +60,23 @@ export function readFrontmatter(source: string): {
     .replace(/\n.*$/, '')
     .replace(MARKERS, `${OPEN}redacted:$1${CLOSE}`)
     // YAML would read Obsidian's `#tag` as a comment, so such tags are quoted.
-    .replace(/^(tags: *)(#\S[^'\n]*)$/im, "$1'$2'");
+    .replace(/^(tags:\p{Zs}*)(#\S[^'\n]*)$/imu, "$1'$2'");
 
-  const lineCounter = new LineCounter();
-  const document = parseDocument(yaml, { schema: 'failsafe', prettyErrors: false, lineCounter });
+  const { document, lineAt } = parseYaml(yaml);
   const failed = (faults: Fault[]) => ({ fields: {}, body, faults });
   const [error] = document.errors;
   if (error) {
     const message = `The frontmatter is not YAML: ${error.message}. A value with a colon needs quotes.`;
-    return failed([{ line: lineCounter.linePos(error.pos[0]).line, message }]);
+    return failed([{ line: lineAt(error.pos[0]), message }]);
   }
   const entries = Object.entries((document.toJS() ?? {}) as object)
-    .filter(([, value]) => !['', 'null', '~', null].includes(value as string))
+    .filter(([, value]) => !isBlank(value))
     .map(([key, value]): [string, unknown] => [key.toLowerCase(), value]);
   const result = fields.safeParse(Object.fromEntries(entries));
   if (result.success) return { fields: result.data, body, faults: [] };
   return failed(
     result.error.issues.map(({ path: [key], message }) => ({
-      line: lineCounter.linePos(yaml.search(new RegExp(`^\\W?${String(key)}\\b`, 'im')) + 1).line,
+      line: lineAt(yaml.search(new RegExp(`^\\W?${String(key)}\\b`, 'im')) + 1),
       message: `"${String(key)}" ${message}.`,
     })),
   );

@@ -12,7 +12,7 @@ import { inStage, type Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 import { conversationsIn, GroupReport } from './group.ts';
 import type { IngestOptions } from './ingest.ts';
-import { authorOf, findSources } from './sources.ts';
+import { authorOf, findSources, nothingReadable } from './sources.ts';
 import { findStrayTags } from './stray-labels.ts';
 
 export interface DryRunEntry {
@@ -60,12 +60,17 @@ export async function dryRunGroup(
 
 export async function dryRun(run: Run, { sources, author }: IngestOptions): Promise<DryRunEntry[]> {
   const { workspace, workers, reporter } = run;
-  const groups = [...findSources(run, sources).groups.values()];
+  const { groups: byName, named } = findSources(run, sources);
+  const groups = [...byName.values()];
   const name = await authorOf(workspace, author);
   const { tags } = await findStrayTags(run, groups);
   const found = await inStage(run, 'Reading sessions', groups, (group) =>
     workers.run('dryRunGroup', workspace, group, name, tags),
   );
   for (const warning of found.flatMap(({ warnings }) => warnings)) reporter.warn(warning);
+  // A source that an ingestion would refuse is refused here too.
+  const readable = new Set([...byName.keys()].filter((_, at) => found[at]?.sessions.length));
+  for (const [source, names] of named)
+    if (!names.some((name) => readable.has(name))) throw nothingReadable(source);
   return found.flatMap(({ sessions }) => sessions);
 }

@@ -5,7 +5,7 @@ import { keyOf, recordedIdOf, unwrap, type StoredRecord } from '../../model/reco
 import { append, distinct, groupBy } from '../../util/collections.ts';
 import { derivedUuid } from '../../util/ids.ts';
 import { asString } from '../../util/json.ts';
-import { readJsonl } from '../jsonl.ts';
+import { recordsIn } from '../documents.ts';
 import { keep, pick } from '../pick.ts';
 import type { SourceGroup } from '../source.ts';
 import { isSessionFile, isSpilledOutput, subagentIdOf } from './layout.ts';
@@ -20,7 +20,7 @@ function homeOf(path: string): string {
 function* idsIn(paths: string[]): Generator<Partial<StoredRecord>> {
   const fields = { uuid: keep.id, sessionId: keep.id, isMeta: keep.flag };
   for (const path of paths)
-    for (const source of readJsonl(path, () => undefined)) yield pick(source, fields);
+    for (const source of recordsIn(path, () => undefined)) yield pick(source, fields);
 }
 
 /** Splits files that share a name by the session that their records are of. The name's own is first. */

@@ -5,7 +5,7 @@ import { CLAUDE_CODE, MEMORY_SOURCE } from '../../model/records.ts';
 import { append } from '../../util/collections.ts';
 import { entriesOf, filesBelow } from '../../util/files.ts';
 import { safeId } from '../../util/ids.ts';
-import { readJsonl } from '../jsonl.ts';
+import { recordsIn } from '../documents.ts';
 import type { SourceGroup } from '../source.ts';
 
 /** Claude Code's own folders of sessions. The folders above them hold login secrets. */
@@ -42,7 +42,7 @@ export function isSessionFile(path: string): boolean {
 /** A subagent's file that lies beside the sessions names its session only in its records. */
 function ownerOf(subagentFile: string): string | undefined {
   try {
-    for (const { sessionId } of readJsonl(subagentFile, () => undefined)) {
+    for (const { sessionId } of recordsIn(subagentFile, () => undefined)) {
       if (typeof sessionId === 'string') return sessionId;
     }
   } catch {

@@ -16,7 +16,8 @@ import { count, type Counts } from '../../util/collections.ts';
 import { readText } from '../../util/files.ts';
 import { derivedUuid, safeId } from '../../util/ids.ts';
 import { asString, parseJson, type JsonObject } from '../../util/json.ts';
-import { MAX_LINE_BYTES, readJsonl } from '../jsonl.ts';
+import { recordsIn } from '../documents.ts';
+import { MAX_LINE_BYTES } from '../jsonl.ts';
 import { pick, type BlockFiles } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { allowListed, SUBAGENT_META } from './allow-list.ts';
@@ -25,7 +26,7 @@ import { isSessionFile, isSpilledOutput, metaFileOf, subagentIdOf } from './layo
 
 function readThread(path: string, files: BlockFiles, report: ReadReport): StoredRecord[] {
   const kept: StoredRecord[] = [];
-  for (const source of readJsonl(path, report.warn)) {
+  for (const source of recordsIn(path, report.warn)) {
     const record = allowListed(source, files, report.unknownTypes);
     if (record) kept.push(record);
   }
@@ -169,7 +170,7 @@ function dropRepeatedOriginals(records: StoredRecord[]): void {
 
 function directoryOf(sessions: string[]): string | undefined {
   for (const file of sessions) {
-    for (const { cwd } of readJsonl(file, () => undefined))
+    for (const { cwd } of recordsIn(file, () => undefined))
       if (cwd && typeof cwd === 'string') return cwd;
   }
   return undefined;
