@@ -132,6 +132,8 @@ export interface BranchSummary {
   after: number;
   asked: MessageRef | null;
   ended: EndingSummary | null;
+  /** Which of those two is missing because it was withdrawn. */
+  withdrawn: { asked: boolean; ended: boolean };
   /** The most changed files. */
   files: ChangedFile[];
   otherFiles: number;
@@ -165,7 +167,13 @@ export function branchSummariser(
   refTo: (item: Item | undefined) => MessageRef | null,
 ): (after: number) => BranchSummary {
   const live = liveItemsOf(transcript.main);
-  const prompts = live.filter(({ kind }) => kind === 'prompt');
+  const isWithdrawn = (item: Item) => item.kind === 'notice' && item.notice === 'withdrawn';
+  const prompts = live.filter(
+    (item) =>
+      item.kind === 'prompt' ||
+      (isWithdrawn(item) && transcript.records[item.line]?.type === 'user'),
+  );
+  const lastWithdrawn = live.findLast(isWithdrawn)?.line ?? -Infinity;
   const ending = endingOf(live);
   const address = ending && addresses.get(ending.item);
   const said = ending?.status === 'answered' ? ending.item : ending?.lastWords;
@@ -178,10 +186,12 @@ export function branchSummariser(
   return (after) => {
     const later = changes.flatMap(({ line, file }) => (line > after ? file : []));
     const files = totalsByFile(later).sort(mostChangedFirst);
+    const next = prompts.find(({ line }) => line > after);
     return {
       after,
-      asked: refTo(prompts.find(({ line }) => line > after)),
+      asked: next?.kind === 'prompt' ? refTo(next) : null,
       ended: ended && ending.item.line > after ? ended : null,
+      withdrawn: { asked: next?.kind === 'notice', ended: !ending && lastWithdrawn > after },
       files: files.slice(0, FILES_NAMED),
       otherFiles: Math.max(0, files.length - FILES_NAMED),
     };

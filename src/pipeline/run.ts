@@ -13,6 +13,8 @@ export interface Run {
   workspace: Workspace;
   workers: Workers;
   reporter: Reporter;
+  /** The notes that a site is made without. Unless this is set, a faulty note fails the build. */
+  omitsNotes?: 'faulty' | 'all' | undefined;
 }
 
 /** Works through a stage's steps, several at once when there are enough to be worth it. */

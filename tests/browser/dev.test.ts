@@ -5,7 +5,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../src/util/files.ts';
 import { launchChromium } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
-import { checkout, scratch, serve } from '../support/stemma.ts';
+import { checkout, scratch, serve, succeed } from '../support/stemma.ts';
+import { tracesOf } from '../support/traces.ts';
 
 test("dev reloads as the site's code changes", async () => {
   const copy = scratch();
@@ -80,4 +81,25 @@ test('dev reloads as a note is added, edited, broken and mended', async () => {
     expect(await page.locator('vite-error-overlay').count()).toBe(0);
     await page.close();
   }
+});
+
+test('dev reloads without what is withdrawn beside it, even while a note is faulty', async () => {
+  const session = new Session('followed');
+  const reply = session.turn('Is it cold?', 'Bitterly.');
+  session.turn('And tomorrow?', 'Milder.');
+  const root = scratch();
+  const server = await serve(root, ['dev', '--source', writeSource([session])]);
+  const browser = await launchChromium();
+  onTestFinished(() => server.stop() && browser.close());
+  const page = await browser.newPage();
+  const address = `${server.address}sessions/${session.id}`;
+  await page.goto(`${address}/`);
+  await page.getByText('Bitterly.').first().waitFor();
+  writeFile(join(root, 'content/notes/broken.md'), '[[session:nothing]]');
+
+  await succeed(['remove', `${session.id}#${reply}`, '--root', root]);
+  const markdown = await (await fetch(`${address}.md`)).text();
+  expect([markdown.includes('Bitterly'), markdown.includes('Milder')]).toEqual([false, true]);
+  await page.getByText('This message was withdrawn').first().waitFor();
+  expect(tracesOf('Bitterly', root)).toEqual([]);
 });

@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
-import type { Removal } from '../../pipeline/remove/remove.ts';
+import type { BuiltSite, Removal } from '../../pipeline/remove/remove.ts';
+import type { Run } from '../../pipeline/run.ts';
+import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { shownPath } from '../command-line.ts';
 import { addCommand, requireRoot, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';
-import { print } from '../terminal.ts';
+import { print, type TerminalReporter } from '../terminal.ts';
 
 const BEYOND_REACH = `
 Beyond Stemma's reach, and still holding it:
@@ -33,6 +35,36 @@ function printRemoval(removal: Removal, dryRun: boolean): void {
   printRemaining('These calls may show parts of the same file', onSameFile);
 }
 
+const OMISSIONS = { faulty: 'the faulty notes', all: 'the notes' };
+
+async function rebuildSites(
+  run: Run & { reporter: TerminalReporter },
+  sites: BuiltSite[],
+): Promise<void> {
+  const { rebuildSite } = await import('../../pipeline/remove/rebuild.ts');
+  const failures: string[] = [];
+  let cause: Error | undefined;
+  for (const site of sites) {
+    const result = await rebuildSite(run, site);
+    const out = shownPath(site.out);
+    run.reporter.clear();
+    if (!result.isBuilt) {
+      cause = result.fault;
+      failures.push(`${out} was emptied, and could not be built again: ${cause.message}`);
+    } else if (result.omitsNotes === undefined) print(`\nBuilt ${out} again, without it.`);
+    else
+      print(
+        `\nBuilt ${out} again, without it and without ${OMISSIONS[result.omitsNotes]}. Mend them, and build again.`,
+      );
+  }
+  // The fault's own hint is left out, since it may say that the last site is intact.
+  if (failures.length > 0)
+    throw new StemmaError(failures.join('\n'), {
+      hint: 'The withdrawal is complete. Mend that, then run `stemma build --no-ingest`.',
+      cause,
+    });
+}
+
 export function addRemove(program: Command): void {
   const summary = 'withdraw a session, or with ID#UUID one message, for good';
   addCommand(program, 'remove <id>', summary, "stemma remove '77fb2c0a#3f65e48e' --dry-run")
@@ -41,16 +73,11 @@ export function addRemove(program: Command): void {
       withRun(flags, async (run) => {
         requireRoot(flags.root);
         const { withdrawTarget } = await import('../../pipeline/remove/remove.ts');
-        const { build } = await import('../../pipeline/build/build.ts');
         const removal = await withdrawTarget(run, target, dryRun);
         run.reporter.clear();
         printRemoval(removal, dryRun);
         print(BEYOND_REACH);
-        for (const site of removal.sites) {
-          const { out } = await build(run, { ...site, ingest: false, sources: [] });
-          run.reporter.clear();
-          print(`\nBuilt ${shownPath(out)} again, without it.`);
-        }
+        await rebuildSites(run, removal.sites);
       }),
     );
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { StemmaError } from '../../util/errors.ts';
 import {
   addCommand,
   outOption,
@@ -30,9 +31,20 @@ export function addPreview(program: Command): void {
     );
 }
 
-function onChange(fault: string | undefined): void {
-  if (fault === undefined) print('Updated the notes.');
-  else printError(fault, 'The last good pages are served until this is mended.');
+function onChange(subject: 'notes' | 'sessions', fault: string | undefined): void {
+  if (fault === undefined) print(`Updated the ${subject}.`);
+  else if (subject === 'notes')
+    printError(fault, 'The last good pages are served until this is mended.');
+  else
+    printError(
+      fault,
+      'The old pages may hold withdrawn text, so they are gone. Mend this, and start the server again.',
+    );
+}
+
+function onLoss({ message, hint }: StemmaError): void {
+  printError(message, hint);
+  process.exit(1);
 }
 
 export function addDev(program: Command): void {
@@ -42,7 +54,7 @@ export function addDev(program: Command): void {
     .action(async (flags: SourceFlags & { ingest: boolean; port: number }) => {
       const { develop } = await import('../../pipeline/serve/dev.ts');
       const address = await withRun(flags, (run) =>
-        develop(run, { ...flags, sources: flags.source ?? [], onChange }),
+        develop(run, { ...flags, sources: flags.source ?? [], onChange, onLoss }),
       );
       print(`Serving ${address} (Ctrl-C stops it)`);
     });

@@ -11,7 +11,7 @@ import { paged } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 export interface DivergingBranch
-  extends BranchSummary, Pick<Session, 'id' | 'title' | 'directory'> {
+  extends BranchSummary, Pick<Session, 'id' | 'title' | 'directory' | 'isWithdrawn'> {
   /** The name of the edge to the parent. Undefined for the parent's own branch. */
   edge: string | undefined;
 }
@@ -25,7 +25,8 @@ export interface Divergence {
 }
 
 function branchOf(session: Session, summary: BranchSummary, edge?: string): DivergingBranch {
-  return { id: session.id, title: session.title, directory: session.directory, edge, ...summary };
+  const { id, title, directory, isWithdrawn } = session;
+  return { id, title, directory, isWithdrawn, edge, ...summary };
 }
 
 /** In the family's order, and within a session from its start to its end. */
@@ -43,8 +44,10 @@ function divergencesOf(archive: Archive, family: Family): Divergence[] {
             ? branchOf(fork, fork.ownBranch, edgeWords(fork.descent.parent).name)
             : [],
         );
-        if (left && stayed && (stayed.asked ?? stayed.ended))
-          branches.unshift(branchOf(left, stayed));
+        const wentOn =
+          stayed &&
+          (stayed.asked ?? stayed.ended ?? Object.values(stayed.withdrawn).includes(true));
+        if (left && stayed && wentOn) branches.unshift(branchOf(left, stayed));
         const hasAlternative = branches.length > 1 || forks.length > 1;
         return hasAlternative ? { title, point: left?.messageRefs[uuid], branches } : [];
       });

@@ -36,6 +36,7 @@ async function buildSite(
     [...fingerprints],
     fingerprintOf(workspace.curation),
     fingerprintOfNotes(workspace.notes),
+    run.omitsNotes,
   ]);
   if (units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
 

@@ -113,7 +113,7 @@ class Generation {
   }
 
   private async loadNotes(archive: Archive): Promise<PublishedNotes> {
-    const names = filesOfNotes(this.run.workspace.notes);
+    const names = this.run.omitsNotes === 'all' ? [] : filesOfNotes(this.run.workspace.notes);
     if (names.length > 0)
       return (await import('../notes/publish.ts')).publishNotes(this.run, archive, names);
     return { listed: [], outputs: [], pictures: new Map(), backlinks: new Map() };

@@ -98,35 +98,55 @@ async function fetchQuotes(run: Run, archive: Archive, notes: Note[]) {
   return quotes;
 }
 
-function reportFaults({ workspace, reporter }: Run, linked: LinkedNote[]): void {
-  const fileOf = ({ path }: Note) =>
-    relative(workspace.root, join(workspace.notes, path)).replaceAll(sep, '/');
+export class NoteFaults extends StemmaError {
+  constructor(faults: string[]) {
+    super([`The notes have ${plural(faults.length, 'fault')}:`, ...faults].join('\n'), {
+      hint: 'Mend each, or set "draft: true" in its note. The last site was left as it was.',
+    });
+  }
+}
+
+function fileOf({ workspace }: Run, { path }: Note): string {
+  return relative(workspace.root, join(workspace.notes, path)).replaceAll(sep, '/');
+}
+
+/** The notes that have faults, each with a line for every fault. */
+function faultsOf(run: Run, linked: LinkedNote[]): Map<Note, string[]> {
   const owners = new Map<string, Note>();
-  const described = linked.flatMap(({ note, faults, warnings }) => {
-    for (const warning of warnings) reporter.warn(describeFault(fileOf(note), warning));
+  const faulty = new Map<Note, string[]>();
+  for (const { note, faults } of linked) {
     const all: Fault[] = [...note.faults, ...faults];
     const owner = owners.get(note.route);
     if (owner) {
-      const message = `Its address, ${decodeURI(note.route)}, is also that of ${fileOf(owner)}. Rename one of them.`;
+      const message = `Its address, ${decodeURI(note.route)}, is also that of ${fileOf(run, owner)}. Rename one of them.`;
       all.push({ line: 1, message });
     } else owners.set(note.route, note);
-    return all.sort((a, b) => a.line - b.line).map((fault) => describeFault(fileOf(note), fault));
-  });
-  if (described.length === 0) return;
-  throw new StemmaError(
-    [`The notes have ${plural(described.length, 'fault')}:`, ...described].join('\n'),
-    { hint: 'Mend each, or set "draft: true" in its note. The last site was left as it was.' },
-  );
+    for (const fault of all.sort((a, b) => a.line - b.line))
+      append(faulty, note, describeFault(fileOf(run, note), fault));
+  }
+  return faulty;
 }
 
 async function linkNotes(run: Run, archive: Archive, names: string[]) {
   const { notes, files, published: pictures } = await readNotes(run, names);
   const quotes = await fetchQuotes(run, archive, notes);
   const targets = { archive, notes: new Names(notes), files, quotes };
-  const linked: LinkedNote[] = [];
-  for (const note of notes)
-    if (!note.draft) linked.push(await new LinkedNote(note, targets).link());
-  return { linked, pictures };
+  for (;;) {
+    const linked: LinkedNote[] = [];
+    for (const note of notes)
+      if (!note.draft) linked.push(await new LinkedNote(note, targets).link());
+    const omitted = run.omitsNotes === 'faulty' ? [...faultsOf(run, linked)] : [];
+    if (omitted.length === 0) return { linked, pictures };
+
+    // The rest are linked again as if these were drafts, so that none links to a missing page.
+    for (const [note, faults] of omitted) {
+      run.reporter.warn(
+        [`${fileOf(run, note)} is left out until it is mended:`, ...faults].join('\n'),
+      );
+      note.draft = true;
+    }
+    pictures.clear();
+  }
 }
 
 /** Broken citations are for the build to report, and do not stop a search. */
@@ -145,7 +165,10 @@ export async function publishNotes(
   names: string[],
 ): Promise<PublishedNotes> {
   const { linked, pictures } = await linkNotes(run, archive, names);
-  reportFaults(run, linked);
+  for (const { note, warnings } of linked)
+    for (const warning of warnings) run.reporter.warn(describeFault(fileOf(run, note), warning));
+  const faults = [...faultsOf(run, linked).values()].flat();
+  if (faults.length > 0) throw new NoteFaults(faults);
 
   linked.sort((a, b) => compare(b.note.date ?? '', a.note.date ?? ''));
   const backlinks = new Map<string, Backlink[]>();

@@ -12,8 +12,8 @@ import {
   wordsIn,
 } from '../../store/copies.ts';
 import type { Tombstone } from '../../store/layout.ts';
-import { readSession, readTombstones } from '../../store/read.ts';
-import { share } from '../../store/tombstones.ts';
+import { readOutputs, readSession, readTombstones } from '../../store/read.ts';
+import { share, tombstonesReaching, type SharedTombstones } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
 
 /** What a withdrawal removes, and what remains that may reveal it. Messages are named `ID#UUID`. */
@@ -39,26 +39,61 @@ function textsGiven(action: Action): (string | undefined)[] {
   });
 }
 
-/** The texts that others may quote. Of a whole session only a plan is: a hand-off repeats it. */
-function quotableTexts(agent: Agent, withdrawn: StoredRecord[], isWholeSession: boolean): string[] {
-  const calls = callsIn(agent, withdrawn).filter(
-    ({ action }) => !isWholeSession || action.kind === 'plan',
-  );
-  const records = isWholeSession ? calls.map(({ record }) => record) : withdrawn;
+/** Shorter replies, such as "Let me run the tests.", recur in sessions that never saw each other. */
+const DISTINCTIVE_REPLY_LENGTH = 80;
+
+/** The texts of withdrawn records that others may quote. */
+function quotableTexts(agent: Agent, records: StoredRecord[]): string[] {
   return distinctive([
     ...records.flatMap((record) => [...textsOf(record), ...wordsIn(agent, record)]),
-    ...collapseSpaces(calls.flatMap(({ action }) => textsGiven(action))),
+    ...collapseSpaces(callsIn(agent, records).flatMap(({ action }) => textsGiven(action))),
     ...records.flatMap((record) => commandIn(agent, record)?.rest ?? []),
   ]);
 }
 
-function recordsQuoting(records: StoredRecord[], texts: Set<string>): StoredRecord[] {
-  return (texts.size === 0 ? [] : records).filter((record) => {
-    const whole = JSON.stringify(record)
-      .replace(/\\[nrt]/g, ' ')
-      .replace(/\\(.)/g, '$1')
-      .replace(/\s+/g, ' ');
-    return [...texts].some((text) => whole.includes(text));
+/**
+ * Of a whole session, only its plans and what was said in its own part. Its commands and their
+ * results recur in any work on the same project, and what it inherited stays with its ancestors.
+ */
+function quotableOfSession(
+  agent: Agent,
+  records: StoredRecord[],
+  shared: SharedTombstones,
+): string[] {
+  const plans = callsIn(agent, records).filter(({ action }) => action.kind === 'plan');
+  const own = records.filter((record) => tombstonesReaching(record, shared).length > 0);
+  const replies = own.filter(agent.isReply).flatMap(textsOf);
+  return distinctive([
+    ...quotableTexts(
+      agent,
+      plans.map(({ record }) => record),
+    ),
+    ...collapseSpaces(plans.flatMap(({ action }) => textsGiven(action))),
+    ...own.flatMap((record) => [...wordsIn(agent, record), commandIn(agent, record)?.rest ?? '']),
+    ...replies.filter(({ length }) => length >= DISTINCTIVE_REPLY_LENGTH),
+  ]);
+}
+
+/** Without JSON's escapes, however deep: a result is often JSON that holds the words as a string. */
+function unescaped(text: string): string {
+  return text.replace(/\\+([nrt]?)/g, (_, letter) => (letter ? ' ' : '')).replace(/\s+/g, ' ');
+}
+
+/** The records that hold one of the texts, themselves or in their saved output. */
+function recordsQuoting(
+  records: StoredRecord[],
+  outputs: Map<string, string>,
+  texts: Set<string>,
+): StoredRecord[] {
+  const wanted = distinctive([...texts].map(unescaped));
+  const quotes = (text: string) => {
+    const whole = unescaped(text);
+    return wanted.some((one) => whole.includes(one));
+  };
+  const quotingOutputs = [...outputs].flatMap(([name, text]) => (quotes(text) ? name : []));
+  return (wanted.length === 0 ? [] : records).filter((record) => {
+    const json = JSON.stringify(record);
+    return quotes(json) || quotingOutputs.some((name) => json.includes(name));
   });
 }
 
@@ -96,12 +131,15 @@ export function impactOf(
       if (stripped > 0) impact.fileCopies.set(relative, stripped);
       if (gone.records.length > 0) impact.records.set(relative, gone.records.length);
 
-      for (const text of quotableTexts(agent, gone.records, tombstone.session === true))
-        texts.add(text);
+      const quotable = tombstone.session
+        ? quotableOfSession(agent, gone.records, shared)
+        : quotableTexts(agent, gone.records);
+      for (const text of quotable) texts.add(text);
       for (const path of tombstone.session ? [] : gone.paths) paths.add(path);
       const left = threadsOf(session).flat();
       const name = (record: StoredRecord) => `${relative}#${messageUuid(record)}`;
-      for (const record of recordsQuoting(left, texts)) impact.quoting.push(name(record));
+      for (const record of recordsQuoting(left, readOutputs(store, relative), texts))
+        impact.quoting.push(name(record));
       for (const { path, record } of paths.size > 0 ? fileCalls(callsIn(agent, left)) : [])
         if (paths.has(path)) impact.onSameFile.push(name(record));
     }

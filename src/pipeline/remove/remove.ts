@@ -14,6 +14,7 @@ import { baseOfSite, emptySite, originOfSite, restoreSite } from '../build/outpu
 import { checkStore } from '../ingest/ingest.ts';
 import { readArchive } from '../load/load.ts';
 import type { Run } from '../run.ts';
+import { DevFolder } from '../serve/dev-folder.ts';
 import { generatedFolders, outputPath, withEverySession, type Workspace } from '../workspace.ts';
 import { impactOf, type Impact } from './impact.ts';
 
@@ -109,8 +110,10 @@ function sitesBelow(folder: string, content: string): string[] {
 /** Deletes the caches, generated content and sites. Returns the sites to build again. */
 function purge(workspace: Workspace): BuiltSite[] {
   const { root, scratch, content, locks } = workspace;
+  const dev = new DevFolder(workspace);
+  dev.purge();
   for (const entry of entriesOf(scratch)) {
-    if (entry.isDirectory() && join(scratch, entry.name) !== locks)
+    if (entry.isDirectory() && ![locks, dev.path].includes(join(scratch, entry.name)))
       remove(join(scratch, entry.name));
   }
   for (const folder of generatedFolders(workspace)) {

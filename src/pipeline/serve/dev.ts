@@ -1,13 +1,15 @@
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fingerprintOfNotes } from '../../archive/notes/names.ts';
 import { withLock } from '../../store/lock.ts';
-import { errorMessage, explain } from '../../util/errors.ts';
-import { remove } from '../../util/files.ts';
+import { findWithdrawals } from '../../store/tombstones.ts';
+import { errorMessage, explain, StemmaError } from '../../util/errors.ts';
 import { generate } from '../build/generate.ts';
-import { prepare, type SiteOptions } from '../build/prepare.ts';
+import { prepare, type Prepared, type SiteOptions } from '../build/prepare.ts';
 import { Units } from '../build/units.ts';
+import type { Destination } from '../build/write-output.ts';
 import type { Run } from '../run.ts';
+import { openWorkspace } from '../workspace.ts';
+import { DevFolder } from './dev-folder.ts';
 import { LivePages } from './live-pages.ts';
 import { serveLive } from './live-server.ts';
 import { LOOPBACK } from './preview.ts';
@@ -15,49 +17,134 @@ import { LOOPBACK } from './preview.ts';
 /** Polling, unlike watching, also sees a folder that is made later and a file that is replaced. */
 const POLL_MILLISECONDS = 250;
 
+/** Looking for withdrawals takes a call for each session, so it is done less often. */
+const POLLS_PER_STORE_CHECK = 8;
+
 export interface DevOptions extends SiteOptions {
   port: number;
-  /** Called after each regeneration, with the error's message if it failed. */
-  onChange: (fault: string | undefined) => void;
+  /** Called after each regeneration, with what set it off, and the error's message if it failed. */
+  onChange: (subject: 'notes' | 'sessions', fault: string | undefined) => void;
+  /** Called if the server cannot go on. */
+  onLoss: (error: StemmaError) => void;
+}
+
+/** Keeps the development server's pages in step with the notes, and with withdrawals. */
+class DevSite {
+  readonly pages: LivePages;
+  private readonly folder: DevFolder;
+  private units: Units;
+  private notes = '';
+  private withdrawals = '';
+  /** The pages were deleted, and no attempt to write them again has succeeded yet. */
+  private isEmpty = false;
+  private latest = Promise.resolve();
+
+  constructor(
+    private prepared: Prepared,
+    private readonly options: DevOptions,
+  ) {
+    this.folder = new DevFolder(prepared.run.workspace);
+    this.units = this.newUnits();
+    this.pages = new LivePages(this.folder.path, () =>
+      this.folder.wasPurged() ? this.catchUp(false) : Promise.resolve(),
+    );
+  }
+
+  get destination(): Destination {
+    const { run, settings } = this.prepared;
+    const site = { folder: this.folder.public };
+    return { workspace: run.workspace, settings, work: this.folder.path, site, bundle: undefined };
+  }
+
+  start(): Promise<void> {
+    return this.locked(() => {
+      this.folder.claim();
+      this.markSeen();
+      return this.write(this.prepared.run);
+    });
+  }
+
+  async follow(): Promise<void> {
+    for (let polls = 1; !this.folder.wasDeleted(); polls += 1) {
+      await this.catchUp(polls % POLLS_PER_STORE_CHECK === 0);
+      await setTimeout(POLL_MILLISECONDS);
+    }
+    const message = `${this.folder.path} was deleted, and the server cannot work without it.`;
+    this.options.onLoss(new StemmaError(message, { hint: 'Start the server again.' }));
+  }
+
+  /** One at a time, since both the poll and a request may notice a change. */
+  private catchUp(checksStore: boolean): Promise<void> {
+    this.latest = this.latest.then(async () => {
+      if (this.folder.wasDeleted()) return;
+      const { notes, store } = this.prepared.run.workspace;
+      let subject: 'notes' | 'sessions' = 'notes';
+      try {
+        const isWithdrawn =
+          this.folder.wasPurged() ||
+          (checksStore && findWithdrawals(store).fingerprint !== this.withdrawals);
+        const fingerprint = fingerprintOfNotes(notes);
+        if (!isWithdrawn && fingerprint === this.notes) return;
+        this.notes = fingerprint;
+        if (isWithdrawn || this.isEmpty) subject = 'sessions';
+        await this.pages.update(() =>
+          this.locked(() => (subject === 'notes' ? this.write(this.prepared.run) : this.rewrite())),
+        );
+        this.options.onChange(subject, undefined);
+      } catch (error) {
+        const fault = errorMessage(explain(error) ?? error);
+        this.pages.showFault(fault);
+        this.options.onChange(subject, fault);
+      }
+    });
+    return this.latest;
+  }
+
+  /** Any page may quote what was withdrawn, so all go first, whether or not new ones can be made. */
+  private async rewrite(): Promise<void> {
+    const { run } = this.prepared;
+    this.folder.purge();
+    this.isEmpty = true;
+    this.units = this.newUnits();
+    try {
+      const workspace = await openWorkspace(run.workspace.root, run.reporter.warn);
+      this.prepared = await prepare({ ...run, workspace }, { ...this.options, ingest: false });
+    } finally {
+      this.markSeen();
+    }
+    // There are no last good pages to fall back on.
+    await this.write({ ...this.prepared.run, omitsNotes: 'faulty' });
+    this.isEmpty = false;
+  }
+
+  private async write(run: Run): Promise<void> {
+    await generate(run, this.destination, this.units, this.prepared.fingerprints);
+    this.units.startAgain();
+  }
+
+  private markSeen(): void {
+    const { notes, store } = this.prepared.run.workspace;
+    this.folder.markFilled();
+    this.notes = fingerprintOfNotes(notes);
+    this.withdrawals = findWithdrawals(store).fingerprint;
+  }
+
+  /** No build has 'dev' as its inputs, so none of a build's units is reused. */
+  private newUnits(): Units {
+    return new Units(this.prepared.run.workspace, this.folder.public, 'dev');
+  }
+
+  private locked(work: () => Promise<void>): Promise<void> {
+    const { workspace, workers } = this.prepared.run;
+    return withLock(workspace.locks, '.build', work).finally(() => workers.close());
+  }
 }
 
 /** Serves the site from Astro's development server, and gives its address. */
-export async function develop(start: Run, options: DevOptions): Promise<string> {
-  const { run, fingerprints, settings } = await prepare(start, options);
-  const { workspace } = run;
-  const work = join(workspace.scratch, 'dev');
-  const site = { folder: join(work, 'public') };
-  const destination = { workspace, settings, work, site, bundle: undefined };
-  remove(work);
-  // No build has 'dev' as its inputs, so none of a build's units is reused.
-  const units = new Units(workspace, site.folder, 'dev');
-  const regenerate = (wrap = (write: () => Promise<void>) => write()) =>
-    withLock(workspace.locks, '.build', async () => {
-      await wrap(() => generate(run, destination, units, fingerprints));
-      units.startAgain();
-    });
-
-  let seen = fingerprintOfNotes(workspace.notes);
-  await regenerate();
-  const pages = new LivePages(work);
-  const port = await serveLive(destination, options.port, pages.integration);
-
-  const followNotes = async () => {
-    for (;;) {
-      await setTimeout(POLL_MILLISECONDS);
-      try {
-        const fingerprint = fingerprintOfNotes(workspace.notes);
-        if (fingerprint === seen) continue;
-        seen = fingerprint;
-        await regenerate((write) => pages.update(write));
-        options.onChange(undefined);
-      } catch (error) {
-        const fault = errorMessage(explain(error) ?? error);
-        pages.showFault(fault);
-        options.onChange(fault);
-      }
-    }
-  };
-  void followNotes();
-  return `http://${LOOPBACK}:${port}${settings.base}`;
+export async function develop(run: Run, options: DevOptions): Promise<string> {
+  const site = new DevSite(await prepare(run, options), options);
+  await site.start();
+  const port = await serveLive(site.destination, options.port, site.pages.integration);
+  void site.follow();
+  return `http://${LOOPBACK}:${port}${site.destination.settings.base}`;
 }

@@ -24,12 +24,20 @@ export class LivePages {
         // A page that was reloading just then, or is opened later, is told too.
         server.ws.on('connection', () => this.showFault(this.fault));
         // Half-way through an update, a list would link to a page that is not there yet.
-        server.middlewares.use((_, __, next) => void this.settled.then(() => next()));
+        server.middlewares.use((_, __, next) => {
+          void this.beforeRequest()
+            .then(() => this.settled)
+            .then(() => next());
+        });
       },
     },
   };
 
-  constructor(private readonly work: string) {
+  /** `beforeRequest` lets the owner start an update that its next poll would be too late for. */
+  constructor(
+    private readonly work: string,
+    private readonly beforeRequest: () => Promise<void>,
+  ) {
     this.moduleList = join(work, '.astro', 'content-modules.mjs');
   }
 
