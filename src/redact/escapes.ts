@@ -1,5 +1,6 @@
 // Markdown, HTML and URLs spell punctuation in ways that hide a secret until it is displayed.
-import { SEPARATOR, type Span } from './spans.ts';
+import { SEPARATOR } from './spans.ts';
+import { View } from './view.ts';
 
 /** Escaped quotes and slashes are left out: every rule already reads them, as JSON in a string. */
 const ESCAPES =
@@ -18,50 +19,21 @@ export function unescaped(text: string): string {
 const isBreak = (character: string) => character === '\n' || character === SEPARATOR;
 
 /** The lines of a batch that hold an escape, as they are displayed. Few do, so this is cheap. */
-export class EscapedLines {
-  readonly text: string;
-  /** The stretches of `text` that were copied from the batch: where each starts in both. */
-  readonly #copies: { at: number; source: number }[] = [];
-
-  constructor(batch: string) {
-    let [text, copied, lineEnd] = ['', 0, 0];
-    const copyTo = (end: number) => {
-      this.#copies.push({ at: text.length, source: copied });
-      text += batch.slice(copied, end);
-    };
-    for (const { 0: escape, index } of batch.matchAll(ESCAPES)) {
-      if (index >= lineEnd) {
-        copyTo(lineEnd);
-        text += SEPARATOR;
-        for (copied = index; copied > 0 && !isBreak(batch.charAt(copied - 1));) copied -= 1;
-        for (lineEnd = index; lineEnd < batch.length && !isBreak(batch.charAt(lineEnd));)
-          lineEnd += 1;
-      }
-      copyTo(index);
-      text += meaningOf(escape);
-      copied = index + escape.length;
+export function escapedLines(batch: string): View {
+  const view = new View(batch);
+  let [copied, lineEnd] = [0, 0];
+  for (const { 0: escape, index } of batch.matchAll(ESCAPES)) {
+    if (index >= lineEnd) {
+      view.copy(copied, lineEnd);
+      view.insert(SEPARATOR);
+      for (copied = index; copied > 0 && !isBreak(batch.charAt(copied - 1));) copied -= 1;
+      for (lineEnd = index; lineEnd < batch.length && !isBreak(batch.charAt(lineEnd));)
+        lineEnd += 1;
     }
-    copyTo(lineEnd);
-    this.text = text;
+    view.copy(copied, index);
+    view.insert(meaningOf(escape));
+    copied = index + escape.length;
   }
-
-  /** Where spans of `text` lie in the batch. */
-  inBatch<S extends Span>(spans: S[]): S[] {
-    return spans.map((span) => ({
-      ...span,
-      start: this.#sourceOf(span.start),
-      end: this.#sourceOf(span.end),
-    }));
-  }
-
-  #sourceOf(index: number): number {
-    let [low, high] = [0, this.#copies.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((this.#copies[middle]?.at ?? 0) <= index) low = middle;
-      else high = middle;
-    }
-    const { at = 0, source = 0 } = this.#copies[low] ?? {};
-    return source + index - at;
-  }
+  view.copy(copied, lineEnd);
+  return view;
 }

@@ -1,23 +1,40 @@
+import { UUID_PATTERN } from '../util/ids.ts';
 import { followsEscape, matchAt, replaceSpans, type Span } from './spans.ts';
 
 const SLASH = String.raw`(?:\\{0,4}/|%2[Ff])`;
 const EITHER_SLASH = String.raw`(?:${SLASH}|\\{1,8}|%5[Cc])`;
 const NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_.@-]{0,62}[\p{L}\p{M}\p{N}_])?`;
-const USER = String.raw`(?!(?:Shared|Public|Default|linuxbrew)\b)${NAME}`;
-const MOUNT = '(?:(?:/mnt|/cygdrive)?/[a-z](?=/Users)|/System/Volumes/Data|/var|/usr|/export)';
+/** These scripts put no space between a word and a path. */
+const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\p{scx=Thai}\p{scx=Laoo}\p{scx=Khmr}\p{scx=Mymr}]`;
+const NOBODY = String.raw`(?:Shared|Public|Default|linuxbrew)\b`;
+const USER = `(?!${NOBODY})${NAME}`;
+const POSIX_USER = String.raw`(?!${NOBODY})(?:\w[\w.@-]{0,63}(?=${UNSPACED})|${NAME})`;
+/** A space is part of a Windows name if the path goes on, a quote closes, or capitals do. */
+const MORE_NAMES = [
+  String.raw`~\d`,
+  String.raw`(?:(?:\\? |%20|')${NAME}){1,3}(?=\\(?![nrt"]\b)|/)`,
+  String.raw`(?<=\p{Lu}[\p{L}\p{M}.-]{0,62})(?:(?: (?:d[aeiu]|del|der|dos|la|v[ao]n)){0,2}[ ']\p{Lu}[\p{L}\p{M}'-]{0,30}[\p{L}\p{M}](?![\p{L}:])){1,3}`,
+  String.raw` ${NAME}(?=\\*["'\x60>])`,
+].join('|');
+const MOUNT = '(?:/System/Volumes/Data|/var|/usr|/export)';
+/** A web route has a record's id where a home folder has a name: `GET /Users/42/orders`. */
+const RECORD_ID = String.raw`(?:\d{1,3}|${UUID_PATTERN}|(?<=(?:GET|POST|PUT|PATCH|DELETE) /\w{4,5}/)\d+)(?![\w.@-]*\w)`;
 
 /** Each form is matched outwards from `Users`, `home` or `root`, which are cheap to search for. */
 const FORMS = [
-  // C:\Users\Jane Doe\, where only the next backslash shows that a space is part of the name.
+  // C:\Users\Jane Doe, also as Git Bash, WSL and Cygwin spell it.
   form(
-    `/?[A-Za-z](?::|%3[Aa])${EITHER_SLASH}`,
-    String.raw`[Uu]sers${EITHER_SLASH}${USER}(?:~\d|(?:(?: |%20|')${NAME}){1,3}(?=\\(?![nrt"]\b)|/))?`,
+    `/?[A-Za-z](?::|%3[Aa])${EITHER_SLASH}|(?:/mnt|/cygdrive)?/[a-z]/(?=Users)`,
+    `[Uu]sers${EITHER_SLASH}${USER}(?:${MORE_NAMES})?`,
   ),
   form(
     String.raw`\\{2,4}wsl[$.\w]{1,10}\\{1,2}[\w.-]{1,40}\\{1,2}`,
     String.raw`home\\{1,2}${USER}`,
   ),
-  form(`${MOUNT}?${SLASH}`, String.raw`(?:Users|home)${SLASH}${USER}(?:\\[_.-]${NAME}){0,3}`),
+  form(
+    `${MOUNT}?${SLASH}`,
+    String.raw`(?:Users|home)${SLASH}(?!${RECORD_ID})${POSIX_USER}(?:\\[_.-]${NAME}){0,3}`,
+  ),
   form(`(?<!<)(?:/var)?${SLASH}`, String.raw`root(?![\w>-]|\.\w)`),
   // Claude Code names a project's folder after its path, with a hyphen for each slash.
   form('(?:[A-Za-z]-|-mnt-[a-z])?-', String.raw`Users-[\p{L}\p{N}_]{1,64}`),
@@ -28,7 +45,7 @@ const FORMS = [
 const FOLDER_NAMES = /[Uu]sers|home|root/g;
 
 /** What a relative path or a URL's path has before one of its folders. */
-const LONGER_PATH = /(?<=[\p{L}\p{N}_.~)\]}*+])/uy;
+const LONGER_PATH = new RegExp(String.raw`(?<=[\p{L}\p{N}_.~)\]}*+])(?<!${UNSPACED})`, 'uy');
 /** A flag such as `-I`, a diff's sign, or the letter that starts a line of `lsof -F`. */
 const SIGN = /(?<=\s-[A-Za-z]|(?:^|[\0\n])[+n])/y;
 const HOST_NAME = /(?<=https?:\/)/y;

@@ -2,7 +2,15 @@
 import type { Agent } from '../agents/agent.ts';
 import type { RedactionOptions } from '../config/schema.ts';
 import { everyBlockOf, LEFT_OUT, threadsOf, type SessionContent } from '../model/records.ts';
-import { asObjects, asString, isObject, type Json, type JsonObject } from '../util/json.ts';
+import { isInjected } from '../sources/claude-ai.ts';
+import {
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '../util/json.ts';
 import { isGenerated } from './values.ts';
 
 function omitFromBlock(block: JsonObject, options: RedactionOptions): void {
@@ -19,6 +27,10 @@ function omitFromBlock(block: JsonObject, options: RedactionOptions): void {
 /** Changes `content` in place. The store then deletes the files that no record names any more. */
 export function omit(agent: Agent, content: SessionContent, options: RedactionOptions): void {
   for (const record of threadsOf(content).flat()) {
+    const { message } = record;
+    // The reader drops these too, but a store may hold them from before it did.
+    if (message && Array.isArray(message.content))
+      message.content = message.content.filter(({ block }) => !isInjected(asObject(block)));
     for (const block of everyBlockOf(record)) omitFromBlock(block, options);
     if (options.toolOutput) agent.omitOutput(record);
   }

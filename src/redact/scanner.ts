@@ -1,8 +1,9 @@
 import type { RedactionOptions } from '../config/schema.ts';
 import { cleanText } from '../util/text.ts';
-import { EscapedLines } from './escapes.ts';
+import { escapedLines } from './escapes.ts';
 import { findHomeFolders } from './home.ts';
 import type { KnownSecrets } from './known-secrets.ts';
+import { findCommandSecrets } from './layers/commands.ts';
 import { anyWordOf, findPattern, findWords } from './layers/custom.ts';
 import { findEmails } from './layers/emails.ts';
 import { indexOfSecrets } from './layers/given-secrets.ts';
@@ -12,6 +13,7 @@ import { findPrivateKeys } from './layers/private-keys.ts';
 import { findShapes } from './layers/shapes.ts';
 import { findTokens } from './layers/tokens.ts';
 import { marker, MARKERS } from './marker.ts';
+import { plainView } from './presentation.ts';
 import {
   anyOf,
   merge,
@@ -28,9 +30,16 @@ type Layer = (batch: string) => Finding[] | Promise<Finding[]>;
 /** Never redacted: markers, so a second scan changes nothing, and line ends, so no line moves. */
 const KEPT = new RegExp(String.raw`${MARKERS.source}|[\0\r\n]+`, 'g');
 
+/** These layers know a secret by what stands before it, so they read the text without its layout. */
+function findByContext(batch: string): Finding[] {
+  const view = plainView(batch);
+  const layers = [findShapes, findCommandSecrets, findNamedValues];
+  return view.piecesInBatch(layers.flatMap((layer) => layer(view.text)));
+}
+
 /** The most specific layers come first, since the first to find a secret gives it its kind. */
 function layersFor({ emails, words, patterns, secrets }: RedactionOptions): Layer[] {
-  const layers: Layer[] = [findPrivateKeys, findTokens, findShapes, findNamedValues];
+  const layers: Layer[] = [findPrivateKeys, findTokens, findByContext];
   if (secrets && secrets.length > 0) {
     const given = indexOfSecrets(secrets);
     layers.unshift((batch) => given.find(batch));
@@ -62,7 +71,7 @@ export class Scanner {
   }
 
   async find(batch: string): Promise<Finding[]> {
-    const lines = new EscapedLines(batch);
+    const lines = escapedLines(batch);
     const hidden = lines.text ? lines.inBatch(await this.#findIn(lines.text)) : [];
     return (await this.#findIn(batch)).concat(this.notAllowed(batch, hidden));
   }
@@ -79,7 +88,7 @@ export class Scanner {
 
   repeats(batch: string, known: KnownSecrets): Finding[] {
     if (known.isEmpty) return [];
-    const lines = new EscapedLines(batch);
+    const lines = escapedLines(batch);
     const hidden = lines.inBatch(this.notAllowed(lines.text, known.find(lines.text)));
     return this.notAllowed(batch, known.find(batch).concat(hidden));
   }

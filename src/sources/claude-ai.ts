@@ -51,6 +51,11 @@ function pairedBlocks({ entry, uuid }: Node, artifacts: Artifacts): JsonObject[]
     });
 }
 
+/** What claude.ai adds to a prompt unseen, such as its memory of the user. It is never stored. */
+export function isInjected(block: JsonObject): boolean {
+  return block.type === 'injected_prompt_block';
+}
+
 function readChat(chat: JsonObject): SourceSession {
   const session = emptySession(uuidIn(NAME, chat.uuid ?? chat.created_at), NAME);
   const artifacts = new Artifacts();
@@ -63,8 +68,10 @@ function readChat(chat: JsonObject): SourceSession {
     (runs.length > 0 ? runs : [[]]).forEach((run, at) => {
       const isReply = !isHuman && run[0]?.type !== 'tool_result';
       const uuid = at === 0 ? node.uuid : derivedUuid(`${node.uuid}/${at}`);
+      // Dropped only now, because ids are derived from the positions of blocks.
+      const said = run.filter((block) => !isInjected(block));
       session.main.push(
-        message(isReply ? 'assistant' : 'user', run, session, {
+        message(isReply ? 'assistant' : 'user', said, session, {
           uuid,
           parentUuid: lastRecordOf.get(at === 0 ? node.parent : node),
           timestamp: toIsoTime(node.entry.created_at),

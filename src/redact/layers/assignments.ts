@@ -4,9 +4,13 @@ import { hasLettersAndDigits, isGenerated, looksRandom } from '../values.ts';
 import { NAME_HINT, type SecretName } from './names.ts';
 
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
-/** `name: "API_KEY", value: "…"`, also behind a line number or a diff's sign. */
+/** Space between fields. Inside a JSON string, it may still hold a line number or a diff's sign. */
+const SPACE = String.raw`(?:[\s\d→+-]|\\{1,4}[nrt]){0,64}`;
+/** A field such as `"type": "string"`, which may stand between a name and its value. */
+const OTHER_FIELD = String.raw`\s{0,64}"(?!name|key)\w{1,32}": ?(?:"[\w -]{0,32}"|\w{1,12}),`;
+/** `name: "API_KEY", value: "…"`, and `"api_key": { "value": "…" }`. */
 const VALUE_FIELD = new RegExp(
-  String.raw`(?:${QUOTE})?,?(?:[\s\d→+-]|\\{1,4}[nrt]){0,64}(?<![\w-](?<!\\[nt]))(?:${QUOTE})?value(?:${QUOTE})?[:=] ?`,
+  String.raw`(?:${QUOTE})?(?:(?:,|: ?\{)(?:${OTHER_FIELD}){0,3})?${SPACE}(?<![\w-](?<!\\[nt]))(?:${QUOTE})?value(?:${QUOTE})?[:=] ?`,
   'y',
 );
 const OPERATOR = new RegExp(
@@ -17,8 +21,8 @@ const OPERATOR = new RegExp(
     String.raw`(?:${QUOTE}\]?)?[ \t\xa0]{0,40}(?::=|=>|\?=|=(?!=)|:(?!:))[ \t\xa0]{0,40}`,
     // <password>…</password>
     String.raw`>(?=[^\0<\n]{1,256}</)`,
-    // --password …
-    String.raw`(?<=--[\w-]{1,40}) (?!-)`,
+    // --password …, and Java's or PowerShell's -password …
+    String.raw`(?<=--[\w-]{1,40}| -\w{0,12}(?:[Pp]assword|storepass|keypass)) (?!-)`,
     // #define WIFI_PASSWORD "…"
     String.raw`[ \t]{1,40}(?=${QUOTE})(?<=(?:#define|ENV|setx) [A-Z\d_]{1,60}[ \t]{1,40})`,
     // define('DB_PASSWORD', '…')

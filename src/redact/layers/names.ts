@@ -65,7 +65,7 @@ const SECRET_NAMES: SecretName[] = [
     kind: 'password',
     hint: /pass|pwd/,
     ending:
-      /(?:password|passwd|passphrase|_pwd|(?:db|user|smtp|mail|admin|redis|require|ssh)_?pass)$/,
+      /(?:password|passwd|passphrase|_pwd|(?:db|user|smtp|mail|admin|redis|require|ssh|store|key)_?pass)$/,
     accepts: isPassword,
   },
   { kind: 'password', hint: /pass|pwd/, ending: /(?:^|_)(?:pass|pwd)$/, accepts: isToken },

@@ -27,6 +27,10 @@ const isReal = (secret: string) => !isPlaceholder(secret);
 const isToken = (secret: string) => isReal(secret) && looksLikeToken(secret);
 const isMixedPassword = (secret: string) => hasLettersAndDigits(secret) && isPassword(secret);
 
+export function holdsSessionCookie(cookies: string): boolean {
+  return cookies.split(/[=; ]/).some((part) => part.length >= 16 && isToken(part));
+}
+
 const SHAPES: Shape[] = [
   {
     kind: 'jwt',
@@ -61,6 +65,12 @@ const SHAPES: Shape[] = [
     accepts: (secret) => isPassword(secret) && !/^\d+[?#,]/.test(secret),
   },
   {
+    // Go's MySQL driver takes an address with no scheme.
+    kind: 'url-password',
+    pattern: /:(?<=\w:)([^\0\s:"'`]{1,256})(?=@(?:tcp|unix)\()/g,
+    accepts: isPassword,
+  },
+  {
     kind: 'token',
     pattern: /:\/\/([\w-]{20,256})(?=(?::(?:x-oauth-basic)?)?@\w)/g,
     accepts: (secret) => isReal(secret) && looksRandom(secret),
@@ -79,7 +89,7 @@ const SHAPES: Shape[] = [
   {
     kind: 'cookie',
     pattern: /cookie[\\"']{0,4}: ?[\\"']{0,4}([\w.-]{1,64}=[^\0\r\n"'`\\]{16,32000})/gi,
-    accepts: (secret) => secret.split(/[=; ]/).some((part) => part.length >= 16 && isToken(part)),
+    accepts: holdsSessionCookie,
   },
   {
     kind: 'signature',
@@ -93,24 +103,8 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'password',
-    pattern: /redis-cli (?:[^\0\n|;&]{0,200}? )?-a ["']?([^\0\s"'`\\]{1,200})/g,
-    accepts: isMixedPassword,
-  },
-  {
-    kind: 'password',
     pattern: /SecureString (?<=To-SecureString )(?:-String )?["']([^\0\n"'`\\]{1,200})/g,
     accepts: isMixedPassword,
-  },
-  {
-    kind: 'password',
-    pattern: /curl [^\0\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\0\s:]{1,99}:([^\0\s"'`\\]+)/g,
-    accepts: isPassword,
-  },
-  {
-    kind: 'password',
-    pattern:
-      / -p(?:(?<=mysql\w{0,5}[^\0\n|;&]{0,200})|(?<=sshpass -p|docker login[^\0\n|;&]{0,200}) ?)["']?([^\0\s"'`\\]+)/g,
-    accepts: isPassword,
   },
   {
     kind: 'password',
