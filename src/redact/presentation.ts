@@ -13,7 +13,12 @@ const UNFINISHED = /(?<=[\w"'\]] ?(?::|=>?)( [|>][+-]?)? ?\r?)/y;
 /** A line that is one string, or one word. */
 const LONE_VALUE =
   /[ \t]{0,80}(?:(["'`])[^\0\s"'`]+\1[,;)]{0,2}|([^\0\s"'`(]*[^\0\s:"'`(]))\r?(?![^\0\n])/y;
+/** What either kind of line can end in. */
+const LAST_OF_A_HALF = new Set(Array.from('\\`^:=>|+- ', (last) => last.charCodeAt(0)));
 const INDENT = /[ \t]{0,80}/y;
+
+/** Whether a text may have anything to undo. Most have not. */
+const IS_LAID_OUT = /\n(?: {0,8}\d|[+@]|(?<=[\\`^:=>|+-] ?\r?\n))/;
 
 /** A line without its number or its diff's sign. */
 interface Line extends Span {
@@ -24,7 +29,8 @@ interface Line extends Span {
 function writeLines(view: View, batch: string, lines: Line[]): void {
   // Lines that follow each other unchanged are copied as one stretch.
   let from = lines[0]?.start ?? 0;
-  for (const [at, { end }] of lines.entries()) {
+  for (let at = 0; at < lines.length; at += 1) {
+    const end = lines[at]?.end ?? 0;
     const next = lines[at + 1];
     if (!next) return view.copy(from, end);
     const joint = jointOf(batch, end, next.start);
@@ -38,7 +44,7 @@ function writeLines(view: View, batch: string, lines: Line[]): void {
 /** What lies between the two halves of a statement, and what is to stand in its place. */
 function jointOf(batch: string, end: number, next: number): (Span & { glue: string }) | undefined {
   const lineEnd = batch[end - 1] === '\r' ? end - 1 : end;
-  if (!'\\`^:=>|+- '.includes(batch.charAt(lineEnd - 1))) return undefined;
+  if (!LAST_OF_A_HALF.has(batch.charCodeAt(lineEnd - 1))) return undefined;
   const resumed = next + (matchAt(INDENT, batch, next)?.[0].length ?? 0);
 
   const mark = matchAt(CONTINUED, batch, end)?.[1];
@@ -60,13 +66,19 @@ function jointOf(batch: string, end: number, next: number): (Span & { glue: stri
   return { start, end: resumed, glue: ' ' };
 }
 
+/** `test` makes no match object, which counts where every line of every text is tried. */
+function afterLineNumber(text: string, index: number): number {
+  LINE_NUMBER.lastIndex = index;
+  return LINE_NUMBER.test(text) ? LINE_NUMBER.lastIndex : index;
+}
+
 function linesOf(batch: string, text: string, offset: number): Line[] {
   const lines: Line[] = [];
   let isInHunk = false;
   for (let from = 0; from <= text.length;) {
     const lineBreak = text.indexOf('\n', from);
     const to = lineBreak === -1 ? text.length : lineBreak;
-    const start = offset + from + (matchAt(LINE_NUMBER, text, from)?.[0].length ?? 0);
+    const start = offset + afterLineNumber(text, from);
     const first = batch.charAt(start);
     // Outside a hunk, a minus may as well start a flag or an item of a list.
     const isSigned: boolean = first === '+' || (isInHunk && (first === '-' || first === ' '));
@@ -86,7 +98,7 @@ export function plainView(batch: string): View {
   const view = new View(batch);
   let offset = 0;
   for (const text of batch.split(SEPARATOR)) {
-    if (text.includes('\n')) {
+    if (IS_LAID_OUT.test(text)) {
       const lines = linesOf(batch, text, offset);
       const without = (sign: string) => lines.filter((line) => line.sign !== sign);
       const current = without('-');

@@ -6,7 +6,9 @@ import { ExactValues } from './exact-values.ts';
 import { MARKER_START, MARKERS, SUSPECT } from './marker.ts';
 import { anyOf, notInside, spansOf, type Span } from './spans.ts';
 import { typedPassword, type NamedText } from './suspects/arguments.ts';
+import { cuesIn } from './suspects/context.ts';
 import { findNumbers } from './suspects/numbers.ts';
+import { findStated } from './suspects/stated.ts';
 import type { Suspect } from './suspects/suspect.ts';
 import { weighWords, type Weighed } from './suspects/words.ts';
 import { rewriteRecord } from './walk.ts';
@@ -51,8 +53,10 @@ function apart<S extends Span>(spans: S[]): S[] {
 
 function weigh(redacted: string): Weighed {
   const text = withoutMarkers(redacted);
-  const { suspects, explained } = weighWords(text);
-  return { suspects: apart([...findNumbers(text), ...suspects]), explained };
+  const cues = cuesIn(text);
+  const { suspects, explained } = weighWords(text, cues);
+  const all = [...findNumbers(text), ...suspects, ...findStated(text, cues)];
+  return { suspects: apart(all), explained };
 }
 
 /** The suspects of one redacted text, in order. None spans a line or overlaps a marker. */

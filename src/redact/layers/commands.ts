@@ -1,6 +1,6 @@
 // Secrets that a program takes through a flag whose name does not say so.
 import { restOf, wordsFrom, type Word } from '../shell-words.ts';
-import { startsWord, type Finding } from '../spans.ts';
+import { SEPARATOR, spansOf, startsWord, type Finding, type Span } from '../spans.ts';
 import { hasLettersAndDigits } from '../values.ts';
 import { isPassword } from './names.ts';
 import { holdsSessionCookie } from './shapes.ts';
@@ -107,21 +107,40 @@ function secretsIn(words: Word[], { flags, switches, isJoined, isWrapper }: Prog
 const PIPED =
   /(?:echo(?: -n)?|printf(?: ["']?%s(?:\\n)?["']?)?) (["']?)([^\0\s"'|]{4,2000})(?=\1 ?\| ?(?:sudo -S\b|[^\0\n|;&]{0,200}--(?:password-stdin|with-token)))/g;
 
-function pipedSecrets(text: string): Finding[] {
-  return [...text.matchAll(PIPED)].flatMap(
+function pipedSecrets(line: string, offset: number): Finding[] {
+  return [...line.matchAll(PIPED)].flatMap(
     ({ 0: match, 2: secret = '', index }) =>
-      password({ text: secret, start: index + match.length - secret.length }) ?? [],
+      password({ text: secret, start: offset + index + match.length - secret.length }) ?? [],
   );
 }
 
+/** Few lines have a flag, and a flag is much quicker to search for than the programs' names. */
+const FROM_FLAG = /-(?<=[ \t]-)[-\w][^\0\n]*/g;
+const MAX_BEFORE_FLAG = 2000;
+
+function linesWithFlags(text: string): Span[] {
+  return spansOf(text, FROM_FLAG).map(({ start: flag, end }) => {
+    let start = flag;
+    const limit = Math.max(flag - MAX_BEFORE_FLAG, 0);
+    while (start > limit && text[start - 1] !== '\n' && text[start - 1] !== SEPARATOR) start -= 1;
+    return { start, end };
+  });
+}
+
 export function findCommandSecrets(text: string): Finding[] {
-  const findings = pipedSecrets(text);
-  for (const { 0: name, index } of text.matchAll(NAMES)) {
-    const program = PROGRAMS[WHOLE_NAMES.findIndex((pattern) => pattern.test(name))];
-    if (!program || !startsWord(text, index)) continue;
-    const end = index + name.length;
-    const words = wordsFrom(text, text.startsWith('.exe', end) ? end + '.exe'.length : end);
-    findings.push(...secretsIn(words, program));
+  const findings: Finding[] = [];
+  for (const { start, end } of linesWithFlags(text)) {
+    const line = text.slice(start, end);
+    if (line.includes('|')) for (const piped of pipedSecrets(line, start)) findings.push(piped);
+    for (let match; (match = NAMES.exec(line));) {
+      const [name] = match;
+      const program = PROGRAMS[WHOLE_NAMES.findIndex((pattern) => pattern.test(name))];
+      if (!program || !startsWord(line, match.index)) continue;
+      const nameEnd = start + match.index + name.length;
+      // A quoted argument may run on past the end of the line.
+      const words = wordsFrom(text, nameEnd + (text.startsWith('.exe', nameEnd) ? 4 : 0));
+      findings.push(...secretsIn(words, program));
+    }
   }
   return findings;
 }

@@ -17,6 +17,8 @@ interface Shape {
    * and its repetitions are bounded, or a long line would exhaust time or the regex stack.
    */
   pattern: RegExp;
+  /** Quicker to search for than the pattern, which cannot match in a text that has none. */
+  hints?: string[];
   accepts?: (secret: string) => boolean;
   /** Set where the pattern's start also turns up by chance inside base64. */
   mustStartWord?: boolean;
@@ -58,7 +60,7 @@ const SHAPES: Shape[] = [
     pattern: /\.com\/api\/webhooks\/\d{1,24}\/([\w-]{20,32000})/g,
     accepts: isReal,
   },
-  { kind: 'telegram-token', pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
+  { kind: 'telegram-token', hints: ['AA'], pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
   {
     kind: 'url-password',
     pattern: /:\\?\/\\?\/[^\0\s:/"'`]{0,256}:([^\0\s/"`]{1,256})(?=@[\w[$])/g,
@@ -67,6 +69,7 @@ const SHAPES: Shape[] = [
   {
     // Go's MySQL driver takes an address with no scheme.
     kind: 'url-password',
+    hints: ['@tcp(', '@unix('],
     pattern: /:(?<=\w:)([^\0\s:"'`]{1,256})(?=@(?:tcp|unix)\()/g,
     accepts: isPassword,
   },
@@ -93,11 +96,13 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'signature',
+    hints: ['sig=', 'gnature='],
     pattern: /=(?<=[?&;-](?:sig|[Ss]ignature)=)([\w%+/-]{32,32000}=*)/g,
     accepts: isToken,
   },
   {
     kind: 'api-key',
+    hints: ['?key=', '&key='],
     pattern: /=(?<=[?&]key=)([\w-]{24,256})(?![\w/.%-])/g,
     accepts: isGenerated,
   },
@@ -108,6 +113,7 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'password',
+    hints: ["BY '", "by '", "WORD '", "word '"],
     pattern:
       / '(?<=(?:IDENTIFIED BY|identified by|PASSWORD|with password) ')([^\0\n']{1,200})(?=')/g,
     accepts: isPassword,
@@ -122,7 +128,8 @@ const SHAPES: Shape[] = [
 
 export function findShapes(text: string): Finding[] {
   const findings: Finding[] = [];
-  for (const { kind, pattern, accepts, mustStartWord } of SHAPES) {
+  for (const { kind, pattern, hints, accepts, mustStartWord } of SHAPES) {
+    if (hints?.some((hint) => text.includes(hint)) === false) continue;
     for (const { 0: match, 1: secret = '', index } of text.matchAll(pattern)) {
       if (accepts?.(secret) === false || (mustStartWord && !startsWord(text, index))) continue;
       const end = index + match.length;

@@ -1,7 +1,6 @@
 // A browser tool names a form's field in one argument, and types into it from another.
 import { isPassword } from '../layers/names.ts';
 import { cuesIn } from './context.ts';
-import { formOf } from './forms.ts';
 import type { Suspect } from './suspect.ts';
 
 export interface NamedText {
@@ -35,7 +34,5 @@ export function typedPassword(texts: NamedText[], index: number): Suspect | unde
         other.text.length < MAX_LABEL_LENGTH &&
         speaksOfPassword(other.text),
     );
-  if (isLabelled) return { ...whole, score: 75 };
-  const isChosen = formOf(text) === 'numbered' && /^\p{L}{5,}[_.-]?\d{2,4}$/u.test(text);
-  return isChosen ? { ...whole, score: 30 } : undefined;
+  return isLabelled ? { ...whole, score: 85 } : undefined;
 }

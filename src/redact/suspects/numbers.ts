@@ -9,6 +9,7 @@ const CARD = /^(?:4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7]|35|6[025])\d{14}|3[47]\d{13
 const CARD_GROUPS = /^\d+$|^\d{4}([ -])\d{4,6}(?:\1\d{3,5}){1,3}$/;
 /** Payment providers publish numbers such as 4242 4242 4242 4242 for tests. */
 const TEST_CARD = /^(\d\d)\1{7}$|(\d)\2{7}/;
+const CARD_WORD = /\b(?:card|visa|amex)|karte|carte|tarjeta|cartão|карт|卡|カード|카드/i;
 
 const INTERNATIONAL = /^\+\(?[1-9]\d{0,2}(?:\d{8,12}$|[ .()-])/;
 const NATIONAL = /^(?:\([2-9]\d\d\) ?|(?:1-)?[2-9]\d\d[.-])[2-9]\d\d[.-]\d{4}$/;
@@ -27,11 +28,11 @@ function passesLuhn(digits: string): boolean {
   return sum % 10 === 0;
 }
 
-function isCard(value: string): boolean {
+/** A number that fails the check digit is still nearly all of a card's, if the text calls it one. */
+function isCard(value: string, before: string): boolean {
   const digits = value.replace(/\D/g, '');
-  return (
-    CARD_GROUPS.test(value) && CARD.test(digits) && passesLuhn(digits) && !TEST_CARD.test(digits)
-  );
+  if (!CARD_GROUPS.test(value) || !CARD.test(digits) || TEST_CARD.test(digits)) return false;
+  return passesLuhn(digits) || CARD_WORD.test(before);
 }
 
 function isTelephone(value: string, before: string): boolean {
@@ -43,10 +44,11 @@ function isTelephone(value: string, before: string): boolean {
 export function findNumbers(text: string): Suspect[] {
   const suspects: Suspect[] = [];
   for (const { 0: value, index: start } of text.matchAll(NUMBER)) {
+    const before = text.slice(Math.max(start - WORD_REACH, 0), start);
     // An expiry date or a security code may follow a card's number after a space.
-    const card = [value, value.replace(/ \d{2,4}$/, '')].find(isCard);
+    const card = [value, value.replace(/ \d{2,4}$/, '')].find((one) => isCard(one, before));
     if (card) suspects.push({ kind: 'card', score: 70, start, end: start + card.length });
-    else if (isTelephone(value, text.slice(Math.max(start - WORD_REACH, 0), start)))
+    else if (isTelephone(value, before))
       suspects.push({ kind: 'telephone', score: 40, start, end: start + value.length });
   }
   return suspects;
