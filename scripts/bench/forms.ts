@@ -49,10 +49,14 @@ function textOf(content: SessionContent): string {
     .join('\n');
 }
 
-function shows(text: string, secret: string): boolean {
+/** Pieces that the form also has outside its secret tell nothing. */
+function shows(text: string, { secret, text: whole }: Form): boolean {
+  const context = whole.replaceAll(secret, '\0');
   const length = Math.min(TELLING_LENGTH, secret.length);
-  for (let at = 0; at + length <= secret.length; at += 1)
-    if (text.includes(secret.slice(at, at + length))) return true;
+  for (let at = 0; at + length <= secret.length; at += 1) {
+    const piece = secret.slice(at, at + length);
+    if (text.includes(piece) && !context.includes(piece)) return true;
+  }
   return false;
 }
 
@@ -63,10 +67,10 @@ export async function fateOf(given: Form, seed: string): Promise<Fate> {
   const session = sessionOf({ type: 'user', uuid: 'a', message: { content: [blockOf(form)] } });
   const content = await new Redactor(options).session(session);
   const text = textOf(content);
-  if (!shows(text, form.secret)) return 'redacted';
+  if (!shows(text, form)) return 'redacted';
   const rest = suspectsIn(content, options).reduce(
     (left, { value }) => left.replaceAll(value, '\0'),
     text,
   );
-  return shows(rest, form.secret) ? 'missed' : 'listed';
+  return shows(rest, form) ? 'missed' : 'listed';
 }

@@ -78,14 +78,23 @@ const CONTEXT_LENGTH = 64;
 const NUMBER = /[+(\d][\d ().-]{6,24}\d/y;
 
 /** Where the value ends that starts at `start` and has `kept` after it. */
-function endOfValue(text: string, start: number, kept: string, fillsRest: boolean): number {
+function endOfValue(
+  text: string,
+  start: number,
+  kept: string,
+  kind: string,
+  isLast: boolean,
+): number {
+  const isDecided = DECIDED.has(kind);
   const toEnd = text.slice(start, text.length - kept.length);
-  if (fillsRest && text.endsWith(kept) && !toEnd.includes('\n')) return start + toEnd.length;
+  if (isDecided && isLast && text.endsWith(kept) && !toEnd.includes('\n'))
+    return start + toEnd.length;
   const context = kept.slice(0, CONTEXT_LENGTH);
   const number = matchAt(NUMBER, text, start)?.[0];
   if (number && context && text.startsWith(context, start + number.length))
     return start + number.length;
-  const end = kept === '' ? -1 : text.indexOf(context, start + 1);
+  const end =
+    kept === '' ? -1 : text.indexOf(context, start + (isDecided ? MIN_DECIDED_LENGTH : 1));
   return end === -1 ? start + text.slice(start).search(/\s|$/) : end;
 }
 
@@ -99,7 +108,7 @@ function recallText(stored: string, incoming: string, known: KnownSecrets): void
     const start = at + kept.length;
     kept = parts[index + 1] ?? '';
     const kind = parts[index] ?? '';
-    at = endOfValue(text, start, kept, DECIDED.has(kind) && index + 2 === parts.length);
+    at = endOfValue(text, start, kept, kind, index + 2 === parts.length);
     known.recall(text.slice(start, at), kind);
   }
 }

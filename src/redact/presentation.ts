@@ -14,11 +14,13 @@ const UNFINISHED = /(?<=[\w"'\]] ?(?::|=>?)( [|>][+-]?)? ?\r?)/y;
 const LONE_VALUE =
   /[ \t]{0,80}(?:(["'`])[^\0\s"'`]+\1[,;)]{0,2}|([^\0\s"'`(]*[^\0\s:"'`(]))\r?(?![^\0\n])/y;
 /** What either kind of line can end in. */
-const LAST_OF_A_HALF = new Set(Array.from('\\`^:=>|+- ', (last) => last.charCodeAt(0)));
+const IS_LAST_OF_A_HALF = Array.from({ length: 128 }, (_, code) =>
+  '\\`^:=>|+- '.includes(String.fromCharCode(code)),
+);
 const INDENT = /[ \t]{0,80}/y;
 
 /** Whether a text may have anything to undo. Most have not. */
-const IS_LAID_OUT = /\n(?: {0,8}\d|[+@]|(?<=[\\`^:=>|+-] ?\r?\n))/;
+const IS_LAID_OUT = /^@@|\n(?: {0,8}\d|[+@]|(?<=[\\`^:=>|+-] ?\r?\n))/;
 
 /** A line without its number or its diff's sign. */
 interface Line extends Span {
@@ -32,22 +34,27 @@ function writeLines(view: View, batch: string, lines: Line[]): void {
   for (let at = 0; at < lines.length; at += 1) {
     const end = lines[at]?.end ?? 0;
     const next = lines[at + 1];
-    if (!next) return view.copy(from, end);
+    if (!next) {
+      view.copy(from, end);
+      break;
+    }
     const joint = jointOf(batch, end, next.start);
     if (joint === undefined && next.start === end + 1) continue;
-    view.copy(from, joint?.start ?? end);
-    view.insert(joint?.glue ?? '\n');
+    view.copy(from, joint?.start ?? end + 1);
+    if (joint) view.insert(joint.glue);
     from = joint?.end ?? next.start;
   }
 }
 
 /** What lies between the two halves of a statement, and what is to stand in its place. */
 function jointOf(batch: string, end: number, next: number): (Span & { glue: string }) | undefined {
-  const lineEnd = batch[end - 1] === '\r' ? end - 1 : end;
-  if (!LAST_OF_A_HALF.has(batch.charCodeAt(lineEnd - 1))) return undefined;
+  const lineEnd = batch.charCodeAt(end - 1) === 0x0d ? end - 1 : end;
+  if (!IS_LAST_OF_A_HALF[batch.charCodeAt(lineEnd - 1)]) return undefined;
+  const mark = matchAt(CONTINUED, batch, end)?.[1];
+  const unfinished = matchAt(UNFINISHED, batch, end);
+  if (!mark && !unfinished) return undefined;
   const resumed = next + (matchAt(INDENT, batch, next)?.[0].length ?? 0);
 
-  const mark = matchAt(CONTINUED, batch, end)?.[1];
   if (mark) {
     const start = lineEnd - mark.length;
     // A backslash between two halves of a word joins them.
@@ -55,7 +62,6 @@ function jointOf(batch: string, end: number, next: number): (Span & { glue: stri
     return { start, end: resumed, glue: isSpaced ? '' : ' ' };
   }
 
-  const unfinished = matchAt(UNFINISHED, batch, end);
   const value = unfinished && matchAt(LONE_VALUE, batch, next);
   if (!value) return undefined;
   const [block = '', word] = [unfinished[1], value[2]];
@@ -66,8 +72,10 @@ function jointOf(batch: string, end: number, next: number): (Span & { glue: stri
   return { start, end: resumed, glue: ' ' };
 }
 
-/** `test` makes no match object, which counts where every line of every text is tried. */
+/** Every line is tried, so this looks at a space or a digit first, and makes no match object. */
 function afterLineNumber(text: string, index: number): number {
+  const first = text.charCodeAt(index);
+  if (first > 0x39 || first < 0x20) return index;
   LINE_NUMBER.lastIndex = index;
   return LINE_NUMBER.test(text) ? LINE_NUMBER.lastIndex : index;
 }
@@ -101,7 +109,7 @@ export function plainView(batch: string): View {
     if (IS_LAID_OUT.test(text)) {
       const lines = linesOf(batch, text, offset);
       const without = (sign: string) => lines.filter((line) => line.sign !== sign);
-      const current = without('-');
+      const current = text.includes('@@ -') ? without('-') : lines;
       writeLines(view, batch, current);
       if (current.length < lines.length) {
         view.insert(SEPARATOR);

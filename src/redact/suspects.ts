@@ -9,7 +9,7 @@ import { typedPassword, type NamedText } from './suspects/arguments.ts';
 import { cuesIn } from './suspects/context.ts';
 import { findNumbers } from './suspects/numbers.ts';
 import { findStated } from './suspects/stated.ts';
-import type { Suspect } from './suspects/suspect.ts';
+import { BLANK, type Suspect } from './suspects/suspect.ts';
 import { weighWords, type Weighed } from './suspects/words.ts';
 import { rewriteRecord } from './walk.ts';
 
@@ -36,7 +36,7 @@ const NAMED_SCORE = 80;
 /** Keeps every offset. The `password` in a marker says nothing about the text beside it. */
 function withoutMarkers(text: string): string {
   if (!text.includes(MARKER_START)) return text;
-  return text.replace(MARKERS, ({ length }) => '\ufffc'.repeat(length));
+  return text.replace(MARKERS, ({ length }) => BLANK.repeat(length));
 }
 
 /** In order of position. Of spans that overlap, the first and longest stays. */

@@ -21,6 +21,12 @@ test.for([
   ['\\\\wsl$\\Ubuntu\\home\\ada\\work', '~\\work'],
   ['projects/-Users-ada-work-shop/a.jsonl', 'projects/~-work-shop/a.jsonl'],
   ['-home-ada-shop C--Users-ada-shop projects/-root-shop', '~-shop ~-shop projects/~-shop'],
+  ['請閱讀/Users/ada/a.md', '請閱讀~/a.md'],
+  ['メモは/home/adaにあります。路径是C:\\Users\\ada\\a', 'メモは~にあります。路径是~\\a'],
+  [' Directory of C:\\Users\\Inés de Mora\r\n', ' Directory of ~\r\n'],
+  ['C:\\Users\\Inés Mora is mine', '~ is mine'],
+  ['cd "/c/Users/Inés Mora/a" "C:\\Users\\ines mora"', 'cd "~/a" "~"'],
+  ['ls /mnt/c/Users/Ada\\ Lovelace/a /home/204817/a', 'ls ~/a ~/a'],
 ] as const)('hides %s', ([text, expected]) => {
   expect(hideHomeFolders(text)).toBe(expected);
 });
@@ -30,6 +36,7 @@ test.for([
   'src/home/page.ts ./home/a ../Users/a ${base}/home/a ~/home/a',
   '</root> /rooted /root.txt cli/root/a',
   '/Users/Shared/a /users/42 /home/$USER',
+  'GET /Users/42/orders, PUT /Users/204817, /Users/7',
   '--home-dir-mode my-home-page-title',
 ])('leaves %s', (text) => {
   expect(hideHomeFolders(text)).toBe(text);

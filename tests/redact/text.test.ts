@@ -171,6 +171,8 @@ test.for([
   'token-',
   'tokens,',
   "PASSWORD=a'",
+  'curl -u "',
+  'a \\\n',
 ])('256 kB of %j takes linear time', async (unit) => {
   const before = process.cpuUsage();
   await redact(unit.repeat(256_000 / unit.length));

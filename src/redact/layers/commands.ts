@@ -127,8 +127,12 @@ function linesWithFlags(text: string): Span[] {
   });
 }
 
+/** How often a program is read again inside its own arguments. This bounds the time taken. */
+const MAX_DEPTH = 2;
+
 export function findCommandSecrets(text: string): Finding[] {
   const findings: Finding[] = [];
+  const readings = new Map<Program, { end: number; depth: number }>();
   for (const { start, end } of linesWithFlags(text)) {
     const line = text.slice(start, end);
     if (line.includes('|')) for (const piped of pipedSecrets(line, start)) findings.push(piped);
@@ -137,8 +141,12 @@ export function findCommandSecrets(text: string): Finding[] {
       const program = PROGRAMS[WHOLE_NAMES.findIndex((pattern) => pattern.test(name))];
       if (!program || !startsWord(line, match.index)) continue;
       const nameEnd = start + match.index + name.length;
+      const outer = readings.get(program) ?? { end: 0, depth: 0 };
+      const depth = nameEnd < outer.end ? outer.depth + 1 : 0;
+      if (depth > MAX_DEPTH) continue;
       // A quoted argument may run on past the end of the line.
       const words = wordsFrom(text, nameEnd + (text.startsWith('.exe', nameEnd) ? 4 : 0));
+      readings.set(program, { end: words.at(-1)?.start ?? 0, depth });
       findings.push(...secretsIn(words, program));
     }
   }

@@ -17,7 +17,7 @@ interface Shape {
    * and its repetitions are bounded, or a long line would exhaust time or the regex stack.
    */
   pattern: RegExp;
-  /** Quicker to search for than the pattern, which cannot match in a text that has none. */
+  /** The pattern needs one of these, which start with a rare character and so are quick to find. */
   hints?: string[];
   accepts?: (secret: string) => boolean;
   /** Set where the pattern's start also turns up by chance inside base64. */
@@ -36,17 +36,20 @@ export function holdsSessionCookie(cookies: string): boolean {
 const SHAPES: Shape[] = [
   {
     kind: 'jwt',
+    hints: ['yJ'],
     pattern: /(eyJ[\w-]{8,32000}(?:\.[\w-]*){0,4})/g,
     accepts: (secret) => /\.[\w-]{8}/.test(secret) && /"(?:alg|typ|kid)"/.test(decode(secret)),
   },
   {
     kind: 'aws-key',
+    hints: ['KIA', 'SIA'],
     pattern: /(A[KS]IA[A-Z\d]{16})(?![A-Za-z\d+])/g,
     accepts: isReal,
     mustStartWord: true,
   },
   {
     kind: PRIVATE_KEY,
+    hints: ['LS0t'],
     pattern: /(LS0tLS1CRUdJTi[A-Za-z\d+/]{40,32000}={0,2})/g,
     accepts: (secret) => decode(secret).includes('PRIVATE KEY'),
   },
@@ -85,18 +88,19 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'token',
+    hints: ['zat', 'ZAT'],
     pattern:
       /authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?!bearer)[a-z-]{3,12} ([\w.~+/-]{8,32000}=*)/gi,
     accepts: (secret) => isToken(secret) || /^[ -~]+:[ -~]+$/.test(decode(secret)),
   },
   {
     kind: 'cookie',
+    hints: ['kie', 'KIE'],
     pattern: /cookie[\\"']{0,4}: ?[\\"']{0,4}([\w.-]{1,64}=[^\0\r\n"'`\\]{16,32000})/gi,
     accepts: holdsSessionCookie,
   },
   {
     kind: 'signature',
-    hints: ['sig=', 'gnature='],
     pattern: /=(?<=[?&;-](?:sig|[Ss]ignature)=)([\w%+/-]{32,32000}=*)/g,
     accepts: isToken,
   },
@@ -108,6 +112,7 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'password',
+    hints: ['Secure'],
     pattern: /SecureString (?<=To-SecureString )(?:-String )?["']([^\0\n"'`\\]{1,200})/g,
     accepts: isMixedPassword,
   },

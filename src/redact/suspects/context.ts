@@ -7,8 +7,20 @@ const alone = (...words: string[]) =>
 
 const PASSWORD_WORDS = [
   'pass(?:w|phrase|code)[a-z]*|pass(?![a-z])(?<!(?:by|com|sur|first.|second.|two.|all.|tests?.)pass)',
-  alone('pw', 'pwd', 'psk', 'pin', 'creds', 'mdp', 'clave', 'senha', 'heslo', 'has[łl]o', 'parola'),
-  'mnemonic|kennwort|mot de passe|contraseña|wachtwoord|lösenord|adgangskode|salasana|jelszó',
+  alone(
+    'pwd',
+    'psk',
+    'pin',
+    'creds',
+    'cred',
+    'mdp',
+    'clave',
+    'senha',
+    'heslo',
+    'has[łl]o',
+    'parola',
+  ),
+  'pw(?![a-z])|mnemonic|kennwort|mot de passe|contraseña|wachtwoord|lösenord|adgangskode|salasana|jelszó',
   'şifre[a-z]*|kata sandi|mật khẩu|парол[а-я]*|κωδικός|كلمة (?:المرور|السر)|סיסמ[הא]|पासवर्ड',
   'รหัสผ่าน|密码|密碼|口令|パスワード|暗証番号|비밀번호|비번|암호',
 ].join('|');
@@ -19,7 +31,7 @@ const LOGIN_WORDS = [
   '-(?<= -)[upw](?= )',
 ].join('|');
 const KEY_WORDS = [
-  'secret|token(?!i[sz]|s(?<=[_a-z]tokens))|key(?!word|board|frame)|bearer|cookie|licen[cs]e|hmac|webhook|recovery',
+  'secret|token(?!i[sz]|s(?<=[_a-z]tokens))|key(?!word|board|frame)|bearer|cookie|licen[cs]e|hmac|webhook|sess(?:ion)?_?id(?= ?=)|recovery',
   alone('salt', 'pepper', 'dsn', 'totp', 'otp', '2fa', 'mfa', 'pat'),
   '(?:backup|access|security|verification|door|invite)[ _-]?code|schlüssel|clé|jeton|chave|chiave|sleutel|klucz|anahtar|ключ|токен',
   '密钥|秘钥|金鑰|令牌|キー|トークン|토큰|키',
@@ -95,11 +107,14 @@ const IN_PATH = /(?<=[\w~.}-](?:\/|\\{1,2}(?![nt]))[\w.-]{0,80})/y;
 const IN_PUBLIC_URL =
   /(?<=:\/\/[\w.-]{0,60}(?:github|gitlab|cdn|static|assets|npmjs|pythonhosted)[^\s"'<>]{1,300})/y;
 const IN_URL = /(?<=:\/\/[^\s"'<>]{1,300})/y;
-/** As in `DEPLOY_HOOK=…`, where a commit or a uuid is less at home than in prose. */
-const IN_VARIABLE = /(?<=[A-Z]{3}=["']?)/y;
+/** After a name or a flag, where a key may have the form of a uuid or a commit. */
+const AS_VALUE = /(?<=(?:[A-Za-z]["']?(?: ?= ?|: )| --?[A-Za-z][\w-]{0,30} )["']?)/y;
+/** A line about commits, or about the records that a uuid usually names. */
+const ABOUT_IDS =
+  /(?<=(?:\bgit\b(?!\.)|[Ss]ession|[Cc]ommit|HEAD|[Cc]heckpoint|[Pp]arent|resume|[Bb]ase|[Hh]ead)[^\n]{0,120})/y;
 
-export function isInVariable(text: string, { start }: Span): boolean {
-  return matchAt(IN_VARIABLE, text, start) !== null;
+export function isGivenAsValue(text: string, { start }: Span): boolean {
+  return matchAt(AS_VALUE, text, start) !== null && !matchAt(ABOUT_IDS, text, start);
 }
 
 /** Whether a label calls the value an id or a checksum. */

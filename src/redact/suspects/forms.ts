@@ -13,7 +13,7 @@ export type Form =
   | 'ornate'
   /** What people make of a word: `Harbour2024`, `h4rb0ur`. Or a few random characters. */
   | 'chosen'
-  /** Any other letters with digits: `ava1`, but also `width2`. */
+  /** Any other letters with digits or marks: `ava1`, but also `width2`. */
   | 'numbered'
   /** Several words joined, as in a passphrase or a package's name. */
   | 'phrase';
@@ -24,7 +24,7 @@ const ALPHABET = /abcdef.*ghi|012345678|123456789|qwerty.{8}/i;
 
 /** A version, a size, a date, a format string, a variable or an arithmetic expression. */
 const CODE =
-  /^[$%@#&*.]|@[v^~]?\d+(?:\.[\dx]|$)|@[\w-]+\.[a-z]{2}|%[\dA-F]{2}|%[\d.]*[sdf]\b|&&|\*\*|[?!]\.|\.\*|\/|\.[a-z]{1,5}\b/;
+  /^[$%@#&*.]|@[v^~]?\d+\.[\dx]|^[a-z/-]+@v?\d\d?$|@[\w-]+\.[a-z]{2}|%[\dA-F]{2}|%[\d.]*[sdf]\b|&&|\*\*|[?!]\.|\.\*|\/|\.[a-z]{1,5}\b/;
 const TECHNICAL =
   /(?:sha|md|utf|base|int|float|aes|rsa|ipv|tls|http|oauth|pbkdf|argon|pkcs|python|arm|amd|iso|rfc|\b(?:[hre]s|ed|x))[_-]?(?:[1-8]|1[26]|32|64|86|128|256|384|512|822|3339|8601|25519)(?!\d)|^\d+-?[a-z]{1,7}$|^\d{4}-\d\d|^v?\d+\.\d|^(?:\d+[dhms]){2,}$/i;
 
@@ -116,7 +116,8 @@ function isGibberish(value: string): boolean {
 export function formOf(value: string): Form | undefined {
   if (value.length < 6 || ALPHABET.test(value)) return undefined;
   const form = unscreenedForm(value);
-  return form && !isPlaceholder(value.replace(/^my/i, '')) ? form : undefined;
+  // `My` and `test` mark a stand-in for a key, but people do put them in passwords.
+  return form && !isPlaceholder(value.replace(/^(?:my|test)(?![_-])/i, '')) ? form : undefined;
 }
 
 function unscreenedForm(value: string): Form | undefined {
@@ -127,6 +128,8 @@ function unscreenedForm(value: string): Form | undefined {
   if (/^[\w+/=~.-]+$/.test(value) && isRandom(value)) return 'random';
   if (value.length > 64) return undefined;
   if (isOrnate(value)) return 'ornate';
+  if (/^[A-Z][\w+]*[a-z][A-Z\d!#*+]\w*[!#*]|^[A-Z][a-z]+[!#*][A-Za-z]+$/.test(value))
+    return 'numbered';
   if (CODE.test(value) || TECHNICAL.test(value)) return undefined;
   if (isChosen(value) || isShortRandom(value)) return 'chosen';
   if (/\d/.test(value))

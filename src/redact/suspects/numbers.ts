@@ -12,7 +12,8 @@ const TEST_CARD = /^(\d\d)\1{7}$|(\d)\2{7}/;
 const CARD_WORD = /\b(?:card|visa|amex)|karte|carte|tarjeta|cartão|карт|卡|カード|카드/i;
 
 const INTERNATIONAL = /^\+\(?[1-9]\d{0,2}(?:\d{8,12}$|[ .()-])/;
-const NATIONAL = /^(?:\([2-9]\d\d\) ?|(?:1-)?[2-9]\d\d[.-])[2-9]\d\d[.-]\d{4}$/;
+const NATIONAL =
+  /^(?:\([2-9]\d\d\) ?|(?:1-)?[2-9]\d\d[.-])[2-9]\d\d[.-]\d{4}$|^0[1-9](?:[ .]\d\d){4}$|^0[1-9]\d{1,3}[ -](?:\d{3,4}[ -]\d{4}|\d{6,8})$/;
 const TELEPHONE_WORD =
   /phone|\b(?:tel|cell|fax|call|ring|sms|handy|reach)\b|mobil|whatsapp|t[eé]l[eé]fon|móvil|celular|portable|телефон|电话|電話|手机|携帯|전화/i;
 const NOT_A_TELEPHONE =

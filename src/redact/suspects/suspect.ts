@@ -6,3 +6,6 @@ export interface Suspect extends Span {
   /** Higher is likelier. It serves only to order suspects. */
   score: number;
 }
+
+/** Stands for each character of a marker while a text is searched. No suspect holds it. */
+export const BLANK = '\ufffc';

@@ -1,6 +1,6 @@
 // Weighs each word of a text: what it looks like, against what stands around it.
 import { followsEscape, matchAt, type Span } from '../spans.ts';
-import { cuesNear, isInVariable, isLabelled, isPlacedAsId, type Cue } from './context.ts';
+import { cuesNear, isGivenAsValue, isLabelled, isPlacedAsId, type Cue } from './context.ts';
 import { formOf, isJumble, type Form } from './forms.ts';
 import type { Suspect } from './suspect.ts';
 
@@ -90,7 +90,7 @@ function evidenceFor(text: string, cues: Cue[], candidate: Candidate): number {
     case 'hex':
       return Math.max(password, login, key);
     case 'id':
-      return Math.max(password, login - 1, key, isInVariable(text, candidate) ? 2 : 0);
+      return Math.max(password, login - 1, key, isAlone || isGivenAsValue(text, candidate) ? 1 : 0);
     case 'ornate':
     case 'chosen':
       return Math.max(password, login, key - 1);
@@ -144,7 +144,12 @@ export function weighWords(text: string, cues: Cue[]): Weighed {
     const { form, start, end } = candidate;
     const isPassword = isPasswordForm(form);
     const evidence = evidenceFor(text, cues, candidate);
-    if (isLabelled(text, candidate) || (evidence < 3 && isPlacedAsId(text, candidate))) {
+    // A session's or a secret's id may itself be the credential.
+    const isId =
+      evidence < 3
+        ? isPlacedAsId(text, candidate) || isLabelled(text, candidate)
+        : form !== 'random' && isLabelled(text, candidate);
+    if (isId) {
       explained.push(text.slice(start, end));
       continue;
     }
