@@ -6,8 +6,10 @@ import { ExactValues } from './exact-values.ts';
 import { MARKER_START, MARKERS, SUSPECT } from './marker.ts';
 import { anyOf, notInside, spansOf, type Span } from './spans.ts';
 import { typedPassword, type NamedText } from './suspects/arguments.ts';
+import { cuesIn } from './suspects/context.ts';
 import { findNumbers } from './suspects/numbers.ts';
-import type { Suspect } from './suspects/suspect.ts';
+import { findStated } from './suspects/stated.ts';
+import { BLANK, type Suspect } from './suspects/suspect.ts';
 import { weighWords, type Weighed } from './suspects/words.ts';
 import { rewriteRecord } from './walk.ts';
 
@@ -34,7 +36,7 @@ const NAMED_SCORE = 80;
 /** Keeps every offset. The `password` in a marker says nothing about the text beside it. */
 function withoutMarkers(text: string): string {
   if (!text.includes(MARKER_START)) return text;
-  return text.replace(MARKERS, ({ length }) => '\ufffc'.repeat(length));
+  return text.replace(MARKERS, ({ length }) => BLANK.repeat(length));
 }
 
 /** In order of position. Of spans that overlap, the first and longest stays. */
@@ -51,8 +53,10 @@ function apart<S extends Span>(spans: S[]): S[] {
 
 function weigh(redacted: string): Weighed {
   const text = withoutMarkers(redacted);
-  const { suspects, explained } = weighWords(text);
-  return { suspects: apart([...findNumbers(text), ...suspects]), explained };
+  const cues = cuesIn(text);
+  const { suspects, explained } = weighWords(text, cues);
+  const all = [...findNumbers(text), ...suspects, ...findStated(text, cues)];
+  return { suspects: apart(all), explained };
 }
 
 /** The suspects of one redacted text, in order. None spans a line or overlaps a marker. */

@@ -17,6 +17,8 @@ interface Shape {
    * and its repetitions are bounded, or a long line would exhaust time or the regex stack.
    */
   pattern: RegExp;
+  /** The pattern needs one of these, which start with a rare character and so are quick to find. */
+  hints?: string[];
   accepts?: (secret: string) => boolean;
   /** Set where the pattern's start also turns up by chance inside base64. */
   mustStartWord?: boolean;
@@ -27,20 +29,27 @@ const isReal = (secret: string) => !isPlaceholder(secret);
 const isToken = (secret: string) => isReal(secret) && looksLikeToken(secret);
 const isMixedPassword = (secret: string) => hasLettersAndDigits(secret) && isPassword(secret);
 
+export function holdsSessionCookie(cookies: string): boolean {
+  return cookies.split(/[=; ]/).some((part) => part.length >= 16 && isToken(part));
+}
+
 const SHAPES: Shape[] = [
   {
     kind: 'jwt',
+    hints: ['yJ'],
     pattern: /(eyJ[\w-]{8,32000}(?:\.[\w-]*){0,4})/g,
     accepts: (secret) => /\.[\w-]{8}/.test(secret) && /"(?:alg|typ|kid)"/.test(decode(secret)),
   },
   {
     kind: 'aws-key',
+    hints: ['KIA', 'SIA'],
     pattern: /(A[KS]IA[A-Z\d]{16})(?![A-Za-z\d+])/g,
     accepts: isReal,
     mustStartWord: true,
   },
   {
     kind: PRIVATE_KEY,
+    hints: ['LS0t'],
     pattern: /(LS0tLS1CRUdJTi[A-Za-z\d+/]{40,32000}={0,2})/g,
     accepts: (secret) => decode(secret).includes('PRIVATE KEY'),
   },
@@ -54,11 +63,18 @@ const SHAPES: Shape[] = [
     pattern: /\.com\/api\/webhooks\/\d{1,24}\/([\w-]{20,32000})/g,
     accepts: isReal,
   },
-  { kind: 'telegram-token', pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
+  { kind: 'telegram-token', hints: ['AA'], pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
   {
     kind: 'url-password',
     pattern: /:\\?\/\\?\/[^\0\s:/"'`]{0,256}:([^\0\s/"`]{1,256})(?=@[\w[$])/g,
     accepts: (secret) => isPassword(secret) && !/^\d+[?#,]/.test(secret),
+  },
+  {
+    // Go's MySQL driver takes an address with no scheme.
+    kind: 'url-password',
+    hints: ['@tcp(', '@unix('],
+    pattern: /:(?<=\w:)([^\0\s:"'`]{1,256})(?=@(?:tcp|unix)\()/g,
+    accepts: isPassword,
   },
   {
     kind: 'token',
@@ -72,14 +88,16 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'token',
+    hints: ['zat', 'ZAT'],
     pattern:
       /authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?!bearer)[a-z-]{3,12} ([\w.~+/-]{8,32000}=*)/gi,
     accepts: (secret) => isToken(secret) || /^[ -~]+:[ -~]+$/.test(decode(secret)),
   },
   {
     kind: 'cookie',
+    hints: ['kie', 'KIE'],
     pattern: /cookie[\\"']{0,4}: ?[\\"']{0,4}([\w.-]{1,64}=[^\0\r\n"'`\\]{16,32000})/gi,
-    accepts: (secret) => secret.split(/[=; ]/).some((part) => part.length >= 16 && isToken(part)),
+    accepts: holdsSessionCookie,
   },
   {
     kind: 'signature',
@@ -88,32 +106,19 @@ const SHAPES: Shape[] = [
   },
   {
     kind: 'api-key',
+    hints: ['?key=', '&key='],
     pattern: /=(?<=[?&]key=)([\w-]{24,256})(?![\w/.%-])/g,
     accepts: isGenerated,
   },
   {
     kind: 'password',
-    pattern: /redis-cli (?:[^\0\n|;&]{0,200}? )?-a ["']?([^\0\s"'`\\]{1,200})/g,
-    accepts: isMixedPassword,
-  },
-  {
-    kind: 'password',
+    hints: ['Secure'],
     pattern: /SecureString (?<=To-SecureString )(?:-String )?["']([^\0\n"'`\\]{1,200})/g,
     accepts: isMixedPassword,
   },
   {
     kind: 'password',
-    pattern: /curl [^\0\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\0\s:]{1,99}:([^\0\s"'`\\]+)/g,
-    accepts: isPassword,
-  },
-  {
-    kind: 'password',
-    pattern:
-      / -p(?:(?<=mysql\w{0,5}[^\0\n|;&]{0,200})|(?<=sshpass -p|docker login[^\0\n|;&]{0,200}) ?)["']?([^\0\s"'`\\]+)/g,
-    accepts: isPassword,
-  },
-  {
-    kind: 'password',
+    hints: ["BY '", "by '", "WORD '", "word '"],
     pattern:
       / '(?<=(?:IDENTIFIED BY|identified by|PASSWORD|with password) ')([^\0\n']{1,200})(?=')/g,
     accepts: isPassword,
@@ -128,7 +133,8 @@ const SHAPES: Shape[] = [
 
 export function findShapes(text: string): Finding[] {
   const findings: Finding[] = [];
-  for (const { kind, pattern, accepts, mustStartWord } of SHAPES) {
+  for (const { kind, pattern, hints, accepts, mustStartWord } of SHAPES) {
+    if (hints?.some((hint) => text.includes(hint)) === false) continue;
     for (const { 0: match, 1: secret = '', index } of text.matchAll(pattern)) {
       if (accepts?.(secret) === false || (mustStartWord && !startsWord(text, index))) continue;
       const end = index + match.length;
