@@ -83,6 +83,12 @@ async function compile(name) {
       importer !== undefined && !id.startsWith('.') && !isAbsolute(id) && id !== 'zod',
     output: { dir: draft },
   });
+  await build({
+    cwd: root,
+    input: 'src/site/review/page.ts',
+    platform: 'browser',
+    output: { dir: join(draft, 'review') },
+  });
   bundleSite(draft);
   try {
     renameSync(draft, join(compiled, name));

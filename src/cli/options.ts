@@ -39,8 +39,14 @@ export function withSourceOptions(command: Command): Command {
       "a .claude folder, its projects folder, one project folder, or a file or folder of other conversation logs; may be repeated (default: Claude Code's own folder)",
       (path: string, earlier: string[] | undefined) => [...(earlier ?? []), path],
     )
-    .addOption(authorOption())
-    .option('--rewrite-store', "let the config's rules delete stored text that has no source left");
+    .addOption(authorOption());
+}
+
+export function rewriteOption(): Option {
+  return new Option(
+    '--rewrite-store',
+    "let the config's rules delete much stored text that has no source left",
+  );
 }
 
 export function authorOption(): Option {

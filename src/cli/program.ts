@@ -10,7 +10,9 @@ import { addIngest } from './commands/ingest.ts';
 import { addInit } from './commands/init.ts';
 import { addLineage, addList, addSearch } from './commands/query.ts';
 import { addRemove } from './commands/remove.ts';
+import { addReview } from './commands/review.ts';
 import { addDev, addMcp, addPreview } from './commands/serve.ts';
+import { addStatus, addSync } from './commands/sync.ts';
 
 const manifest = readText(join(packageRoot, 'package.json'));
 const { version, description } = JSON.parse(manifest) as Record<'version' | 'description', string>;
@@ -32,7 +34,11 @@ export function createProgram(): Command {
     addDev,
     addInit,
     addHook,
+    addStatus,
+    addReview,
+    addSync,
     addAudit,
+
     addList,
     addSearch,
     addRemove,

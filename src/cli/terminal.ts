@@ -92,6 +92,7 @@ export function ingestLines(report: IngestReport, warnings: number): SummaryLine
   );
   return [
     ['Sessions', `${tally.join(', ')}; ${formatNumber(report.fingerprints.size)} in the store`],
+    ...report.newDirectories.map((path): SummaryLine => ['First from', cleanText(path)]),
     ['Excluded', report.excluded > 0 && `${plural(report.excluded, 'session')}, by the config`],
     ['Skipped', `${plural(report.skippedFiles, 'file')} with no conversation`],
     [
@@ -109,7 +110,10 @@ export function ingestLines(report: IngestReport, warnings: number): SummaryLine
   ];
 }
 
+export function printRows(rows: SummaryLine[]): void {
+  for (const [label, value] of rows) if (value) print(`${label.padEnd(11)} ${value}`);
+}
+
 export function printSummary(rows: SummaryLine[]): void {
-  const time: SummaryLine = ['Time', `${process.uptime().toFixed(1)} s`];
-  for (const [label, value] of [...rows, time]) if (value) print(`${label.padEnd(11)} ${value}`);
+  printRows([...rows, ['Time', `${process.uptime().toFixed(1)} s`]]);
 }

@@ -23,6 +23,12 @@ export function rulesFor({ team, own, owner }: Rules, author: string): Redaction
   return author === owner ? own : team;
 }
 
+/** The rules, and with them these values that a review has redacted. */
+export function withReviewed(rules: RedactionOptions, values: string[]): RedactionOptions {
+  const reviewed = values.map((value) => ({ value, kind: 'reviewed' as const }));
+  return { ...rules, secrets: [...(rules.secrets ?? []), ...reviewed] };
+}
+
 /** Whose sessions this machine stores, before redaction. */
 export function authorName(root: string, named: string | undefined): string {
   const fromGit = () => {

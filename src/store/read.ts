@@ -82,16 +82,33 @@ function damage(path: string, line: number, text = ''): StemmaError {
 }
 
 /** Unlike a source, the store is the only copy, so a line that cannot be read is never skipped. */
-function readObjects(path: string): JsonObject[] {
-  const objects: JsonObject[] = [];
+function readNumbered(path: string): Map<JsonObject, number> {
+  const objects = new Map<JsonObject, number>();
   refuseLink(path);
   if (!existsSync(path)) return objects;
   for (const { number, text } of readLines(path, Infinity)) {
     const object = parseJson(text ?? '');
-    if (isObject(object) && isWellTyped(object)) objects.push(object);
+    if (isObject(object) && isWellTyped(object)) objects.set(object, number);
     else if (text?.trim() !== '') throw damage(path, number, text);
   }
   return objects;
+}
+
+function readObjects(path: string): JsonObject[] {
+  return [...readNumbered(path).keys()];
+}
+
+/** Each record in a file with its line, also a second copy that a merge has left. */
+export function readCopies(path: string): Map<StoredRecord, number> {
+  return readNumbered(path) as unknown as Map<StoredRecord, number>;
+}
+
+/** The files of a session's records, from its folder. */
+export function threadFiles(store: string, id: string): string[] {
+  const agents = storedNames(sessionFiles(store, id).agents).filter((name) =>
+    name.endsWith('.jsonl'),
+  );
+  return ['main.jsonl', ...agents.map((name) => `agents/${name}`)];
 }
 
 function readRecords(path: string): StoredRecord[] {

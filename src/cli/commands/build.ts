@@ -2,7 +2,13 @@ import { spawnSync } from 'node:child_process';
 import type { Command } from 'commander';
 import { formatBytes, plural } from '../../util/format.ts';
 import { commandLine, shownPath } from '../command-line.ts';
-import { addCommand, outOption, withSiteOptions, type SourceFlags } from '../options.ts';
+import {
+  addCommand,
+  outOption,
+  rewriteOption,
+  withSiteOptions,
+  type SourceFlags,
+} from '../options.ts';
 import { withRun } from '../run.ts';
 import { ingestLines, print, printSummary } from '../terminal.ts';
 
@@ -18,6 +24,7 @@ function isIgnoredByGit(store: string): boolean {
 export function addBuild(program: Command): void {
   const example = 'stemma build --source ~/.claude --base /team/';
   withSiteOptions(addCommand(program, 'build', 'ingest sessions, then build the site', example))
+    .addOption(rewriteOption())
     .addOption(outOption('the folder to build into'))
     .action((flags: BuildFlags) =>
       withRun(flags, async (run) => {

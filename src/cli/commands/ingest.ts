@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { DryRunEntry } from '../../pipeline/ingest/dry-run.ts';
 import { compare } from '../../util/collections.ts';
 import { commandLine } from '../command-line.ts';
-import { addCommand, withSourceOptions, type SourceFlags } from '../options.ts';
+import { addCommand, rewriteOption, withSourceOptions, type SourceFlags } from '../options.ts';
 import { withRun } from '../run.ts';
 import { ingestLines, print, printSummary } from '../terminal.ts';
 
@@ -29,6 +29,7 @@ function printDryRun(sessions: DryRunEntry[]): void {
 export function addIngest(program: Command): void {
   const example = 'stemma ingest --source ~/.claude --author "Ana" --dry-run';
   withSourceOptions(addCommand(program, 'ingest', 'update the store, and build nothing', example))
+    .addOption(rewriteOption())
     .option('--dry-run', 'list what would be stored, and write nothing')
     .action((flags: SourceFlags & { dryRun?: boolean }) =>
       withRun(flags, async (run) => {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { BuiltSite, Removal } from '../../pipeline/remove/remove.ts';
+import type { BuiltSite } from '../../pipeline/remove/purge.ts';
+import type { Removal } from '../../pipeline/remove/remove.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';

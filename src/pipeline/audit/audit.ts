@@ -3,14 +3,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redactor } from '../../redact/redactor.ts';
 import { anyOf } from '../../redact/spans.ts';
+import { storedIds } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { chunks, count, type Counts } from '../../util/collections.ts';
-import { StemmaError } from '../../util/errors.ts';
+import { readMeta } from '../../store/read.ts';
+import { findWithdrawals } from '../../store/tombstones.ts';
+import { chunks, count, groupBy, type Counts } from '../../util/collections.ts';
 import { DRAFT_SUFFIX, entriesOf, filesBelow, readText } from '../../util/files.ts';
 import { baseOfSite } from '../build/output-folder.ts';
 import { inStage, type Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
-import type { FileScan, Scope, FileFinding } from './scan.ts';
+import type { FileFinding, FileScan, Scope } from './scan.ts';
 
 export interface FolderAudit {
   folder: string;
@@ -24,7 +26,8 @@ export interface FolderAudit {
 
 export interface AuditReport {
   store: FolderAudit;
-  site: FolderAudit;
+  /** Undefined when it was not asked for, or there is none. */
+  site: FolderAudit | undefined;
 }
 
 const FILES_IN_A_JOB = 16;
@@ -40,18 +43,32 @@ function ownAddressOf(out: string, base: string): RegExp | undefined {
   return new RegExp(String.raw`(?:${anyOf(starts).source})(?=(?:${routes.source})\b|\W|$)`, 'g');
 }
 
-async function auditFolder(run: Run, stage: string, scope: Scope): Promise<FolderAudit> {
-  // A site's git history is not served, and a running hook's temporary file may vanish.
-  const files = filesBelow(scope.folder).filter(
+/** A site's git history is not served, and a running hook's temporary file may vanish. */
+function filesToScan(folder: string): string[] {
+  return filesBelow(folder).filter(
     (file) => !file.startsWith('.git/') && !file.endsWith(DRAFT_SUFFIX),
   );
-  const jobs = await inStage(run, stage, chunks(files, FILES_IN_A_JOB), (some) =>
+}
+
+/** Each part is some of the folder's files, with the rules that apply to them. */
+async function auditFolder(
+  run: Run,
+  stage: string,
+  folder: string,
+  parts: [Scope, string[]][],
+): Promise<FolderAudit> {
+  const batches = parts.flatMap(([scope, files]) =>
+    chunks(files, FILES_IN_A_JOB).map((some) => ({ scope, some })),
+  );
+  const jobs = await inStage(run, stage, batches, ({ scope, some }) =>
     run.workers.run('scanFiles', scope, some),
   );
-  const names = await new Redactor(scope.rules).texts(files);
+  const names = await new Redactor(run.workspace.rules.team).texts(
+    jobs.flat().map(({ file }) => file),
+  );
   const scans = jobs.flat().map((scan, index) => ({ ...scan, file: names[index] ?? '' }));
   return {
-    folder: scope.folder,
+    folder,
     files: scans.length,
     images: scans.filter(({ isImage }) => isImage).length,
     findings: scans.flatMap(({ file, findings }) => findings.map((one) => ({ ...one, file }))),
@@ -70,21 +87,53 @@ function bySession(scans: FileScan[]): Map<string, Counts> {
   return sessions;
 }
 
-export function audit(run: Run, out: string): Promise<AuditReport> {
-  const { workspace, reporter } = run;
-  const { store, locks, config } = workspace;
+/** Scans the whole store, or only these sessions. */
+export async function auditStore(run: Run, only?: string[]): Promise<FolderAudit> {
+  const { store, rules } = run.workspace;
+  const ids = only ?? storedIds(store);
+  const files =
+    only?.flatMap((id) => filesToScan(join(store, id)).map((file) => `${id}/${file}`)) ??
+    filesToScan(store);
+  const own = new Set(
+    ids.filter((id) => rules.owner !== undefined && readMeta(store, id).author === rules.owner),
+  );
+  const byRules = groupBy(files, (file) =>
+    own.has(file.split('/')[0] ?? '') ? rules.own : rules.team,
+  );
+  const parts = [...byRules].map(([some, paths]): [Scope, string[]] => [
+    { folder: store, rules: some },
+    paths,
+  ]);
+  const report = await auditFolder(run, 'Scanning the store', store, parts);
+
+  const withdrawals = findWithdrawals(store);
+  const returned = await inStage(
+    run,
+    'Checking withdrawals',
+    withdrawals.sessions.length > 0 ? ids : [],
+    (id) => run.workers.run('findWithdrawnText', store, id, withdrawals),
+  );
+  return { ...report, findings: report.findings.concat(returned.flat()) };
+}
+
+async function auditSite(run: Run, out: string): Promise<FolderAudit | undefined> {
   const base = baseOfSite(out);
-  if (base === undefined) {
-    throw new StemmaError(`There is no built site in ${out}, so nothing was audited.`, {
-      hint: 'Build it first, or give the same --root and --out as the build.',
-    });
-  }
-  const work = async () => {
-    const rules = config.redact;
-    const ownAddress = ownAddressOf(out, base);
-    const site = await auditFolder(run, 'Scanning the site', { folder: out, rules, ownAddress });
-    return { site, store: await auditFolder(run, 'Scanning the store', { folder: store, rules }) };
+  if (base === undefined) return undefined;
+  const scope = {
+    folder: out,
+    rules: run.workspace.rules.team,
+    ownAddress: ownAddressOf(out, base),
   };
+  return auditFolder(run, 'Scanning the site', out, [[scope, filesToScan(out)]]);
+}
+
+/** Scans the store, and the site in `out` if there is one. */
+export function audit(run: Run, out: string | undefined): Promise<AuditReport> {
+  const { workspace, reporter } = run;
+  const work = async () => ({
+    site: out === undefined ? undefined : await auditSite(run, out),
+    store: await auditStore(run),
+  });
   prepareScratch(workspace);
-  return withLock(locks, '.build', work, () => reporter.stage('Waiting for a build'));
+  return withLock(workspace.locks, '.build', work, () => reporter.stage('Waiting for a build'));
 }

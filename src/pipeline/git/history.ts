@@ -17,18 +17,44 @@ interface Version {
 /** Every version of a stored file that pushing would send. */
 function versionsIn(repository: Repository, base: string | undefined): Version[] {
   const range = base === undefined ? ['HEAD'] : ['HEAD', `^${base}`];
-  const format = ['--format=%x01%h', '--raw', '--no-abbrev', '--no-renames', '--relative', '-m', '--root'];
-  const log = repository.run(['log', ...format, '--no-show-signature', '--full-history', ...range, '--', STORE_PATH]);
+  const format = [
+    '--format=%x01%h',
+    '--raw',
+    '--no-abbrev',
+    '--no-renames',
+    '--relative',
+    '-m',
+    '--root',
+  ];
+  const log = repository.run([
+    'log',
+    ...format,
+    '--no-show-signature',
+    '--full-history',
+    ...range,
+    '--',
+    STORE_PATH,
+  ]);
   const versions = log.split('\x01').flatMap((entry) =>
-    Array.from(entry.matchAll(/^:\d+ \d+ \w+ (\w+) [AMT]\t(.+)$/gm), ([, blob = '', path = '']) => ({
-      commit: entry.slice(0, 8),
-      path,
-      blob,
-    })),
+    Array.from(
+      entry.matchAll(/^:\d+ \d+ \w+ (\w+) [AMT]\t(.+)$/gm),
+      ([, blob = '', path = '']) => ({
+        commit: entry.slice(0, 8),
+        path,
+        blob,
+      }),
+    ),
   );
+  if (versions.length === 0) return [];
   // A merge also lists what it took from the pushed side.
-  const sent = new Set(repository.run(['rev-list', '--objects', '--no-object-names', ...range]).split('\n'));
-  return [...new Map(versions.filter(({ blob }) => sent.has(blob)).map((one) => [one.blob + one.path, one])).values()];
+  const sent = new Set(
+    repository.run(['rev-list', '--objects', '--no-object-names', ...range]).split('\n'),
+  );
+  return [
+    ...new Map(
+      versions.filter(({ blob }) => sent.has(blob)).map((one) => [one.blob + one.path, one]),
+    ).values(),
+  ];
 }
 
 function textsIn(name: string, text: string): string[] {

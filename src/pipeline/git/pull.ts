@@ -1,14 +1,14 @@
 // A pull that works beside stored sessions that are not committed. They may be unreviewed, so they
 // are neither committed nor stashed, and a kill at any point loses none of them.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { MARKER_START } from '../../redact/marker.ts';
-import { asObject, asString, parseJson } from '../../util/json.ts';
 import { refuseLinksIn } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { distinct, groupBy } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { readText, writeAtomically } from '../../util/files.ts';
+import { asObject, asString, parseJson } from '../../util/json.ts';
 import type { Workspace } from '../workspace.ts';
 import { STORE_PATH, type Repository, type Upstream } from './repository.ts';
 import { sessionOfPath } from './unpushed.ts';
@@ -32,7 +32,9 @@ function mergeCommit(repository: Repository, ours: string, theirs: string, ref: 
     conflicts.length > 0
       ? `Both changed ${conflicts.join(', ')}.`
       : `It takes git 2.38 or later, and a shared history. Git said: ${said.split('\n')[0] ?? ''}`;
-  throw new StemmaError(`Your commits and those of ${ref} were not merged. ${cause}`, { hint: PULL_BY_HAND });
+  throw new StemmaError(`Your commits and those of ${ref} were not merged. ${cause}`, {
+    hint: PULL_BY_HAND,
+  });
 }
 
 /**
@@ -69,7 +71,9 @@ function combine(repository: Repository, path: string, head: string | undefined,
     const linesOf = (text: string | Buffer = '') => String(text).split('\n').filter(Boolean);
     const base = linesOf(head && repository.fileAt(head, path));
     // Whoever pushed a session first is its author.
-    const lines = path.endsWith('/meta.jsonl') ? linesOf(theirs) : mergeLines(base, linesOf(readText(file)), linesOf(theirs));
+    const lines = path.endsWith('/meta.jsonl')
+      ? linesOf(theirs)
+      : mergeLines(base, linesOf(readText(file)), linesOf(theirs));
     writeAtomically(file, lines.map((line) => `${line}\n`).join(''), true);
   } else if (redactionsIn(String(theirs)) > redactionsIn(readText(file))) {
     writeAtomically(file, theirs, true);
@@ -77,11 +81,28 @@ function combine(repository: Repository, path: string, head: string | undefined,
 }
 
 /** Moves the branch to a commit that descends from it. */
-async function advance(repository: Repository, { locks }: Workspace, head: string | undefined, target: string) {
+async function advance(
+  repository: Repository,
+  { locks }: Workspace,
+  head: string | undefined,
+  target: string,
+) {
   const from = head ?? repository.run(['hash-object', '-t', 'tree', '--stdin']);
   const changedIn = (...range: string[]) =>
-    repository.list('diff', '--name-only', '--no-renames', '--relative', '-z', ...range, '--', STORE_PATH);
-  const own = new Set([...changedIn(from), ...repository.list('ls-files', '--others', '-z', '--', STORE_PATH)]);
+    repository.list(
+      'diff',
+      '--name-only',
+      '--no-renames',
+      '--relative',
+      '-z',
+      ...range,
+      '--',
+      STORE_PATH,
+    );
+  const own = new Set([
+    ...changedIn(from),
+    ...repository.list('ls-files', '--others', '-z', '--', STORE_PATH),
+  ]);
   const onBothSides = changedIn(from, target).filter((path) => own.has(path));
   for (const [id, paths] of groupBy(onBothSides, sessionOfPath)) {
     await withLock(locks, id, () => {
@@ -91,9 +112,17 @@ async function advance(repository: Repository, { locks }: Workspace, head: strin
   }
   // Git leaves a changed file alone where the index already has what is coming.
   const stage = (commit: string) =>
-    repository.run(['reset', '--quiet', commit, '--pathspec-from-file=-'], { input: onBothSides.join('\n') });
+    repository.run(['reset', '--quiet', commit, '--pathspec-from-file=-'], {
+      input: onBothSides.join('\n'),
+    });
   if (onBothSides.length > 0) stage(target);
-  const { status, said } = repository.attempt(['merge', '--quiet', '--ff-only', '--no-autostash', target]);
+  const { status, said } = repository.attempt([
+    'merge',
+    '--quiet',
+    '--ff-only',
+    '--no-autostash',
+    target,
+  ]);
   if (status === 0) return;
   if (onBothSides.length > 0) stage(from);
   throw new StemmaError(`What the team has pushed could not be brought in:\n${said}`, {
@@ -102,7 +131,11 @@ async function advance(repository: Repository, { locks }: Workspace, head: strin
 }
 
 /** Brings in what was last fetched, and says how many commits that was. */
-export async function pull(repository: Repository, workspace: Workspace, upstream: Upstream): Promise<number> {
+export async function pull(
+  repository: Repository,
+  workspace: Workspace,
+  upstream: Upstream,
+): Promise<number> {
   const [head, theirs] = [repository.commitOf('HEAD'), repository.pushed];
   if (theirs === undefined) return 0;
   const countOf = (range: string) => Number(repository.run(['rev-list', '--count', range]));

@@ -21,7 +21,9 @@ export interface Upstream {
 }
 
 export class Repository {
-  private constructor(readonly root: string) {}
+  private knownUpstream: Upstream | undefined;
+
+  constructor(readonly root: string) {}
 
   /** Undefined outside a repository, and where git is not installed. */
   static around(root: string): Repository | undefined {
@@ -94,6 +96,10 @@ export class Repository {
 
   /** Where the branch is pushed. Before its first push, that is its namesake on the one remote. */
   get upstream(): Upstream | undefined {
+    return (this.knownUpstream ??= this.findUpstream());
+  }
+
+  private findUpstream(): Upstream | undefined {
     const { branch: name } = this;
     if (name === undefined) return undefined;
     const remotes = this.run(['remote']).split('\n').filter(Boolean);

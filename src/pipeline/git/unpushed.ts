@@ -15,14 +15,25 @@ export function sessionOfPath(path: string): string {
   return path.slice(STORE_PATH.length + 1).split('/')[0] ?? '';
 }
 
-export function findUnpushed({ root, store }: Workspace): Unpushed {
-  const repository = Repository.around(root);
+export function findUnpushed(
+  { root, store }: Workspace,
+  repository = Repository.around(root),
+): Unpushed {
   const base = repository?.pushed;
   if (!repository || base === undefined) return { ids: storedIds(store), base };
   // What others have pushed since the last pull is no change of ours.
   const shared = repository.ask('merge-base', 'HEAD', base) ?? base;
   const paths = [
-    ...repository.list('diff', '--name-only', '--no-renames', '--relative', '-z', shared, '--', STORE_PATH),
+    ...repository.list(
+      'diff',
+      '--name-only',
+      '--no-renames',
+      '--relative',
+      '-z',
+      shared,
+      '--',
+      STORE_PATH,
+    ),
     ...repository.list('ls-files', '--others', '-z', '--', STORE_PATH),
   ];
   const changed = new Set(paths.filter((path) => !path.endsWith(DRAFT_SUFFIX)).map(sessionOfPath));
@@ -30,9 +41,13 @@ export function findUnpushed({ root, store }: Workspace): Unpushed {
 }
 
 /** The pushed text of a session's records and outputs, by each file's path in its folder. */
-export function pushedFiles(root: string, base: string | undefined, id: string): Map<string, string> {
-  const repository = base === undefined ? undefined : Repository.around(root);
-  if (!repository || base === undefined) return new Map();
+export function pushedFiles(
+  root: string,
+  base: string | undefined,
+  id: string,
+): Map<string, string> {
+  if (base === undefined) return new Map();
+  const repository = new Repository(root);
   const folder = `${STORE_PATH}/${id}/`;
   const paths = repository.list('ls-tree', '-r', '--name-only', '-z', base, '--', folder);
   const textOf = (path: string) =>

@@ -28,8 +28,8 @@ export async function dryRunGroup(
   author: string,
   strayTags: StoredRecord[],
 ): Promise<{ sessions: DryRunEntry[]; warnings: string[] }> {
-  const { store, config } = workspace;
-  const redactor = new Redactor(config.redact);
+  const { store, rules } = workspace;
+  const redactor = new Redactor(rules.own);
   const report = new GroupReport();
   const sessions: DryRunEntry[] = [];
   for await (const session of conversationsIn(workspace, group, author, report, strayTags)) {
@@ -40,6 +40,10 @@ export async function dryRunGroup(
     const hasNews = threadsOf(session)
       .flat()
       .some((record) => !known.has(keyOf(record)));
+    if (stored && !stored.isWithdrawn && !isLeftOut && !hasNews) {
+      sessions.push({ id, effect: 'keep', directory: null, title: null });
+      continue;
+    }
     await redactor.session(session);
     withdraw(agent, session, [], sharedTombstones(store, findWithdrawals(store)));
     const meta = { format: FORMAT_VERSION, source: session.format, author };
@@ -48,7 +52,7 @@ export async function dryRunGroup(
       meta,
       isWithdrawn: false,
     });
-    const effect = isLeftOut ? 'exclude' : !stored ? 'add' : hasNews ? 'update' : 'keep';
+    const effect = isLeftOut ? 'exclude' : stored ? 'update' : 'add';
     sessions.push(
       stored?.isWithdrawn
         ? { id, effect: 'withdrawn', directory: null, title: null }

@@ -7,6 +7,7 @@ import { placesIn, readDecisions } from '../../store/decisions.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { isUuid } from '../../util/ids.ts';
 import { Repository } from '../git/repository.ts';
+import { withReviewed } from '../rules.ts';
 import type { Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -39,7 +40,5 @@ export async function withReviewedValues(
       .map((group) => workers.run('redactedValuesIn', workspace, group, author, places)),
   );
   const { rules } = workspace;
-  const reviewed = found.flat().map((value) => ({ value, kind: 'reviewed' as const }));
-  const own = { ...rules.own, secrets: [...(rules.own.secrets ?? []), ...reviewed] };
-  return { ...workspace, rules: { ...rules, own } };
+  return { ...workspace, rules: { ...rules, own: withReviewed(rules.own, found.flat()) } };
 }

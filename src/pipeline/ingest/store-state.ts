@@ -9,9 +9,11 @@ import { inStage, type Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 import type { StoreChange } from './group.ts';
 
+export const SCANNED = 'scanned';
+
 /** The fingerprint that each session had when it was last known to meet the redaction rules. */
 export function scannedFingerprints({ cache, rules }: Workspace): Cache<string> {
-  return new Cache(join(cache, 'scanned'), rules.key);
+  return new Cache(join(cache, SCANNED), rules.key);
 }
 
 /** The fingerprint of the withdrawals that have reached every session. */

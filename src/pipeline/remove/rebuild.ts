@@ -4,7 +4,7 @@ import { explain } from '../../util/errors.ts';
 import { build } from '../build/build.ts';
 import { NoteFaults } from '../notes/publish.ts';
 import type { Run } from '../run.ts';
-import type { BuiltSite } from './remove.ts';
+import type { BuiltSite } from './purge.ts';
 
 export type Rebuilt =
   | { isBuilt: true; omitsNotes: Run['omitsNotes'] }

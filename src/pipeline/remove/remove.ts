@@ -1,5 +1,4 @@
 // Withdrawal: tombstone it in the store, then do away with everything that was made from it.
-import { join } from 'node:path';
 import { agentOf } from '../../agents/agents.ts';
 import { familyAround, findSession, matchId, type Archive } from '../../archive/archive.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
@@ -9,14 +8,12 @@ import { readSession } from '../../store/read.ts';
 import { tombstoneOf } from '../../store/tombstones.ts';
 import { addTombstones } from '../../store/write.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { entriesOf, filesBelow, remove } from '../../util/files.ts';
-import { baseOfSite, emptySite, originOfSite, restoreSite } from '../build/output-folder.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { readArchive } from '../load/load.ts';
 import type { Run } from '../run.ts';
-import { DevFolder } from '../serve/dev-folder.ts';
-import { generatedFolders, outputPath, withEverySession, type Workspace } from '../workspace.ts';
+import { withEverySession } from '../workspace.ts';
 import { impactOf, type Impact } from './impact.ts';
+import { purge, type BuiltSite } from './purge.ts';
 
 export interface Removal extends Impact {
   id: string;
@@ -91,45 +88,4 @@ export function withdrawTarget(run: Run, target: string, dryRun: boolean): Promi
     return { ...removal, sites: purge(workspace) };
   };
   return withLock(locks, '.build', work, () => run.reporter.stage('Waiting for a build'));
-}
-
-export interface BuiltSite {
-  out: string;
-  base: string;
-  site: string | undefined;
-}
-
-function sitesBelow(folder: string, content: string): string[] {
-  if (baseOfSite(folder) !== undefined) return [folder];
-  const folders = entriesOf(folder).filter(
-    (entry) => entry.isDirectory() && !['node_modules', '.git'].includes(entry.name),
-  );
-  return folders.flatMap(({ name }) =>
-    join(folder, name) === content ? [] : sitesBelow(join(folder, name), content),
-  );
-}
-
-/** Deletes the caches, generated content and sites. Returns the sites to build again. */
-export function purge(workspace: Workspace): BuiltSite[] {
-  const { root, scratch, content, locks } = workspace;
-  const dev = new DevFolder(workspace);
-  dev.purge();
-  for (const entry of entriesOf(scratch)) {
-    if (entry.isDirectory() && ![locks, dev.path].includes(join(scratch, entry.name)))
-      remove(join(scratch, entry.name));
-  }
-  for (const folder of generatedFolders(workspace)) {
-    const files = filesBelow(folder);
-    if (!files.includes('.gitignore')) continue;
-    for (const file of files) if (file !== '.gitignore') remove(join(folder, file));
-  }
-  const sites = [outputPath(workspace), ...sitesBelow(root, content)].map(restoreSite);
-  return [...new Set(sites)].flatMap((out) => {
-    const [base, site] = [baseOfSite(out), originOfSite(out)];
-    if (base === undefined) return [];
-    // What an interrupted build left beside its site is not built again.
-    if (/[\\/]\.[^\\/]+\.(?:next|previous)$/.test(out)) remove(out);
-    else emptySite(out);
-    return baseOfSite(out) === undefined ? [] : { out, base, site };
-  });
 }

@@ -14,7 +14,10 @@ import { StemmaError } from '../../util/errors.ts';
 import { filesBelow, readText, remove } from '../../util/files.ts';
 import { Repository, STORE_PATH } from '../git/repository.ts';
 import { pushedFiles } from '../git/unpushed.ts';
-import { purge } from '../remove/remove.ts';
+import { readArchive } from '../load/load.ts';
+import { purge } from '../remove/purge.ts';
+import { unfiltered } from '../remove/remove.ts';
+import { withReviewed } from '../rules.ts';
 import type { Run } from '../run.ts';
 import { lastPrompt, type Pending } from './pending.ts';
 
@@ -22,11 +25,15 @@ export class Decider {
   /** A built site held what has been taken out since, and was emptied. */
   hasEmptiedSite = false;
 
-  constructor(
+  private constructor(
     private readonly run: Run,
     private readonly archive: Archive,
     private readonly pending: Pending,
   ) {}
+
+  static open(run: Run, pending: Pending): Promise<Decider> {
+    return readArchive(unfiltered(run), (archive) => new Decider(run, archive, pending));
+  }
 
   async carryOut(step: ReviewAction): Promise<void> {
     const { pending, run } = this;
@@ -36,15 +43,16 @@ export class Decider {
       const message = lastPrompt(pending.sessions.get(step.session)?.session);
       addDecisions(review, [{ decision: 'keep-prompts', session: step.session, message }]);
     } else if (step.action === 'keep-message') {
-      addDecisions(review, [{ decision: step.action, session: step.session, message: step.message }]);
+      addDecisions(review, [
+        { decision: step.action, session: step.session, message: step.message },
+      ]);
     } else if (step.action === 'keep') {
       this.notePlaces('keep', step.value);
       pending.keptValues.add(step.value);
     } else {
       await withLock(locks, '.build', async () => {
-        const changed = await this.takeOut(step);
-        await pending.refresh(changed);
-        this.hasEmptiedSite = purge(run.workspace, { keepsChecks: true }).length > 0 || this.hasEmptiedSite;
+        await pending.refresh(await this.takeOut(step));
+        this.hasEmptiedSite = purge(run.workspace).length > 0;
       });
     }
   }
@@ -58,7 +66,10 @@ export class Decider {
   private notePlaces(decision: 'keep' | 'redact', value: string): void {
     const copies = this.pending.all('suspects').filter((one) => one.value === value);
     if (copies.length === 0) throw gone();
-    addDecisions(this.run.workspace.review, copies.map(({ session, place }) => ({ decision, session, place })));
+    addDecisions(
+      this.run.workspace.review,
+      copies.map(({ session, place }) => ({ decision, session, place })),
+    );
   }
 
   private async redact(value: string): Promise<string[]> {
@@ -72,19 +83,20 @@ export class Decider {
         readText(join(store, id, file)).includes(plain),
       ),
     );
-    const [team, own] = [rules.team, rules.own].map((options) => ({
-      ...options,
-      secrets: [...(options.secrets ?? []), { value, kind: 'reviewed' as const }],
-    })) as [typeof rules.team, typeof rules.own];
+    const [team, own] = [withReviewed(rules.team, [value]), withReviewed(rules.own, [value])];
     const strict = { ...workspace, rules: { ...rules, team, own } };
     const withdrawals = findWithdrawals(store);
-    await Promise.all(ids.map((id) => workers.run('rescanSession', strict, id, withdrawals, 'keep')));
+    await Promise.all(
+      ids.map((id) => workers.run('rescanSession', strict, id, withdrawals, 'keep')),
+    );
     return ids;
   }
 
   private withdraw(id: string, message: string): Promise<string[]> {
     const session = readSession(this.run.workspace.store, id);
-    const record = threadsOf(session).flat().find((one) => messageUuid(one) === message);
+    const record = threadsOf(session)
+      .flat()
+      .find((one) => messageUuid(one) === message);
     if (!record) throw gone();
     return this.bury(id, tombstoneOf(agentOf(session.meta.source), record));
   }
@@ -99,7 +111,8 @@ export class Decider {
     let applied;
     do {
       applied = findWithdrawals(store);
-      for (const member of family) await workers.run('applyWithdrawals', workspace, member, applied);
+      for (const member of family)
+        await workers.run('applyWithdrawals', workspace, member, applied);
     } while (applied.fingerprint !== findWithdrawals(store).fingerprint);
     return family;
   }

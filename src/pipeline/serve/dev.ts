@@ -12,7 +12,7 @@ import { openWorkspace } from '../workspace.ts';
 import { DevFolder } from './dev-folder.ts';
 import { LivePages } from './live-pages.ts';
 import { serveLive } from './live-server.ts';
-import { LOOPBACK } from './preview.ts';
+import { LOOPBACK } from './loopback.ts';
 
 /** Polling, unlike watching, also sees a folder that is made later and a file that is replaced. */
 const POLL_MILLISECONDS = 250;

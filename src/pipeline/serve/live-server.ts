@@ -5,7 +5,7 @@ import { NOTES_FOLDER } from '../../site/locals.ts';
 import { filesBelow, remove, writeFile } from '../../util/files.ts';
 import { enterWorkingFolder, SOURCE } from '../build/astro.ts';
 import type { Destination } from '../build/write-output.ts';
-import { LOOPBACK } from './preview.ts';
+import { LOOPBACK } from './loopback.ts';
 
 /** Watches each folder, since a watch on a file is lost when an editor saves by replacing it. */
 function mirror(from: string, to: string): void {

@@ -1,15 +1,12 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join, relative } from 'node:path';
 import { unescape } from 'node:querystring';
 import sirv from 'sirv';
 import { fileOf, routes } from '../../model/routes.ts';
-import { errorCode, StemmaError } from '../../util/errors.ts';
+import { StemmaError } from '../../util/errors.ts';
 import { baseOfSite } from '../build/output-folder.ts';
-
-export const LOOPBACK = '127.0.0.1';
+import { isLoopbackHost, listen, LOOPBACK } from './loopback.ts';
 
 /** Outside the site, or beside it in its folder, as a checkout's `.git` is. */
 function isHidden(out: string, route: string): boolean {
@@ -40,8 +37,7 @@ export async function preview(out: string, port: number): Promise<string> {
         .end(existsSync(page) ? readFileSync(page) : '');
     };
     const url = request.url ?? '/';
-    // Another site could point its own name at this machine to read the archive.
-    if (!/^(?:127\.0\.0\.1|localhost)(?::\d+)?$/.test(request.headers.host ?? '')) {
+    if (!isLoopbackHost(request.headers.host)) {
       response.writeHead(403).end(`Open this preview at ${LOOPBACK} or localhost.`);
     } else if (url.startsWith(base) && !isHidden(out, url.slice(base.length))) {
       request.url = url.slice(base.length - 1);
@@ -54,14 +50,5 @@ export async function preview(out: string, port: number): Promise<string> {
       notFound();
     }
   });
-  try {
-    await once(server.listen(port, LOOPBACK), 'listening');
-  } catch (error) {
-    const cause = errorCode(error) === 'EADDRINUSE' ? 'is in use' : 'cannot be used';
-    throw new StemmaError(`Port ${port} ${cause}.`, {
-      hint: 'Choose another with --port.',
-      cause: error,
-    });
-  }
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${base}`;
+  return `${await listen(server, port)}${base}`;
 }

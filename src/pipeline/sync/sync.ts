@@ -1,6 +1,6 @@
 // Pulls, ingests, audits, commits the store and pushes. Each step can be done again after a kill.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import { describeUndecided } from '../../model/review.ts';
 import { storeFingerprints } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
@@ -33,28 +33,51 @@ function repositoryOf({ root, store }: Workspace): Repository {
   const repository = Repository.around(root);
   const refuse = (cause: string, hint: string) => new StemmaError(cause, { hint });
   if (!repository)
-    throw refuse(`${root} is not in a git repository.`, 'Run `git init` there, or give --root a clone of the archive.');
+    throw refuse(
+      `${root} is not in a git repository.`,
+      'Run `git init` there, or give --root a clone of the archive.',
+    );
   if (!repository.tracks(store))
-    throw refuse(`Git ignores ${STORE_PATH} here.`, 'Start an archive that tracks it, with `stemma init`.');
-  const isUnderWay = (name: string) => existsSync(resolve(root, repository.run(['rev-parse', '--git-path', name])));
-  if (['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'].some(isUnderWay))
-    throw refuse('A merge or a rebase is under way.', 'Finish or abort it, as `git status` says, and sync again.');
+    throw refuse(
+      `Git ignores ${STORE_PATH} here.`,
+      'Start an archive that tracks it, with `stemma init`.',
+    );
+  const folder = repository.run(['rev-parse', '--absolute-git-dir']);
+  const isUnderWay = (name: string) => existsSync(join(folder, name));
+  if (
+    ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'].some(
+      isUnderWay,
+    )
+  )
+    throw refuse(
+      'A merge or a rebase is under way.',
+      'Finish or abort it, as `git status` says, and sync again.',
+    );
   if (repository.branch === undefined)
-    throw refuse('Git is on no branch.', 'Switch to one, as with `git switch main`, and sync again.');
+    throw refuse(
+      'Git is on no branch.',
+      'Switch to one, as with `git switch main`, and sync again.',
+    );
   return repository;
 }
 
-async function refuseFindings(run: Run, report: IngestReport): Promise<void> {
-  const ids = findUnpushed(run.workspace).ids;
+async function refuseFindings(run: Run, report: IngestReport, ids: string[]): Promise<void> {
   const { findings } = await auditStore(run, ids);
   const lines = [
     ...findings.map(({ file, line, kind }) => `${STORE_PATH}/${file}:${line}  ${kind}`),
-    ...ids.filter((id) => report.held.has(id)).map((id) => `${STORE_PATH}/${id}  text that the rules would take`),
+    ...ids
+      .filter((id) => report.held.has(id))
+      .map((id) => `${STORE_PATH}/${id}  text that the rules would take`),
   ];
   if (lines.length === 0) return;
   throw new StemmaError(
-    [`The audit has ${plural(lines.length, 'finding')}, so nothing was committed:`, ...lines.slice(0, 20)].join('\n  '),
-    { hint: 'Follow any warning above. If a finding stays, add its text to redact.words, or to redact.allow if it is harmless.' },
+    [
+      `The audit has ${plural(lines.length, 'finding')}, so nothing was committed:`,
+      ...lines.slice(0, 20),
+    ].join('\n  '),
+    {
+      hint: 'Follow any warning above. If a finding stays, add its text to redact.words, or to redact.allow if it is harmless.',
+    },
   );
 }
 
@@ -98,6 +121,8 @@ class Sync {
   /** Returns false if it was overtaken, and has to start again. */
   async attempt(): Promise<boolean> {
     const { repository, upstream, options } = this;
+    // What was staged earlier may have been redacted since.
+    unstageStore(repository);
     const unreachable = upstream && (await this.pull(upstream));
     const { run } = this;
     const report = await ingest(run, options);
@@ -105,16 +130,27 @@ class Sync {
 
     const stateOf = () => hashValue([...storeFingerprints(run.workspace.store)]);
     const checked = stateOf();
-    await refuseFindings(run, report);
+    const { ids } = findUnpushed(run.workspace, repository);
+    await refuseFindings(run, report, ids);
     refuseStaleCommits(repository);
     if (!options.yes) await refuseUnreviewed(run);
     const before = repository.commitOf('HEAD');
-    const sessions = plural(findUnpushed(run.workspace).ids.length, 'session');
-    const outcome = commitStore(repository, run.workspace, `Store ${sessions}`, () => stateOf() === checked);
+    const sessions = plural(ids.length, 'session');
+    const outcome = commitStore(
+      repository,
+      run.workspace,
+      `Store ${sessions}`,
+      () => stateOf() === checked,
+    );
     if (outcome === 'overtaken') return false;
 
     const failure = upstream && (unreachable ?? this.push(upstream));
-    if (upstream && failure !== undefined && unreachable === undefined && this.wasOvertaken(upstream)) {
+    if (
+      upstream &&
+      failure !== undefined &&
+      unreachable === undefined &&
+      this.wasOvertaken(upstream)
+    ) {
       // What is coming may withdraw some of this commit's text, so it is made again afterwards.
       if (outcome === 'committed') this.undoCommit(before);
       return false;
@@ -125,7 +161,12 @@ class Sync {
         hint: 'Your sessions are stored and committed. Sync again once that is mended.',
       });
     }
-    options.onStep('Pushed', upstream ? `${upstream.ref} is up to date` : 'nothing: add a remote with `git remote add origin URL`');
+    options.onStep(
+      'Pushed',
+      upstream
+        ? `${upstream.ref} is up to date`
+        : 'nothing: add a remote with `git remote add origin URL`',
+    );
     return true;
   }
 
@@ -149,7 +190,14 @@ class Sync {
     if (head === undefined || head === repository.pushed) return undefined;
     this.run.reporter.stage('Pushing');
     // A tag could carry a commit that was undone for what it held.
-    const args = ['push', '--quiet', '--no-follow-tags', '--set-upstream', remote, `HEAD:${branch}`];
+    const args = [
+      'push',
+      '--quiet',
+      '--no-follow-tags',
+      '--set-upstream',
+      remote,
+      `HEAD:${branch}`,
+    ];
     const { status, said } = repository.attempt(args);
     return status === 0 ? undefined : said;
   }
@@ -161,7 +209,9 @@ class Sync {
   }
 
   private undoCommit(parent: string | undefined): void {
-    this.repository.run(parent ? ['reset', '--quiet', '--soft', parent] : ['update-ref', '-d', 'HEAD']);
+    this.repository.run(
+      parent ? ['reset', '--quiet', '--soft', parent] : ['update-ref', '-d', 'HEAD'],
+    );
     unstageStore(this.repository);
   }
 }
@@ -175,5 +225,7 @@ export async function sync(run: Run, options: SyncOptions): Promise<void> {
       hint: 'Sync again in a moment. Your sessions are stored.',
     });
   };
-  await withLock(run.workspace.locks, '.build', work, () => run.reporter.stage('Waiting for a build'));
+  await withLock(run.workspace.locks, '.build', work, () =>
+    run.reporter.stage('Waiting for a build'),
+  );
 }

@@ -32,7 +32,11 @@ const facts = (...parts: (string | false | null)[]) =>
   element('p', 'facts', parts.filter(Boolean).join(' · '));
 
 const keep = (step: ReviewAction): Choice => ({ key: 'y', label: 'Keep', step });
-const drop = (session: string): Choice => ({ key: 'D', label: 'Drop the session', step: { action: 'drop', session } });
+const drop = (session: string): Choice => ({
+  key: 'D',
+  label: 'Drop the session',
+  step: { action: 'drop', session },
+});
 const takeOut = (session: string, message: string): Choice[] => [
   { key: 'W', label: 'Withdraw the message', step: { action: 'withdraw', session, message } },
   drop(session),
@@ -62,7 +66,11 @@ export function sectionsOf(
       rest.isKept,
       [
         element('pre', '', before.trimStart(), element('mark', '', value), after),
-        facts(KINDS[rest.kind] ?? rest.kind, titleOf(session), rest.sessions > 1 && `and ${plural(rest.sessions - 1, 'other session')}`),
+        facts(
+          KINDS[rest.kind] ?? rest.kind,
+          titleOf(session),
+          rest.sessions > 1 && `and ${plural(rest.sessions - 1, 'other session')}`,
+        ),
       ],
       [
         keep({ action: 'keep', value }),
@@ -71,20 +79,34 @@ export function sectionsOf(
       ],
     ),
   );
-  const messageRow = (id: string, { session, message, isKept }: (typeof files | typeof images)[number], content: Node[]) =>
-    row(id, isKept, [...content, facts(titleOf(session))], [
-      keep({ action: 'keep-message', session, message }),
-      ...takeOut(session, message),
-    ]);
+  const messageRow = (
+    id: string,
+    { session, message, isKept }: (typeof files | typeof images)[number],
+    content: Node[],
+  ) =>
+    row(
+      id,
+      isKept,
+      [...content, facts(titleOf(session))],
+      [keep({ action: 'keep-message', session, message }), ...takeOut(session, message)],
+    );
   const fileRows = files.map((one) =>
-    messageRow(`file/${one.message}`, one, [element('h3', '', one.path), element('pre', '', one.excerpt)]),
+    messageRow(`file/${one.message}`, one, [
+      element('h3', '', one.path),
+      element('pre', '', one.excerpt),
+    ]),
   );
   const imageRows = images.map((one) =>
     messageRow(`image/${one.file}`, one, [picture(`/images/${one.session}/${one.file}`)]),
   );
   const sessionRows = sessions.flatMap(({ id, title, directory, prompts, isKept, ...rest }) => {
     const kept = keep({ action: 'keep-session', session: id });
-    const about = facts(directory, rest.author, formatDate(rest.startedAt), rest.isPushed && 'partly pushed');
+    const about = facts(
+      directory,
+      rest.author,
+      formatDate(rest.startedAt),
+      rest.isPushed && 'partly pushed',
+    );
     return [
       row(`session/${id}`, isKept, [element('h3', '', title), about], [kept, drop(id)]),
       ...prompts.map(({ message, text }, at): Row => ({

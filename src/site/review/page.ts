@@ -49,7 +49,12 @@ function itemOf(row: Row): HTMLElement {
     button.onclick = () => decide([step]);
     return button;
   });
-  const item = element('article', ['item', ...row.classes].join(' '), ...row.content, element('div', 'actions', ...buttons));
+  const item = element(
+    'article',
+    ['item', ...row.classes].join(' '),
+    ...row.content,
+    element('div', 'actions', ...buttons),
+  );
   item.tabIndex = 0;
   rows.set(item, row);
   return item;
@@ -72,7 +77,9 @@ function draw(list: ReviewList): void {
   container.replaceChildren(
     ...sectionsOf(list, picture)
       .filter(([, own]) => own.length > 0)
-      .map(([heading, own]) => element('section', '', element('h2', '', heading), ...own.map(itemOf))),
+      .map(([heading, own]) =>
+        element('section', '', element('h2', '', heading), ...own.map(itemOf)),
+      ),
   );
   const left = describeUndecided(list);
   status.className = '';
@@ -95,7 +102,11 @@ function decide(steps: ReviewAction[]): void {
 function keepRest(from: Element): void {
   const all = [...(from.parentElement?.children ?? [])];
   const rest = all.slice(all.indexOf(from)).flatMap((item) => rows.get(item) ?? []);
-  decide(rest.flatMap(({ isOpen, choices: [keep] }, at) => (keep && (isOpen || at === 0) ? keep.step : [])));
+  decide(
+    rest.flatMap(({ isOpen, choices: [keep] }, at) =>
+      keep && (isOpen || at === 0) ? keep.step : [],
+    ),
+  );
 }
 
 addEventListener('keydown', (event) => {
