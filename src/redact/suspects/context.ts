@@ -26,14 +26,14 @@ const PASSWORD_WORDS = [
 ].join('|');
 const LOGIN_WORDS = [
   '(?:log(?:ged|ging)?|sign(?:ed)?)[ -]?(?:in|on)(?![a-z])|credential|auth(?!or(?!i[sz]))',
-  `user(?:name)?(?=["']?[:=]| [a-z.]{2,20} )|identified|unlock|(?:de|en)crypt|cipher|jwt|wi-?fi|ssid|zugang|账号|логин`,
+  `user(?:name)?(?=["']?[:=]| [a-z.]{2,20} )|identified|unlock(?!.code)|(?:de|en|b)crypt|cipher|jwt|wi-?fi|ssid|zugang|账号|логин`,
   alone('admin', 'root', 'community'),
   '-(?<= -)[upw](?= )',
 ].join('|');
 const KEY_WORDS = [
-  'secret|token(?!i[sz]|s(?<=[_a-z]tokens))|key(?!word|board|frame)|bearer|cookie|licen[cs]e|hmac|webhook|sess(?:ion)?_?id(?= ?=)|recovery',
+  'secret(?: word)?|token(?!i[sz]|s(?<=[_a-z]tokens))|key(?!word|board|frame)|bearer|cookie|licen[cs]e|hmac|webhook|sess(?:ion)?_?id(?= ?=)|recovery',
   alone('salt', 'pepper', 'dsn', 'totp', 'otp', '2fa', 'mfa', 'pat'),
-  '(?:backup|access|security|verification|door|invite)[ _-]?code|schlüssel|clé|jeton|chave|chiave|sleutel|klucz|anahtar|ключ|токен',
+  '(?:backup|access|security|verification|door|invite|unlock|with)[ _-]?code|schlüssel|clé|jeton|chave|chiave|sleutel|klucz|anahtar|ключ|токен',
   '密钥|秘钥|金鑰|令牌|キー|トークン|토큰|키',
 ].join('|');
 
@@ -107,14 +107,19 @@ const IN_PATH = /(?<=[\w~.}-](?:\/|\\{1,2}(?![nt]))[\w.-]{0,80})/y;
 const IN_PUBLIC_URL =
   /(?<=:\/\/[\w.-]{0,60}(?:github|gitlab|cdn|static|assets|npmjs|pythonhosted)[^\s"'<>]{1,300})/y;
 const IN_URL = /(?<=:\/\/[^\s"'<>]{1,300})/y;
-/** After a name or a flag, where a key may have the form of a uuid or a commit. */
-const AS_VALUE = /(?<=(?:[A-Za-z]["']?(?: ?= ?|: )| --?[A-Za-z][\w-]{0,30} )["']?)/y;
+/** After a name or a flag, or as an argument, where a key may have the form of a uuid or a commit. */
+const AS_VALUE =
+  /(?<=(?:[A-Za-z]["']?(?: ?= ?|: )| --?[A-Za-z][\w-]{0,30} )["']?|(?:\(|["'], )["'])/y;
 /** A line about commits, or about the records that a uuid usually names. */
 const ABOUT_IDS =
   /(?<=(?:\bgit\b(?!\.)|[Ss]ession|[Cc]ommit|HEAD|[Cc]heckpoint|[Pp]arent|resume|[Bb]ase|[Hh]ead)[^\n]{0,120})/y;
 
 export function isGivenAsValue(text: string, { start }: Span): boolean {
-  return matchAt(AS_VALUE, text, start) !== null && !matchAt(ABOUT_IDS, text, start);
+  return matchAt(AS_VALUE, text, start) !== null;
+}
+
+export function speaksOfIds(text: string, { start }: Span): boolean {
+  return matchAt(ABOUT_IDS, text, start) !== null;
 }
 
 /** Whether a label calls the value an id or a checksum. */

@@ -18,13 +18,18 @@ export type Form =
   /** Several words joined, as in a passphrase or a package's name. */
   | 'phrase';
 
+/** Whether a person may have chosen it. */
+export function isPasswordForm(form: Form): boolean {
+  return form !== 'random' && form !== 'hex' && form !== 'id';
+}
+
 const UUID = new RegExp(`^(?:[a-z]{1,12}[_-])?${UUID_PATTERN}$`, 'i');
 const HEX = /^(?:0x)?([\da-f]{7,})$/i;
 const ALPHABET = /abcdef.*ghi|012345678|123456789|qwerty.{8}/i;
 
 /** A version, a size, a date, a format string, a variable or an arithmetic expression. */
 const CODE =
-  /^[$%@#&*.]|@[v^~]?\d+\.[\dx]|^[a-z/-]+@v?\d\d?$|@[\w-]+\.[a-z]{2}|%[\dA-F]{2}|%[\d.]*[sdf]\b|&&|\*\*|[?!]\.|\.\*|\/|\.[a-z]{1,5}\b/;
+  /^[$%@#&*.]|@[v^~]?\d+\.[\dx]|^[a-z/-]+@v?\d\d?$|@[\w-]+\.[a-z]{2}|%[\dA-F]{2}|%[\d.]*[sdf]\b|&&|\*\*|[?!]\.|\.\*|\/|\.[a-z]{1,5}\b(?![#!@]\d)/;
 const TECHNICAL =
   /(?:sha|md|utf|base|int|float|aes|rsa|ipv|tls|http|oauth|pbkdf|argon|pkcs|python|arm|amd|iso|rfc|\b(?:[hre]s|ed|x))[_-]?(?:[1-8]|1[26]|32|64|86|128|256|384|512|822|3339|8601|25519)(?!\d)|^\d+-?[a-z]{1,7}$|^\d{4}-\d\d|^v?\d+\.\d|^(?:\d+[dhms]){2,}$/i;
 
@@ -114,7 +119,7 @@ function isGibberish(value: string): boolean {
 }
 
 export function formOf(value: string): Form | undefined {
-  if (value.length < 6 || ALPHABET.test(value)) return undefined;
+  if (value.length < 6 || (value.length >= 16 && ALPHABET.test(value))) return undefined;
   const form = unscreenedForm(value);
   // `My` and `test` mark a stand-in for a key, but people do put them in passwords.
   return form && !isPlaceholder(value.replace(/^(?:my|test)(?![_-])/i, '')) ? form : undefined;

@@ -5,7 +5,7 @@ import type { Cue } from './context.ts';
 import { BLANK, type Suspect } from './suspect.ts';
 
 const OWNER = String.raw`(?: (?:for|on|of|für|pour|de|del|do|da|от|для)(?: [^\s.,]{1,20}){1,3}?)?`;
-const VERB = String.raw`(?:is|was|to|should be|ist|lautet|est|es|é|è|är|er)(?: now| still| just)?:?`;
+const VERB = String.raw`(?:is|was|(?:(?:is |was )?(?:set|reset|changed) )?to|should be|ist|lautet|est|es|é|è|är|er)(?: now| still| just)?:?`;
 /** What leads from the word to its value in prose: `is`, `for the router is`, a colon. */
 const SAYS = String.raw`(?:${OWNER}(?: ${VERB} |\*{0,2} ?[:：]\*{0,2} ?| [—–] )| ?[是为為は] ?|[는은] )`;
 const ASSIGNS = String.raw`["']?(?: ?= ?|: ?|>)`;
@@ -32,10 +32,15 @@ const STATEMENTS = [
   statement(['password'], String.raw`(?:${SAYS}|${ASSIGNS}| | [\w-]{1,30} (?="))${IN_QUOTES}`),
   statement(['password'], String.raw`${SAYS}(?:[\w.@-]{2,30} ?/ ?)?(${WORD})${END}`),
   statement(['password'], String.raw`(?:=|: |>)(${WORD})${LINE_END}`),
+  // nmcli … password bluebird. After an article, the next word is prose.
+  statement(
+    ['password'],
+    String.raw`(?<!(?:\b(?:[Tt]he|[Aa]|your|my|new|and|or|for|of|to)|[/#*]) \w{2,10})(?: = | )(${WORD})(?=[ \t]{0,8}(?:$|[\r\n])| [(#-])`,
+  ),
   // username ava password tangerine, and -u ava -p tangerine
   statement(
     ['password', 'login'],
-    String.raw`(?<=(?:user(?:name)?|login|-u|-U):? \S{2,40},? \S{2,10}) (${WORD})(?!\S)`,
+    String.raw`(?<=(?:user(?:name)?|login|-u|-U):? \S{1,40},? \S{2,10}) (${WORD})(?!\S)`,
     /^(?:pass|pw|-p)/i,
   ),
   statement(['login'], String.raw` (${WORD})(?!\S)`, /^-P$/),
@@ -73,11 +78,15 @@ const VALUE_FIRST = new RegExp(String.raw`(?<=\s(${WORD})( (?:as|is) (?:the|my|y
 
 /** What is said of a password, and the types that one has in code. */
 const DESCRIPTION =
-  /^[a-z]{3,}(?:ed|able|ible|tion|rect|sent)$|pass|^(?:invalid|unknown|missing|secure|strong|SecretStr|please|something|nothing|always|already|really|needed|whatever)$/i;
+  /^[a-z]{3,}(?:ed|able|ible|tion|rect|sent)$|pass|^(?:invalid|unknown|missing|secure|strong|SecretStr|please|something|nothing|always|already|really|needed|manager|policy|fields?|length|strength|recovery|hashing|prompt|change|storage|whatever)$/i;
 
 /** In English, "pass" is mostly a verb or a verdict, but not at the end of a variable's name. */
 function isVerdict(text: string, { start, end }: Cue): boolean {
-  return /^pass$/i.test(text.slice(start, end)) && text[start - 1] !== '_' && text[end] !== '=';
+  return (
+    /^pass$/i.test(text.slice(start, end)) &&
+    text[start - 1] !== '_' &&
+    !/^(?:=| ["'])/.test(text.slice(end, end + 2))
+  );
 }
 
 export function findStated(text: string, cues: Cue[]): Suspect[] {
