@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { AstroIntegration, HookParameters } from 'astro';
+import sirv from 'sirv';
 import { NOTES_FOLDER } from '../../site/locals.ts';
 import { filesBelow, readText } from '../../util/files.ts';
 
@@ -28,6 +29,13 @@ export class LivePages {
           void this.beforeRequest()
             .then(() => this.settled)
             .then(() => next());
+        });
+        // Vite serves only the files that its watcher has seen, which lags behind an update.
+        const files = sirv(server.config.publicDir, { dev: true, etag: true, extensions: [] });
+        server.middlewares.use((request, response, next) => {
+          // sirv throws on a range that ends before it starts, and nothing here needs one.
+          delete request.headers.range;
+          files(request, response, next);
         });
       },
     },
