@@ -180,16 +180,4 @@ describe.concurrent('the command line', () => {
       expect(storedIn(cwd)).toEqual(expected);
     }
   });
-
-  test('publishes the examples when there is nothing else, and never stores them', async () => {
-    const cwd = scratch();
-    const { stdout } = await succeed(['build'], { cwd });
-    expect(stdout).toMatch(
-      /bundled examples, which are invented[^]*Next: node \S+stemma\.mjs preview\n$/,
-    );
-    expect(JSON.parse(readFileSync(join(cwd, 'dist/sessions.json'), 'utf8')).sessions).not.toEqual(
-      [],
-    );
-    expect(existsSync(join(cwd, 'content/transcripts'))).toBe(false);
-  });
 });

@@ -1,14 +1,13 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { filesBelow, writeFile } from '../../src/util/files.ts';
+import { filesBelow, readText, writeFile } from '../../src/util/files.ts';
 import { messagesOf, textOf } from '../support/html.ts';
 import { checkLinks } from '../support/links.ts';
 import { Session, writeSource } from '../support/sessions.ts';
-import { build } from '../support/stemma.ts';
+import { build, scratch, succeed } from '../support/stemma.ts';
 
-test.for(['/', '/team/'])('the examples have no broken link or anchor under %s', async (base) => {
-  const { dist } = await build(['--base', base]);
+function expectSoundLinks(dist, base) {
   const { checked, broken } = checkLinks(dist, base);
   expect(broken).toEqual([]);
   expect(checked).toBeGreaterThan(1000);
@@ -18,6 +17,22 @@ test.for(['/', '/team/'])('the examples have no broken link or anchor under %s',
   expect(checkLinks(dist, base).broken).toEqual(
     expect.arrayContaining([`index.html: ${base}usage/`, `stray.html: ${base}sessions/#nowhere`]),
   );
+}
+
+test('with nothing else to publish, the examples are, unstored and with no broken link', async () => {
+  const cwd = scratch();
+  // In a process of its own, as a first build is: it has to end, workers and all.
+  const { stdout } = await succeed(['build'], { cwd, env: {} });
+  expect(stdout).toMatch(
+    /bundled examples, which are invented[^]*Next: node \S+stemma\.mjs preview\n$/,
+  );
+  expect(JSON.parse(readText(join(cwd, 'dist/sessions.json'))).sessions).not.toEqual([]);
+  expect(existsSync(join(cwd, 'content/transcripts'))).toBe(false);
+  expectSoundLinks(join(cwd, 'dist'), '/');
+});
+
+test('the examples have no broken link or anchor under a base path', async () => {
+  expectSoundLinks((await build(['--base', '/team/'])).dist, '/team/');
 });
 
 test('addresses and anchors survive a session growing, a new title and new sessions', async () => {

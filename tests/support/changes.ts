@@ -7,7 +7,7 @@ import { filesBelow, remove, writeFile } from '../../src/util/files.ts';
 import { write } from './artefacts.ts';
 import { sdkFork } from './family.ts';
 import { Session, writeSource } from './sessions.ts';
-import { checkout, readTree, scratch } from './stemma.ts';
+import { checkout, readTree, scratch, succeed } from './stemma.ts';
 
 const PACKAGE = ['package.json', 'astro.config.mjs', 'public', 'scripts', 'src'];
 
@@ -84,6 +84,7 @@ export class ChangingArchive {
   }
 
   run(...args) {
+    if (this.home === checkout) return succeed(args);
     const env = { PATH: process.env.PATH, HOME: scratch(), CLAUDE_CONFIG_DIR: scratch() };
     const entry = join(this.home, 'scripts/stemma.mjs');
     return promisify(execFile)(process.execPath, [entry, ...args], { cwd: scratch(), env });

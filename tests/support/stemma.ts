@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inject } from 'vitest';
 import { filesBelow } from '../../src/util/files.ts';
+import { runInResident } from './residents.ts';
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -21,7 +22,16 @@ export function start(args, { cwd = scratch(), env = {} } = {}) {
   });
 }
 
+/** These read no input, end by themselves, and leave their process as it was. */
+const REPEATABLE = ['build', 'ingest', 'list', 'search', 'lineage', 'export', 'remove', 'audit'];
+
+/**
+ * Starting Node and loading the program is most of a small run, so these commands reuse a process.
+ * With `env`, even an empty one, a run has a new process.
+ */
 export async function stemma(args, { input = '', ...options } = {}) {
+  if (REPEATABLE.includes(args[0]) && !options.env)
+    return runInResident(args, options.cwd ?? scratch(), scratch);
   const child = start(args, options);
   const result = { code: 0, stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (result.stdout += text));

@@ -1,0 +1,25 @@
+// Runs the compiled command again and again in one process, for `residents.ts`.
+import { fileURLToPath } from 'node:url';
+import { compiledEntry } from '../../scripts/compile.mjs';
+
+const entry = await compiledEntry();
+const script = fileURLToPath(new URL('../../scripts/stemma.mjs', import.meta.url));
+let runs = 0;
+
+process.on('disconnect', () => process.exit());
+process.on('message', async ({ args, cwd }) => {
+  const output = { stdout: '', stderr: '' };
+  for (const name of Object.keys(output))
+    process[name].write = (text) => Boolean((output[name] += text));
+  process.stdout.removeAllListeners('error');
+  process.chdir(cwd);
+  process.argv = [process.execPath, script, ...args];
+  process.exitCode = 0;
+  const environment = JSON.stringify(process.env);
+  // A new address runs the entry again, while all that it imports stays loaded.
+  await import(`${entry}?run=${(runs += 1)}`);
+  // Astro, which bundles an `.mdx` note, changes the environment for good.
+  const isSpent = JSON.stringify(process.env) !== environment;
+  process.send({ result: { code: process.exitCode, ...output }, isSpent });
+});
+process.send('ready');
