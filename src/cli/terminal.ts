@@ -93,7 +93,11 @@ export function ingestLines(report: IngestReport, warnings: number): SummaryLine
   return [
     ['Sessions', `${tally.join(', ')}; ${formatNumber(report.fingerprints.size)} in the store`],
     ...report.newDirectories.map((path): SummaryLine => ['First from', cleanText(path)]),
-    ['Excluded', report.excluded > 0 && `${plural(report.excluded, 'session')}, by the config`],
+    [
+      'Excluded',
+      report.excluded > 0 &&
+        `${plural(report.excluded, 'session')}, by the config${report.hasDropped ? ' or a review' : ''}`,
+    ],
     ['Skipped', `${plural(report.skippedFiles, 'file')} with no conversation`],
     [
       'Unknown',

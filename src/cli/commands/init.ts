@@ -18,15 +18,15 @@ export function addInit(program: Command): void {
         const steps = files.get('package.json')
           ? [
               ...(folder === '.' ? [] : [`cd ${quotePath(folder)}`]),
-              'git init',
               'npm install',
-              'npm run build -- --source ~/.claude/projects/PROJECT',
-              'npm run preview',
+              'git init && git add . && git commit -m "Start the archive"',
+              'git remote add origin URL',
+              'npm run stemma -- sync --source ~/.claude/projects/PROJECT',
             ]
-          : [commandLine('build', flags, '--source', '~/.claude/projects/PROJECT')];
+          : [commandLine('sync', flags, '--source', '~/.claude/projects/PROJECT')];
         print(`\nNext:\n${steps.map((step) => `  ${step}`).join('\n')}`);
         print(
-          '\nRead the site before you commit. Whoever can read the repository can read it all.',
+          '\nSync stops for a review before it shares anything. Whoever can read the repository can read it all.',
         );
       }),
   );

@@ -15,7 +15,11 @@ function listed({ sessions, suspects, images, files }: ReviewList): object {
   const open = <Item extends { isKept: boolean }>(items: Item[]) =>
     items.flatMap(({ isKept, ...item }) => (isKept ? [] : item));
   return {
-    sessions: sessions.map(({ isKept, isPushed, ...one }) => ({ ...one, partlyPushed: isPushed, reviewed: isKept })),
+    sessions: sessions.map(({ isKept, isPushed, ...one }) => ({
+      ...one,
+      partlyPushed: isPushed,
+      reviewed: isKept,
+    })),
     suspects: open(suspects),
     images: open(images),
     files: open(files),
@@ -41,21 +45,36 @@ export function addReview(program: Command): void {
             return;
           }
           if (Object.values(list).flat().length === 0) {
-            print(`Nothing is waiting for review. To store new sessions: ${commandLine('sync', flags)}`);
+            print(
+              `Nothing is waiting for review. To store new sessions: ${commandLine('sync', flags)}`,
+            );
             return;
           }
           const { Decider } = await import('../../pipeline/review/decide.ts');
           const { serveReview } = await import('../../pipeline/review/server.ts');
           const decider = await Decider.open(run, pending);
-          const { address, finished } = await serveReview(run.workspace.store, pending, decider, flags.port);
+          const { address, finished } = await serveReview(
+            run.workspace.store,
+            pending,
+            decider,
+            flags.port,
+          );
           run.reporter.clear();
-          print(`To decide: ${describeUndecided(list) || 'nothing'}.\nServing ${address} (Finish there, or Ctrl-C, stops it)`);
+          print(
+            `To decide: ${describeUndecided(list) || 'nothing'}.\nServing ${address} (Finish there, or Ctrl-C, stops it)`,
+          );
           await finished;
           run.reporter.clear();
           const left = describeUndecided(pending.list());
-          print(left ? `Still to decide: ${left}.` : `All decided.\nNext: ${commandLine('sync', flags)}`);
+          print(
+            left
+              ? `Still to decide: ${left}.`
+              : `All decided.\nNext: ${commandLine('sync', flags)}`,
+          );
           if (decider.hasEmptiedSite)
-            print(`The built site held what you took out, and was emptied: ${commandLine('build', flags, '--no-ingest')}`);
+            print(
+              `The built site held what you took out, and was emptied: ${commandLine('build', flags, '--no-ingest')}`,
+            );
         },
         new TerminalReporter(true),
       ),

@@ -2,9 +2,23 @@ import type { Command } from 'commander';
 import type { Status } from '../../pipeline/sync/status.ts';
 import { formatDate, plural } from '../../util/format.ts';
 import { commandLine } from '../command-line.ts';
-import { addCommand, jsonOption, requireRoot, rewriteOption, withSourceOptions, type SourceFlags } from '../options.ts';
+import {
+  addCommand,
+  jsonOption,
+  requireRoot,
+  rewriteOption,
+  withSourceOptions,
+  type SourceFlags,
+} from '../options.ts';
 import { withRun } from '../run.ts';
-import { ingestLines, print, printJson, printRows, printSummary, TerminalReporter } from '../terminal.ts';
+import {
+  ingestLines,
+  print,
+  printJson,
+  printRows,
+  printSummary,
+  TerminalReporter,
+} from '../terminal.ts';
 
 export function addSync(program: Command): void {
   const summary = 'pull, ingest, audit, commit the store and push';
@@ -36,24 +50,42 @@ export function addSync(program: Command): void {
 
 const LISTED = 20;
 
-function printStatus({ unstored, unreviewed, unpushed, upstream }: Status, flags: SourceFlags): void {
+function printStatus(
+  { unstored, unreviewed, unpushed, upstream }: Status,
+  flags: SourceFlags,
+): void {
   const expiring = unstored.filter(({ deletedAt }) => deletedAt !== null);
   const count = (amount: number) => (amount > 0 ? plural(amount, 'session') : 'nothing');
   const list = (sessions: Status['unstored'], withDate: boolean) => {
     for (const { id, directory, title, deletedAt } of sessions.slice(0, LISTED))
-      print(`  ${[withDate && formatDate(deletedAt), id, directory, title].filter(Boolean).join('  ')}`);
+      print(
+        `  ${[withDate && formatDate(deletedAt), id, directory, title].filter(Boolean).join('  ')}`,
+      );
     if (sessions.length > LISTED) print(`  and ${sessions.length - LISTED} more`);
   };
-  printRows([['New', `${count(unstored.length)}${unstored.length > 0 ? ', not stored yet or gone on since' : ''}`]]);
+  printRows([
+    [
+      'New',
+      `${count(unstored.length)}${unstored.length > 0 ? ', not stored yet or gone on since' : ''}`,
+    ],
+  ]);
   list(unstored, false);
   printRows([
     ['Unreviewed', unreviewed || 'nothing'],
-    ['Unpushed', `${count(unpushed.length)}${upstream === null ? '; there is no remote to push to' : ''}`],
-    ['Expiring', expiring.length > 0 && `Claude Code may delete ${plural(expiring.length, 'new session')} within a week`],
+    [
+      'Unpushed',
+      `${count(unpushed.length)}${upstream === null ? '; there is no remote to push to' : ''}`,
+    ],
+    [
+      'Expiring',
+      expiring.length > 0 &&
+        `Claude Code may delete ${plural(expiring.length, 'new session')} within a week`,
+    ],
   ]);
   list(expiring, true);
   const store = upstream === null ? 'ingest' : 'sync';
-  const next = unstored.length > 0 ? store : unreviewed ? 'review' : unpushed.length > 0 && upstream && 'sync';
+  const next =
+    unstored.length > 0 ? store : unreviewed ? 'review' : unpushed.length > 0 && upstream && 'sync';
   if (next) print(`\nNext: ${commandLine(next, flags)}`);
 }
 

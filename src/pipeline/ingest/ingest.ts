@@ -37,6 +37,8 @@ export interface IngestOptions {
 export interface IngestReport {
   outcomes: Map<string, Outcome>;
   excluded: number;
+  /** Some of the excluded may have been dropped in a review. */
+  hasDropped: boolean;
   skippedFiles: number;
   unknownTypes: Counts;
   /** Blocks, wrapper tags and origins that are stored, but new to Stemma. */
@@ -81,6 +83,7 @@ class Ingestion {
     this.report = {
       outcomes: new Map(),
       excluded: 0,
+      hasDropped: dropped.length > 0,
       skippedFiles: 0,
       unknownTypes: new Map(),
       unknownContent: new Map(),

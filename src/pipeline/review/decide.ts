@@ -51,8 +51,9 @@ export class Decider {
       pending.keptValues.add(step.value);
     } else {
       await withLock(locks, '.build', async () => {
-        await pending.refresh(await this.takeOut(step));
+        const changed = await this.takeOut(step);
         this.hasEmptiedSite = purge(run.workspace).length > 0;
+        await pending.refresh(changed);
       });
     }
   }

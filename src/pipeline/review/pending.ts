@@ -1,12 +1,15 @@
 // Everything that is stored and not yet pushed, with what has been decided about it.
+import { join } from 'node:path';
 import type { ReviewList } from '../../model/review.ts';
 import { placesIn, readDecisions } from '../../store/decisions.ts';
 import { isStored, sessionFingerprint } from '../../store/layout.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { compare, distinct, groupBy } from '../../util/collections.ts';
+import { Cache } from '../cache.ts';
 import { findUnpushed, type Unpushed } from '../git/unpushed.ts';
-import { scannedFingerprints } from '../ingest/store-state.ts';
+import { passagesFolder, scannedFingerprints } from '../ingest/store-state.ts';
 import { inStage, type Run } from '../run.ts';
+import { prepareScratch } from '../workspace.ts';
 import type { SessionReview } from './session.ts';
 
 /** The message that a decision to keep a session's prompts goes up to. */
@@ -17,6 +20,7 @@ export function lastPrompt(session: { prompts: { message: string }[] } | undefin
 export class Pending {
   readonly sessions = new Map<string, SessionReview>();
   readonly keptValues = new Set<string>();
+  private readonly fingerprints = new Map<string, string>();
 
   private constructor(
     private readonly run: Run,
@@ -25,7 +29,13 @@ export class Pending {
 
   static async read(run: Run): Promise<Pending> {
     const pending = new Pending(run, findUnpushed(run.workspace));
-    await pending.refresh(pending.unpushed.ids);
+    const { entries } = pending.cache();
+    for (const id of pending.unpushed.ids) {
+      const [fingerprint, known] = entries.get(id) ?? [];
+      if (known && fingerprint === sessionFingerprint(run.workspace.store, id))
+        pending.note(id, fingerprint, known);
+    }
+    await pending.refresh(pending.unpushed.ids.filter((id) => !pending.sessions.has(id)));
     await pending.recallKeptValues();
     return pending;
   }
@@ -38,10 +48,31 @@ export class Pending {
     const due = ids.filter((id) => this.unpushed.ids.includes(id));
     await inStage(this.run, 'Looking for suspects', due, async (id) => {
       if (!isStored(store, id)) return void this.sessions.delete(id);
-      const isChecked = entries.get(id) === sessionFingerprint(store, id);
-      const { base } = this.unpushed;
-      this.sessions.set(id, await workers.run('reviewSession', workspace, id, base, withdrawals, isChecked));
+      const [fingerprint, { base }] = [sessionFingerprint(store, id), this.unpushed];
+      const isChecked = entries.get(id) === fingerprint;
+      this.note(
+        id,
+        fingerprint,
+        await workers.run('reviewSession', workspace, id, base, withdrawals, isChecked),
+      );
     });
+    if (due.length === 0) return;
+    prepareScratch(workspace);
+    this.cache().save(
+      new Map([...this.sessions].map(([id, one]) => [id, [this.fingerprints.get(id) ?? '', one]])),
+    );
+  }
+
+  private note(id: string, fingerprint: string, review: SessionReview): void {
+    this.sessions.set(id, review);
+    this.fingerprints.set(id, fingerprint);
+  }
+
+  /** `sync`, `review` and `sync` again ask the same. It holds text, so it lies with the passages. */
+  private cache(): Cache<[fingerprint: string, review: SessionReview]> {
+    const { workspace } = this.run;
+    const inputs = [workspace.rules.key, this.unpushed.base, findWithdrawals(workspace.store)];
+    return new Cache(join(passagesFolder(workspace), '.review'), inputs);
   }
 
   /** A value that was kept once is not asked about again, in whichever session it turns up. */
@@ -73,13 +104,17 @@ export class Pending {
   list(): ReviewList {
     const kept = new Set(
       readDecisions(this.run.workspace.review).flatMap((one) =>
-        'message' in one ? `${one.decision}/${one.decision === 'keep-prompts' ? one.session : ''}/${one.message}` : [],
+        'message' in one
+          ? `${one.decision}/${one.decision === 'keep-prompts' ? one.session : ''}/${one.message}`
+          : [],
       ),
     );
     const once = <Item extends { message: string }>(items: Item[], keyOf: (item: Item) => string) =>
       [...groupBy(items, keyOf).values()].flatMap(([first, ...copies]) => {
         if (!first) return [];
-        const isKept = [first, ...copies].some(({ message }) => kept.has(`keep-message//${message}`));
+        const isKept = [first, ...copies].some(({ message }) =>
+          kept.has(`keep-message//${message}`),
+        );
         return { ...first, isKept };
       });
 
@@ -88,7 +123,11 @@ export class Pending {
       if (!session) return [];
       const prompts = session.prompts.filter(({ message }) => !shown.has(message));
       for (const { message } of prompts) shown.add(message);
-      return { ...session, prompts, isKept: kept.has(`keep-prompts/${session.id}/${lastPrompt(session)}`) };
+      return {
+        ...session,
+        prompts,
+        isKept: kept.has(`keep-prompts/${session.id}/${lastPrompt(session)}`),
+      };
     });
     const byScore = this.all('suspects').sort((a, b) => b.score - a.score);
     const suspects = [...groupBy(byScore, ({ value }) => value).values()].flatMap((copies) => {

@@ -1,6 +1,7 @@
 // Pulls, ingests, audits, commits the store and pushes. Each step can be done again after a kill.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { CONFIG_FILE } from '../../config/load.ts';
 import { describeUndecided } from '../../model/review.ts';
 import { storeFingerprints } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
@@ -106,6 +107,15 @@ function refuseStaleCommits(repository: Repository): void {
   );
 }
 
+function warnOfSettings({ reporter }: Run, repository: Repository): void {
+  const names = [CONFIG_FILE, '.gitattributes'];
+  const changed = names.filter((name) => repository.run(['status', '--porcelain', '--', name]));
+  if (changed.length > 0)
+    reporter.warn(
+      `Sync commits only the store. For the team to get ${changed.join(' and ')}, commit that yourself.`,
+    );
+}
+
 class Sync {
   private readonly repository: Repository;
   private readonly upstream: Upstream | undefined;
@@ -116,6 +126,7 @@ class Sync {
   ) {
     this.repository = repositoryOf(run.workspace);
     this.upstream = this.repository.upstream;
+    warnOfSettings(run, this.repository);
   }
 
   /** Returns false if it was overtaken, and has to start again. */

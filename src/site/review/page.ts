@@ -1,6 +1,6 @@
 // The page of `stemma review`: one list, moved through and decided by keyboard.
 import { describeUndecided, type ReviewAction, type ReviewList } from '../../model/review.ts';
-import { element, sectionsOf, type Row } from './items.ts';
+import { element, sectionsOf, type Choice, type Row } from './items.ts';
 
 // The tab keeps the token, and the address bar and the history do not.
 if (location.hash) sessionStorage.setItem('token', location.hash.slice(1));
@@ -41,21 +41,20 @@ function picture(path: string): HTMLImageElement {
   return image;
 }
 
+function buttonOf({ key, label, step }: Choice): HTMLElement {
+  const button = element('button', '', `${label} `, element('kbd', '', key));
+  // Safari does not focus a button, and the row would close before the click.
+  button.onmousedown = (event) => event.preventDefault();
+  button.onclick = () => decide([step]);
+  return button;
+}
+
 function itemOf(row: Row): HTMLElement {
-  const buttons = row.choices.map(({ key, label, step }) => {
-    const button = element('button', '', `${label} `, element('kbd', '', key));
-    // Safari does not focus a button, and the row would close before the click.
-    button.onmousedown = (event) => event.preventDefault();
-    button.onclick = () => decide([step]);
-    return button;
-  });
-  const item = element(
-    'article',
-    ['item', ...row.classes].join(' '),
-    ...row.content,
-    element('div', 'actions', ...buttons),
-  );
+  const item = element('article', ['item', ...row.classes].join(' '), ...row.content);
   item.tabIndex = 0;
+  // A first review has a thousand rows, and is drawn again after each decision.
+  const addButtons = () => item.append(element('div', 'actions', ...row.choices.map(buttonOf)));
+  item.addEventListener('focus', addButtons, { once: true });
   rows.set(item, row);
   return item;
 }
@@ -83,7 +82,7 @@ function draw(list: ReviewList): void {
   );
   const left = describeUndecided(list);
   status.className = '';
-  status.value = left ? `To decide: ${left}` : 'All decided. Finish, and run `stemma sync`.';
+  status.value = left ? `To decide: ${left}` : 'All decided. Finish, and sync.';
   const open = [...rows].filter(([, { isOpen }]) => isOpen);
   focus((open.find(([, { id }]) => ahead.has(id)) ?? open[0])?.[0] ?? finish);
 }
