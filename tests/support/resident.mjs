@@ -5,7 +5,9 @@ import { compiledEntry } from '../../scripts/compile.mjs';
 const entry = await compiledEntry();
 const script = fileURLToPath(new URL('../../scripts/stemma.mjs', import.meta.url));
 let runs = 0;
+let hadWorkers = false;
 
+process.on('worker', () => (hadWorkers = true));
 process.on('disconnect', () => process.exit());
 process.on('message', async ({ args, cwd }) => {
   const output = { stdout: '', stderr: '' };
@@ -15,11 +17,10 @@ process.on('message', async ({ args, cwd }) => {
   process.chdir(cwd);
   process.argv = [process.execPath, script, ...args];
   process.exitCode = 0;
-  const environment = JSON.stringify(process.env);
   // A new address runs the entry again, while all that it imports stays loaded.
   await import(`${entry}?run=${(runs += 1)}`);
-  // Astro, which bundles an `.mdx` note, changes the environment for good.
-  const isSpent = JSON.stringify(process.env) !== environment;
+  // Starting workers changes V8's flags for good, and bundling an `.mdx` note the environment.
+  const isSpent = hadWorkers || 'ASTRO_TELEMETRY_DISABLED' in process.env;
   process.send({ result: { code: process.exitCode, ...output }, isSpent });
 });
 process.send('ready');

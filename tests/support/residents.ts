@@ -27,7 +27,8 @@ async function startResident(scratch) {
 
 /** `scratch` makes an empty folder. A resident ends with the process that started it. */
 export async function runInResident(args, cwd, scratch) {
-  const child = idle.pop() ?? (await startResident(scratch));
+  const waiting = idle.pop();
+  const child = waiting?.connected ? waiting : await startResident(scratch);
   child.send({ args, cwd });
   const { result, isSpent } = await answerOf(child);
   if (isSpent || idle.length >= MOST_IDLE) child.disconnect();
