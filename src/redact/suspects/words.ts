@@ -34,8 +34,6 @@ const SCORE_FOR_NEARNESS = [0, 10, 25, 60];
 const TYPED = /^(?:text|value): $/;
 const MAX_TYPED_LABEL = 'value: '.length;
 const ENDS_IN_NUMBER = /^[A-Za-z]{6,}\d+$/;
-/** A prompt or a command this short that holds a lone id may be handing over a key. */
-const MAX_SHORT_TEXT = 200;
 const MIN_PASSWORD_LENGTH = 8;
 
 /** A string, or the last field of a line such as `.pgpass` has, and so no name in code. */
@@ -55,11 +53,8 @@ function evidenceFor(text: string, cues: Cue[], candidate: Candidate): number {
     case 'hex':
       return Math.max(password, login, key);
     case 'id': {
-      const isInShortText =
-        text.length < MAX_SHORT_TEXT && text[start - 1] === ' ' && text[start - 2] !== ':';
       const isHandedOver =
-        isAlone ||
-        ((isInShortText || isGivenAsValue(text, candidate)) && !speaksOfIds(text, candidate));
+        isAlone || (isGivenAsValue(text, candidate) && !speaksOfIds(text, candidate));
       return Math.max(password, login - 1, key, isHandedOver ? 1 : 0);
     }
     case 'ornate':
@@ -102,7 +97,7 @@ export interface Weighed {
   explained: string[];
 }
 
-/** A text with this many checksums and no word about them is a lock file or a manifest. */
+/** A text with this many checksums or ids, and no word about them, is a lock file or a listing. */
 const MIN_CHECKSUMS = 8;
 
 export function weighWords(text: string, cues: Cue[]): Weighed {
@@ -123,7 +118,8 @@ export function weighWords(text: string, cues: Cue[]): Weighed {
     }
     if (!isPassword && evidence < 2 && matchAt(BLOCK, text, start)) continue;
     const score = base + (SCORE_FOR_NEARNESS[evidence] ?? 0);
-    const list = form === 'hex' && evidence < 2 && end - start === 64 ? checksums : suspects;
+    const comesInLists = form === 'id' || (form === 'hex' && end - start === 64);
+    const list = comesInLists && evidence < 2 ? checksums : suspects;
     list.push({ kind: isPassword ? 'password' : 'generated', score, start, end });
   }
   return {
