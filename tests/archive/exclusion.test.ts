@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { checkStore } from '../../src/pipeline/ingest/ingest.ts';
 import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { scratch, succeed } from '../support/stemma.ts';
@@ -127,6 +128,7 @@ test.for(['from the start', 'once the source is gone'])(
     const root = when === 'from the start' ? scratch() : (await ingested(folder)).root;
     configured({ redact: { thinking: true, toolOutput: true, images: true } }, root);
     const archive = await ingested(when === 'from the start' ? folder : source(), root);
+        if (when !== 'from the start') await checkStore(archive.run, 'rewrite');
     expect([...tracesOf('medlar', root), ...tracesOf('.png', root)]).toEqual([]);
     expect(story(archive.transcript(session.id).main)).toEqual([
       'prompt: Look',

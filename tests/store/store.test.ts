@@ -2,6 +2,7 @@ import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { checkStore } from '../../src/pipeline/ingest/ingest.ts';
 import { mergeRecords } from '../../src/model/merge.ts';
 import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
@@ -114,7 +115,7 @@ test('a new redaction rule reaches a session whose source is gone, and its autho
     root,
   );
   const archive = await openRoot(root);
-  await archive.catalogue();
+  await checkStore(archive.run);
   expect(JSON.stringify(archive.stored())).not.toMatch(/walrus|Ana/);
 });
 

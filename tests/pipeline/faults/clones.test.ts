@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { checkStore } from '../../../src/pipeline/ingest/ingest.ts';
 import { sdkFork } from '../../support/family.ts';
 import { hook, storeOf, withdrawFrom, withEveryFile } from '../../support/faults.ts';
 import { clone, commit, git, pull } from '../../support/git.ts';
@@ -65,6 +66,7 @@ test('two clones ingest, merge, build, withdraw, merge and build again', async (
   for (const text of said) expect(text).toMatch(/pears/i);
   expect(said.join('')).not.toMatch(/quince/i);
   expect(said[1]).toMatch(/withdrawn/i);
+    await checkStore((await openRoot(ana)).run);
   expect([tracesOf('quince', ana), tracesOf('quince', ben)]).toEqual([[], []]);
   expect(site.read('/notes/n/')).toMatch(
     />A withdrawn session<[^]*>A withdrawn \w+<[^]*This message was withdrawn/,
@@ -152,6 +154,7 @@ describe.for(Object.entries(MESSAGES))('a withdrawn message %s', ([, say]) => {
       pull(root, theirs);
       const archive = await openRoot(root);
       expect((await archive.catalogue()).sessions).toHaveLength(4);
+      await checkStore(archive.run);
       expect(tracesOf('quince', root)).toEqual([]);
       for (const { id } of [session, fork, sdk, compacted])
         expect(story(archive.transcript(id).main)).toContain('reply: Pears by the gate.');
