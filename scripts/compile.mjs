@@ -83,12 +83,15 @@ async function compile(name) {
       importer !== undefined && !id.startsWith('.') && !isAbsolute(id) && id !== 'zod',
     output: { dir: draft },
   });
-  await build({
-    cwd: root,
-    input: 'src/site/review/page.ts',
-    platform: 'browser',
-    output: { dir: join(draft, 'review') },
-  });
+  // The browser's scripts that lie outside the Astro site. Each is one file.
+  for (const script of ['review/page', 'lock/form', 'lock/reader', 'lock/worker']) {
+    await build({
+      cwd: root,
+      input: `src/site/${script}.ts`,
+      platform: 'browser',
+      output: { file: join(draft, `${script}.js`), format: 'iife', minify: true },
+    });
+  }
   bundleSite(draft);
   try {
     renameSync(draft, join(compiled, name));

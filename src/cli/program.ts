@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { readText } from '../util/files.ts';
 import { packageRoot } from '../util/package.ts';
 import { addAudit } from './commands/audit.ts';
-import { addBuild } from './commands/build.ts';
+import { addBuild, addPassphrase } from './commands/build.ts';
 import { addExport } from './commands/export.ts';
 import { addHook } from './commands/hook.ts';
 import { addIngest } from './commands/ingest.ts';
@@ -33,7 +33,9 @@ export function createProgram(): Command {
     addPreview,
     addDev,
     addInit,
+    addPassphrase,
     addHook,
+
     addStatus,
     addReview,
     addSync,

@@ -125,7 +125,12 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("The site's public address."),
   noindex: z.boolean().default(true).describe('Ask search engines to leave the pages out.'),
+  lock: z
+    .boolean()
+    .optional()
+    .describe('Encrypt the site with the passphrase in STEMMA_PASSPHRASE.'),
   include: sessionRules
+
     .prefault({})
     .describe('Store only sessions that meet every rule given here.'),
   exclude: sessionRules.prefault({}).describe('Store no session that meets any rule given here.'),

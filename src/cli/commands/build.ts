@@ -24,6 +24,8 @@ function isIgnoredByGit(store: string): boolean {
 export function addBuild(program: Command): void {
   const example = 'stemma build --source ~/.claude --base /team/';
   withSiteOptions(addCommand(program, 'build', 'ingest sessions, then build the site', example))
+    .option('--lock', 'encrypt the site with the passphrase in STEMMA_PASSPHRASE')
+    .option('--no-lock', 'build plain files, also where the config or the last site is locked')
     .addOption(rewriteOption())
     .addOption(outOption('the folder to build into'))
     .action((flags: BuildFlags) =>
@@ -42,6 +44,7 @@ export function addBuild(program: Command): void {
             'Site',
             `${shownPath(out)} (${rendered > 0 ? `${plural(rendered, 'page')} rendered` : 'already up to date'})`,
           ],
+          ['Locked', settings.isLocked && 'with the passphrase in STEMMA_PASSPHRASE'],
           ['Size', `${formatBytes(totalBytes(sizes))} in ${plural(sizes.size, 'file')}`],
         ]);
         // Printed with the summary, because the reporter stops showing warnings after a limit.
@@ -62,4 +65,16 @@ export function addBuild(program: Command): void {
         print(`\nNext: ${commandLine('preview', flags)}`);
       }),
     );
+}
+
+export function addPassphrase(program: Command): void {
+  const summary = 'print a strong new passphrase for a locked site';
+  addCommand(
+    program,
+    'passphrase',
+    summary,
+    'export STEMMA_PASSPHRASE=$(stemma passphrase)',
+  ).action(async () => {
+    print((await import('../../pipeline/lock/passphrase.ts')).newPassphrase());
+  });
 }

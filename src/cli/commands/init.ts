@@ -7,11 +7,13 @@ import { print } from '../terminal.ts';
 
 export function addInit(program: Command): void {
   const summary = 'make an archive folder that a team can share through git';
-  addCommand(program, 'init', summary, 'stemma init --root ~/team-archive').action(
-    (flags: RootFlags) =>
+  addCommand(program, 'init', summary, 'stemma init --lock --root ~/team-archive')
+    .option('--lock', 'make its site a locked one, which any host may serve')
+    .action((flags: RootFlags & { lock?: boolean }) =>
       withRun(flags, async (run) => {
         const { init } = await import('../../pipeline/init/init.ts');
-        const files = init(run);
+        const { newPassphrase } = await import('../../pipeline/lock/passphrase.ts');
+        const files = init(run, flags.lock);
         for (const [file, isNew] of files) print(`${isNew ? 'Created' : 'Kept   '} ${file}`);
 
         const folder = shownPath(run.workspace.root);
@@ -25,9 +27,13 @@ export function addInit(program: Command): void {
             ]
           : [commandLine('sync', flags, '--source', '~/.claude/projects/PROJECT')];
         print(`\nNext:\n${steps.map((step) => `  ${step}`).join('\n')}`);
+        if (flags.lock)
+          print(
+            `\nThe config locks the site. Keep this new passphrase, or one of your own, in a password manager, and as the\nrepository's Actions secret STEMMA_PASSPHRASE. It is written nowhere: ${newPassphrase()}`,
+          );
         print(
           '\nSync stops for a review before it shares anything. Whoever can read the repository can read it all.',
         );
       }),
-  );
+    );
 }

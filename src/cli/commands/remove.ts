@@ -4,7 +4,7 @@ import type { Removal } from '../../pipeline/remove/remove.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
-import { shownPath } from '../command-line.ts';
+import { commandLine, shownPath } from '../command-line.ts';
 import { addCommand, requireRoot, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';
 import { print, type TerminalReporter } from '../terminal.ts';
@@ -43,13 +43,18 @@ async function rebuildSites(
   sites: BuiltSite[],
 ): Promise<void> {
   const { rebuildSite } = await import('../../pipeline/remove/rebuild.ts');
+  const { NoPassphrase } = await import('../../pipeline/lock/passphrase.ts');
   const failures: string[] = [];
   let cause: Error | undefined;
   for (const site of sites) {
     const result = await rebuildSite(run, site);
     const out = shownPath(site.out);
     run.reporter.clear();
-    if (!result.isBuilt) {
+    if (!result.isBuilt && result.fault instanceof NoPassphrase) {
+      print(
+        `\nEmptied ${out}, which is locked. To build it again, set STEMMA_PASSPHRASE and run: ${commandLine('build', { root: run.workspace.root, out: site.out }, '--no-ingest', '--base', site.base)}`,
+      );
+    } else if (!result.isBuilt) {
       cause = result.fault;
       failures.push(`${out} was emptied, and could not be built again: ${cause.message}`);
     } else if (result.omitsNotes === undefined) print(`\nBuilt ${out} again, without it.`);

@@ -41,6 +41,7 @@ export interface SiteSettings {
   origin: string | undefined;
   /** The archive is the bundled, invented one. */
   isExample: boolean;
+  isLocked: boolean;
   noindex: boolean;
   search: SearchOptions;
 }

@@ -1,5 +1,4 @@
 // Scans everything that is shared for secrets: the store, and the site as a host will serve it.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redactor } from '../../redact/redactor.ts';
 import { anyOf } from '../../redact/spans.ts';
@@ -7,11 +6,13 @@ import { storedIds } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readMeta } from '../../store/read.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
-import { chunks, count, groupBy, type Counts } from '../../util/collections.ts';
-import { DRAFT_SUFFIX, entriesOf, filesBelow, readText } from '../../util/files.ts';
-import { baseOfSite } from '../build/output-folder.ts';
+import { chunks, count, distinct, groupBy, type Counts } from '../../util/collections.ts';
+import { DRAFT_SUFFIX, filesBelow } from '../../util/files.ts';
+import { baseOfSite, lockCheckOf } from '../build/output-folder.ts';
+import type { SiteTarget } from '../build/site-writer.ts';
 import { inStage, type Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
+import { openLockedSite, textIn } from './locked-site.ts';
 import type { FileFinding, FileScan, Scope } from './scan.ts';
 
 export interface FolderAudit {
@@ -33,13 +34,12 @@ export interface AuditReport {
 const FILES_IN_A_JOB = 16;
 
 /** Matches the site's own address. Under the base `/home/`, every link looks like a home folder. */
-function ownAddressOf(out: string, base: string): RegExp | undefined {
-  const front = join(out, 'index.html');
-  const html = existsSync(front) ? readText(front) : '';
+function ownAddressOf(site: SiteTarget, files: string[], base: string): RegExp | undefined {
+  const html = textIn(site, 'index.html') ?? '';
   const canonical = /<link rel="canonical" href="([^"]+)"/.exec(html)?.[1];
   const starts = [...(canonical ? [canonical] : []), ...(base === '/' ? [] : [base])];
   if (starts.length === 0) return undefined;
-  const routes = anyOf(entriesOf(out).map(({ name }) => name));
+  const routes = anyOf(distinct(files.map((file) => file.split('/')[0])));
   return new RegExp(String.raw`(?:${anyOf(starts).source})(?=(?:${routes.source})\b|\W|$)`, 'g');
 }
 
@@ -119,12 +119,22 @@ export async function auditStore(run: Run, only?: string[]): Promise<FolderAudit
 async function auditSite(run: Run, out: string): Promise<FolderAudit | undefined> {
   const base = baseOfSite(out);
   if (base === undefined) return undefined;
+  const onDisk = filesToScan(out);
+  const { site, files, strays } =
+    lockCheckOf(out) === undefined
+      ? { site: { folder: out }, files: onDisk, strays: [] }
+      : openLockedSite(out, onDisk);
   const scope = {
-    folder: out,
+    ...site,
     rules: run.workspace.rules.team,
-    ownAddress: ownAddressOf(out, base),
+    ownAddress: ownAddressOf(site, files, base),
   };
-  return auditFolder(run, 'Scanning the site', out, [[scope, filesToScan(out)]]);
+  const report = await auditFolder(run, 'Scanning the site', out, [[scope, files]]);
+  const names = await new Redactor(scope.rules).texts(strays);
+  return {
+    ...report,
+    findings: [...names.map((file) => ({ file, line: 1, kind: 'not-locked' })), ...report.findings],
+  };
 }
 
 /** Scans the store, and the site in `out` if there is one. */

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { RedactionOptions } from '../../config/schema.ts';
 import { inspect, type Leak } from '../../redact/inspector.ts';
 import { countMarkers } from '../../redact/marker.ts';
 import type { Counts } from '../../util/collections.ts';
+import { readSiteFile, type SiteTarget } from '../build/site-writer.ts';
 import { piecesIn, unpacked } from './pieces.ts';
 
 export interface FileFinding {
@@ -20,8 +19,7 @@ export interface FileScan {
   findings: FileFinding[];
 }
 
-export interface Scope {
-  folder: string;
+export interface Scope extends SiteTarget {
   rules: RedactionOptions;
   /** Matches the site's own address, which the team chose and no rule applies to. */
   ownAddress?: RegExp | undefined;
@@ -51,7 +49,8 @@ function lineOf({ piece, secret, linesBefore }: Leak, file: string, bytes: Buffe
   return bytes.toString('latin1', 0, Math.max(at, 0)).split('\n').length;
 }
 
-async function scanFile({ folder, rules, ownAddress }: Scope, file: string): Promise<FileScan> {
+async function scanFile(scope: Scope, file: string): Promise<FileScan> {
+  const { rules, ownAddress, lock } = scope;
   const rulesFor = (isOurs: boolean) => (isOurs ? { ...rules, words: [], patterns: [] } : rules);
   const isOurName = OWN_ASSET.test(file) || NAMED_BY_HASH.test(file);
   const inName = await inspect([{ text: file }], rulesFor(isOurName));
@@ -61,10 +60,13 @@ async function scanFile({ folder, rules, ownAddress }: Scope, file: string): Pro
     redactions: new Map(),
     findings: inName.map(({ kind }) => ({ line: 0, kind })),
   };
-  if (scan.isImage || WITHOUT_TEXT.test(file)) return scan;
+  const hasText = !scan.isImage && !WITHOUT_TEXT.test(file);
+  if (!hasText && !lock) return scan;
 
-  let bytes: Buffer = readFileSync(join(folder, file));
+  let bytes: Buffer;
   try {
+    bytes = readSiteFile(scope, file);
+    if (!hasText) return scan;
     bytes = unpacked(bytes);
   } catch {
     scan.findings.push({ line: 1, kind: 'unreadable' });

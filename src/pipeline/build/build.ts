@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fingerprintOfNotes } from '../../archive/notes/names.ts';
 import type { SiteSettings } from '../../emit/pages/types.ts';
@@ -5,15 +6,20 @@ import { withLock } from '../../store/lock.ts';
 import { fingerprintOf, remove } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import type { IngestReport } from '../ingest/ingest.ts';
+import { HOSTS_FILES, OPEN_NAMES } from '../lock/open-files.ts';
+import { givenPassphrase, saltOf } from '../lock/passphrase.ts';
+import { lockFrom, type Lock } from '../lock/seal.ts';
 import type { Run } from '../run.ts';
 import { outputPath, prepareScratch } from '../workspace.ts';
-import { OutputFolder } from './output-folder.ts';
+import { foreignEntries, lockCheckOf, OutputFolder } from './output-folder.ts';
 import { prepare, type Prepared, type SiteOptions } from './prepare.ts';
 import { SITE_BUNDLE } from './render.ts';
+import { finishLock } from './site-writer.ts';
 import { Units } from './units.ts';
 
 export interface BuildOptions extends SiteOptions {
   out?: string | undefined;
+  lock?: boolean | undefined;
 }
 
 export interface BuildReport {
@@ -29,28 +35,52 @@ export interface BuildReport {
 async function buildSite(
   { run, fingerprints, settings }: Prepared,
   output: OutputFolder,
+  lock: Lock | undefined,
 ): Promise<Pick<BuildReport, 'rendered' | 'sizes'>> {
   const { workspace } = run;
-  const units = new Units(workspace, output.path, [settings, workspace.config]);
+  const units = new Units(workspace, { folder: output.path, lock }, [
+    settings,
+    workspace.config,
+    lock?.description,
+  ]);
   const state = hashValue([
     [...fingerprints],
     fingerprintOf(workspace.curation),
     fingerprintOfNotes(workspace.notes),
     run.omitsNotes,
   ]);
-  if (units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
+  const isWhole = !lock || OPEN_NAMES.every((name) => existsSync(join(output.path, name)));
+  if (isWhole && units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
 
   const { generate } = await import('./generate.ts');
   const work = join(workspace.scratch, 'work');
   remove(work);
-  output.begin(settings);
+  output.begin(settings, lock);
   const destination = { workspace, settings, site: output.next, work, bundle: SITE_BUNDLE };
   await generate(run, destination, units, fingerprints);
   remove(work);
+  if (lock) finishLock(output.next, lock, settings.base, units.all('files'));
 
   await output.commit();
   units.save(state);
   return { rendered: units.all('routes').length, sizes: units.sizes() };
+}
+
+/** A folder that was locked stays so, unless the flag or the config says otherwise. */
+function lockFor(run: Run, asked: boolean | undefined, out: string): Lock | undefined {
+  const last = lockCheckOf(out);
+  if (!(asked ?? run.workspace.config.lock ?? last !== undefined)) return undefined;
+  const lock = lockFrom(givenPassphrase(), saltOf(run));
+  if (last !== undefined && last !== lock.description.check)
+    run.reporter.warn(
+      "The passphrase or the salt is not the last site's, so every reader has to unlock again.",
+    );
+  const plain = foreignEntries(out).filter((name) => !HOSTS_FILES.includes(name));
+  if (plain.length > 0)
+    run.reporter.warn(
+      `Stemma did not make these, so they stay in ${out} and are not locked: ${plain.join(', ')}`,
+    );
+  return lock;
 }
 
 export async function build(run: Run, options: BuildOptions): Promise<BuildReport> {
@@ -58,9 +88,10 @@ export async function build(run: Run, options: BuildOptions): Promise<BuildRepor
   prepareScratch(workspace);
   const work = async () => {
     const output = new OutputFolder(outputPath(workspace, options.out), workspace);
-    const prepared = await prepare(run, options);
+    const lock = lockFor(run, options.lock, output.path);
+    const prepared = await prepare(run, { ...options, isLocked: lock !== undefined });
     try {
-      const site = await buildSite(prepared, output);
+      const site = await buildSite(prepared, output, lock);
       return {
         ingested: prepared.ingested,
         settings: prepared.settings,

@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { entriesOf, isWithin, readText, remove } from '../../util/files.ts';
+import type { Lock } from '../lock/seal.ts';
 import type { Workspace } from '../workspace.ts';
 import { appendToMarker, MARKER, type SiteTarget } from './site-writer.ts';
 
@@ -14,7 +15,7 @@ function isSite(folder: string): boolean {
   return existsSync(join(folder, MARKER));
 }
 
-function markerValues(folder: string, field: 'Base' | 'Site' | 'Made'): string[] {
+function markerValues(folder: string, field: 'Base' | 'Site' | 'Lock' | 'Made'): string[] {
   const lines = isSite(folder) ? readText(join(folder, MARKER)).split(/\r?\n/) : [];
   return lines.flatMap((line) =>
     line.startsWith(`${field}: `) ? line.slice(field.length + 2) : [],
@@ -28,6 +29,17 @@ export function baseOfSite(folder: string): string | undefined {
 
 export function originOfSite(folder: string): string | undefined {
   return markerValues(folder, 'Site')[0];
+}
+
+/** What tells a locked site's passphrase from another. Undefined for a plain site. */
+export function lockCheckOf(folder: string): string | undefined {
+  return markerValues(folder, 'Lock')[0];
+}
+
+/** What others have put in a site's folder. A build leaves it there. */
+export function foreignEntries(folder: string): string[] {
+  const made = new Set([MARKER, ...markerValues(folder, 'Made')]);
+  return entriesOf(folder).flatMap(({ name }) => (made.has(name) ? [] : name));
 }
 
 /** Deletes what Stemma made there, except the marker. */
@@ -69,17 +81,19 @@ export class OutputFolder {
         { hint },
       );
     }
+    restoreSite(this.previous);
   }
 
   /** Clears what an interrupted run left, and starts the next site. */
-  begin({ base, origin }: SiteSettings): void {
-    restoreSite(this.previous);
+  begin({ base, origin }: SiteSettings, lock: Lock | undefined): void {
+    this.next.lock = lock;
     this.clear(this.previous);
     this.clear(this.next.folder);
     appendToMarker(this.next, [
       'Stemma replaces what it made in this folder at each build.',
       `Base: ${base}`,
       ...(origin ? [`Site: ${origin}`] : []),
+      ...(lock ? [`Lock: ${lock.description.check}`] : []),
     ]);
   }
 

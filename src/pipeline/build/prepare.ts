@@ -10,6 +10,7 @@ export interface SiteOptions extends IngestOptions {
   ingest: boolean;
   base?: string | undefined;
   site?: string | undefined;
+  isLocked?: boolean;
 }
 
 export interface Prepared {
@@ -57,7 +58,14 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
     : checkStore(run, options.rewriteStore ? 'rewrite' : 'keep'));
   const isExample = options.ingest && ingested.fingerprints.size + ingested.excluded === 0;
   const { title, search, noindex } = run.workspace.config;
-  const settings = { title, ...address, isExample, search, noindex };
+  const settings = {
+    title,
+    ...address,
+    isExample,
+    isLocked: options.isLocked ?? false,
+    search,
+    noindex,
+  };
   if (ingested.held.size > 0) return { ...(await showCopy(run, 'build')), ingested, settings };
   removeCopy(run.workspace, 'build');
   if (!isExample) return { run, ingested, fingerprints: ingested.fingerprints, settings };

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { filesBelow, fingerprintOf, remove, sizeIn } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
 import { generatedFolders, type Workspace } from '../workspace.ts';
-import { reuseSiteFile, type SiteTarget } from './site-writer.ts';
+import { reuseSiteFile, siteFile, type SiteTarget } from './site-writer.ts';
 
 export interface Written {
   /** The pages that this build rendered. */
   routes: string[];
-  /** The names that the site writer gave its files. */
+  /** The paths that its files are served at. */
   files: string[];
   /** Generated files outside the site, by their path from the root. */
   local: string[];
@@ -34,7 +34,7 @@ export class Units {
   /** A change to `inputs` invalidates every unit. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly out: string,
+    private readonly out: SiteTarget,
     inputs: unknown,
   ) {
     this.cache = new Cache(join(workspace.scratch, 'cache', 'units'), inputs);
@@ -89,11 +89,11 @@ export class Units {
 
   /** Call once the site is in its place. */
   save(state: string): void {
-    const fingerprinted = (folder: string, paths: string[]) =>
-      paths.map((path): [string, string] => [path, fingerprintOf(join(folder, path))]);
+    const fingerprinted = (place: SiteTarget, paths: string[]) =>
+      paths.map((path): [string, string] => [path, fingerprintOf(siteFile(place, path))]);
     const units = [...this.current].map(([key, { files, local }]): [string, SavedUnit] => [
       key,
-      { files: fingerprinted(this.out, files), local: fingerprinted(this.workspace.root, local) },
+      { files: fingerprinted(this.out, files), local: fingerprinted(this.root, local) },
     ]);
     this.saved = new Map([...units, [state, { files: [], local: [] }]]);
     this.cache.save(this.saved);
@@ -107,11 +107,15 @@ export class Units {
     return sizes;
   }
 
+  private get root(): SiteTarget {
+    return { folder: this.workspace.root };
+  }
+
   private isIntact({ files, local }: SavedUnit): boolean {
     const isUnchangedIn =
-      (folder: string) =>
+      (place: SiteTarget) =>
       ([path, fingerprint]: [string, string]) =>
-        fingerprintOf(join(folder, path)) === fingerprint;
-    return files.every(isUnchangedIn(this.out)) && local.every(isUnchangedIn(this.workspace.root));
+        fingerprintOf(siteFile(place, path)) === fingerprint;
+    return files.every(isUnchangedIn(this.out)) && local.every(isUnchangedIn(this.root));
   }
 }

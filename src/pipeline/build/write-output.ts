@@ -38,7 +38,7 @@ export function writeMdxNotes(work: string, { pages }: Output): boolean {
   return notes.length > 0;
 }
 
-/** Returns the names of the files. Each page's MDX must be in `content/` already. */
+/** Returns the paths of the files. Each page's MDX must be in `content/` already. */
 export async function writePages(destination: Destination, pages: Page[]): Promise<string[]> {
   const { workspace, settings, site, work, bundle } = destination;
   const files: string[] = [];

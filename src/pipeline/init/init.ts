@@ -2,12 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { lstatSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
 import { CONFIG_FILE } from '../../config/load.ts';
 import { configSchema } from '../../config/schema.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { entriesOf, readText, remove, writeAtomically } from '../../util/files.ts';
 import { packageRoot } from '../../util/package.ts';
+import { newSalt, SALT_FILE } from '../lock/passphrase.ts';
 import type { Run } from '../run.ts';
 
 function template(name: string): string {
@@ -39,13 +41,15 @@ function packedStemma(): Uint8Array {
   }
 }
 
+const WORKFLOW = '.github/workflows/publish.yml';
+
 const FILES = new Map<string, () => string | Uint8Array>([
   [CONFIG_FILE, () => template('config.json')],
   ['stemma.schema.json', jsonSchema],
   ['.gitignore', () => template('gitignore')],
   ['.gitattributes', () => template('gitattributes')],
   ['content/notes/welcome.md', () => template('welcome.md')],
-  ['.github/workflows/publish.yml', () => template('publish.yml')],
+  [WORKFLOW, () => template('publish.yml')],
   ['package.json', () => template('package.template.json')],
   ['vendor/stemma.tgz', packedStemma],
 ]);
@@ -61,15 +65,30 @@ function warnOfMissingRules({ workspace, reporter }: Run): void {
   }
 }
 
+/** An archive that was in use keeps its other settings, and its own workflow. */
+function turnLockOn({ workspace, reporter }: Run): void {
+  const path = join(workspace.root, CONFIG_FILE);
+  const text = readText(path);
+  const formattingOptions = { insertSpaces: true, tabSize: 2 };
+  if (!workspace.config.lock)
+    writeAtomically(path, applyEdits(text, modify(text, ['lock'], true, { formattingOptions })));
+  if (!readText(join(workspace.root, WORKFLOW)).includes('STEMMA_PASSPHRASE'))
+    reporter.warn(
+      `${WORKFLOW} does not read the passphrase. Delete it, and run this again for one that does.`,
+    );
+}
+
 /** Writes those of an archive's files that are missing, and tells for each whether it did. */
-export function init(run: Run): Map<string, boolean> {
+export function init(run: Run, isLocked = false): Map<string, boolean> {
+  const files = isLocked ? new Map([...FILES, [SALT_FILE, newSalt]]) : FILES;
   const { root } = run.workspace;
   const missing = new Map(
-    [...FILES]
+    [...files]
       .filter(([file]) => !lstatSync(join(root, file), { throwIfNoEntry: false }))
       .map(([file, make]) => [file, make()]),
   );
   for (const [file, contents] of missing) writeAtomically(join(root, file), contents);
+  if (isLocked) turnLockOn(run);
   warnOfMissingRules(run);
-  return new Map([...FILES.keys()].map((file) => [file, missing.has(file)]));
+  return new Map([...files.keys()].map((file) => [file, missing.has(file)]));
 }

@@ -1,7 +1,13 @@
 // Does away with everything that was made from text which has left the store.
 import { join } from 'node:path';
 import { entriesOf, filesBelow, remove } from '../../util/files.ts';
-import { baseOfSite, emptySite, originOfSite, restoreSite } from '../build/output-folder.ts';
+import {
+  baseOfSite,
+  emptySite,
+  lockCheckOf,
+  originOfSite,
+  restoreSite,
+} from '../build/output-folder.ts';
 import { SCANNED } from '../ingest/store-state.ts';
 import { DevFolder } from '../serve/dev-folder.ts';
 import { generatedFolders, outputPath, type Workspace } from '../workspace.ts';
@@ -10,6 +16,8 @@ export interface BuiltSite {
   out: string;
   base: string;
   site: string | undefined;
+  /** A locked site is locked again, whatever the config says. */
+  lock: true | undefined;
 }
 
 function sitesBelow(folder: string, content: string): string[] {
@@ -45,6 +53,8 @@ export function purge(workspace: Workspace): BuiltSite[] {
     // What an interrupted build left beside its site is not built again.
     if (/[\\/]\.[^\\/]+\.(?:next|previous)$/.test(out)) remove(out);
     else emptySite(out);
-    return baseOfSite(out) === undefined ? [] : { out, base, site };
+    return baseOfSite(out) === undefined
+      ? []
+      : { out, base, site, lock: lockCheckOf(out) === undefined ? undefined : true };
   });
 }

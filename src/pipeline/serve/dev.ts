@@ -131,7 +131,7 @@ class DevSite {
 
   /** No build has 'dev' as its inputs, so none of a build's units is reused. */
   private newUnits(): Units {
-    return new Units(this.prepared.run.workspace, this.folder.public, 'dev');
+    return new Units(this.prepared.run.workspace, { folder: this.folder.public }, 'dev');
   }
 
   private locked(work: () => Promise<void>): Promise<void> {
