@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -80,12 +80,31 @@ describe('init', () => {
     ['a site of unknown visibility', 'echo null https://x.test/', '', 1, ''],
     ['a site meant to be public', 'echo true https://x.test/', 'true', 0, 'site=https://x.test/\n'],
     ['Pages turned off', 'exit 1', 'true', 0, ''],
-  ])("the workflow's gate, for %s", ([, answer, STEMMA_PUBLIC, status, output]) => {
+    [
+      'a public site that is locked',
+      'echo true https://a.example/',
+      '',
+      0,
+      'site=https://a.example/\n',
+      '{"lock": true}',
+    ],
+    [
+      'a public site with the lock off',
+      'echo true https://a.example/',
+      '',
+      1,
+      '',
+      '{"lock": false}',
+    ],
+  ])("the workflow's gate, for %s", ([, answer, STEMMA_PUBLIC, status, output, config = '{}']) => {
     const { steps } = parse(read('.github/workflows/publish.yml')).jobs.build;
     const bin = scratch();
     writeFileSync(join(bin, 'gh'), `#!/bin/sh\n${answer}\n`, { mode: 0o755 });
     writeFileSync(join(bin, 'output'), '');
+    writeFileSync(join(bin, 'stemma.config.json'), config);
+    symlinkSync(process.execPath, join(bin, 'node'));
     const gate = spawnSync('bash', ['-ec', steps.find(({ id }) => id === 'pages').run], {
+      cwd: bin,
       env: { PATH: `${bin}:/usr/bin:/bin`, GITHUB_OUTPUT: join(bin, 'output'), STEMMA_PUBLIC },
     });
     expect([gate.status, readFileSync(join(bin, 'output'), 'utf8')]).toEqual([status, output]);

@@ -43,7 +43,7 @@ test.for([
   'wait(30*time.Second); utf8RuneStart(x); base64 sha256 astro@7.5.1',
   'The password is required. PASS: 12345',
   '[redacted:password] width2',
-  '4242 4242 4242 4242, 4539148803436468, 2026-01-02 03:04, 1767225600000, 192.168.100.200',
+  '4539148803436468, 2026-01-02 03:04, 1767225600000, 192.168.100.200',
 ])('explains %j', (text) => {
   expect(found(text)).toEqual([]);
 });

@@ -31,6 +31,7 @@ export function openFiles(
     ['index.html', formPage(base)],
     ['404.html', formPage(base)],
     [OPEN_FILES.description, JSON.stringify(description)],
+    ['.nojekyll', ''],
     script('worker'),
     script('form'),
     script('reader'),

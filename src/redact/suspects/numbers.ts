@@ -7,8 +7,6 @@ const NUMBER =
 
 const CARD = /^(?:4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7]|35|6[025])\d{14}|3[47]\d{13}|3[068]\d{12})$/;
 const CARD_GROUPS = /^\d+$|^\d{4}([ -])\d{4,6}(?:\1\d{3,5}){1,3}$/;
-/** Payment providers publish numbers such as 4242 4242 4242 4242 for tests. */
-const TEST_CARD = /^(\d\d)\1{7}$|(\d)\2{7}/;
 const CARD_WORD = /\b(?:card|visa|amex)|karte|carte|tarjeta|cartão|карт|卡|カード|카드/i;
 
 const INTERNATIONAL = /^\+\(?[1-9]\d{0,2}(?:\d{8,12}$|[ .()-])/;
@@ -32,7 +30,7 @@ function passesLuhn(digits: string): boolean {
 /** A number that fails the check digit is still nearly all of a card's, if the text calls it one. */
 function isCard(value: string, before: string): boolean {
   const digits = value.replace(/\D/g, '');
-  if (!CARD_GROUPS.test(value) || !CARD.test(digits) || TEST_CARD.test(digits)) return false;
+  if (!CARD_GROUPS.test(value) || !CARD.test(digits)) return false;
   return passesLuhn(digits) || CARD_WORD.test(before);
 }
 
