@@ -17,6 +17,9 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const compiled = join(root, '.compiled');
 
+/** Every command loads these, and their hundred files would take a quarter of a short one's time. */
+const BUNDLED = new Set(['zod', 'diff', 'commander']);
+
 /** @param {string} folder @returns {string[]} */
 function filesBelow(folder) {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) =>
@@ -78,9 +81,9 @@ async function compile(name) {
       astro: 'src/pipeline/build/astro.ts',
     },
     platform: 'node',
-    // Every command needs zod, whose eighty files take longer to load than a search takes to run.
+
     external: (id, importer) =>
-      importer !== undefined && !id.startsWith('.') && !isAbsolute(id) && id !== 'zod',
+      importer !== undefined && !id.startsWith('.') && !isAbsolute(id) && !BUNDLED.has(id),
     output: { dir: draft },
   });
   // The browser's scripts that lie outside the Astro site. Each is one file.

@@ -71,3 +71,8 @@ export function memberAnchor(id: string): string {
 export function anchorOf(uuid: string, ordinal = 1): string {
   return ordinal === 1 ? `m-${uuid}` : `m-${uuid}-${ordinal}`;
 }
+
+/** A wikilink for a note. `message` is a uuid or an anchor. */
+export function citationOf(session: string, message?: string): string {
+  return `[[session:${session}${message === undefined ? '' : `#${message.replace(/^m-/, '')}`}]]`;
+}

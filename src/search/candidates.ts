@@ -39,6 +39,8 @@ export interface Candidates {
   corrections: Correction[];
   weigh: Weigh;
   records: string[];
+  /** Where each record has the terms, by the index. */
+  spotsByRecord: Map<string, Spot[]>;
   /** How many records, at the start of the list, may hold the whole query as a phrase. */
   mayHoldPhrase: number;
 }
@@ -140,6 +142,7 @@ export async function candidatesFor(
       terms,
       corrections,
       weigh,
+      spotsByRecord,
       records: [...all],
       mayHoldPhrase: order === 'relevance' ? all.length : 0,
     };
@@ -157,12 +160,19 @@ export async function candidatesFor(
   });
   if (order !== 'relevance') {
     const records = ranked.filter(({ lacks }) => lacks === 0).map(({ record }) => record);
-    return { terms, corrections, weigh, records, mayHoldPhrase: 0 };
+    return { terms, corrections, weigh, spotsByRecord, records, mayHoldPhrase: 0 };
   }
   const best = ranked.reduce((most, { score }) => Math.max(most, score), 0);
   const kept = ranked
     .filter(({ score, lacks }) => lacks <= 1 || score >= WEAKEST * best)
     .sort((a, b) => Number(b.isPhrase) - Number(a.isPhrase) || b.score - a.score);
   const mayHoldPhrase = kept.filter(({ isPhrase }) => isPhrase).length;
-  return { terms, corrections, weigh, records: kept.map(({ record }) => record), mayHoldPhrase };
+  return {
+    terms,
+    corrections,
+    weigh,
+    spotsByRecord,
+    records: kept.map(({ record }) => record),
+    mayHoldPhrase,
+  };
 }

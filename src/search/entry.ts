@@ -11,6 +11,8 @@ export interface Passage {
   kind?: 'session' | 'commit';
   time?: string | undefined;
   text: string;
+  /** The place of its first key among its record's. */
+  from?: number;
 }
 
 /** The session, note or artefact that hits are grouped under. */

@@ -63,13 +63,18 @@ export function tokensOf(text: string): Token[] {
     if (next?.start === end + 1 && "'’".includes(text.charAt(end)))
       add(folded + next.folded, start, next.end);
     const written = text.slice(start, end);
-    const parts = written === folded ? [] : written.split(HUMP);
+    const parts = written.slice(1) === folded.slice(1) ? [] : written.split(HUMP);
     if (parts.length < 2 && isCommon(folded)) return;
-    if (parts.length > 1) add(folded, start, end, parts.length);
+    if (parts.length < 2) {
+      add(folded, start, end);
+      place += 1;
+      return;
+    }
+    add(folded, start, end, parts.length);
     // A common word counts inside a name, or `withFallback` would be any fallback.
     let from = start;
-    for (const part of parts.length > 1 ? parts : [written]) {
-      add(part === written ? folded : fold(part), from, (from += part.length));
+    for (const part of parts) {
+      add(fold(part), from, (from += part.length));
       place += 1;
     }
   });

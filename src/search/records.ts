@@ -8,7 +8,7 @@ import {
   type Facets,
   type Passage,
 } from './entry.ts';
-import { tokensOf } from './keys.ts';
+import { tokensOf, type Token } from './keys.ts';
 
 export interface SearchRecord {
   entry: Entry;
@@ -52,9 +52,14 @@ export function searchRecords({ subject, passages }: Entry, facets: Facets): Sea
       const filters = FILTERS.flatMap((name): [string, string[]][] =>
         all[name]?.length ? [[name, all[name].map((value) => filterKey(name, value))]] : [],
       );
-      const tokens = batch.flatMap(({ text }) => tokensOf(text));
+      const tokens: Token[] = [];
+      const placed = batch.map((passage) => {
+        const from = TITLE_PLACES + tokens.length;
+        for (const token of tokensOf(passage.text)) tokens.push(token);
+        return { ...passage, from };
+      });
       return {
-        entry: { subject, passages: batch },
+        entry: { subject, passages: placed },
         content: [...titleKeys, ...tokens.map(({ key }) => key)].join(' '),
         words: distinct(tokens.map(({ word }) => word)).join(' '),
         filters: Object.fromEntries(filters),

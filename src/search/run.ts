@@ -76,14 +76,16 @@ export class SearchRun {
     const sure = this.order === 'relevance' ? RECORDS_TO_BE_SURE : 0;
     let found: RankedHit[] = [];
     const take = async (amount: number) => {
-      const entries = await Promise.all(
-        records.slice(this.read, this.read + amount).map(this.index.read),
-      );
+      const batch = records.slice(this.read, this.read + amount);
+      const entries = await Promise.all(batch.map(this.index.read));
       this.read += entries.length;
       // Scoring takes as long as fetching, so the records that are sure to be next come meanwhile.
       if (this.read < sure && !this.candidates.mayHoldPhrase)
         for (const record of records.slice(this.read, sure)) this.index.read(record).catch(() => 0);
-      const scored = [...found, ...entries.flatMap((entry) => this.hitsIn(entry))];
+      const scored = [
+        ...found,
+        ...entries.flatMap((entry, at) => this.hitsIn(entry, batch[at] ?? '')),
+      ];
       for (const { score } of scored) this.bestScore = Math.max(this.bestScore, score % TIER);
       const isStrong = ({ score, missing }: RankedHit) =>
         missing.length === 0 || score >= WEAKEST * this.bestScore;
@@ -139,12 +141,19 @@ export class SearchRun {
     return ordered.sort((a, b) => isLate(a) - isLate(b));
   }
 
-  private hitsIn({ subject, passages }: Entry): RankedHit[] {
-    const { terms, weigh } = this.candidates;
+  private hitsIn({ subject, passages }: Entry, record: string): RankedHit[] {
+    const { terms, weigh, spotsByRecord } = this.candidates;
     const title = spotsIn({ text: subject.title }, terms, weigh);
-    const byPassage = passages.map((passage) => spotsIn(passage, terms, weigh));
+    const indexed = spotsByRecord.get(record) ?? [];
+    // Splitting text into keys is most of a search's work, and the index says which passages have none.
+    const byPassage = passages.map((passage, at) => {
+      const [start, end] = [passage.from ?? 0, passages[at + 1]?.from ?? Infinity];
+      const hasTerm = indexed.some(({ from }) => from >= start && from < end);
+      return hasTerm ? spotsIn(passage, terms, weigh) : [];
+    });
     return passages.flatMap(({ text, ...passage }, at) => {
       const spots = byPassage[at] ?? [];
+      if (spots.length === 0 && terms.length > 0) return [];
       const held = weightsIn(spots);
       const missing = terms.filter((_, term) => !held.has(term)).map(({ typed }) => typed);
       const neighbours = byPassage.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1).flat();

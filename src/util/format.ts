@@ -7,6 +7,7 @@ let whole: Intl.NumberFormat | undefined;
 let compact: Intl.NumberFormat | undefined;
 
 export function formatNumber(value: number): string {
+  if (Number.isInteger(value) && Math.abs(value) < 1000) return String(value);
   return (whole ??= new Intl.NumberFormat('en')).format(value);
 }
 

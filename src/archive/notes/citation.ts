@@ -63,11 +63,6 @@ export function readWikilink(inside: string): Pick<Citation, 'target' | 'label'>
   return { label, target: { kind: 'name', name, heading } };
 }
 
-/** A wikilink for a note. `message` is a uuid or an anchor. */
-export function citationOf(session: string, message?: string): string {
-  return `[[session:${session}${message === undefined ? '' : `#${message.replace(/^m-/, '')}`}]]`;
-}
-
 function lookUp<T>(
   noun: string,
   typed: string,

@@ -115,7 +115,8 @@ export function addSearch(program: Command): void {
       if (parseQuery(words).length === 0) command.error(`error: ${QUERY_ADVICE}`);
       return withArchive(flags, async (archive, run) => {
         const { searchStore } = await import('../../pipeline/query/search.ts');
-        const { linker, listedBest, listedHits } = await import('../../pipeline/query/answers.ts');
+        const { linker } = await import('../../pipeline/address.ts');
+        const { listedBest, listedHits } = await import('../../pipeline/query/listed-hits.ts');
         const { describeCorrections } = await import('../../search/run.ts');
         const { hits, total, best, hasMore, corrections } = await searchStore(run, archive, {
           ...flags,

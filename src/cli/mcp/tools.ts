@@ -9,7 +9,6 @@ import {
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import { contextOf } from '../../archive/context.ts';
 import {
-  citationOf,
   citedArtefact,
   messageFinder,
   type FoundMessage,
@@ -18,7 +17,9 @@ import {
 import { openSession, wholeConversation, type OpenSession } from '../../archive/open.ts';
 import { describeEvidence } from '../../emit/lineage/words.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
-import { filteredCatalogue, listedBest, listedHits } from '../../pipeline/query/answers.ts';
+import { citationOf } from '../../model/routes.ts';
+import { filteredCatalogue } from '../../pipeline/query/answers.ts';
+import { listedBest, listedHits } from '../../pipeline/query/listed-hits.ts';
 import { searchStore } from '../../pipeline/query/search.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { ORDERS } from '../../search/hits.ts';

@@ -1,5 +1,5 @@
 import type { Session } from '../../archive/archive.ts';
-import { citationOf, type FoundMessage } from '../../archive/notes/citation.ts';
+import type { FoundMessage } from '../../archive/notes/citation.ts';
 import {
   homeOfSubagent,
   wholeConversation,
@@ -7,6 +7,7 @@ import {
   type OpenSession,
 } from '../../archive/open.ts';
 import type { Parent } from '../../model/catalogue.ts';
+import { citationOf } from '../../model/routes.ts';
 import type { Item, Subagent } from '../../model/transcript.ts';
 import { everyThread, itemsOf } from '../../transcript/transcript.ts';
 import { compare, groupBy, runsOf } from '../../util/collections.ts';

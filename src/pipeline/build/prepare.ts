@@ -1,10 +1,10 @@
 import type { SiteSettings } from '../../emit/pages/types.ts';
-import { StemmaError } from '../../util/errors.ts';
 import { examplesFolder } from '../../util/package.ts';
+import { addressOf } from '../address.ts';
 import { checkStore, ingest, type IngestOptions, type IngestReport } from '../ingest/ingest.ts';
 import { removeCopy, showCopy } from '../load/shown-store.ts';
 import type { Run } from '../run.ts';
-import { exampleWorkspace, type Workspace } from '../workspace.ts';
+import { exampleWorkspace } from '../workspace.ts';
 
 export interface SiteOptions extends IngestOptions {
   ingest: boolean;
@@ -19,35 +19,6 @@ export interface Prepared {
   ingested: IngestReport;
   fingerprints: Map<string, string>;
   settings: SiteSettings;
-}
-
-/** `team`, `/team` and `/team/` are the same base. */
-function normaliseBase(base: string): string {
-  const parts = base.split('/').filter(Boolean);
-  if (parts.some((part) => !/^[\w.~-]+$/.test(part) || /^\.+$/.test(part))) {
-    throw new StemmaError(`"${base}" cannot be the base path.`, {
-      hint: 'Give a path of letters, digits, dots and dashes, such as /team/. A whole address goes in --site.',
-    });
-  }
-  return ['', ...parts, ''].join('/');
-}
-
-/** Where the site is served from: by the flags, and otherwise by the config. */
-export function addressOf(
-  { config }: Workspace,
-  options: Pick<SiteOptions, 'base' | 'site'>,
-): Pick<SiteSettings, 'base' | 'origin'> {
-  const site = options.site ?? config.site;
-  const url = site !== undefined && URL.canParse(site) ? new URL(site) : undefined;
-  if (site !== undefined && !/^https?:$/.test(url?.protocol ?? '')) {
-    throw new StemmaError(`"${site}" is not a web address.`, {
-      hint: 'Give --site a whole address, such as https://archive.example.org.',
-    });
-  }
-  return {
-    base: normaliseBase(options.base ?? config.base ?? url?.pathname ?? '/'),
-    origin: url?.origin,
-  };
 }
 
 /** Brings the store up to date, and decides what is to be published. */

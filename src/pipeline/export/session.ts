@@ -7,7 +7,7 @@ import { briefMarkdown } from '../../emit/brief.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { writeAtomically } from '../../util/files.ts';
-import { linker } from '../query/answers.ts';
+import { linker } from '../address.ts';
 import { refuseExportIntoStore, type Workspace } from '../workspace.ts';
 
 /** The images that an export shows, by relative path. An ancestor's other images are left out. */

@@ -8,7 +8,7 @@ import { insertEdge, insertSession, SCHEMA, type Insert, type Table } from '../.
 import { errorMessage, StemmaError } from '../../util/errors.ts';
 import { DRAFT_SUFFIX, remove } from '../../util/files.ts';
 import { cleanText } from '../../util/text.ts';
-import { linker } from '../query/answers.ts';
+import { linker } from '../address.ts';
 import type { Run } from '../run.ts';
 import { refuseExportIntoStore } from '../workspace.ts';
 

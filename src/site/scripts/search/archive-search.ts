@@ -184,7 +184,8 @@ class ArchiveSearch extends HTMLElement {
         this.status.value = line;
         this.ariaBusy = 'false';
         // A list that ends in view cannot be scrolled any further.
-        if (!hasFailed && this.list.hasChildNodes()) this.goOnWithin(1);
+        if (!hasFailed && this.list.hasChildNodes())
+          requestAnimationFrame(() => this.goOnWithin(1));
       });
   }
 
