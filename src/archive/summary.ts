@@ -3,7 +3,7 @@ import { agentOf } from '../agents/agents.ts';
 import type { LineageFacts } from '../model/lineage.ts';
 import { MEMORY_SOURCE, threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import type { Item } from '../model/transcript.ts';
+import type { Item, Transcript } from '../model/transcript.ts';
 import { readSession, type StoredSession } from '../store/read.ts';
 import { layOut } from '../transcript/pages.ts';
 import {
@@ -19,6 +19,8 @@ import { everyThread, itemsOf, liveItemsOf, readTranscript } from '../transcript
 import { modelsOf, repliesOf, type ReplyUsage } from '../transcript/usage.ts';
 import { compare, distinct } from '../util/collections.ts';
 import { isWindowsPath, normalisePath } from '../util/paths.ts';
+import { activityOf, type Activity } from './activity.ts';
+import { promptLineOf, type PromptLine } from './lineage/prompt-line.ts';
 import { changesOf } from './artefacts/changes.ts';
 import { summariseArtefacts, type ArtefactSummary } from './artefacts/summary.ts';
 import { ruleSubjectOf, type RuleSubject } from './exclusion.ts';
@@ -66,6 +68,8 @@ export interface Summary {
   pages: number;
   subagents: { id: string; title: string }[];
   work: Work;
+  promptLine: PromptLine;
+  activity: Activity;
   artefacts: ArtefactSummary[];
   /** The root of the artefacts' paths. Unlike `directory`, it does not depend on lineage. */
   artefactRoot: string | null;
@@ -75,6 +79,15 @@ export interface Summary {
   branchSummaries: Record<string, BranchSummary | undefined>;
   /** The messages named by `SummaryRequest.referenced`, by uuid. */
   messageRefs: Record<string, MessageRef | undefined>;
+}
+
+/** A session as it is read once for all the parts of its summary. */
+export interface SessionReading {
+  transcript: Transcript;
+  addresses: Map<Item, MessageAddress>;
+  lastInheritedLine: number;
+  /** The items of every thread that no other session counts. */
+  worked: Item[];
 }
 
 export interface SummaryRequest extends Inheritance {
@@ -143,6 +156,7 @@ export function summarise(
   const worked = everyThread(transcript).flatMap((thread) =>
     itemsOf(thread).filter((item) => !isMemory && !isBorrowed(item, thread)),
   );
+  const reading = { transcript, addresses, lastInheritedLine, worked };
   const changes = changesOf(transcript, addresses, isBorrowed);
   const branchAfter = branchSummariser(transcript, addresses, refTo);
 
@@ -173,6 +187,8 @@ export function summarise(
     pages: pages.get(transcript.main)?.length ?? 1,
     subagents: transcript.subagents.map(({ agent: id, title }) => ({ id, title })),
     work: workOf(worked, addresses, ownRecords, setting.directory),
+    promptLine: promptLineOf(reading),
+    activity: activityOf(reading),
     artefacts: summariseArtefacts(session.id, changes, artefactRoot),
     artefactRoot,
     ownBranch: branchAfter(lastInheritedLine),

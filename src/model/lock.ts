@@ -47,7 +47,9 @@ const OWN_NAMES = new Set(
   [
     ...[catalogue, feed, sitemap, guideForModels, directories, usage, search, notFound],
     ...[routes.sessions, routes.files, routes.commits, routes.artefacts].map((first) => first()),
-    ...[routes.notes, routes.lineage, routes.searchIndex].map((first) => first()),
+    ...[routes.notes, routes.lineage, routes.searchIndex, routes.weeks, routes.pullRequests].map(
+      (first) => first(),
+    ),
     ...['/', '/index.html', '/favicon.svg', '/_astro/'],
   ].map((route) => route.split('/')[1]),
 );

@@ -36,10 +36,18 @@ export const routes = {
   markdown: (id: string) => `/sessions/${id}.md`,
   anchors: (id: string) => `/sessions/${id}/anchors.json`,
   sessionFile: (id: string, name: string) => `/sessions/${id}/files/${name}`,
+  /** A session's net diff. `part` is a range between two of its commits. */
+  changes: (id: string, part?: string) =>
+    pagesOf(`/sessions/${id}/changes/${part ? `${part}/` : ''}`),
+  patch: (id: string) => `/sessions/${id}.diff`,
+  weeks: pagesOf('/weeks/'),
+  week: (name: string) => `/weeks/${name}/`,
   directories: '/directories/',
   files: pagesOf('/files/'),
   commits: pagesOf('/commits/'),
+  pullRequests: pagesOf('/pull-requests/'),
   usage: '/usage/',
+  usageIn: (month: string) => `/usage/${month}/`,
   artefacts: pagesOf('/artefacts/'),
   notes: pagesOf('/notes/'),
   note: (slug: string) => `/notes/${encodeURI(slug)}/`,
