@@ -25,7 +25,8 @@ export interface FileAccess {
 export interface Work {
   files: { path: string; accesses: FileAccess[] }[];
   commits: (Commit & { address: MessageAddress; time: string | undefined })[];
-  pullRequests: PullRequest[];
+  /** One that no call made, but that was linked to the session, has no address. */
+  pullRequests: (PullRequest & { address?: MessageAddress; time?: string | undefined })[];
   tools: { name: string; calls: number; failures: number }[];
 }
 
@@ -63,10 +64,12 @@ export function workOf(
   const runs = calls.flatMap(({ call: { action, time, result }, address }) =>
     action.kind === 'run' ? { action, address, time: result?.time ?? time } : [],
   );
-  const pullRequests = [
-    ...runs.flatMap(({ action }) => pullRequestsOf(action)),
-    ...records.flatMap(({ prNumber: number, prUrl: url }) =>
-      number !== undefined && url ? { number, url } : [],
+  const pullRequests: Work['pullRequests'] = [
+    ...runs.flatMap(({ action, ...where }) =>
+      pullRequestsOf(action).map((pull) => ({ ...pull, ...where })),
+    ),
+    ...records.flatMap(({ prNumber: number, prUrl: url, timestamp: time }) =>
+      number !== undefined && url ? { number, url, time } : [],
     ),
   ];
   const accesses = new Map<string, FileAccess[]>();
@@ -89,7 +92,9 @@ export function workOf(
         commitsOf(action).map((commit) => ({ ...commit, ...where })),
       ),
     ),
-    pullRequests: [...new Map(pullRequests.map((pull) => [pull.url, pull])).values()],
+    pullRequests: [...groupBy(pullRequests, ({ url }) => url).values()].flatMap((same) =>
+      same.slice(0, 1),
+    ),
     tools: [...groupBy(named, ({ call }) => call.name)].map(([name, own]) => ({
       name,
       calls: own.length,

@@ -30,11 +30,6 @@ export interface FileHistoriesPage extends PageBase {
   files: FileHistory[];
 }
 
-const RELATED = [
-  { title: 'Files', route: routes.files() },
-  { title: 'Commits', route: routes.commits() },
-];
-
 function historiesOf(sessions: Session[]): FileHistory[] {
   const visits = new Map<string, Visit[]>();
   for (const whole of sessions) {
@@ -67,27 +62,10 @@ function fileRow(history: FileHistory): Row {
   return { href: fileHistory(path).route, title: path, facts };
 }
 
-function commitRows(sessions: Session[]): Row[] {
-  return sessions
-    .flatMap((session) =>
-      session.work.commits
-        .toReversed()
-        .map((commit) => ({ ...commit, session, time: commit.time ?? session.startedAt })),
-    )
-    .sort((a, b) => compare(b.time ?? '', a.time ?? ''))
-    .map(({ hash, subject, address, time, session }) => ({
-      href: routes.message(address),
-      title: `${hash.slice(0, 8)} ${subject}`.trimEnd(),
-      abbreviation: hash.slice(0, 7),
-      excerpt: `In “${session.title}”`,
-      facts: [formatDate(time), session.author],
-    }));
-}
-
 export function fileOutputs(archive: Archive): Output[] {
   const sessions = [...archive.sessions.values()];
   const histories = historiesOf(sessions);
-  const shared = { section: routes.files(), related: RELATED, facets: [] };
+
   const changedFirst = histories.toSorted(
     (a, b) => Math.sign(changesIn(b)) - Math.sign(changesIn(a)),
   );
@@ -101,7 +79,8 @@ export function fileOutputs(archive: Archive): Output[] {
   );
   return [
     ...listOutputs(changedFirst.map(fileRow), {
-      ...shared,
+      section: routes.files(),
+      facets: [],
       title: 'Files',
       noun: 'file',
       routeOf: routes.files,
@@ -110,16 +89,6 @@ export function fileOutputs(archive: Archive): Output[] {
       emptyState: 'No session has read or edited a file yet.',
       wordsLabel: 'Path, or part of one',
       holdsPaths: true,
-    }),
-    ...listOutputs(commitRows(sessions), {
-      ...shared,
-      title: 'Commits',
-      noun: 'commit',
-      routeOf: routes.commits,
-      introduction:
-        'The commits that sessions made, where git printed their hash. A rebase or a squash changes the hash, but seldom the subject.',
-      emptyState: 'No session has made a commit yet.',
-      wordsLabel: 'Hash or subject',
     }),
     ...pages.map((page) => ({ pages: [page] })),
   ];

@@ -7,6 +7,7 @@ import { filterKey, FILTERS, type Facets, type FilterName } from '../../search/e
 import { compare } from '../../util/collections.ts';
 import { catalogueOf } from '../catalogue.ts';
 import { sessionFacets } from '../passages.ts';
+import { commitOutputs } from './commits.ts';
 import { directoriesOutputs } from './directories.ts';
 import { discoveryOutput } from './discovery.ts';
 import { fileOutputs } from './files.ts';
@@ -76,6 +77,7 @@ export function indexOutputs(
     ...directoriesOutputs(archive, directories),
     ...artefactListOutputs(archive, directories),
     ...fileOutputs(archive),
+    ...commitOutputs(archive),
     usageOutput(archive, config),
     { pages: [{ kind: 'not-found', route: routes.notFound, title: 'Not found' }] },
     ...lineageOutputs(archive, base),
