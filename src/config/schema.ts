@@ -159,5 +159,5 @@ export type SessionRules = Config['include'];
 export type SearchOptions = Config['search'];
 export type RedactionOptions = Config['redact'] & {
   /** Exact values to redact, from env files and from a review. They are never written down. */
-  secrets?: { value: string; kind: 'secret' | 'reviewed' }[];
+  secrets?: { value: string; kind: 'env' | 'reviewed' }[];
 };

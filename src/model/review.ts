@@ -8,6 +8,12 @@ interface InMessage {
   isKept: boolean;
 }
 
+export interface ReviewedPrompt {
+  message: string;
+  text: string;
+  note?: 'Typed, but not sent' | 'No longer redacted';
+}
+
 export interface ReviewedSession {
   id: string;
   title: string;
@@ -16,7 +22,7 @@ export interface ReviewedSession {
   startedAt: string | null;
   /** Part of it is pushed, so dropping it leaves a notice of withdrawal. */
   isPushed: boolean;
-  prompts: { message: string; text: string }[];
+  prompts: ReviewedPrompt[];
   isKept: boolean;
 }
 

@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { LocalConfig } from '../config/local.ts';
 import type { Config, RedactionOptions } from '../config/schema.ts';
+import { ENV } from '../redact/marker.ts';
 import { fingerprintOf, readText, withHome } from '../util/files.ts';
 import { hashValue } from '../util/ids.ts';
 
@@ -50,7 +51,7 @@ function secretsIn(file: string): NonNullable<RedactionOptions['secrets']> {
       .split(/\r?\n/)
       .map((line) => line.trim())
       .filter((value) => value.length >= (SECRET_NAME.test(name) ? 4 : 6) && !ORDINARY.test(value))
-      .map((value) => ({ value, kind: 'secret' as const })),
+      .map((value) => ({ value, kind: ENV })),
   );
 }
 

@@ -4,15 +4,15 @@ import { cleanText } from '../util/text.ts';
 import { unescaped } from './escapes.ts';
 import { ExactValues } from './exact-values.ts';
 import { hideHomeFolders } from './home.ts';
-import { MARKER_START, MARKERS, PRIVATE_KEY, REVIEWED, SUSPECT } from './marker.ts';
+import { ENV, MARKER_START, MARKERS, PRIVATE_KEY, REVIEWED, SUSPECT } from './marker.ts';
 import { anyOf, matchAt, type Finding } from './spans.ts';
 import { looksLikeToken } from './values.ts';
 
 /** These kinds are found without any context, so there is no need to remember them. */
-const CONTEXT_FREE = new Set(['email', 'word', 'pattern', REVIEWED]);
+const CONTEXT_FREE = new Set(['email', 'word', 'pattern', ENV, REVIEWED]);
 
 /** No rule would find these again, so they are recalled whatever they look like. */
-const DECIDED = new Set([REVIEWED, SUSPECT]);
+const DECIDED = new Set([ENV, REVIEWED, SUSPECT]);
 /** Anything shorter comes from a comparison that went astray. */
 const MIN_DECIDED_LENGTH = 4;
 

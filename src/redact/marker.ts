@@ -7,6 +7,8 @@ export const MARKER_START = '[redacted:';
 export const PRIVATE_KEY = 'private-key';
 /** A person chose to redact it in a review. */
 export const REVIEWED = 'reviewed';
+/** It is a value in one of the files of `redact.secretsFrom`. */
+export const ENV = 'env';
 /** It was redacted unseen, by `redact.suspects`. */
 export const SUSPECT = 'suspect';
 

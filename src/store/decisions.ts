@@ -13,8 +13,9 @@ const place = z.object({ holder: z.string(), line: z.int(), word: z.int(), lengt
 const session = z.string();
 const decisionSchema = z.discriminatedUnion('decision', [
   z.object({ decision: z.literal('drop'), session }),
-  /** A session's prompts up to this message, or the message's images or the file that it read. */
-  z.object({ decision: z.enum(['keep-prompts', 'keep-message']), session, message: z.string() }),
+  z.object({ decision: z.literal('keep-prompts'), session, prompts: z.array(z.string()) }),
+  /** The message's images, or the file that it read. */
+  z.object({ decision: z.literal('keep-message'), session, message: z.string() }),
   z.object({ decision: z.enum(['keep', 'redact']), session, place }),
 ]);
 

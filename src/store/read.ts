@@ -7,6 +7,7 @@ import {
   type SessionRecords,
   type StoredRecord,
 } from '../model/records.ts';
+import { mostRedacted } from '../redact/combine.ts';
 import { readLines } from '../sources/jsonl.ts';
 import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
@@ -117,7 +118,9 @@ function readRecords(path: string): StoredRecord[] {
   objects.forEach(makeIdsSafe);
   // A merge in git can leave two copies of a record.
   for (const record of objects as unknown as StoredRecord[]) {
-    if (!records.has(keyOf(record))) records.set(keyOf(record), record);
+    const first = records.get(keyOf(record));
+    const both = first && mostRedacted(JSON.stringify(first), JSON.stringify(record));
+    records.set(keyOf(record), both ? (JSON.parse(both) as StoredRecord) : record);
   }
   return [...records.values()];
 }

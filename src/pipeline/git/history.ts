@@ -1,8 +1,9 @@
 // Finds commits that are not pushed yet, and hold text that has left the store since.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { LOCAL_FILE } from '../../config/local.ts';
 import { rewriteRecord } from '../../redact/walk.ts';
-import { groupBy } from '../../util/collections.ts';
+import { distinct, groupBy } from '../../util/collections.ts';
 import { filesBelow, readText } from '../../util/files.ts';
 import { parseJson } from '../../util/json.ts';
 import { STORE_PATH, type Repository } from './repository.ts';
@@ -15,10 +16,10 @@ interface Version {
 }
 
 /** Every version of a stored file that pushing would send. */
-function versionsIn(repository: Repository, base: string | undefined): Version[] {
-  const range = base === undefined ? ['HEAD'] : ['HEAD', `^${base}`];
+function versionsIn(repository: Repository): Version[] {
+  const range = repository.unpushedRange;
   const format = [
-    '--format=%x01%h',
+    '--format=%x01%H',
     '--raw',
     '--no-abbrev',
     '--no-renames',
@@ -34,12 +35,13 @@ function versionsIn(repository: Repository, base: string | undefined): Version[]
     ...range,
     '--',
     STORE_PATH,
+    LOCAL_FILE,
   ]);
   const versions = log.split('\x01').flatMap((entry) =>
     Array.from(
       entry.matchAll(/^:\d+ \d+ \w+ (\w+) [AMT]\t(.+)$/gm),
       ([, blob = '', path = '']) => ({
-        commit: entry.slice(0, 8),
+        commit: entry.slice(0, 12),
         path,
         blob,
       }),
@@ -67,12 +69,38 @@ function textsIn(name: string, text: string): string[] {
 
 export interface StaleCommit {
   commit: string;
-  session: string;
+  /** A session, or the file of one's own settings. */
+  holding: string;
 }
 
-export function staleCommits(repository: Repository, base: string | undefined): StaleCommit[] {
+export function staleCommits(repository: Repository): StaleCommit[] {
   if (repository.commitOf('HEAD') === undefined) return [];
-  const bySession = groupBy(versionsIn(repository, base), ({ path }) => sessionOfPath(path));
+  const all = versionsIn(repository);
+  const own = all.findLast(({ path }) => path === LOCAL_FILE);
+  const stored = all.filter(({ path }) => path !== LOCAL_FILE);
+  const sessions = stored.length > 0 ? staleSessions(repository, stored) : [];
+  return own ? [{ commit: own.commit, holding: LOCAL_FILE }, ...sessions] : sessions;
+}
+
+/** The command that undoes these commits and those after them, and no more than it has to. */
+export function undoCommand(repository: Repository, stale: StaleCommit[]): string {
+  const parents = stale.map(({ commit }) => repository.commitOf(`${commit}^`));
+  const { shared } = repository;
+  const merged = shared && repository.ask('merge-base', 'HEAD', shared);
+  const before = parents.includes(undefined)
+    ? undefined
+    : repository.ask('merge-base', '--octopus', ...distinct(parents));
+  // Going back past a merge would show the team's later commits as changes of one's own.
+  const passesMerge =
+    merged &&
+    (!before || repository.ask('merge-base', '--is-ancestor', merged, before) === undefined);
+  const target = passesMerge ? merged : before;
+  return target ? `git reset --soft ${target.slice(0, 12)}` : 'git update-ref -d HEAD';
+}
+
+function staleSessions(repository: Repository, stored: Version[]): StaleCommit[] {
+  const base = repository.shared;
+  const bySession = groupBy(stored, ({ path }) => sessionOfPath(path));
   return [...bySession].flatMap(([session, versions]) => {
     const folder = join(repository.root, STORE_PATH, session);
     const nameOf = (path: string) => path.slice(`${STORE_PATH}/${session}/`.length);
@@ -86,7 +114,7 @@ export function staleCommits(repository: Repository, base: string | undefined): 
       ];
       return new Set(files.flatMap(([name, text]) => textsIn(name, text)));
     };
-    const stale = versions.find(({ path, blob }) => {
+    const stale = versions.findLast(({ path, blob }) => {
       const [name, file] = [nameOf(path), join(repository.root, path)];
       if (!existsSync(file)) return name !== '';
       if (name.startsWith('images/') || name === 'withdrawn.jsonl') return false;
@@ -95,6 +123,6 @@ export function staleCommits(repository: Repository, base: string | undefined): 
       harmless ??= readHarmless();
       return textsIn(name, text).some((one) => !harmless?.has(one));
     });
-    return stale ? { commit: stale.commit, session } : [];
+    return stale ? { commit: stale.commit, holding: `session ${session}` } : [];
   });
 }

@@ -2,7 +2,7 @@
 // are neither committed nor stashed, and a kill at any point loses none of them.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { MARKER_START } from '../../redact/marker.ts';
+import { mostRedacted, redactionsIn } from '../../redact/combine.ts';
 import { refuseLinksIn } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { distinct, groupBy } from '../../util/collections.ts';
@@ -53,12 +53,10 @@ function mergeLines(base: string[], ours: string[], theirs: string[]): string[] 
     const id = idOf(line);
     const their = other.get(id);
     if (line === before.get(id)) return their ?? [];
-    return their !== undefined && redactionsIn(their) > redactionsIn(line) ? their : line;
+    return their === undefined || their === before.get(id) ? line : mostRedacted(line, their);
   });
   return distinct([...merged, ...theirs.filter((line) => !own.has(idOf(line)))]);
 }
-
-const redactionsIn = (line: string) => line.split(MARKER_START).length;
 
 /** Merges the coming version of a file into the working tree's. */
 function combine(repository: Repository, path: string, head: string | undefined, target: string) {

@@ -111,9 +111,22 @@ export class Repository {
     return { remote, branch, ref: branch.replace('refs/heads', () => remote) };
   }
 
-  /** The last commit that is known to be pushed. */
+  /** The upstream branch's last commit, as it was last fetched. */
   get pushed(): string | undefined {
     const { upstream } = this;
     return upstream && this.commitOf(`refs/remotes/${upstream.ref}`);
+  }
+
+  /** For `rev-list` and `log`: the commits that no branch of the remote has. */
+  get unpushedRange(): string[] {
+    return ['HEAD', '--not', `--remotes=${this.upstream?.remote ?? '*'}`];
+  }
+
+  /** The latest commit that the team has. A new branch has it from the one that it left. */
+  get shared(): string | undefined {
+    const { pushed } = this;
+    if (pushed !== undefined) return pushed;
+    const commits = this.ask('rev-list', '--boundary', ...this.unpushedRange);
+    return commits === '' ? this.commitOf('HEAD') : /^-(\w+)/m.exec(commits ?? '')?.[1];
   }
 }

@@ -19,7 +19,7 @@ export function findUnpushed(
   { root, store }: Workspace,
   repository = Repository.around(root),
 ): Unpushed {
-  const base = repository?.pushed;
+  const base = repository?.shared;
   if (!repository || base === undefined) return { ids: storedIds(store), base };
   // What others have pushed since the last pull is no change of ours.
   const shared = repository.ask('merge-base', 'HEAD', base) ?? base;

@@ -5,6 +5,7 @@ import type { RedactionOptions } from '../../config/schema.ts';
 import { withLabels } from '../../model/labels.ts';
 import { CLAUDE_CODE, keyOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
 import { holdingsOf, losesMuch, withoutSweeping } from '../../redact/loss.ts';
+import { MARKERS } from '../../redact/marker.ts';
 import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { emptySession } from '../../sources/source.ts';
@@ -73,7 +74,14 @@ export function rescanSession(
     }
     const { content, meta, redactor } = chosen;
     const disk = mode === 'look' ? UNTOUCHED_DISK : DISK;
-    const author = isHeld ? meta.author : await new Redactor(rules.team).text(meta.author);
+    const nameBy = (some: RedactionOptions) => new Redactor(some).text(meta.author);
+    const [whole, mild] = [
+      await nameBy(rules.team),
+      await nameBy(withoutSweeping(rules.team) ?? rules.team),
+    ];
+    // No source has the author, so a pattern that takes all of the name is held back too.
+    isHeld ||= mode === 'keep' && whole !== mild && whole.replace(MARKERS, '').trim() === '';
+    const author = isHeld ? mild : whole;
     const isRenamed = author !== meta.author && saveMeta(store, id, { ...meta, author }, disk);
     const outcome = saveSession(
       store,

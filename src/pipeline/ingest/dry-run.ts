@@ -2,16 +2,18 @@
 import { agentOf } from '../../agents/agents.ts';
 import { summarise } from '../../archive/summary.ts';
 import { keyOf, threadsOf, type StoredRecord } from '../../model/records.ts';
+import { recallSecrets } from '../../redact/known-secrets.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { FORMAT_VERSION, isStored } from '../../store/layout.ts';
-import { readSession } from '../../store/read.ts';
+import { readContent } from '../../store/read.ts';
 import { findWithdrawals, sharedTombstones } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
 import { inStage, type Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 import { conversationsIn, GroupReport } from './group.ts';
 import type { IngestOptions } from './ingest.ts';
+import { withReviewedValues } from './own-rules.ts';
 import { authorOf, findSources, nothingReadable } from './sources.ts';
 import { findStrayTags } from './stray-labels.ts';
 
@@ -35,7 +37,7 @@ export async function dryRunGroup(
   for await (const session of conversationsIn(workspace, group, author, report, strayTags)) {
     const { id, isLeftOut } = session;
     const agent = agentOf(session.format);
-    const stored = isStored(store, id) ? readSession(store, id) : undefined;
+    const stored = isStored(store, id) ? readContent(store, id) : undefined;
     const known = new Set(stored && threadsOf(stored).flat().map(keyOf));
     const hasNews = threadsOf(session)
       .flat()
@@ -44,7 +46,7 @@ export async function dryRunGroup(
       sessions.push({ id, effect: 'keep', directory: null, title: null });
       continue;
     }
-    await redactor.session(session);
+    await redactor.session(session, stored && recallSecrets(stored, session));
     withdraw(agent, session, [], sharedTombstones(store, findWithdrawals(store)));
     const meta = { format: FORMAT_VERSION, source: session.format, author };
     const { directory, givenTitle, promptTitle } = summarise({
@@ -67,9 +69,10 @@ export async function dryRun(run: Run, { sources, author }: IngestOptions): Prom
   const { groups: byName, named } = findSources(run, sources);
   const groups = [...byName.values()];
   const name = await authorOf(workspace, author);
+  const reviewed = await withReviewedValues(run, groups, name);
   const { tags } = await findStrayTags(run, groups);
   const found = await inStage(run, 'Reading sessions', groups, (group) =>
-    workers.run('dryRunGroup', workspace, group, name, tags),
+    workers.run('dryRunGroup', reviewed, group, name, tags),
   );
   for (const warning of found.flatMap(({ warnings }) => warnings)) reporter.warn(warning);
   // A source that an ingestion would refuse is refused here too.

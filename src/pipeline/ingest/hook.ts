@@ -2,17 +2,16 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isSessionFile, SessionFinder } from '../../sources/claude-code/layout.ts';
-import type { SourceGroup } from '../../sources/source.ts';
 import { storedIds } from '../../store/layout.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
-import { explain, StemmaError } from '../../util/errors.ts';
+import { StemmaError } from '../../util/errors.ts';
 import { asObject, asString, parseJson } from '../../util/json.ts';
 import type { Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
 import type { StoreChange } from './group.ts';
 import { newDirectories } from './notices.ts';
 import { checkOwnSettings, withReviewedValues } from './own-rules.ts';
-import { authorOf, findSources } from './sources.ts';
+import { authorOf } from './sources.ts';
 import { deliverLabels, findStrayTags } from './stray-labels.ts';
 
 export const HOOK_HINT =
@@ -40,17 +39,6 @@ function transcriptIn(input: string): string | undefined {
   );
 }
 
-/** A fault in another source must not stop this session from being stored. */
-function configuredGroups(run: Run): SourceGroup[] {
-  const reporter = { ...run.reporter, warn: () => undefined };
-  try {
-    return [...findSources({ ...run, reporter }, []).groups.values()];
-  } catch (error) {
-    if (explain(error)) return [];
-    throw error;
-  }
-}
-
 export async function storeEndedSession(
   run: Run,
   input: string,
@@ -64,9 +52,7 @@ export async function storeEndedSession(
   prepareScratch(run.workspace);
   checkOwnSettings(run);
   const author = await authorOf(run.workspace, givenAuthor);
-  // A value that was redacted in a review is found again in the session where it was seen.
-  const everyGroup = () => [...finder.groups(), ...configuredGroups(run)];
-  const workspace = await withReviewedValues(run, everyGroup, author);
+  const workspace = await withReviewedValues(run, finder.groups(), author);
 
   const outcomes: StoreChange['outcomes'] = [];
   const withdrawals = findWithdrawals(workspace.store);

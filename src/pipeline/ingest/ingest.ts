@@ -206,7 +206,7 @@ class Ingestion {
     );
     workers.expect(changed.length + megabytes);
     const author = await authorOf(this.run.workspace, givenAuthor);
-    const everyGroup = () => groups.map(({ group }) => group);
+    const everyGroup = groups.map(({ group }) => group);
     const workspace = await withReviewedValues(this.run, everyGroup, author);
     const { tags, areNew } = await findStrayTags(
       this.run,

@@ -36,5 +36,5 @@ export function sizeWarnings(store: string, id: string): string[] {
 
 export function heldWarning(ids: string[]): string {
   const named = ids.slice(0, 3).join(', ') + (ids.length > 3 ? ' and more' : '');
-  return `The config's redaction rules would take much text out of ${plural(ids.length, 'stored session')} whose source was not read (${named}). No output shows that text, but the store keeps it. Mend the rules if they are mistaken. To delete it for good, run \`stemma ingest --rewrite-store\`.`;
+  return `The config's redaction rules would take much out of ${plural(ids.length, 'stored session')} (${named}), and no source that was read can give it back. No output shows that text, but the store keeps it. Mend the rules if they are mistaken. To delete it for good, run \`stemma ingest --rewrite-store\`.`;
 }

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { LOCAL_FILE } from '../../config/local.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { placesIn, readDecisions } from '../../store/decisions.ts';
-import { StemmaError } from '../../util/errors.ts';
+import { explain, StemmaError } from '../../util/errors.ts';
 import { isUuid } from '../../util/ids.ts';
 import { Repository } from '../git/repository.ts';
 import { withReviewed } from '../rules.ts';
 import type { Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
+import { findSources } from './sources.ts';
 
 export function checkOwnSettings({ workspace, reporter }: Run): void {
   const { root, rules } = workspace;
@@ -25,17 +26,33 @@ export function checkOwnSettings({ workspace, reporter }: Run): void {
     );
 }
 
-/** The workspace, with the values that a review redacted among its own rules. */
+/** A fault in another source must not stop the ones that were asked for. */
+function configuredGroups(run: Run): SourceGroup[] {
+  const reporter = { ...run.reporter, warn: () => undefined };
+  try {
+    return [...findSources({ ...run, reporter }, []).groups.values()];
+  } catch (error) {
+    if (explain(error)) return [];
+    throw error;
+  }
+}
+
+/** The workspace, with the values that a review redacted among its own rules. They are read again from the sources. */
 export async function withReviewedValues(
-  { workspace, workers }: Run,
-  groups: () => SourceGroup[],
+  run: Run,
+  given: SourceGroup[],
   author: string,
 ): Promise<Workspace> {
+  const { workspace, workers } = run;
   const places = placesIn(readDecisions(workspace.review), 'redact');
   if (places.size === 0) return workspace;
+  const groups = new Map(
+    [...given, ...configuredGroups(run)].map((one) => [one.files.join(), one]),
+  );
   // Only files that are named by a uuid tell which session they hold without being read.
   const found = await Promise.all(
-    groups()
+    [...groups.values()]
+
       .filter(({ name }) => places.has(name) || !isUuid(name))
       .map((group) => workers.run('redactedValuesIn', workspace, group, author, places)),
   );

@@ -1,6 +1,12 @@
 // Merges a session from its source into the store, and loses nothing that only the store has.
 import { agentOf } from '../../agents/agents.ts';
-import { keyOf, threadsOf, type SessionContent, type StoredRecord } from '../../model/records.ts';
+import {
+  everyBlockOf,
+  keyOf,
+  threadsOf,
+  type SessionContent,
+  type StoredRecord,
+} from '../../model/records.ts';
 import { recallSecrets } from '../../redact/known-secrets.ts';
 import { isBlanked, withoutSweeping } from '../../redact/loss.ts';
 import { omit } from '../../redact/omit.ts';
@@ -10,6 +16,7 @@ import { readContent } from '../../store/read.ts';
 import type { SharedTombstones } from '../../store/tombstones.ts';
 import { saveSession, type Outcome } from '../../store/write.ts';
 import { plural } from '../../util/format.ts';
+import { asString } from '../../util/json.ts';
 import type { Workspace } from '../workspace.ts';
 import { separateSubagents } from './stored-ids.ts';
 
@@ -27,6 +34,18 @@ function dropBlanked(content: SessionContent, stored: SessionContent): number {
   for (const [id, records] of content.subagents)
     content.subagents.set(id, sound(records, stored.subagents.get(id)));
   return before - threadsOf(content).flat().length;
+}
+
+/** Leaves out the records whose saved output only the store still has, and which a rule would take with them. */
+function dropOutputless(content: SessionContent, stored: SessionContent): void {
+  const isOnlyStored = (name = '') => stored.outputs.has(name) && !content.outputs.has(name);
+  const holders = threadsOf(stored)
+    .flat()
+    .filter((record) => everyBlockOf(record).some(({ file }) => isOnlyStored(asString(file))));
+  const keys = new Set(holders.map(keyOf));
+  const others = (records: StoredRecord[]) => records.filter((record) => !keys.has(keyOf(record)));
+  content.main = others(content.main);
+  for (const [id, records] of content.subagents) content.subagents.set(id, others(records));
 }
 
 /**
@@ -48,6 +67,7 @@ export async function saveRedacted(
     warn(
       `The source of session ${id} has lost the text of ${plural(blanked, 'message')}, which the store keeps. To take a message out, use \`stemma remove\`.`,
     );
+  if (stored && rules.own.toolOutput) dropOutputless(content, stored);
   omit(agentOf(origin.source), content, rules.own);
   if (!stored) return saveSession(store, id, origin, await redactor.session(content), shared);
 

@@ -19,7 +19,7 @@ import { purge } from '../remove/purge.ts';
 import { unfiltered } from '../remove/remove.ts';
 import { withReviewed } from '../rules.ts';
 import type { Run } from '../run.ts';
-import { lastPrompt, type Pending } from './pending.ts';
+import { promptNames, type Pending } from './pending.ts';
 
 export class Decider {
   /** A built site held what has been taken out since, and was emptied. */
@@ -40,8 +40,8 @@ export class Decider {
     const { review, locks } = run.workspace;
     if ('session' in step && !pending.sessions.has(step.session)) throw gone();
     if (step.action === 'keep-session') {
-      const message = lastPrompt(pending.sessions.get(step.session)?.session);
-      addDecisions(review, [{ decision: 'keep-prompts', session: step.session, message }]);
+      const prompts = promptNames(pending.sessions.get(step.session)?.session);
+      addDecisions(review, [{ decision: 'keep-prompts', session: step.session, prompts }]);
     } else if (step.action === 'keep-message') {
       addDecisions(review, [
         { decision: step.action, session: step.session, message: step.message },

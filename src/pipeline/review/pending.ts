@@ -12,9 +12,10 @@ import { inStage, type Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
 import type { SessionReview } from './session.ts';
 
-/** The message that a decision to keep a session's prompts goes up to. */
-export function lastPrompt(session: { prompts: { message: string }[] } | undefined): string {
-  return session?.prompts.at(-1)?.message ?? '';
+/** What a decision to keep a session covers. The empty name stands for the session itself. */
+export function promptNames(session: SessionReview['session']): string[] {
+  const prompts = session?.prompts ?? [];
+  return ['', ...prompts.map(({ message, note }) => (note ? `${message} ${note}` : message))];
 }
 
 export class Pending {
@@ -102,19 +103,17 @@ export class Pending {
   }
 
   list(): ReviewList {
-    const kept = new Set(
-      readDecisions(this.run.workspace.review).flatMap((one) =>
-        'message' in one
-          ? `${one.decision}/${one.decision === 'keep-prompts' ? one.session : ''}/${one.message}`
-          : [],
+    const decisions = readDecisions(this.run.workspace.review);
+    const keptMessages = new Set(decisions.flatMap((one) => ('message' in one ? one.message : [])));
+    const keptPrompts = new Set(
+      decisions.flatMap((one) =>
+        'prompts' in one ? one.prompts.map((name) => `${one.session}/${name}`) : [],
       ),
     );
     const once = <Item extends { message: string }>(items: Item[], keyOf: (item: Item) => string) =>
       [...groupBy(items, keyOf).values()].flatMap(([first, ...copies]) => {
         if (!first) return [];
-        const isKept = [first, ...copies].some(({ message }) =>
-          kept.has(`keep-message//${message}`),
-        );
+        const isKept = [first, ...copies].some(({ message }) => keptMessages.has(message));
         return { ...first, isKept };
       });
 
@@ -126,7 +125,7 @@ export class Pending {
       return {
         ...session,
         prompts,
-        isKept: kept.has(`keep-prompts/${session.id}/${lastPrompt(session)}`),
+        isKept: promptNames(session).every((name) => keptPrompts.has(`${session.id}/${name}`)),
       };
     });
     const byScore = this.all('suspects').sort((a, b) => b.score - a.score);

@@ -3,14 +3,26 @@ import { agentOf } from '../../agents/agents.ts';
 import { callsIn } from '../../agents/calls.ts';
 import { summarise } from '../../archive/summary.ts';
 import { commandOf, type Action } from '../../model/actions.ts';
-import { blocksOf, everyBlockOf, keyOf, messageUuid, textOf, threadsOf, type StoredRecord } from '../../model/records.ts';
-import type { ReviewedFile, ReviewedImage, ReviewedSession, ReviewedSuspect } from '../../model/review.ts';
+import {
+  blocksOf,
+  everyBlockOf,
+  keyOf,
+  messageUuid,
+  textOf,
+  threadsOf,
+  type StoredRecord,
+} from '../../model/records.ts';
+import type {
+  ReviewedFile,
+  ReviewedImage,
+  ReviewedSession,
+  ReviewedSuspect,
+} from '../../model/review.ts';
 import { suspectsIn } from '../../redact/suspects.ts';
 import type { Place } from '../../store/decisions.ts';
 import { readContent, readMeta, readTombstones } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
-import { everyThread, itemsOf, readTranscript } from '../../transcript/transcript.ts';
 import { groupBy } from '../../util/collections.ts';
 import { asString, isObject, parseJson } from '../../util/json.ts';
 import { shorten } from '../../util/text.ts';
@@ -19,6 +31,7 @@ import { readRedacted } from '../ingest/amend.ts';
 import { rulesFor } from '../rules.ts';
 import type { Workspace } from '../workspace.ts';
 import { placeOf } from './places.ts';
+import { promptsToRead } from './prompts.ts';
 
 type Undecided<Item> = Omit<Item, 'isKept'>;
 
@@ -41,8 +54,10 @@ const SECRET_FILE = new RegExp(
   ].join('|'),
   'i',
 );
-const SECRET_PATH = /(?:^|\/)\.(?:aws\/credentials|kube\/config|docker\/config\.json)$|\/secrets\/[^/.]+$/;
-const SHOWS_FILE = /(?:^|[\s;|&(])(?:cat|bat|head|tail|less|more|grep|rg|sed|awk|jq|type|Get-Content)\s([^;|&>\n]*)/g;
+const SECRET_PATH =
+  /(?:^|\/)\.(?:aws\/credentials|kube\/config|docker\/config\.json)$|\/secrets\/[^/.]+$/;
+const SHOWS_FILE =
+  /(?:^|[\s;|&(])(?:cat|bat|head|tail|less|more|grep|rg|sed|awk|jq|type|Get-Content)\s([^;|&>\n]*)/g;
 
 function suggestsSecrets(path: string): boolean {
   const slashed = path.replaceAll('\\', '/');
@@ -54,7 +69,10 @@ function suggestsSecrets(path: string): boolean {
 function pathsShown(action: Action): string[] {
   if (action.status !== 'ok') return [];
   if (action.kind === 'read' || action.kind === 'search') return action.path ? [action.path] : [];
-  const operands = Array.from((commandOf(action) ?? '').matchAll(SHOWS_FILE), ([, rest = '']) => rest);
+  const operands = Array.from(
+    (commandOf(action) ?? '').matchAll(SHOWS_FILE),
+    ([, rest = '']) => rest,
+  );
   return operands.flatMap((rest) => rest.match(/[^\s"'()]+/g) ?? []);
 }
 
@@ -81,7 +99,8 @@ export async function reviewSession(
   withdraw(agent, content, readTombstones(store, id), sharedTombstones(store, withdrawals));
 
   const pushed = pushedFiles(root, base, id);
-  const old = new Set(recordsIn(pushed).map(messageUuid));
+  const pushedRecords = recordsIn(pushed);
+  const old = new Set(pushedRecords.map(messageUuid));
   const records = threadsOf(content).flat();
   const fresh = records.filter((record) => !record.withdrawn && !old.has(messageUuid(record)));
   const freshSet = new Set(fresh);
@@ -104,7 +123,8 @@ export async function reviewSession(
     // A title or a queue's copy cannot be withdrawn by itself, so a message is shown if one has it.
     const first = all.find(({ holder }) => holders.get(holder)?.uuid) ?? all[0];
     const record = holders.get(first?.holder ?? '');
-    if (!first || !record || pushedText.includes(JSON.stringify(first.value).slice(1, -1))) return [];
+    if (!first || !record || pushedText.includes(JSON.stringify(first.value).slice(1, -1)))
+      return [];
     const { value, kind, score, text, start } = first;
     const before = text.slice(Math.max(0, start - CONTEXT), start).toWellFormed();
     const after = text.slice(start + value.length, start + value.length + CONTEXT).toWellFormed();
@@ -114,22 +134,25 @@ export async function reviewSession(
   const files = callsIn(agent, records).flatMap(({ action, record, result }) => {
     const path = pathsShown(action).find(suggestsSecrets);
     if (path === undefined || !result || !freshSet.has(result)) return [];
-    const shown = blocksOf(result).map((block) => textOf(block.content)).join('\n');
+    const shown = blocksOf(result)
+      .map((block) => textOf(block.content))
+      .join('\n');
     return { ...inMessage(record), path, excerpt: shown.slice(0, EXCERPT).toWellFormed() };
   });
 
   const stored = { ...content, id, meta, isWithdrawn: false };
-  const transcript = readTranscript(stored);
-  const prompts = everyThread(transcript).flatMap((thread) =>
-    itemsOf(thread).flatMap((item) => {
-      const isTyped = item.kind === 'prompt' && (thread === transcript.main || item.byAuthor);
-      if (!isTyped || old.has(item.uuid)) return [];
-      return { message: item.uuid, text: [item.command, item.text].filter(Boolean).join(' ') };
-    }),
-  );
+  const prompts = promptsToRead(agent, stored, pushedRecords);
   const { givenTitle, promptTitle, directory, startedAt } = summarise(stored);
   const title = shorten(givenTitle ?? promptTitle ?? id, 100);
-  const isNew = fresh.length > 0 && (prompts.length > 0 || pushed.size === 0);
-  const session = { id, title, directory, author: meta.author, startedAt, isPushed: pushed.size > 0, prompts };
+  const isNew = prompts.length > 0 || (fresh.length > 0 && pushed.size === 0);
+  const session = {
+    id,
+    title,
+    directory,
+    author: meta.author,
+    startedAt,
+    isPushed: pushed.size > 0,
+    prompts,
+  };
   return { session: isNew ? session : undefined, suspects, images: [...images.values()], files };
 }

@@ -10,7 +10,7 @@ import { plural } from '../../util/format.ts';
 import { hashValue } from '../../util/ids.ts';
 import { auditStore } from '../audit/audit.ts';
 import { commitStore, unstageStore } from '../git/commit.ts';
-import { staleCommits } from '../git/history.ts';
+import { staleCommits, undoCommand } from '../git/history.ts';
 import { fetch, pull } from '../git/pull.ts';
 import { Repository, STORE_PATH, type Upstream } from '../git/repository.ts';
 import { findUnpushed } from '../git/unpushed.ts';
@@ -91,18 +91,16 @@ async function refuseUnreviewed(run: Run): Promise<void> {
 }
 
 function refuseStaleCommits(repository: Repository): void {
-  const base = repository.pushed;
-  const stale = staleCommits(repository, base);
+  const stale = staleCommits(repository);
   if (stale.length === 0) return;
-  const shared = base && repository.ask('merge-base', 'HEAD', base);
-  const undo = shared ? `git reset --soft ${shared.slice(0, 12)}` : 'git update-ref -d HEAD';
+  const undo = undoCommand(repository, stale);
   throw new StemmaError(
     [
-      'Nothing was pushed. Commits of yours hold text that has since been redacted, dropped or withdrawn:',
-      ...stale.slice(0, 20).map(({ commit, session }) => `${commit}  session ${session}`),
+      'Nothing was pushed. Commits of yours hold text that is private, or has since been redacted, dropped or withdrawn:',
+      ...stale.slice(0, 20).map(({ commit, holding }) => `${commit}  ${holding}`),
     ].join('\n  '),
     {
-      hint: `Run \`${undo}\`, and sync again. That undoes your unpushed commits and changes no file. Any notes that they held stay staged, for you to commit.`,
+      hint: `Run \`${undo}\`, and sync again. That undoes those commits and your later ones, and changes no file. Anything else that they held stays staged, for you to commit.`,
     },
   );
 }
@@ -143,7 +141,7 @@ class Sync {
     const checked = stateOf();
     const { ids } = findUnpushed(run.workspace, repository);
     await refuseFindings(run, report, ids);
-    refuseStaleCommits(repository);
+    if (upstream) refuseStaleCommits(repository);
     if (!options.yes) await refuseUnreviewed(run);
     const before = repository.commitOf('HEAD');
     const sessions = plural(ids.length, 'session');

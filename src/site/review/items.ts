@@ -109,10 +109,12 @@ export function sectionsOf(
     );
     return [
       row(`session/${id}`, isKept, [element('h3', '', title), about], [kept, drop(id)]),
-      ...prompts.map(({ message, text }, at): Row => ({
+      ...prompts.map(({ message, text, note }, at): Row => ({
         id: `prompt/${message}/${at}`,
         classes: ['prompt'],
-        content: [element('p', '', text || '(No text)')],
+        content: [
+          element('p', '', note ? element('mark', '', `${note}: `) : '', text || '(No text)'),
+        ],
         choices: [{ ...kept, label: 'Keep the session' }, ...takeOut(id, message)],
         isOpen: false,
       })),

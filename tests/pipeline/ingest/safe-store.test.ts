@@ -8,7 +8,7 @@ import { sizeWarnings } from '../../../src/pipeline/ingest/notices.ts';
 import { readArchive } from '../../../src/pipeline/load/load.ts';
 import { withdrawTarget } from '../../../src/pipeline/remove/remove.ts';
 import { git } from '../../support/git.ts';
-import { IMAGE, ingested, openRoot, writeFiles } from '../../support/ingest.ts';
+import { IMAGE, ingested, openRoot, spilledTo, writeFiles } from '../../support/ingest.ts';
 import { Session, writeSource } from '../../support/sessions.ts';
 import { team, textIn } from '../../support/team.ts';
 
@@ -102,7 +102,7 @@ test("one's own settings apply to one's own sessions, and stay out of git", asyn
   expect((await catalogue()).sessions.map(({ title }) => title).sort()).toEqual([
     'Ben met Quillon.',
     'Earlier I met [redacted:word].',
-    '[redacted:word] says [redacted:secret] in production.',
+    '[redacted:word] says [redacted:env] in production.',
   ]);
   expect(git(ana.root, 'status', '--short')).toBe('');
 });
@@ -125,4 +125,21 @@ test("a stored file near GitHub's limit is warned of", () => {
   const store = writeFiles({ 'big/main.jsonl': '', 'big/meta.jsonl': '' });
   truncateSync(join(store, 'big/main.jsonl'), 85e6);
   expect(sizeWarnings(store, 'big')).toEqual([expect.stringContaining('big/main.jsonl is 85')]);
+});
+
+test("a mistyped rule spares a saved output and the author's name, which the source no longer has", async () => {
+  const session = new Session('spilled');
+  session.user('Look.');
+  session.tool('Bash', { command: 'survey' }, spilledTo('/x/tool-results/out.txt'));
+  const output = { [`${session.id}/tool-results/out.txt`]: 'a heron stood there\n'.repeat(50) };
+  const { root, stored } = await ingested(writeSource([session], writeFiles(output)));
+  const before = stored();
+  for (const rules of [{ toolOutput: true }, { patterns: ['.+'] }]) {
+    await withRules(root, rules);
+    expect((await ingested(writeSource([session]), root)).warnings).toEqual([
+      expect.stringContaining('--rewrite-store'),
+    ]);
+  }
+  const name = (file) => Object.keys(before).find((path) => path.includes(file));
+  for (const file of ['meta', 'outputs']) expect(stored()[name(file)]).toBe(before[name(file)]);
 });

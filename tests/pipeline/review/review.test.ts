@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withdrawTarget } from '../../../src/pipeline/remove/remove.ts';
+import { mostRedacted } from '../../../src/redact/combine.ts';
 import { remove } from '../../../src/util/files.ts';
 import { commit, git } from '../../support/git.ts';
 import { IMAGE, ingested, openRoot } from '../../support/ingest.ts';
@@ -130,4 +131,34 @@ test("dropping reaches a fork's copy, a pushed session is withdrawn, and a messa
   expect(ana.stored()).not.toMatch(/otter|Dear diary|A slip/);
   expect(ana.stored()).toContain(`${pushed.id}/withdrawn.jsonl`);
   expect((await catalogue()).sessions.map(({ id }) => id)).toEqual([fork.id]);
+});
+
+test('a kept session comes back for any new prompt, also one that was taken back', async () => {
+  const pond = saying('pond', 'Hello.');
+  const { root } = await ingested(writeSource([pond]));
+  await (await reviewOf(root)).decide({ action: 'keep-session', session: pond.id });
+  for (const operation of ['enqueue', 'popAll'])
+    pond.note({
+      type: 'queue-operation',
+      operation,
+      content: 'Second thoughts.',
+      timestamp: '2026-03-01T10:00:00Z',
+    });
+  await ingested(writeSource([pond]), root);
+  expect((await reviewOf(root)).sessions).toMatchObject([
+    {
+      isKept: false,
+      prompts: [{ text: 'Hello.' }, { text: 'Second thoughts.', note: 'Typed, but not sent' }],
+    },
+  ]);
+});
+
+test('two copies of a record give one that is redacted wherever either is', () => {
+  const [M, said] = ['[redacted:reviewed]', (text) => JSON.stringify({ uuid: 'a', text })];
+  const copies = [
+    said(`Try ${M} or ${SHED}, on +44 20 7946 0958 now`),
+    said(`Try ${GATE} or ${M}, on ${M} now`),
+  ];
+  for (const [a, b] of [copies, copies.toReversed()])
+    expect(mostRedacted(a, b)).toBe(said(`Try ${M} or ${M}, on ${M} now`));
 });

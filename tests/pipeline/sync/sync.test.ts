@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { auditStore } from '../../../src/pipeline/audit/audit.ts';
 import { statusOf } from '../../../src/pipeline/sync/status.ts';
-import { readText } from '../../../src/util/files.ts';
+import { readText, remove } from '../../../src/util/files.ts';
 import { commit, git } from '../../support/git.ts';
 import { ingested, openRoot, writeFiles } from '../../support/ingest.ts';
 import { Session, writeSource } from '../../support/sessions.ts';
@@ -173,4 +173,38 @@ test('status says what is new, soon deleted, unreviewed and unpushed', async () 
   expect(
     Object.fromEntries(status.unstored.map(({ id, deletedAt }) => [id, deletedAt !== null])),
   ).toEqual({ [fresh.id]: false, [old.id]: true });
+});
+
+test('text that was pushed redacted does not come back unseen when its rule goes', async () => {
+  const { ana, history } = team();
+  const pond = saying('pond', 'Tell Quillon that it is mangotree.');
+  const own = (words, env) =>
+    writeFiles(
+      { 'stemma.local.json': JSON.stringify({ redact: { words, secretsFrom: ['env'] } }), env },
+      ana.root,
+    );
+  own(['Quillon'], 'PASS=mangotree');
+  await ana.sync([pond]);
+  own([], 'PASS=another one');
+  await expect(ana.sync([pond], { yes: false })).rejects.toThrow('Not reviewed yet: 1 session.');
+  expect((await reviewOf(ana.root)).sessions[0].prompts).toMatchObject([
+    { note: 'No longer redacted', text: 'Tell Quillon that it is [redacted:env].' },
+  ]);
+  expect(history()).not.toMatch(/Quillon|mangotree/);
+});
+
+test("a backup in the store, one's own settings and a deleted folder are never pushed", async () => {
+  const { ana, history } = team();
+  const pond = saying('pond');
+  commit(writeFiles({ 'stemma.local.json': '{"redact": {"words": ["Quillon"]}}' }, ana.root));
+  writeFiles({ [`content/transcripts/${pond.id}/main.jsonl.bak`]: 'A backup' }, ana.root);
+  follow(ana.root, await failureOf(ana.sync([pond])));
+  await ana.sync([pond]);
+  expect(history()).not.toMatch(/Quillon|A backup/);
+
+  git(ana.root, 'switch', '--create', 'notes');
+  expect((await reviewOf(ana.root)).sessions).toEqual([]);
+  remove(join(ana.root, 'content/transcripts', pond.id));
+  follow(ana.root, await failureOf(ana.sync()));
+  expect(ana.stored()).toContain('About the pond.');
 });
