@@ -55,6 +55,8 @@ export interface Summary {
   isWindows: boolean;
   /** The checkout that a worktree belongs to, where that is recorded. */
   repository: string | null;
+  /** The git root of `directory`, and its remote as `host/owner/name`, where they were recorded. */
+  checkout: { root: string; remote: string | null } | null;
   branches: string[];
   startedAt: string | null;
   endedAt: string | null;
@@ -178,6 +180,7 @@ export function summarise(
 
     ...setting,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
+    checkout: null,
     models: distinct(records.filter(agent.isReply).flatMap(modelsOf)),
     tags: tagsOf(session.main),
     prompts: counted.filter((item) => item.kind === 'prompt' && !item.midTurn).length,
