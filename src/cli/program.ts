@@ -13,6 +13,7 @@ import { addRemove } from './commands/remove.ts';
 import { addReview } from './commands/review.ts';
 import { addDev, addMcp, addPreview } from './commands/serve.ts';
 import { addStatus, addSync } from './commands/sync.ts';
+import { addWhy } from './commands/why.ts';
 
 const manifest = readText(join(packageRoot, 'package.json'));
 const { version, description } = JSON.parse(manifest) as Record<'version' | 'description', string>;
@@ -45,6 +46,7 @@ export function createProgram(): Command {
     addSearch,
     addRemove,
     addLineage,
+    addWhy,
     addExport,
     addMcp,
   ];

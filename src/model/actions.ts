@@ -130,6 +130,8 @@ export interface FileChange {
   /** After any move. Empty when the call names no file. */
   path: string;
   movedFrom?: string;
+  /** The call made the file. */
+  isNew?: boolean;
   edit: Edit;
   /** The person changed the edit before accepting it. For a write, `text` is their version. */
   amended?: { text: string | undefined } | undefined;

@@ -9,6 +9,11 @@ export function directoryRoute(path: string, page = 1): string {
 
 /** A file's history: a section of one of 256 pages. */
 export function fileHistory(path: string): { page: string; anchor: string; route: string } {
-  const [page, anchor] = [`/files/${hash(path, 2)}/`, `f-${hash(path, 12)}`];
+  const [page, anchor] = [`/files/${hash(path, 2)}/`, fileAnchor(path)];
   return { page, anchor, route: `${page}#${anchor}` };
+}
+
+/** A file's place on a page of histories or of changes. */
+export function fileAnchor(path: string): string {
+  return `f-${hash(path, 12)}`;
 }

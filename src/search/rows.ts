@@ -10,6 +10,8 @@ export interface Row {
   /** Short labels that stand out, such as "Fork". */
   marks?: string[];
   facts: string[];
+  /** After the facts. Each is a route, or a whole address on another site. */
+  links?: { text: string; href: string }[] | undefined;
   /** The row's values for each filter. */
   facets?: Record<string, string[]>;
   day?: string | undefined;

@@ -17,6 +17,8 @@ export interface Version {
   origin: 'call' | 'found' | 'outside';
   /** Undefined when it cannot be known. */
   text: string | undefined;
+  /** The text that its call started from, if a call made it and that is known. */
+  before?: string | undefined;
   /** The call that made it, or else the one that revealed it. */
   change: DocumentChange;
 }
@@ -84,11 +86,10 @@ export function replay(changes: DocumentChange[]): Version[] {
         versions.push({ anchor: before, origin, text: original, change });
       else if (hasRead && recorded && 'text' in recorded) last.alias = before;
     }
-    const text = file.apply(
-      file.original ? original && versions.at(-1)?.text : presumed(last, change),
-    );
+    const start = file.original ? original && versions.at(-1)?.text : presumed(last, change);
+    const text = file.apply(start);
     leftBy.set(call.result?.uuid, text);
-    versions.push({ anchor, origin: 'call', text, change });
+    versions.push({ anchor, origin: 'call', text, before: file.isNew ? '' : start, change });
   }
   return versions;
 }
@@ -135,8 +136,8 @@ function editsInAncestors(open: OpenSession, own: DocumentChange[]): DocumentCha
 
 const documents = new WeakMap<OpenSession, Map<string, DocumentChange[]>>();
 
-/** Every version of one of a session's artefacts, inherited ones too, the oldest first. */
-export function versionsOf(open: OpenSession, { file }: ArtefactSummary): Version[] {
+/** By whole path, the calls that changed or showed each file, inherited ones too. */
+export function changesByFile(open: OpenSession): Map<string, DocumentChange[]> {
   let known = documents.get(open);
   if (!known) {
     const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
@@ -146,5 +147,10 @@ export function versionsOf(open: OpenSession, { file }: ArtefactSummary): Versio
     );
     documents.set(open, known);
   }
-  return replay(known.get(file) ?? []);
+  return known;
+}
+
+/** Every version of one of a session's artefacts, inherited ones too, the oldest first. */
+export function versionsOf(open: OpenSession, { file }: ArtefactSummary): Version[] {
+  return replay(changesByFile(open).get(file) ?? []);
 }

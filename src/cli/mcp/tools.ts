@@ -22,6 +22,8 @@ import { filteredCatalogue } from '../../pipeline/query/answers.ts';
 import { listedBest, listedHits } from '../../pipeline/query/listed-hits.ts';
 import { searchStore } from '../../pipeline/query/search.ts';
 import type { Run } from '../../pipeline/run.ts';
+import { why } from '../../pipeline/why/why.ts';
+import { withHome } from '../../util/files.ts';
 import { ORDERS } from '../../search/hits.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
@@ -100,6 +102,23 @@ const lineageTool = tool(
       return relation ? { id, relation, title, startedAt, state, parent: link } : [];
     });
     return listPage('sessions', rows.slice(offset), offset, rows.length);
+  },
+);
+
+const whyTool = tool(
+  'why',
+  'Find the calls behind a commit, a pull request, a file or some of its lines, with the prompt and the reason that was given. Lines are matched by their content, so it works after a rebase. The best match comes first.',
+  {
+    target: shortText.describe(
+      "A commit's hash, a pull request's address or #N, a file, or FILE:LINE[-LINE] in the working copy",
+    ),
+    directory: shortText
+      .optional()
+      .describe("Where a relative path starts. The default is the server's own folder"),
+  },
+  ({ target, directory = '.' }, archive, { workspace }) => {
+    const { matches, unknown } = why(workspace, archive, target, withHome(directory));
+    return [JSON.stringify({ matches: fittingRows(matches, PAGE_CHARACTERS), unknown })];
   },
 );
 
@@ -219,4 +238,11 @@ const readArtefactTool = tool(
   },
 );
 
-export const TOOLS = [searchTool, listSessionsTool, readSessionTool, lineageTool, readArtefactTool];
+export const TOOLS = [
+  searchTool,
+  listSessionsTool,
+  readSessionTool,
+  lineageTool,
+  whyTool,
+  readArtefactTool,
+];

@@ -14,6 +14,7 @@ import { ThreadWriter } from '../mdx/thread.ts';
 import { sessionRecords } from '../passages.ts';
 import { turnItems, Views } from '../views.ts';
 import { addArtefacts } from './artefact.ts';
+import { addChanges } from './changes.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
 export interface OutlineEntry {
@@ -148,5 +149,6 @@ export function sessionOutput(open: OpenSession, search: SearchOptions): Require
     search: sessionRecords(open, search, views),
   };
   addArtefacts(open, output);
+  addChanges(open, output);
   return output;
 }

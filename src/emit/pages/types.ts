@@ -1,6 +1,7 @@
 import type { SearchOptions } from '../../config/schema.ts';
 import type { SearchRecord } from '../../search/records.ts';
 import type { ArtefactPage } from './artefact.ts';
+import type { ChangesPage } from './changes.ts';
 import type { DirectoriesPage, DirectoryPage } from './directories.ts';
 import type { FileHistoriesPage } from './files.ts';
 import type { HomePage } from './home.ts';
@@ -22,6 +23,7 @@ export type Page =
   | ListPage
   | NotePage
   | ArtefactPage
+  | ChangesPage
   | FileHistoriesPage
   | UsagePage
   | ThreadPage

@@ -16,7 +16,8 @@ function isHidden(out: string, route: string): boolean {
 
 /** Left to guess, a browser shows these in the wrong encoding. */
 function setHeaders(response: ServerResponse, path: string): void {
-  if (/\.(?:md|txt)$/.test(path)) response.setHeader('content-type', 'text/plain; charset=utf-8');
+  if (/\.(?:md|txt|diff)$/.test(path))
+    response.setHeader('content-type', 'text/plain; charset=utf-8');
 }
 
 /** Serves a built site to this machine alone, under the base it was built for. Gives its address. */

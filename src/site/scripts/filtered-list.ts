@@ -6,7 +6,7 @@ import { linkTo, make } from './dom.ts';
 const ROWS_AT_ONCE = 100;
 
 /** As components/Rows.astro. */
-function rowElement({ href, title, excerpt, marks = [], facts }: Row): HTMLElement {
+function rowElement({ href, title, excerpt, marks = [], links = [], facts }: Row): HTMLElement {
   return make(
     'li',
     {},
@@ -17,6 +17,13 @@ function rowElement({ href, title, excerpt, marks = [], facts }: Row): HTMLEleme
       { className: 'facts' },
       ...marks.map((mark) => make('span', { className: 'tag' }, mark)),
       ...facts.map((fact) => make('span', {}, fact)),
+      ...links.map((link) =>
+        make(
+          'span',
+          {},
+          make('a', { href: link.href.startsWith('/') ? linkTo(link.href) : link.href }, link.text),
+        ),
+      ),
     ),
   );
 }

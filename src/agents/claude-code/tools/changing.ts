@@ -83,6 +83,8 @@ export function fileChangeOf(call: RecordedCall, edit: Edit): FileChange {
   return {
     path: pathOf(call) ?? '',
     edit,
+    isNew:
+      structured.type === 'create' || /^File created successfully/.test(call.result?.text ?? ''),
     amended: structured.userModified === true ? { text: asString(structured.content) } : undefined,
     hunks,
     original: originalOf(structured),
