@@ -187,7 +187,7 @@ export function summarise(
     pages: pages.get(transcript.main)?.length ?? 1,
     subagents: transcript.subagents.map(({ agent: id, title }) => ({ id, title })),
     work: workOf(worked, addresses, ownRecords, setting.directory),
-    promptLine: promptLineOf(reading),
+    promptLine: promptLineOf(reading, wanted),
     activity: activityOf(reading),
     artefacts: summariseArtefacts(session.id, changes, artefactRoot),
     artefactRoot,

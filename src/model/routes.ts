@@ -55,6 +55,7 @@ export const routes = {
   noteFile: (name: string) => `/notes/~files/${name}`,
   lineage: pagesOf('/lineage/'),
   family: (id: string) => `/lineage/${id}/`,
+  familyPart: (id: string) => pagesOf(`/lineage/${id}/`),
   familyFile: (id: string, extension: string) => `/lineage/${id}/family.${extension}`,
   search: '/search/',
   searchWith: filtered('/search/'),

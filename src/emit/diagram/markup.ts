@@ -68,6 +68,9 @@ export async function sanitiseSvg(svg: string, id: string, trusted: boolean) {
       if (isInCurrent) kept.push(['aria-current', 'true']);
     }
     const classes = attributes.class?.split(' ') ?? [];
+    // The lines and points of a git graph are styled by the ids of their commits.
+    if (classes.includes('commit-bullet') || /^arrow arrow\d+$/.test(attributes.class ?? ''))
+      kept.push(['data-id', attributes['data-id'] ?? '']);
     if (classes.includes('node')) isInCurrent = classes.includes('current');
     const known = classes.flatMap((name) => TRUSTED_CLASSES.get(name) ?? []);
     return known.length > 0 ? [...kept, ['class', known.join(' ')]] : kept;

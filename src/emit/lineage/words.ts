@@ -12,6 +12,7 @@ export const EDGE_WORDS = {
     origin: 'Forked from',
     point: 'Fork point',
     departure: 'A fork left here',
+    changes: 'Changes since the fork',
   },
   continuation: {
     name: 'Continuation',
@@ -19,6 +20,7 @@ export const EDGE_WORDS = {
     origin: 'Continues',
     point: 'Continuation',
     departure: 'Continued in',
+    changes: 'Changes since it was continued',
   },
   handoff: {
     name: 'Plan hand-off',
@@ -26,6 +28,7 @@ export const EDGE_WORDS = {
     origin: 'Carries out the plan from',
     point: 'Plan hand-off',
     departure: 'The plan was handed to',
+    changes: 'Changes since the hand-off',
   },
   shared: {
     name: 'Shares history',
@@ -33,6 +36,7 @@ export const EDGE_WORDS = {
     origin: 'Shares history with',
     point: 'End of the shared history',
     departure: 'History up to here is shared with',
+    changes: 'Changes since the shared history',
   },
 } satisfies Record<string, EdgeWords>;
 
@@ -47,6 +51,8 @@ interface EdgeWords {
   point: string;
   /** Shown at that message in the parent, before the child's title. */
   departure: string;
+  /** A link to what the child changed after that message. */
+  changes: string;
 }
 
 export type EdgeKind = keyof typeof EDGE_WORDS;

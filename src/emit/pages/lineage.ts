@@ -1,11 +1,13 @@
 import type { Archive, Session } from '../../archive/archive.ts';
 import { sectionsOf, topOf, type Family, type Relative } from '../../archive/lineage/families.ts';
 import type { MessageRef } from '../../archive/summary.ts';
-import type { BranchSummary } from '../../archive/work.ts';
+import { changedFiles, type BranchSummary } from '../../archive/work.ts';
+import type { Parent } from '../../model/catalogue.ts';
 import type { Reason } from '../../model/lineage.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
 import { compare, distinct, groupBy } from '../../util/collections.ts';
 import { toMermaid } from '../lineage/formats.ts';
+import { graphOf, type GraphRow } from '../lineage/graph.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { paged } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
@@ -14,6 +16,8 @@ export interface DivergingBranch
   extends BranchSummary, Pick<Session, 'id' | 'title' | 'directory' | 'isWithdrawn'> {
   /** The name of the edge to the parent. Undefined for the parent's own branch. */
   edge: string | undefined;
+  /** The words of the link to the session's changes, if it has any. */
+  changes: string | undefined;
 }
 
 /** A message at which sessions forked from their parent, and each branch that goes on from it. */
@@ -24,9 +28,13 @@ export interface Divergence {
   branches: DivergingBranch[];
 }
 
-function branchOf(session: Session, summary: BranchSummary, edge?: string): DivergingBranch {
-  const { id, title, directory, isWithdrawn } = session;
-  return { id, title, directory, isWithdrawn, edge, ...summary };
+function branchOf(session: Session, summary: BranchSummary, parent?: Parent): DivergingBranch {
+  const { id, title, directory, isWithdrawn, work } = session;
+  const words = parent && edgeWords(parent);
+  // The parent's page of changes does not start at the fork.
+  const linkText = words?.changes ?? 'Changes of the whole session';
+  const changes = changedFiles(work).length > 0 ? linkText : undefined;
+  return { id, title, directory, isWithdrawn, edge: words?.name, changes, ...summary };
 }
 
 /** In the family's order, and within a session from its start to its end. */
@@ -40,9 +48,7 @@ function divergencesOf(archive: Archive, family: Family): Divergence[] {
       .flatMap(([uuid, siblings]) => {
         const stayed = left?.branchSummaries[uuid];
         const branches = siblings.flatMap((fork) =>
-          fork.descent.parent
-            ? branchOf(fork, fork.ownBranch, edgeWords(fork.descent.parent).name)
-            : [],
+          fork.descent.parent ? branchOf(fork, fork.ownBranch, fork.descent.parent) : [],
         );
         const wentOn =
           stayed &&
@@ -68,12 +74,21 @@ export interface LineagePage extends PageBase, Paging {
   families: (FamilyFacts & { href: string; top: Relative[]; notDrawn: number })[];
 }
 
-export interface FamilyPage extends PageBase, FamilyFacts {
+export interface FamilyPage extends PageBase, FamilyFacts, Paging {
   kind: 'family';
   family: Family;
   /** The evidence for each member's edge to its parent, by the member's id. */
   reasons: Record<string, Reason | null | undefined>;
   divergences: Divergence[];
+  /** The graph of the family's first part. */
+  graph: GraphRow[];
+}
+
+/** The graph of each later part has a page of its own, to keep the family's page light. */
+export interface FamilyGraphPage extends PageBase, Paging {
+  kind: 'family-graph';
+  root: string;
+  graph: GraphRow[];
 }
 
 export interface RedirectPage extends PageBase {
@@ -105,9 +120,26 @@ function redirectsTo(family: Family, title: string): RedirectPage[] {
 
 function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, base: string) {
   const { root, members } = family;
+  const lineOf = (id: string) => archive.sessions.get(id)?.promptLine ?? [];
+  const graphs = sectionsOf(family).map((nodes) => graphOf(nodes, lineOf));
+  const partRoutes = graphs.map((_, at) => routes.familyPart(root)(at + 1));
+  const partAt = (at: number) => ({
+    route: routes.familyPart(root)(at + 1),
+    page: at + 1,
+    routes: partRoutes,
+    graph: graphs[at] ?? [],
+  });
+  const later = graphs
+    .slice(1)
+    .map((_, at): FamilyGraphPage => ({
+      kind: 'family-graph',
+      root,
+      title: facts.title,
+      ...partAt(at + 1),
+    }));
   const page: FamilyPage = {
     kind: 'family',
-    route: routes.family(root),
+    ...partAt(0),
     ...facts,
     family,
     reasons: Object.fromEntries(
@@ -118,6 +150,7 @@ function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, bas
   const source = toMermaid(members, { link: (id) => withBase(base, routes.session(id)) });
   return [
     { pages: [page], content: new Map([[`lineage/${root}.mmd`, source]]) },
+    ...later.map((part) => ({ pages: [part] })),
     // Each redirect is a separate output, so that it is not rendered again as the family grows.
     ...redirectsTo(family, facts.title).map((redirect) => ({ pages: [redirect] })),
   ];
