@@ -46,6 +46,16 @@ test('a fork leads to its family, and a box there to its session', async () => {
   await page.waitForURL(`**/team/sessions/${gas.id}/`);
 });
 
+test('a point in the graph leads to its prompt', async () => {
+  const page = await site.open(FAMILY, { viewport: PHONE, javaScriptEnabled: false });
+  const dot = page.locator('.prompt-graph circle').last();
+  await dot.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await dot.boundingBox();
+  expect(width).toBeCloseTo(height, 0);
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await page.waitForURL(`**/sessions/${root.id}/#m-${root.records.at(-2).uuid}`);
+});
+
 test('on a phone, the neighbourhood opens on the session itself', async () => {
   const page = await site.open(`sessions/${sdk.id}/`, { viewport: PHONE });
   const { x, width } = await page.locator('.descent [aria-current]').boundingBox();
@@ -101,6 +111,9 @@ test("a deep session's link lands on its entry, in a later part", async () => {
   expect(await page.locator('.member:target').textContent()).toContain('Take step 13.');
   expect(await page.getByRole('link', { name: 'More in part 2' }).count()).toBe(1);
   expect(await page.locator('#part-2').textContent()).toContain('Take step 11.');
+  await page.getByRole('link', { name: 'Next' }).click();
+  await page.waitForURL('**/~2/');
+  expect(await page.locator('.prompt-graph li').last().textContent()).toContain('Take step 13.');
 });
 
 test('without JavaScript the tree reads, and no dead button shows', async () => {

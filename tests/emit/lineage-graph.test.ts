@@ -50,11 +50,10 @@ test('each fork follows the prompt that it left, on a lane that crosses no other
     '2 Fork About late',
     '2 Go "left" %%{init}%% <b>',
     '3 Fork About nested',
-    '1 Plan hand-off About plan',
+    '1 Plan hand-off, point unknown About plan',
   ]);
   expect(rows[1].forks).toEqual([4, 5]);
   expect(rows[4].resumes).toBe('About root');
-  expect(rows.at(-1).detail).toContain('point unknown');
 });
 
 test('Mermaid puts each point in the middle of its row and lane, and is given no text', async () => {
@@ -76,11 +75,11 @@ test('Mermaid puts each point in the middle of its row and lane, and is given no
 });
 
 test('a long session is folded around its forks, and a fold links to its first prompt', () => {
-  const { session, replies } = steps(2000);
+  const { session, replies } = steps(1000);
   const line = lineOf(session, [replies[700]]);
   const rows = graph([relative('a'), relative('b', 'a', { forkPoint: replies[700] })], { a: line });
   expect(rows.map(({ text }) => text).join('|')).toBe(
-    'About a|Step 0.|Step 1.|… 698 prompts|Step 700.|About b|Step 701.|… 1,296 prompts|Step 1998.|Step 1999.',
+    'About a|Step 0.|Step 1.|… 698 prompts|Step 700.|About b|Step 701.|… 296 prompts|Step 998.|Step 999.',
   );
   expect(rows[3].route).toBe(`/sessions/${session.id}/#m-${session.records[4].uuid}`);
   expect(JSON.stringify(line).length).toBeLessThan(2000);

@@ -138,10 +138,40 @@ test("a fork's page finds the output and the subagent that stayed with an ancest
 test('forks are compared from their fork point, with the session that they left', () => {
   const ways = site.read(`/lineage/${root.id}/`).split('<details')[1].split('<article').slice(1);
   expect(ways.map((way) => /Asked next (.*\.)/.exec(textOf(way))[1]).sort()).toEqual([
-    'Stay electric. Changed electric.md +1 −0 Ended with Ordered.',
-    'Try gas. Changed gas.md +2 −0 Ended with Gas is uneven.',
+    'Stay electric. Changed electric.md +1 −0 All changes that this session made Ended with Ordered.',
+    'Try gas. Changed gas.md +2 −0 Changes since the fork Ended with Gas is uneven.',
     'Try wood. Changed No files Ended with Wood takes days.',
   ]);
+});
+
+test("a card links to its session's changes, if it has any", () => {
+  const page = site.read(`/lineage/${root.id}/`);
+  expect(page).toContain(`href="/team/sessions/${gas.id}/changes/">Changes since the fork`);
+  expect(page).not.toContain(`${wood.id}/changes/`);
+});
+
+test('the graph has each prompt once, with every kind of fork at the prompt that it left', () => {
+  const [graph] = /class="prompt-graph".*?<\/ol>/s.exec(site.read(`/lineage/${root.id}/`));
+  const points = [...graph.matchAll(/href="\/team([^"#]*)#([^"]*)">(.*?)<\/a>/gs)];
+  expect(
+    points.map(([, , , text]) =>
+      textOf(text)
+        .replace(/Back in .*: /, '')
+        .trim(),
+    ),
+  ).toEqual([
+    ...['Plan the firing.', 'Try gas.', 'Add a baffle.', 'Add a second baffle.', 'Try wood.'],
+    ...[
+      'Stay electric.',
+      'Compacted',
+      'Pick a glaze.',
+      'Try tenmoku.',
+      'Thin it.',
+      'Order celadon.',
+    ],
+  ]);
+  for (const [, route, anchor] of points) expect(site.read(route)).toContain(`id="${anchor}"`);
+  expect(graph).not.toMatch(/point unknown|<b>:/);
 });
 
 test('the index lists the most recently active family first, and any member leads to it', () => {

@@ -50,13 +50,12 @@ function describePoint(point: Point | Fold) {
 function describeSession(session: Relative, isPlaced: boolean) {
   const { id, title, state, parent } = session;
   const isInferred = parent?.evidence === 'inferred';
-  const facts = [detailOf(session), isInferred && 'inferred', !isPlaced && 'point unknown'];
   return {
     kind: 'session' as const,
     route: state === 'present' ? routes.session(id) : undefined,
-    label: parent ? edgeWords(parent).name : undefined,
+    label: parent ? edgeWords(parent).name + (isPlaced ? '' : ', point unknown') : undefined,
     text: title,
-    detail: facts.filter(Boolean).join(' · '),
+    detail: detailOf(session) + (isInferred ? ' · inferred' : ''),
     isInferred,
   };
 }

@@ -32,7 +32,7 @@ function branchOf(session: Session, summary: BranchSummary, parent?: Parent): Di
   const { id, title, directory, isWithdrawn, work } = session;
   const words = parent && edgeWords(parent);
   // The parent's page of changes does not start at the fork.
-  const linkText = words?.changes ?? 'Changes of the whole session';
+  const linkText = words?.changes ?? 'All changes that this session made';
   const changes = changedFiles(work).length > 0 ? linkText : undefined;
   return { id, title, directory, isWithdrawn, edge: words?.name, changes, ...summary };
 }
@@ -74,21 +74,23 @@ export interface LineagePage extends PageBase, Paging {
   families: (FamilyFacts & { href: string; top: Relative[]; notDrawn: number })[];
 }
 
-export interface FamilyPage extends PageBase, FamilyFacts, Paging {
+/** Each part of a large family after the first has a page of its own, to keep pages light. */
+export interface FamilyPart extends Paging {
+  route: string;
+  graph: GraphRow[];
+  divergences: Divergence[];
+}
+
+export interface FamilyPage extends PageBase, FamilyFacts, FamilyPart {
   kind: 'family';
   family: Family;
   /** The evidence for each member's edge to its parent, by the member's id. */
   reasons: Record<string, Reason | null | undefined>;
-  divergences: Divergence[];
-  /** The graph of the family's first part. */
-  graph: GraphRow[];
 }
 
-/** The graph of each later part has a page of its own, to keep the family's page light. */
-export interface FamilyGraphPage extends PageBase, Paging {
-  kind: 'family-graph';
+export interface FamilyPartPage extends PageBase, FamilyPart {
+  kind: 'family-part';
   root: string;
-  graph: GraphRow[];
 }
 
 export interface RedirectPage extends PageBase {
@@ -118,39 +120,52 @@ function redirectsTo(family: Family, title: string): RedirectPage[] {
   );
 }
 
-function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, base: string) {
-  const { root, members } = family;
+function partsOf(archive: Archive, family: Family): FamilyPart[] {
+  const sections = sectionsOf(family);
+  const routeOf = routes.familyPart(family.root);
+  const all = sections.map((_, at) => routeOf(at + 1));
   const lineOf = (id: string) => archive.sessions.get(id)?.promptLine ?? [];
-  const graphs = sectionsOf(family).map((nodes) => graphOf(nodes, lineOf));
-  const partRoutes = graphs.map((_, at) => routes.familyPart(root)(at + 1));
-  const partAt = (at: number) => ({
-    route: routes.familyPart(root)(at + 1),
+  const sectionOf = new Map<string | undefined, number>(
+    sections.flatMap((nodes, at) => nodes.slice(1).map(({ id }) => [id, at] as const)),
+  );
+  // A comparison goes with its first fork.
+  const divergences = groupBy(
+    divergencesOf(archive, family),
+    ({ branches }) => sectionOf.get(branches.find(({ edge }) => edge)?.id) ?? 0,
+  );
+  return sections.map((nodes, at) => ({
+    route: routeOf(at + 1),
     page: at + 1,
-    routes: partRoutes,
-    graph: graphs[at] ?? [],
-  });
-  const later = graphs
-    .slice(1)
-    .map((_, at): FamilyGraphPage => ({
-      kind: 'family-graph',
-      root,
-      title: facts.title,
-      ...partAt(at + 1),
-    }));
+    routes: all,
+    graph: graphOf(nodes, lineOf),
+    divergences: divergences.get(at) ?? [],
+  }));
+}
+
+function familyOutputs(
+  archive: Archive,
+  family: Family,
+  facts: FamilyFacts,
+  base: string,
+): Output[] {
+  const { root, members } = family;
+  const [first, ...later] = partsOf(archive, family);
+  if (!first) return [];
   const page: FamilyPage = {
     kind: 'family',
-    ...partAt(0),
+    ...first,
     ...facts,
     family,
     reasons: Object.fromEntries(
       members.map(({ id }) => [id, archive.sessions.get(id)?.descent.reason]),
     ),
-    divergences: divergencesOf(archive, family),
   };
   const source = toMermaid(members, { link: (id) => withBase(base, routes.session(id)) });
   return [
     { pages: [page], content: new Map([[`lineage/${root}.mmd`, source]]) },
-    ...later.map((part) => ({ pages: [part] })),
+    ...later.map((part): Output => ({
+      pages: [{ kind: 'family-part', root, title: facts.title, ...part }],
+    })),
     // Each redirect is a separate output, so that it is not rendered again as the family grows.
     ...redirectsTo(family, facts.title).map((redirect) => ({ pages: [redirect] })),
   ];

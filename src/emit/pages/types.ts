@@ -5,7 +5,7 @@ import type { DirectoriesPage, DirectoryPage } from './directories.ts';
 import type { FileHistoriesPage } from './files.ts';
 import type { HomePage } from './home.ts';
 import type { SearchPage } from './indexes.ts';
-import type { FamilyGraphPage, FamilyPage, LineagePage, RedirectPage } from './lineage.ts';
+import type { FamilyPage, FamilyPartPage, LineagePage, RedirectPage } from './lineage.ts';
 import type { ListPage } from './lists.ts';
 import type { NotePage } from './note.ts';
 import type { ThreadPage } from './session.ts';
@@ -29,7 +29,7 @@ export type Page =
   | DirectoryPage
   | LineagePage
   | FamilyPage
-  | FamilyGraphPage
+  | FamilyPartPage
   | RedirectPage
   | SearchPage
   | (PageBase & { kind: 'not-found' });
