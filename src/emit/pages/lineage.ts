@@ -1,11 +1,13 @@
 import type { Archive, Session } from '../../archive/archive.ts';
 import { sectionsOf, topOf, type Family, type Relative } from '../../archive/lineage/families.ts';
 import type { MessageRef } from '../../archive/summary.ts';
-import type { BranchSummary } from '../../archive/work.ts';
+import { changedFiles, type BranchSummary } from '../../archive/work.ts';
+import type { Parent } from '../../model/catalogue.ts';
 import type { Reason } from '../../model/lineage.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';
 import { compare, distinct, groupBy } from '../../util/collections.ts';
 import { toMermaid } from '../lineage/formats.ts';
+import { graphOf, type GraphRow } from '../lineage/graph.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { paged } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
@@ -14,6 +16,8 @@ export interface DivergingBranch
   extends BranchSummary, Pick<Session, 'id' | 'title' | 'directory' | 'isWithdrawn'> {
   /** The name of the edge to the parent. Undefined for the parent's own branch. */
   edge: string | undefined;
+  /** The words of the link to the session's changes, if it has any. */
+  changes: string | undefined;
 }
 
 /** A message at which sessions forked from their parent, and each branch that goes on from it. */
@@ -24,9 +28,13 @@ export interface Divergence {
   branches: DivergingBranch[];
 }
 
-function branchOf(session: Session, summary: BranchSummary, edge?: string): DivergingBranch {
-  const { id, title, directory, isWithdrawn } = session;
-  return { id, title, directory, isWithdrawn, edge, ...summary };
+function branchOf(session: Session, summary: BranchSummary, parent?: Parent): DivergingBranch {
+  const { id, title, directory, isWithdrawn, work } = session;
+  const words = parent && edgeWords(parent);
+  // The parent's page of changes does not start at the fork.
+  const linkText = words?.changes ?? 'All changes that this session made';
+  const changes = changedFiles(work).length > 0 ? linkText : undefined;
+  return { id, title, directory, isWithdrawn, edge: words?.name, changes, ...summary };
 }
 
 /** In the family's order, and within a session from its start to its end. */
@@ -40,9 +48,7 @@ function divergencesOf(archive: Archive, family: Family): Divergence[] {
       .flatMap(([uuid, siblings]) => {
         const stayed = left?.branchSummaries[uuid];
         const branches = siblings.flatMap((fork) =>
-          fork.descent.parent
-            ? branchOf(fork, fork.ownBranch, edgeWords(fork.descent.parent).name)
-            : [],
+          fork.descent.parent ? branchOf(fork, fork.ownBranch, fork.descent.parent) : [],
         );
         const wentOn =
           stayed &&
@@ -68,12 +74,23 @@ export interface LineagePage extends PageBase, Paging {
   families: (FamilyFacts & { href: string; top: Relative[]; notDrawn: number })[];
 }
 
-export interface FamilyPage extends PageBase, FamilyFacts {
+/** Each part of a large family after the first has a page of its own, to keep pages light. */
+export interface FamilyPart extends Paging {
+  route: string;
+  graph: GraphRow[];
+  divergences: Divergence[];
+}
+
+export interface FamilyPage extends PageBase, FamilyFacts, FamilyPart {
   kind: 'family';
   family: Family;
   /** The evidence for each member's edge to its parent, by the member's id. */
   reasons: Record<string, Reason | null | undefined>;
-  divergences: Divergence[];
+}
+
+export interface FamilyPartPage extends PageBase, FamilyPart {
+  kind: 'family-part';
+  root: string;
 }
 
 export interface RedirectPage extends PageBase {
@@ -103,21 +120,52 @@ function redirectsTo(family: Family, title: string): RedirectPage[] {
   );
 }
 
-function familyOutputs(archive: Archive, family: Family, facts: FamilyFacts, base: string) {
+function partsOf(archive: Archive, family: Family): FamilyPart[] {
+  const sections = sectionsOf(family);
+  const routeOf = routes.familyPart(family.root);
+  const all = sections.map((_, at) => routeOf(at + 1));
+  const lineOf = (id: string) => archive.sessions.get(id)?.promptLine ?? [];
+  const sectionOf = new Map<string | undefined, number>(
+    sections.flatMap((nodes, at) => nodes.slice(1).map(({ id }) => [id, at] as const)),
+  );
+  // A comparison goes with its first fork.
+  const divergences = groupBy(
+    divergencesOf(archive, family),
+    ({ branches }) => sectionOf.get(branches.find(({ edge }) => edge)?.id) ?? 0,
+  );
+  return sections.map((nodes, at) => ({
+    route: routeOf(at + 1),
+    page: at + 1,
+    routes: all,
+    graph: graphOf(nodes, lineOf),
+    divergences: divergences.get(at) ?? [],
+  }));
+}
+
+function familyOutputs(
+  archive: Archive,
+  family: Family,
+  facts: FamilyFacts,
+  base: string,
+): Output[] {
   const { root, members } = family;
+  const [first, ...later] = partsOf(archive, family);
+  if (!first) return [];
   const page: FamilyPage = {
     kind: 'family',
-    route: routes.family(root),
+    ...first,
     ...facts,
     family,
     reasons: Object.fromEntries(
       members.map(({ id }) => [id, archive.sessions.get(id)?.descent.reason]),
     ),
-    divergences: divergencesOf(archive, family),
   };
   const source = toMermaid(members, { link: (id) => withBase(base, routes.session(id)) });
   return [
     { pages: [page], content: new Map([[`lineage/${root}.mmd`, source]]) },
+    ...later.map((part): Output => ({
+      pages: [{ kind: 'family-part', root, title: facts.title, ...part }],
+    })),
     // Each redirect is a separate output, so that it is not rendered again as the family grows.
     ...redirectsTo(family, facts.title).map((redirect) => ({ pages: [redirect] })),
   ];
