@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isTimeZone } from '../util/days.ts';
 import { parsePeriod } from '../util/periods.ts';
 
 function compiles(pattern: string): boolean {
@@ -129,8 +130,12 @@ export const configSchema = z.strictObject({
     .boolean()
     .optional()
     .describe('Encrypt the site with the passphrase in STEMMA_PASSPHRASE.'),
+  timeZone: z
+    .string()
+    .refine(isTimeZone, 'is not the name of a time zone, such as Europe/Berlin or UTC')
+    .default('UTC')
+    .describe('The time zone of pages and filters.'),
   include: sessionRules
-
     .prefault({})
     .describe('Store only sessions that meet every rule given here.'),
   exclude: sessionRules.prefault({}).describe('Store no session that meets any rule given here.'),

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
+import { timeZone } from '../util/days.ts';
 import { writeAtomically } from '../util/files.ts';
 import { hashValue } from '../util/ids.ts';
 import { codeVersion } from '../util/package.ts';
@@ -14,7 +15,8 @@ export class CacheFile {
     private readonly path: string,
     inputs: unknown = null,
   ) {
-    this.salt = hashValue([codeVersion, inputs]);
+    // Any code may ask for a time's day, so the zone is an input of every cache.
+    this.salt = hashValue([codeVersion, timeZone(), inputs]);
   }
 
   read(): Buffer | undefined {

@@ -5,6 +5,7 @@ import { loadLocalConfig, localSchema, type LocalConfig } from '../config/local.
 import { configSchema, type Config } from '../config/schema.ts';
 import { readDecisions } from '../store/decisions.ts';
 import { refuseLink } from '../store/layout.ts';
+import { setTimeZone } from '../util/days.ts';
 import { StemmaError } from '../util/errors.ts';
 import { entriesOf, isWithin, writeFile } from '../util/files.ts';
 import { examplesFolder } from '../util/package.ts';
@@ -45,6 +46,7 @@ export async function openWorkspace(
   const store = join(root, 'content', 'transcripts');
   const authored = authoredPaths(join(root, 'content'));
   let config = await loadConfig(root, warn);
+  setTimeZone(config.timeZone);
   if (config.exclude.tags.length > 0 && existsSync(authored.curation)) {
     const { withCuratedExclusions } = await import('../config/curation.ts');
     config = withCuratedExclusions(config, authored.curation);

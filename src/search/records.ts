@@ -1,5 +1,6 @@
 // A record is a batch of passages with its keys. An index narrows a query down to a few records.
 import { distinct, groupBy } from '../util/collections.ts';
+import { monthOf } from '../util/days.ts';
 import {
   filterKey,
   FILTERS,
@@ -45,7 +46,7 @@ function batches(passages: Passage[]): Passage[][] {
 export function searchRecords({ subject, passages }: Entry, facets: Facets): SearchRecord[] {
   const title = tokensOf(subject.title);
   const titleKeys = Array.from({ length: TITLE_PLACES }, (_, at) => title[at]?.key ?? NO_KEY);
-  const byMonth = groupBy(passages, ({ time }) => time?.slice(0, 7));
+  const byMonth = groupBy(passages, ({ time }) => time && monthOf(time));
   return [...byMonth].flatMap(([month, ofMonth]) =>
     batches(ofMonth).map((batch) => {
       const all: Facets = { ...facets, month: month ? [month] : [] };

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page, SiteSettings } from '../emit/pages/types.ts';
 import { fileOf, routes, withBase } from '../model/routes.ts';
+import { setTimeZone } from '../util/days.ts';
 import { readText } from '../util/files.ts';
 import { hash } from '../util/ids.ts';
 
@@ -23,6 +24,7 @@ export interface PageLocals extends PageInput {
 }
 
 export function localsOf(input: PageInput): PageLocals {
+  setTimeZone(input.settings.timeZone);
   return { ...input, href: (route) => withBase(input.settings.base, route) };
 }
 

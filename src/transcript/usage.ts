@@ -10,6 +10,7 @@ import {
 import { blockMarksOf, replyIdsOf, requestSizeOf } from '../model/replies.ts';
 import { addUsage, TOKEN_KINDS, totalTokens, type Usage } from '../model/usage.ts';
 import { distinct, groupBy, sum } from '../util/collections.ts';
+import { dayOf } from '../util/days.ts';
 import { hash } from '../util/ids.ts';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../util/json.ts';
 
@@ -47,7 +48,7 @@ function chargesOf({ message, timestamp }: StoredRecord): Charge[] {
     return {
       model: asString(counts.model) ?? message?.model ?? null,
       isFast: counts.speed === 'fast',
-      day: timestamp?.slice(0, 10) ?? null,
+      day: timestamp === undefined ? null : dayOf(timestamp),
       input: tokens(counts.input_tokens),
       output: tokens(counts.output_tokens),
       cacheRead: tokens(counts.cache_read_input_tokens),

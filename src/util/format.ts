@@ -1,4 +1,5 @@
-// How figures and times read, the same on every page and in the terminal. Times are UTC.
+// How figures and times read, the same on every page and in the terminal.
+import { dayOf, localTime, monthOf, offsetAt } from './days.ts';
 
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
@@ -25,15 +26,24 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatMonth(iso: string): string {
-  return `${MONTHS[Number(iso.slice(5, 7)) - 1] ?? ''} ${iso.slice(0, 4)}`;
+  const month = monthOf(iso);
+  return `${MONTHS[Number(month.slice(5)) - 1] ?? ''} ${month.slice(0, 4)}`;
 }
 
 export function formatDate(iso: string | null | undefined): string {
-  return iso ? `${Number(iso.slice(8, 10))} ${formatMonth(iso)}` : 'Date unknown';
+  const day = iso && dayOf(iso);
+  return day ? `${Number(day.slice(8))} ${formatMonth(day)}` : 'Date unknown';
+}
+
+/** As `UTC`, `UTC+2` or `UTC-3:30`. A zone's abbreviation, such as IST, may stand for several. */
+function formatOffset(offset: number): string {
+  const [hours, minutes] = [Math.floor(Math.abs(offset) / 60), Math.abs(offset) % 60];
+  if (offset === 0) return 'UTC';
+  return `UTC${offset > 0 ? '+' : '-'}${hours}${minutes > 0 ? `:${minutes}` : ''}`;
 }
 
 export function formatDateTime(iso: string): string {
-  return `${formatDate(iso)}, ${iso.slice(11, 16)} UTC`;
+  return `${formatDate(iso)}, ${localTime(iso).slice(11)} ${formatOffset(offsetAt(Date.parse(iso)))}`;
 }
 
 export function formatDuration(milliseconds: number): string {

@@ -1,4 +1,5 @@
-// Dates as people type them. Days are UTC days, as on every page.
+// Dates as people type them. Days are those of the archive's time zone, as on every page.
+import { DAY, fromWallClock, toWallClock } from './days.ts';
 
 /** In milliseconds since 1970. `end` is exclusive. */
 export interface Period {
@@ -8,7 +9,6 @@ export interface Period {
 
 export const DATE_EXAMPLES = '2026-03-01, 2026-03, "1 March 2026", yesterday or "2 weeks ago"';
 
-const DAY = 86_400_000;
 const MONTHS =
   'january february march april may june july august september october november december'.split(
     ' ',
@@ -39,23 +39,13 @@ function dayBefore(now: Date, amount: number, unit: string): Period {
   return { start, end: start + DAY };
 }
 
-/** Undefined for text that is not a date, or is ambiguous, like 03/04/2026. */
-export function parsePeriod(typed: string, now = new Date()): Period | undefined {
-  const text = typed
-    .toLowerCase()
-    .replace(/[\s,]+/g, ' ')
-    .trim();
+/** The period and `now` are both as the zone's clocks show them. */
+function wallClockPeriod(text: string, now: Date): Period | undefined {
   if (text === 'today' || text === 'yesterday')
     return dayBefore(now, Number(text !== 'today'), 'd');
 
   const [, amount = '1', unit] = AGO.exec(text) ?? [];
   if (unit) return dayBefore(now, Number(amount), unit.charAt(0));
-
-  const [, date, time, zone = 'z'] = INSTANT.exec(text) ?? [];
-  if (date && time) {
-    const start = Date.parse(`${date}T${time}${zone.toUpperCase()}`);
-    return parsePeriod(date) && !Number.isNaN(start) ? { start, end: start + 1 } : undefined;
-  }
 
   const parts = FORMS.map((form) => form.exec(text)?.groups).find(Boolean);
   if (!parts) return undefined;
@@ -69,4 +59,21 @@ export function parsePeriod(typed: string, now = new Date()): Period | undefined
   // Without a year, it is the last time that the date came round.
   const period = inYear(now.getUTCFullYear());
   return period && period.start <= now.getTime() ? period : inYear(now.getUTCFullYear() - 1);
+}
+
+/** Undefined for text that is not a date, or is ambiguous, like 03/04/2026. */
+export function parsePeriod(typed: string, now = new Date()): Period | undefined {
+  const text = typed
+    .toLowerCase()
+    .replace(/[\s,]+/g, ' ')
+    .trim();
+  const [, date, time, offset] = INSTANT.exec(text) ?? [];
+  if (date && time) {
+    const read = Date.parse(`${date}T${time}${offset?.toUpperCase() ?? 'Z'}`);
+    if (!parsePeriod(date) || Number.isNaN(read)) return undefined;
+    const start = offset ? read : fromWallClock(read);
+    return { start, end: start + 1 };
+  }
+  const period = wallClockPeriod(text, new Date(toWallClock(now.getTime())));
+  return period && { start: fromWallClock(period.start), end: fromWallClock(period.end) };
 }

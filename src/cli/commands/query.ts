@@ -6,6 +6,7 @@ import { bySubject, ORDERS, type Order } from '../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
 import type { RankedHit } from '../../search/run.ts';
 import { groupBy } from '../../util/collections.ts';
+import { dayOf } from '../../util/days.ts';
 import { formatDate, formatNumber, plural, shortId } from '../../util/format.ts';
 import { cleanText, shorten } from '../../util/text.ts';
 import {
@@ -28,7 +29,7 @@ function printTable(sessions: Session[], allIds: Iterable<string>): void {
   const byPrefix = groupBy(allIds, prefixOf);
   const shownId = (id: string) => (byPrefix.get(prefixOf(id))?.length === 1 ? shortId(id) : id);
   const rows = sessions.map(({ id, startedAt, author, directory, title }) =>
-    [shownId(id), startedAt?.slice(0, 10), author, directory, title].map((cell) =>
+    [shownId(id), startedAt && dayOf(startedAt), author, directory, title].map((cell) =>
       shorten(cleanText(cell ?? '-'), 100),
     ),
   );

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isBlank, parseYaml } from '../../config/yaml.ts';
 import { MARKERS } from '../../redact/marker.ts';
 import { distinct } from '../../util/collections.ts';
+import { fromWallClock } from '../../util/days.ts';
 import type { Fault } from './parse.ts';
 
 /** Frontmatter must start with a key. Otherwise `---` is a horizontal rule, followed by prose. */
@@ -11,19 +12,22 @@ const FRONTMATTER =
 /** YAML would read `[redacted:…]` as a list, so these characters replace its brackets meanwhile. */
 const [OPEN, CLOSE] = ['\u{f0000}', '\u{f0001}'];
 
+/** When a day starts in the archive's time zone, so that a note shows the day that it gives. */
+const startOf = (day: Date) => new Date(fromWallClock(day.getTime())).toISOString();
+
 function isoTime(typed: string): string | undefined {
   const numeric = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\d.*)?$/.exec(typed);
   if (numeric) {
     const [year = 0, month = 0, day = 0] = numeric.slice(1).map(Number);
     const time = new Date(Date.UTC(year, month - 1, day));
-    return time.getUTCMonth() === month - 1 ? time.toISOString() : undefined;
+    return time.getUTCMonth() === month - 1 ? startOf(time) : undefined;
   }
   // With its month in words, a date cannot be read two ways.
   const worded = typed.replace(/(?<=\d)(?:st|nd|rd|th)/, '');
   if (!/^(?:\d\d?[ -][a-z]{3,9}\.?|[a-z]{3,9}\.? \d\d?),?[ -]\d{4}$/i.test(worded))
     return undefined;
   const time = new Date(`${worded} UTC`);
-  return time.getUTCDate() === Number(/\d+/.exec(worded)?.[0]) ? time.toISOString() : undefined;
+  return time.getUTCDate() === Number(/\d+/.exec(worded)?.[0]) ? startOf(time) : undefined;
 }
 
 const text = z

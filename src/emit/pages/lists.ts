@@ -6,6 +6,7 @@ import { routes } from '../../model/routes.ts';
 import { totalTokens } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
 import { chunks, compare, distinct } from '../../util/collections.ts';
+import { dayOf, monthOf } from '../../util/days.ts';
 import { formatCompact, formatDate, promptCount } from '../../util/format.ts';
 import { extensionOf } from '../../util/paths.ts';
 import { shorten, withoutMarks } from '../../util/text.ts';
@@ -154,7 +155,7 @@ export function rowOf(session: Session): Row {
 /** The days on which a session is known to have done something. */
 export function activeDaysOf({ startedAt, endedAt, spending }: Session): string[] {
   const days = [startedAt, endedAt, ...spending.map(({ day }) => day)];
-  return distinct(days.flatMap((day) => (day ? day.slice(0, 10) : [])));
+  return distinct(days.flatMap((day) => (day ? dayOf(day) : [])));
 }
 
 /** A session that runs on into another month belongs to both. */
@@ -164,7 +165,7 @@ export function monthsOf(session: Session): string[] {
 
 /** The span that From and To must overlap, as `--since` and `--until` must. */
 export function daysOf({ startedAt, endedAt }: Session): Pick<Row, 'day' | 'lastDay'> {
-  const [day, lastDay] = [startedAt?.slice(0, 10), endedAt?.slice(0, 10)];
+  const [day, lastDay] = [startedAt, endedAt].map((time) => (time ? dayOf(time) : undefined));
   return { day, lastDay: lastDay === day ? undefined : lastDay };
 }
 
@@ -188,11 +189,11 @@ export function artefactListOutputs(archive: Archive, directories: Directory[]):
           .join(' · '),
         marks: [...(isPlan ? ['Plan'] : []), ...session.tags],
         facts: [formatDate(time), shorten(session.title, 60), session.directory ?? []].flat(),
-        day: time?.slice(0, 10),
+        day: time ? dayOf(time) : undefined,
         facets: {
           ...facetsOf(session),
           kind: [isPlan ? 'plan' : extensionOf(path)],
-          month: time ? [time.slice(0, 7)] : [],
+          month: time ? [monthOf(time)] : [],
         },
       };
     });

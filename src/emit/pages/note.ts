@@ -3,6 +3,7 @@ import { routes } from '../../model/routes.ts';
 import type { Facets } from '../../search/entry.ts';
 import type { Row } from '../../search/rows.ts';
 import { append, compare } from '../../util/collections.ts';
+import { dayOf } from '../../util/days.ts';
 import { formatDate } from '../../util/format.ts';
 import { slugWithHash } from '../../util/ids.ts';
 import type { Picture, SlotContent } from '../notes/link.ts';
@@ -41,7 +42,7 @@ function rowOf({ route, title, description, date, author, facets }: ListedNote):
     excerpt: description,
     marks: facets.tag ?? [],
     facts: [date && formatDate(date), author].filter((fact) => fact !== undefined),
-    day: date?.slice(0, 10),
+    day: date && dayOf(date),
     facets,
   };
 }

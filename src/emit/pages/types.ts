@@ -43,6 +43,7 @@ export interface SiteSettings {
   isExample: boolean;
   isLocked: boolean;
   noindex: boolean;
+  timeZone: string;
   search: SearchOptions;
 }
 

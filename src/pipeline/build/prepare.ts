@@ -28,7 +28,7 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
     ? ingest(run, options)
     : checkStore(run, options.rewriteStore ? 'rewrite' : 'keep'));
   const isExample = options.ingest && ingested.fingerprints.size + ingested.excluded === 0;
-  const { title, search, noindex } = run.workspace.config;
+  const { title, search, noindex, timeZone } = run.workspace.config;
   const settings = {
     title,
     ...address,
@@ -36,6 +36,7 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
     isLocked: options.isLocked ?? false,
     search,
     noindex,
+    timeZone,
   };
   if (ingested.held.size > 0) return { ...(await showCopy(run, 'build')), ingested, settings };
   removeCopy(run.workspace, 'build');

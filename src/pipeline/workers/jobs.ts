@@ -1,4 +1,5 @@
 // Work that may run in a worker. Each job loads its own code, so no run pays for all of it.
+import { setTimeZone } from '../../util/days.ts';
 import { explain } from '../../util/errors.ts';
 
 const jobs = {
@@ -28,12 +29,14 @@ export type Job<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>
 export interface JobRequest {
   name: JobName;
   args: unknown[];
+  timeZone: string;
 }
 
 /** An error loses its class when it leaves a worker, so an expected one travels as data. */
 export type JobAnswer = { value: unknown } | { message: string; hint: string };
 
-export async function runJob({ name, args }: JobRequest): Promise<JobAnswer> {
+export async function runJob({ name, args, timeZone }: JobRequest): Promise<JobAnswer> {
+  setTimeZone(timeZone);
   try {
     const job = (await jobs[name]()) as (...values: unknown[]) => unknown;
     return { value: await job(...args) };

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
+import { timeZone } from '../../util/days.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { runJob, type Job, type JobAnswer, type JobName } from './jobs.ts';
 import { tuneForBuild } from './tuning.ts';
@@ -33,7 +34,7 @@ export class Workers {
     name: Name,
     ...args: Parameters<Job<Name>>
   ): Promise<Awaited<ReturnType<Job<Name>>>> {
-    const request = { name, args };
+    const request = { name, args, timeZone: timeZone() };
     const answer = this.pool
       ? ((await this.pool.run(request)) as JobAnswer)
       : await this.runSerially(() => runJob(request));

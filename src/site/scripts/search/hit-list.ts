@@ -2,6 +2,7 @@
 import { markedHref, type Subject } from '../../../search/entry.ts';
 import { bySubject, LEADING_HITS, type Excerpt } from '../../../search/hits.ts';
 import type { RankedHit } from '../../../search/run.ts';
+import { setTimeZone } from '../../../util/days.ts';
 import { formatDate, plural } from '../../../util/format.ts';
 import { linkTo, make } from '../dom.ts';
 
@@ -46,6 +47,7 @@ function hitLink(
 
 /** Draws the list afresh, keeping open what the reader opened, and their focus. */
 export function drawHits(list: HTMLElement, hits: RankedHit[], typed: string): void {
+  setTimeZone(document.documentElement.dataset.timeZone ?? 'UTC');
   const opened = new Set(
     [...list.querySelectorAll('details')].flatMap(({ open, id }) => (open ? id : [])),
   );
