@@ -6,11 +6,12 @@ import type { Charge } from '../transcript/usage.ts';
 import { distinct } from '../util/collections.ts';
 import { StemmaError } from '../util/errors.ts';
 import { nearest } from '../util/nearest.ts';
+import type { Filing } from './directories.ts';
 import type { Family, Relative } from './lineage/families.ts';
 import type { Descent } from './lineage/resolve.ts';
 import type { Summary } from './summary.ts';
 
-export interface Session extends Summary {
+export interface Session extends Summary, Filing {
   title: string;
   /** The kind of log that the session came from, unless that is Claude Code's own. */
   sourceLabel: string | undefined;
@@ -18,8 +19,6 @@ export interface Session extends Summary {
   assistant: string;
   commands: { resume: string; fork: string } | undefined;
   descent: Descent;
-  /** The directory that it is filed under. */
-  place: string | null;
   /** In words, each configured budget that the session went over. */
   overruns: string[];
   curated: Curated | undefined;

@@ -9,7 +9,7 @@ import { formatCompact, plural, shortId } from '../util/format.ts';
 import { quotePath } from '../util/paths.ts';
 import { asRelative, type Archive, type Session } from './archive.ts';
 import { publishedArtefacts } from './artefacts/summary.ts';
-import { placesOf } from './directories.ts';
+import { filingsOf, UNFILED } from './directories.ts';
 import { isExcluded } from './exclusion.ts';
 import { familiesOf } from './lineage/families.ts';
 import { resolveLineage, type Descent } from './lineage/resolve.ts';
@@ -61,7 +61,7 @@ export async function assembleArchive(
 
   const sharingTitle = withSharedTitle(ordered);
   const summaries = ordered.map(({ summary }) => summary);
-  const places = placesOf(summaries, config.directories);
+  const filings = filingsOf(summaries, config.directories);
   const spent = claimReplies(ordered);
   const sessions = ordered
     .map(({ summary, descent, replies }): Session => {
@@ -82,7 +82,7 @@ export async function assembleArchive(
         artefacts: publishedArtefacts(summary.artefacts, config.artefacts),
         description: curated?.summary ?? summary.opening?.excerpt,
         links: linksOf(summary, config.links),
-        place: places.get(summary.id) ?? null,
+        ...(filings.get(summary.id) ?? UNFILED),
         overruns: overruns(usage, summary.work, config.budgets),
       };
     })

@@ -1,11 +1,15 @@
-// A session's place is the directory that it is filed under, mostly the one it was launched in. The
-// places make up the tree of directory pages.
+// A session's place is the directory that it is filed under, mostly the one it was launched in,
+// under its repository's name. The places make up the tree of directory pages.
 import type { Config } from '../config/schema.ts';
+import type { Checkout } from '../model/checkout.ts';
 import { hideHomeFolders } from '../redact/home.ts';
-import { compare } from '../util/collections.ts';
+import { compare, distinct } from '../util/collections.ts';
 import { holdsPath, isAtOrBelow, normalisePath } from '../util/paths.ts';
 import type { Session } from './archive.ts';
+import { inRepository, projectOf, Repositories } from './repositories.ts';
 import type { Summary } from './summary.ts';
+
+export { inRepository, projectOf };
 
 /** Windows ignores case, so each folder keeps the spelling that it was first seen in. */
 function respell(path: string, spellings: Map<string, string>): string {
@@ -16,29 +20,63 @@ function respell(path: string, spellings: Map<string, string>): string {
   });
 }
 
-export function placesOf(
-  summaries: Summary[],
-  names: Config['directories'],
-): Map<string, string | null> {
+export interface Filing {
+  /** The directory that it is filed under. */
+  place: string | null;
+  /** Its place by path alone. Addresses and filters made from that keep working once it is joined. */
+  pathPlace: string | null;
+  /** Its clone's folder, and the place of that folder. */
+  clone: { path: string; place: string } | null;
+  checkout: Checkout | null;
+}
+
+export const UNFILED: Filing = { place: null, pathPlace: null, clone: null, checkout: null };
+
+/** Each session's filing, by its id. */
+export function filingsOf(summaries: Summary[], names: Config['directories']): Map<string, Filing> {
   const named = Object.entries(names)
     .flatMap(([name, paths]) =>
       paths.map((path) => ({ name, path: normalisePath(hideHomeFolders(path)) })),
     )
     .sort((a, b) => b.path.length - a.path.length);
-  const spellings = new Map<string, string>();
-
-  const placeOf = ({ directory, repository, isWindows }: Summary): string | null => {
-    if (directory === null) return null;
-    const path =
-      repository !== null && !isAtOrBelow(repository, directory) ? repository : directory;
-    const spelled = isWindows ? respell(path, spellings) : path;
+  const configured = (path: string, isWindows: boolean) => {
     const alias = named.find((candidate) => holdsPath(candidate.path, path, isWindows));
-    return alias ? alias.name + spelled.slice(alias.path.length) : spelled;
+    return alias && alias.name + path.slice(alias.path.length);
   };
   const oldestFirst = summaries.toSorted(
     (a, b) => compare(a.startedAt ?? '', b.startedAt ?? '') || compare(a.id, b.id),
   );
-  return new Map(oldestFirst.map((summary) => [summary.id, placeOf(summary)]));
+  const [spellings, windowsSpellings] = [new Map<string, string>(), new Map<string, string>()];
+  const spell = (path: string, { isWindows }: Summary) =>
+    isWindows ? respell(path, spellings) : path;
+  const repositories = new Repositories(oldestFirst, spell);
+
+  const filingOf = (summary: Summary): Filing => {
+    const { directory, repository, isWindows, isWsl } = summary;
+    if (directory === null) return UNFILED;
+    const path =
+      repository !== null && !isAtOrBelow(repository, directory) ? repository : directory;
+    const clone = repositories.cloneOf(summary, path);
+    const placeOf = (own: string) => {
+      const spelled = spell(own, summary);
+      const joined = clone ? clone.name + spelled.slice(clone.path.length) : spelled;
+      return configured(spelled, isWindows) ?? configured(joined, isWindows) ?? joined;
+    };
+    const byPath = isWindows && !isWsl ? respell(path, windowsSpellings) : path;
+    return {
+      place: placeOf(path),
+      pathPlace: configured(byPath, isWindows && !isWsl) ?? byPath,
+      clone: clone ? { path: clone.path, place: placeOf(clone.path) } : null,
+      checkout: repositories.checkoutOf(summary),
+    };
+  };
+  return new Map(oldestFirst.map((summary) => [summary.id, filingOf(summary)]));
+}
+
+/** A session as it would be filed by its path alone. */
+export function byPathAlone(session: Session): Session {
+  const { pathPlace, isWindows, isWsl } = session;
+  return { ...session, place: pathPlace, clone: null, isWindows: isWindows && !isWsl };
 }
 
 export interface Directory {
@@ -54,22 +92,14 @@ export interface Directory {
 /** No real path is deeper, and each level costs a copy of the path. */
 const MAX_DEPTH = 40;
 
-const WORKTREE = /(?<=.)\/\.(?:claude\/)?worktrees\/[^/]+/;
-
-/** The repository whose worktree a path is in, or else the path itself. */
-export function projectOf(path: string): string {
-  return path.slice(0, WORKTREE.exec(path)?.index);
-}
-
-/** A file in a worktree is the same file as in its repository. */
-export function inRepository(path: string): string {
-  return path.replace(WORKTREE, '');
-}
-
 /** One name for a file, whichever checkout or spelling of its directory a session used. */
-export function filedPath({ directory, place, isWindows }: Session, path: string): string {
-  const isInside = directory !== null && directory !== '/' && holdsPath(directory, path, isWindows);
-  return inRepository(isInside && place !== null ? place + path.slice(directory.length) : path);
+export function filedPath({ directory, place, clone, isWindows }: Session, path: string): string {
+  const holds = (folder: string) => folder !== '/' && holdsPath(folder, path, isWindows);
+  if (directory !== null && place !== null && holds(directory))
+    return inRepository(place + path.slice(directory.length));
+  return inRepository(
+    clone && holds(clone.path) ? clone.place + path.slice(clone.path.length) : path,
+  );
 }
 
 /** A path and each directory above it, the nearest first. */
@@ -104,7 +134,11 @@ function alphabetically(a: string, b: string): number {
 
 /** In the order of their paths. `sessions` are newest first. */
 export function directoriesOf(sessions: Session[]): Directory[] {
-  const paths = pathsWithPages(new Set(sessions.flatMap(({ place }) => place ?? [])));
+  const places = sessions.flatMap(({ place, clone }) =>
+    // A repository has a page even if all its sessions were launched in its subfolders.
+    clone && isAtOrBelow(clone.place, place ?? '') ? [clone.place, place] : place,
+  );
+  const paths = pathsWithPages(new Set(distinct(places)));
   const directories = new Map<string, Directory>();
   for (const path of [...paths].sort(alphabetically)) {
     const parent = pathAndAbove(path).flatMap((above) => directories.get(above) ?? [])[0];

@@ -88,12 +88,14 @@ export class Selection {
     return Date.parse(start ?? '') < period.end && Date.parse(end ?? '') >= period.start;
   }
 
-  /** Matches either the session's launch directory or its place. */
-  private holdsDirectory({ directory: launched, place, isWindows }: Session): boolean {
+  /** Matches the session's launch directory, or either of its places. */
+  private holdsDirectory({ directory: launched, place, pathPlace, isWindows }: Session): boolean {
     const { directory, filters } = this;
     if (directory === undefined) return true;
     return [directory, filters.directory ?? directory].some((wanted) =>
-      [launched, place].some((path) => path !== null && holdsPath(wanted, path, isWindows)),
+      [launched, place, pathPlace].some(
+        (path) => path !== null && holdsPath(wanted, path, isWindows),
+      ),
     );
   }
 }

@@ -1,5 +1,6 @@
 // A session's summary is all of it that stays in memory while the whole archive is worked on.
 import { agentOf } from '../agents/agents.ts';
+import { isOnWslDrive, WSL_RECORD } from '../model/checkout.ts';
 import type { LineageFacts } from '../model/lineage.ts';
 import { MEMORY_SOURCE, threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
@@ -20,6 +21,7 @@ import { modelsOf, repliesOf, type ReplyUsage } from '../transcript/usage.ts';
 import { compare, distinct } from '../util/collections.ts';
 import { isWindowsPath, normalisePath } from '../util/paths.ts';
 import { activityOf, type Activity } from './activity.ts';
+import { checkoutOf, type CheckoutFacts } from './checkout.ts';
 import { promptLineOf, type PromptLine } from './lineage/prompt-line.ts';
 import { changesOf } from './artefacts/changes.ts';
 import { summariseArtefacts, type ArtefactSummary } from './artefacts/summary.ts';
@@ -35,7 +37,7 @@ export interface MessageRef {
   excerpt: string;
 }
 
-export interface Summary {
+export interface Summary extends CheckoutFacts {
   id: string;
   author: string;
   source: string;
@@ -52,11 +54,11 @@ export interface Summary {
   openingWords: string;
 
   directory: string | null;
+  /** Its paths ignore case, as they do on Windows and on WSL's Windows drives. */
   isWindows: boolean;
+  isWsl: boolean;
   /** The checkout that a worktree belongs to, where that is recorded. */
   repository: string | null;
-  /** The git root of `directory`, and its remote as `host/owner/name`, where they were recorded. */
-  checkout: { root: string; remote: string | null } | null;
   branches: string[];
   startedAt: string | null;
   endedAt: string | null;
@@ -159,6 +161,10 @@ export function summarise(
     itemsOf(thread).filter((item) => !isMemory && !isBorrowed(item, thread)),
   );
   const reading = { transcript, addresses, lastInheritedLine, worked };
+  const work = workOf(worked, addresses, ownRecords, setting.directory);
+  const isWsl =
+    !setting.isWindows &&
+    (isOnWslDrive(setting.directory ?? '') || session.main.some(({ type }) => type === WSL_RECORD));
   const changes = changesOf(transcript, addresses, isBorrowed);
   const branchAfter = branchSummariser(transcript, addresses, refTo);
 
@@ -179,8 +185,10 @@ export function summarise(
     openingWords: opening ? promptWords(opening) : '',
 
     ...setting,
+    isWindows: setting.isWindows || isWsl,
+    isWsl,
     repository: original?.originalCwd ? normalisePath(original.originalCwd) : null,
-    checkout: null,
+    ...checkoutOf(transcript, session.main, work, setting.directory),
     models: distinct(records.filter(agent.isReply).flatMap(modelsOf)),
     tags: tagsOf(session.main),
     prompts: counted.filter((item) => item.kind === 'prompt' && !item.midTurn).length,
@@ -189,7 +197,7 @@ export function summarise(
     rewinds: transcript.rewinds.filter((uuid) => !request.borrowed.includes(uuid)).length,
     pages: pages.get(transcript.main)?.length ?? 1,
     subagents: transcript.subagents.map(({ agent: id, title }) => ({ id, title })),
-    work: workOf(worked, addresses, ownRecords, setting.directory),
+    work,
     promptLine: promptLineOf(reading),
     activity: activityOf(reading),
     artefacts: summariseArtefacts(session.id, changes, artefactRoot),

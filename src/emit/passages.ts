@@ -85,7 +85,7 @@ type SessionInfo = SessionContext['session'];
 /** The filter values for a session's search records, and for those of its artefacts. */
 export function sessionFacets(session: SessionInfo): Facets {
   return {
-    directory: session.place === null ? [] : pathAndAbove(session.place),
+    directory: distinct(distinct([session.place, session.pathPlace]).flatMap(pathAndAbove)),
     author: [session.author],
     model: session.models,
     branch: session.branches,

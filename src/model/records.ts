@@ -64,6 +64,8 @@ export interface StoredRecord {
   parentSessionId?: string;
   parentLastUuid?: string;
   worktreeSession?: { originalCwd?: string; worktreePath?: string };
+  /** Read from the disk at ingest. `main` is the checkout that a worktree was added to. */
+  checkout?: { root: string; remote?: string; main?: string };
   agentType?: string;
   description?: string;
   toolUseId?: string;

@@ -107,6 +107,7 @@ export const rewriteRecord: Visit = fields({
   attachment: fields({ type: label, commandMode: label, origin, prompt: blocks }),
   compactMetadata: fields({ trigger: label }),
   worktreeSession: fields({}),
+  checkout: fields({}),
   data: fields({
     type: label,
     agentId: fixed,

@@ -1,13 +1,23 @@
 import type { Archive } from '../../archive/archive.ts';
-import { filedPath, inRepository, type Directory } from '../../archive/directories.ts';
+import {
+  byPathAlone,
+  directoriesOf,
+  filedPath,
+  inRepository,
+  pathAndAbove,
+  projectOf,
+  type Directory,
+} from '../../archive/directories.ts';
 import { changedFiles } from '../../archive/work.ts';
 import { directoryFrontmatter } from '../../model/catalogue.ts';
 import { directoryRoute, fileHistory } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
+import { addUsage, totalTokens } from '../../model/usage.ts';
 import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
-import { pathFrom } from '../../util/paths.ts';
+import { isAtOrBelow, pathFrom } from '../../util/paths.ts';
 import { frontmatter } from '../catalogue.ts';
 import { element } from '../mdx/element.ts';
+import type { RedirectPage } from './lineage.ts';
 import { monthsOf, paged, rowOf } from './lists.ts';
 import type { Output, PageBase, Paging } from './types.ts';
 
@@ -31,6 +41,10 @@ export interface DirectoryPage extends PageBase, Paging {
   mdx: string;
   self: DirectoryLink;
   parent: DirectoryLink | undefined;
+  /** Of its sessions, and of those below it. */
+  tokens: number;
+  /** The folders that are filed under this name, where they go by others. */
+  checkouts: string[];
   /** Newest first. */
   months: { month: string; sessions: number }[];
   families: { href: string; title: string; sessions: number }[];
@@ -107,6 +121,39 @@ function familiesIn({ sessions }: Directory, archive: Archive): DirectoryPage['f
     });
 }
 
+function checkoutsOf({ path, sessions }: Directory): string[] {
+  const folders = distinct(
+    sessions.map(({ clone }) => (clone?.place === path ? clone.path : null)),
+  );
+  return folders.some((folder) => folder !== path) ? folders.sort(compare) : [];
+}
+
+function routesOf({ path, sessions }: Directory): string[] {
+  return paged(sessions, (page) => directoryRoute(path, page)).map(({ route }) => route);
+}
+
+/** A directory that was joined with others keeps its address, which leads to where its sessions are. */
+function redirectsOf(archive: Archive, directories: Directory[]): RedirectPage[] {
+  const taken = new Set(directories.flatMap(routesOf));
+  const sessions = [...archive.sessions.values()];
+  // The page of a whole forge or owner would hold far more than the directory did.
+  const projects = new Set(
+    sessions.flatMap(({ place }) => (place ? [place, projectOf(place)] : [])),
+  );
+  return directoriesOf(sessions.map(byPathAlone)).flatMap((former) => {
+    const lost = routesOf(former).filter((route) => !taken.has(route));
+    if (lost.length === 0) return [];
+    const places = distinct(former.sessions.map(({ id }) => archive.sessions.get(id)?.place));
+    const common = pathAndAbove(places[0] ?? '').find(
+      (path) => projects.has(path) && places.every((place) => isAtOrBelow(path, place)),
+    );
+    const target = common
+      ? directoryRoute(common)
+      : routes.sessionsWith({ directory: former.path });
+    return lost.map((route) => ({ kind: 'redirect', route, title: former.path, target }));
+  });
+}
+
 function directoryOutputs(directory: Directory, archive: Archive): Output[] {
   const { path, sessions, parent, children } = directory;
   return paged(sessions, (page) => directoryRoute(path, page)).map(({ values, ...paging }) => {
@@ -136,6 +183,8 @@ function directoryOutputs(directory: Directory, archive: Archive): Output[] {
         children: isFirst ? children.map((child) => directoryLink(child, path)) : [],
       },
       parent: parent && directoryLink(parent),
+      tokens: totalTokens(addUsage(sessions.map(({ usage }) => usage))),
+      checkouts: checkoutsOf(directory),
       months: isFirst ? monthsIn(directory) : [],
       families: isFirst ? familiesIn(directory, archive) : [],
       files: isFirst ? mostChanged(directory) : [],
@@ -161,5 +210,6 @@ export function directoriesOutputs(archive: Archive, directories: Directory[]): 
   return [
     { pages: [index] },
     ...directories.flatMap((directory) => directoryOutputs(directory, archive)),
+    ...redirectsOf(archive, directories).map((redirect) => ({ pages: [redirect] })),
   ];
 }

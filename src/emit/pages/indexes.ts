@@ -16,7 +16,7 @@ import { lineageOutputs } from './lineage.ts';
 import { artefactListOutputs, monthsOf, sessionListOutputs } from './lists.ts';
 import type { ListedNote } from './note.ts';
 import type { Output, PageBase, SiteSettings } from './types.ts';
-import { usageOutput } from './usage.ts';
+import { usageOutputs } from './usage.ts';
 
 export interface SearchPage extends PageBase {
   kind: 'search';
@@ -78,7 +78,7 @@ export function indexOutputs(
     ...artefactListOutputs(archive, directories),
     ...fileOutputs(archive),
     ...commitOutputs(archive),
-    usageOutput(archive, config),
+    ...usageOutputs(archive, config),
     { pages: [{ kind: 'not-found', route: routes.notFound, title: 'Not found' }] },
     ...lineageOutputs(archive, base),
     searchOutput(archive, notes, search, searchShards),

@@ -11,6 +11,7 @@ import type { SharedTombstones } from '../../store/tombstones.ts';
 import { saveSession, type Outcome } from '../../store/write.ts';
 import { plural } from '../../util/format.ts';
 import type { Workspace } from '../workspace.ts';
+import { addCheckouts } from './checkout.ts';
 import { separateSubagents } from './stored-ids.ts';
 
 /** Leaves out, in place, the records that would erase their stored copies. Says how many. */
@@ -48,6 +49,7 @@ export async function saveRedacted(
     warn(
       `The source of session ${id} has lost the text of ${plural(blanked, 'message')}, which the store keeps. To take a message out, use \`stemma remove\`.`,
     );
+  addCheckouts(content, origin, stored);
   omit(agentOf(origin.source), content, rules.own);
   if (!stored) return saveSession(store, id, origin, await redactor.session(content), shared);
 
