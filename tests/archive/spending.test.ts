@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { agentOf } from '../../src/agents/agents.ts';
 import { lineageFacts } from '../../src/archive/lineage/facts.ts';
-import { usageOutput } from '../../src/emit/pages/usage.ts';
+import { usageOutputs } from '../../src/emit/pages/usage.ts';
 import { tombstoneOf } from '../../src/store/tombstones.ts';
 import { addTombstones } from '../../src/store/write.ts';
 import { archiveOf, ingested, story, writeFiles } from '../support/ingest.ts';
@@ -14,7 +14,7 @@ const result = (id) => [{ type: 'tool_result', tool_use_id: id, content: 'ok' }]
 const jsonl = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 
 async function usagePage({ run }) {
-  return usageOutput(await archiveOf(run), run.workspace.config).pages[0];
+  return usageOutputs(await archiveOf(run), run.workspace.config)[0].pages[0];
 }
 const byModel = ({ models }) => models.map(({ name, input, output }) => [name, input, output]);
 const inputOf = async (...sessions) =>

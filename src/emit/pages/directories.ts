@@ -144,7 +144,9 @@ function redirectsOf(archive: Archive, directories: Directory[]): RedirectPage[]
     const lost = routesOf(former).filter((route) => !taken.has(route));
     if (lost.length === 0) return [];
     const places = distinct(former.sessions.map(({ id }) => archive.sessions.get(id)?.place));
-    const common = pathAndAbove(places[0] ?? '').find(
+    // A repository leads to the repository, even if all its sessions were in one worktree.
+    const start = projectOf(former.path) === former.path ? projectOf(places[0] ?? '') : places[0];
+    const common = pathAndAbove(start ?? '').find(
       (path) => projects.has(path) && places.every((place) => isAtOrBelow(path, place)),
     );
     const target = common
