@@ -1,6 +1,6 @@
 // Which checkouts are one repository, and what each repository is called.
 import type { Checkout } from '../model/checkout.ts';
-import { distinct, groupBy } from '../util/collections.ts';
+import { groupBy } from '../util/collections.ts';
 import { holdsPath } from '../util/paths.ts';
 import type { Summary } from './summary.ts';
 
@@ -33,30 +33,42 @@ function folderOf(root: string): string {
   return inRepository(root) === projectOf(root) ? projectOf(root) : root;
 }
 
+/** Each folder's remote, where all that name one name the same. Forges ignore case in names. */
+function agreedRemotes(claims: [folder: string | null, remote: string | null][]) {
+  const named = claims.filter(([, remote]) => remote !== null);
+  const agreed = [...groupBy(named, ([folder]) => folder).values()].filter(
+    (same) => new Set(same.map(([, remote]) => remote?.toLowerCase())).size === 1,
+  );
+  return new Map(agreed.flatMap((same) => same.slice(0, 1)));
+}
+
+/** Gives a Windows path the one spelling that it is filed under. */
+type Spell = (path: string, summary: Summary) => string;
+
+/** The distinct checkouts that sessions ran in, and the main checkouts of those that are worktrees. */
+function sightingsIn(summaries: Summary[], spell: Spell): Sighting[] {
+  const printed = agreedRemotes(summaries.map((one) => [one.directory, one.printedRemote]));
+  const all = summaries.flatMap((summary) => {
+    const { checkout, mainCheckout, directory } = summary;
+    if (!checkout) return [];
+    const remote = checkout.remote ?? printed.get(directory) ?? null;
+    const path = spell(folderOf(checkout.root), summary);
+    const home = mainCheckout === null ? path : spell(mainCheckout, summary);
+    return [path, home].map((one) => ({ path: one, home, remote }));
+  });
+  return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
+}
+
 export class Repositories {
   /** The deepest first. */
   private readonly clones: Clone[];
 
-  /** `spell` gives a Windows path the one spelling that it is filed under. */
-  constructor(oldestFirst: Summary[], spell: (path: string, summary: Summary) => string) {
-    const byDirectory = groupBy(oldestFirst, ({ directory }) => directory);
-    const seen = oldestFirst.flatMap((summary): Sighting[] => {
-      const { checkout, mainCheckout, directory } = summary;
-      if (!checkout) return [];
-      const printed = byDirectory.get(directory)?.map(({ printedRemote }) => printedRemote) ?? [];
-      const remote = checkout.remote ?? onlyOne(printed);
-      const path = spell(folderOf(checkout.root), summary);
-      const home = mainCheckout === null ? path : spell(mainCheckout, summary);
-      return distinct([path, home]).map((one) => ({ path: one, home, remote }));
-    });
-    const byHome = groupBy(seen, ({ home }) => home);
-    const completed = seen.map((one) => ({
-      ...one,
-      remote: one.remote ?? onlyOne(byHome.get(one.home)?.map(({ remote }) => remote) ?? []),
-    }));
-    // Forges ignore case in names.
-    const byRemote = groupBy(completed, ({ remote }) => remote?.toLowerCase());
-    const clones = completed.map(({ path, home, remote }): [string, Clone] => {
+  constructor(oldestFirst: Summary[], spell: Spell) {
+    const seen = sightingsIn(oldestFirst, spell);
+    const remotes = agreedRemotes(seen.map(({ home, remote }) => [home, remote]));
+    for (const one of seen) one.remote ??= remotes.get(one.home) ?? null;
+    const byRemote = groupBy(seen, ({ remote }) => remote?.toLowerCase());
+    const clones = seen.map(({ path, home, remote }): [string, Clone] => {
       const same = remote === null ? [] : (byRemote.get(remote.toLowerCase()) ?? []);
       // With several checkouts no path is everybody's, so the remote names the repository.
       const name = same.some((other) => other.home !== home) ? same[0]?.remote : home;
@@ -87,11 +99,4 @@ export class Repositories {
     const length = clone.path.length + (isInWorktree ? worktree[0].length : 0);
     return { root: checkout?.root ?? directory.slice(0, length), remote: clone.remote };
   }
-}
-
-function onlyOne(remotes: (string | null)[]): string | null {
-  const known = distinct(remotes);
-  return new Set(known.map((remote) => remote.toLowerCase())).size === 1
-    ? (known[0] ?? null)
-    : null;
 }

@@ -14,6 +14,8 @@ export interface ReviewedSession {
   directory: string | null;
   author: string;
   startedAt: string | null;
+  /** The day of `startedAt` in the archive's time zone, which the page does not know. */
+  day: string | null;
   /** Part of it is pushed, so dropping it leaves a notice of withdrawal. */
   isPushed: boolean;
   prompts: { message: string; text: string }[];

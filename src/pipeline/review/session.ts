@@ -3,8 +3,21 @@ import { agentOf } from '../../agents/agents.ts';
 import { callsIn } from '../../agents/calls.ts';
 import { summarise } from '../../archive/summary.ts';
 import { commandOf, type Action } from '../../model/actions.ts';
-import { blocksOf, everyBlockOf, keyOf, messageUuid, textOf, threadsOf, type StoredRecord } from '../../model/records.ts';
-import type { ReviewedFile, ReviewedImage, ReviewedSession, ReviewedSuspect } from '../../model/review.ts';
+import {
+  blocksOf,
+  everyBlockOf,
+  keyOf,
+  messageUuid,
+  textOf,
+  threadsOf,
+  type StoredRecord,
+} from '../../model/records.ts';
+import type {
+  ReviewedFile,
+  ReviewedImage,
+  ReviewedSession,
+  ReviewedSuspect,
+} from '../../model/review.ts';
 import { suspectsIn } from '../../redact/suspects.ts';
 import type { Place } from '../../store/decisions.ts';
 import { readContent, readMeta, readTombstones } from '../../store/read.ts';
@@ -12,6 +25,7 @@ import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
 import { everyThread, itemsOf, readTranscript } from '../../transcript/transcript.ts';
 import { groupBy } from '../../util/collections.ts';
+import { dayOf } from '../../util/days.ts';
 import { asString, isObject, parseJson } from '../../util/json.ts';
 import { shorten } from '../../util/text.ts';
 import { pushedFiles } from '../git/unpushed.ts';
@@ -41,8 +55,10 @@ const SECRET_FILE = new RegExp(
   ].join('|'),
   'i',
 );
-const SECRET_PATH = /(?:^|\/)\.(?:aws\/credentials|kube\/config|docker\/config\.json)$|\/secrets\/[^/.]+$/;
-const SHOWS_FILE = /(?:^|[\s;|&(])(?:cat|bat|head|tail|less|more|grep|rg|sed|awk|jq|type|Get-Content)\s([^;|&>\n]*)/g;
+const SECRET_PATH =
+  /(?:^|\/)\.(?:aws\/credentials|kube\/config|docker\/config\.json)$|\/secrets\/[^/.]+$/;
+const SHOWS_FILE =
+  /(?:^|[\s;|&(])(?:cat|bat|head|tail|less|more|grep|rg|sed|awk|jq|type|Get-Content)\s([^;|&>\n]*)/g;
 
 function suggestsSecrets(path: string): boolean {
   const slashed = path.replaceAll('\\', '/');
@@ -54,7 +70,10 @@ function suggestsSecrets(path: string): boolean {
 function pathsShown(action: Action): string[] {
   if (action.status !== 'ok') return [];
   if (action.kind === 'read' || action.kind === 'search') return action.path ? [action.path] : [];
-  const operands = Array.from((commandOf(action) ?? '').matchAll(SHOWS_FILE), ([, rest = '']) => rest);
+  const operands = Array.from(
+    (commandOf(action) ?? '').matchAll(SHOWS_FILE),
+    ([, rest = '']) => rest,
+  );
   return operands.flatMap((rest) => rest.match(/[^\s"'()]+/g) ?? []);
 }
 
@@ -104,7 +123,8 @@ export async function reviewSession(
     // A title or a queue's copy cannot be withdrawn by itself, so a message is shown if one has it.
     const first = all.find(({ holder }) => holders.get(holder)?.uuid) ?? all[0];
     const record = holders.get(first?.holder ?? '');
-    if (!first || !record || pushedText.includes(JSON.stringify(first.value).slice(1, -1))) return [];
+    if (!first || !record || pushedText.includes(JSON.stringify(first.value).slice(1, -1)))
+      return [];
     const { value, kind, score, text, start } = first;
     const before = text.slice(Math.max(0, start - CONTEXT), start).toWellFormed();
     const after = text.slice(start + value.length, start + value.length + CONTEXT).toWellFormed();
@@ -114,7 +134,9 @@ export async function reviewSession(
   const files = callsIn(agent, records).flatMap(({ action, record, result }) => {
     const path = pathsShown(action).find(suggestsSecrets);
     if (path === undefined || !result || !freshSet.has(result)) return [];
-    const shown = blocksOf(result).map((block) => textOf(block.content)).join('\n');
+    const shown = blocksOf(result)
+      .map((block) => textOf(block.content))
+      .join('\n');
     return { ...inMessage(record), path, excerpt: shown.slice(0, EXCERPT).toWellFormed() };
   });
 
@@ -130,6 +152,15 @@ export async function reviewSession(
   const { givenTitle, promptTitle, directory, startedAt } = summarise(stored);
   const title = shorten(givenTitle ?? promptTitle ?? id, 100);
   const isNew = fresh.length > 0 && (prompts.length > 0 || pushed.size === 0);
-  const session = { id, title, directory, author: meta.author, startedAt, isPushed: pushed.size > 0, prompts };
+  const session = {
+    id,
+    title,
+    directory,
+    author: meta.author,
+    startedAt,
+    day: startedAt && dayOf(startedAt),
+    isPushed: pushed.size > 0,
+    prompts,
+  };
   return { session: isNew ? session : undefined, suspects, images: [...images.values()], files };
 }

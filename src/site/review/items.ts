@@ -104,7 +104,7 @@ export function sectionsOf(
     const about = facts(
       directory,
       rest.author,
-      formatDate(rest.startedAt),
+      formatDate(rest.day),
       rest.isPushed && 'partly pushed',
     );
     return [

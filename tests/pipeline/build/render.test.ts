@@ -16,6 +16,8 @@ async function render(name) {
     page: 1,
     routes: [route],
     self: { sessions: 1 },
+    tokens: 0,
+    checkouts: [],
     months: [],
     families: [],
     files: [],
@@ -24,7 +26,12 @@ async function render(name) {
     `\`\`\`mermaid\nflowchart LR\n  ${name} --> Harvest\n\`\`\``,
     `<Sessions>\n<Session href="/sessions/1/" title="Picking ${name}" />\n</Sessions>`,
   ].join('\n\n');
-  const settings = { title: `All ${name}`, base: `/${name}/`, origin: `https://${name}.example` };
+  const settings = {
+    title: `All ${name}`,
+    timeZone: 'UTC',
+    base: `/${name}/`,
+    origin: `https://${name}.example`,
+  };
   return new TextDecoder().decode(await renderPage({ page, settings, mdx }, bundle));
 }
 
