@@ -18,6 +18,7 @@ import { saveSession, type Outcome } from '../../store/write.ts';
 import { plural } from '../../util/format.ts';
 import { asString } from '../../util/json.ts';
 import type { Workspace } from '../workspace.ts';
+import { addCheckouts } from './checkout.ts';
 import { separateSubagents } from './stored-ids.ts';
 
 /** Leaves out, in place, the records that would erase their stored copies. Says how many. */
@@ -68,6 +69,7 @@ export async function saveRedacted(
       `The source of session ${id} has lost the text of ${plural(blanked, 'message')}, which the store keeps. To take a message out, use \`stemma remove\`.`,
     );
   if (stored && rules.own.toolOutput) dropOutputless(content, stored);
+  addCheckouts(content, origin, stored);
   omit(agentOf(origin.source), content, rules.own);
   if (!stored) return saveSession(store, id, origin, await redactor.session(content), shared);
 

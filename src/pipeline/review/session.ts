@@ -24,6 +24,7 @@ import { readContent, readMeta, readTombstones } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
 import { withdraw } from '../../store/withdraw.ts';
 import { groupBy } from '../../util/collections.ts';
+import { dayOf } from '../../util/days.ts';
 import { asString, isObject, parseJson } from '../../util/json.ts';
 import { shorten } from '../../util/text.ts';
 import { pushedFiles } from '../git/unpushed.ts';
@@ -151,6 +152,7 @@ export async function reviewSession(
     directory,
     author: meta.author,
     startedAt,
+    day: startedAt && dayOf(startedAt),
     isPushed: pushed.size > 0,
     prompts,
   };
