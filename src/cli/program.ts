@@ -4,6 +4,7 @@ import { readText } from '../util/files.ts';
 import { packageRoot } from '../util/package.ts';
 import { addAudit } from './commands/audit.ts';
 import { addBuild, addPassphrase } from './commands/build.ts';
+import { addDigest } from './commands/digest.ts';
 import { addExport } from './commands/export.ts';
 import { addHook } from './commands/hook.ts';
 import { addIngest } from './commands/ingest.ts';
@@ -42,6 +43,7 @@ export function createProgram(): Command {
     addAudit,
 
     addList,
+    addDigest,
     addSearch,
     addRemove,
     addLineage,

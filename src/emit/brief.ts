@@ -2,11 +2,12 @@
 import { filesEdited } from '../archive/artefacts/changes.ts';
 import { wholeConversation, type HistoryEntry, type OpenSession } from '../archive/open.ts';
 import { changedFiles, wholePath } from '../archive/work.ts';
-import { planOf, type TodoItem, type TodoStatus } from '../model/actions.ts';
+import { planOf } from '../model/actions.ts';
 import { routes } from '../model/routes.ts';
-import type { Item, ToolCall } from '../model/transcript.ts';
+import type { Item } from '../model/transcript.ts';
 import { describeEnding, endingOf } from '../transcript/ending.ts';
 import { promptText } from '../transcript/title.ts';
+import { openTodos } from '../transcript/todos.ts';
 import { distinct } from '../util/collections.ts';
 import { formatDate, formatNumber, plural } from '../util/format.ts';
 import { pathFrom } from '../util/paths.ts';
@@ -48,30 +49,6 @@ function planOrSummaryIn(item: Item): { heading: string; text: string } | undefi
   return { heading: `Latest plan${verdict ? ` (${verdict})` : ''}`, text };
 }
 
-/** The unfinished to-dos: from the latest whole list, and from those added one at a time. */
-function openTodos(calls: ToolCall[]): string[] {
-  let list: TodoItem[] = [];
-  const added = new Map<string | undefined, { text?: string; status: TodoStatus | 'dropped' }>();
-  for (const { action, uuid } of calls) {
-    if (action.kind !== 'todo' || action.status !== 'ok') continue;
-    const { change } = action;
-    if (change.type === 'replace') list = change.items;
-    else if (change.type === 'add')
-      added.set(change.id ?? uuid, { text: change.text, status: 'pending' });
-    else {
-      const todo = added.get(change.id);
-      if (!todo) continue;
-      todo.text = change.text ?? todo.text;
-      todo.status = change.status ?? todo.status;
-    }
-  }
-  return [...list, ...added.values()].flatMap(({ text, status }) => {
-    if (text === undefined) return [];
-    if (status === 'active') return `${text} (in progress)`;
-    return status === 'pending' ? text : [];
-  });
-}
-
 function briefFactsOf(open: OpenSession): BriefFacts {
   const { directory, work } = open.session;
   const live = wholeConversation(open).filter(({ abandoned }) => !abandoned);
@@ -99,7 +76,7 @@ function briefFactsOf(open: OpenSession): BriefFacts {
         return found ? { ...found, ...quoted(entry, found.text) } : [];
       })
       .at(-1),
-    todos: openTodos(calls),
+    todos: openTodos(calls).map(({ text }) => text),
     files: distinct(paths).map((path) => pathFrom(directory, path)),
     verdict: ending && describeEnding(ending),
     closing: live.flatMap((entry) =>

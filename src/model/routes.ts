@@ -41,7 +41,7 @@ export const routes = {
     pagesOf(`/sessions/${id}/changes/${part ? `${part}/` : ''}`),
   patch: (id: string) => `/sessions/${id}.diff`,
   weeks: pagesOf('/weeks/'),
-  week: (name: string) => `/weeks/${name}/`,
+  week: (name: string, page = 1) => pagesOf(`/weeks/${name}/`)(page),
   directories: '/directories/',
   files: pagesOf('/files/'),
   commits: pagesOf('/commits/'),

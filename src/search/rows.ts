@@ -7,6 +7,12 @@ export interface Row {
   href: string;
   title: string;
   excerpt?: string | undefined;
+  /** How a session ended. */
+  ending?: string | undefined;
+  /** A session that a list may fold into a count. */
+  isSlight?: true | undefined;
+  /** The family that the row stands for. */
+  family?: { href: string; text: string } | undefined;
   /** Short labels that stand out, such as "Fork". */
   marks?: string[];
   facts: string[];

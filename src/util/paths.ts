@@ -49,3 +49,19 @@ export function quotePath(path: string): string {
   const word = /^[\w./:+-]*$/.test(rest) ? rest : `'${rest.replaceAll("'", "'\\''")}'`;
   return (home || (rest.startsWith('-') ? './' : '')) + word;
 }
+
+const LONG_PATH = 40;
+
+/** A long path by as many of its last names as fit, and at least one. */
+export function shortPath(path: string): string {
+  if (path.length <= LONG_PATH) return path;
+  const tail = path.slice(1 - LONG_PATH);
+  const fitting = tail.search(/[/\\]./);
+  const start = fitting === -1 ? -baseName(path).length - 1 : fitting - tail.length;
+  return path.length + start > 0 ? `…${path.slice(start)}` : path;
+}
+
+/** Shortens the whole paths in a line of text. Web addresses stay. */
+export function withShortPaths(text: string): string {
+  return text.replace(/(?<=^|[\s"'(=])(?:~|[A-Z]:)?[/\\][^\s"']+/g, shortPath);
+}

@@ -117,15 +117,19 @@ function directoryOutputs(directory: Directory, archive: Archive): Output[] {
       sessions: sessions.length,
       page: paging.page,
     });
-    const entries = values.map(rowOf).map(({ href, title, excerpt, marks, facts }) =>
-      element('Session', {
-        href,
-        title,
-        excerpt,
-        marks: marks?.join(' · '),
-        facts: facts.join(' · '),
-      }),
-    );
+    const entries = values
+      .map(rowOf)
+      .map(({ href, title, excerpt, ending, isSlight, marks, facts }) =>
+        element('Session', {
+          href,
+          title,
+          excerpt,
+          ending,
+          slight: isSlight && 'yes',
+          marks: marks?.join(' · '),
+          facts: facts.join(' · '),
+        }),
+      );
     const page: DirectoryPage = {
       kind: 'directory',
       title: path,

@@ -107,6 +107,7 @@ export function discoveryOutput(
     const indexes = [
       routes.home,
       routes.sessions(),
+      routes.weeks(),
       routes.directories,
       routes.lineage(),
       routes.artefacts(),

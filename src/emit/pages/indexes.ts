@@ -17,6 +17,7 @@ import { artefactListOutputs, monthsOf, sessionListOutputs } from './lists.ts';
 import type { ListedNote } from './note.ts';
 import type { Output, PageBase, SiteSettings } from './types.ts';
 import { usageOutput } from './usage.ts';
+import { weekOutputs, weeksOf } from './weeks.ts';
 
 export interface SearchPage extends PageBase {
   kind: 'search';
@@ -70,8 +71,10 @@ export function indexOutputs(
 ): Output[] {
   const { base, search } = settings;
   const directories = directoriesOf([...archive.sessions.values()]);
+  const weeks = weeksOf(archive);
   return [
-    homeOutput(archive, directories, notes),
+    homeOutput(archive, directories, notes, weeks[0]),
+    ...weekOutputs(weeks),
     discoveryOutput(archive, notes, settings),
     ...sessionListOutputs(archive, directories),
     ...directoriesOutputs(archive, directories),

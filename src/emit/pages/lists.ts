@@ -2,12 +2,14 @@ import type { Archive, Session } from '../../archive/archive.ts';
 import { isPlanFile } from '../../archive/artefacts/changes.ts';
 import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import type { Directory } from '../../archive/directories.ts';
+import { isSlight } from '../../archive/slight.ts';
+import { changedFiles } from '../../archive/work.ts';
 import { routes } from '../../model/routes.ts';
 import { totalTokens } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
 import { chunks, compare, distinct } from '../../util/collections.ts';
-import { formatCompact, formatDate, promptCount } from '../../util/format.ts';
-import { extensionOf } from '../../util/paths.ts';
+import { formatCompact, formatDate, plural, promptCount } from '../../util/format.ts';
+import { extensionOf, shortPath, withShortPaths } from '../../util/paths.ts';
 import { shorten, withoutMarks } from '../../util/text.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { sessionFacets } from '../passages.ts';
@@ -131,22 +133,40 @@ function excerptBelow(typedTitle: string, opening = ''): string | undefined {
   return shorten(isCut ? `…${opening.slice(title.length - 1).trimStart()}` : opening, 180);
 }
 
+/** What a session made, in a few words each. */
+function resultsOf({ work }: Session): string[] {
+  const [files, commits] = [changedFiles(work).length, work.commits.length];
+  const [pull, ...otherPulls] = work.pullRequests;
+  return [
+    files > 0 && `${plural(files, 'file')} changed`,
+    commits > 0 && plural(commits, 'commit'),
+    otherPulls.length > 0
+      ? plural(work.pullRequests.length, 'pull request')
+      : pull && `Pull request #${pull.number}`,
+  ].filter((result) => typeof result === 'string');
+}
+
 export function rowOf(session: Session): Row {
   const { title, usage } = session;
   const { parent } = session.descent;
+  const { ended } = session.ownBranch;
+  const ending = ended?.verdict ?? ended?.excerpt;
   return {
     href: routes.session(session.id),
     title,
     excerpt: excerptBelow(title, session.description),
+    ending: ending && shorten(withShortPaths(ending), 100),
+    isSlight: isSlight(session) || undefined,
     marks: [parent && edgeWords(parent).name, session.overruns.length > 0 && 'Over budget'].filter(
       (mark) => typeof mark === 'string',
     ),
     facts: [
       formatDate(session.startedAt),
       session.author,
+      ...resultsOf(session),
       promptCount(session.prompts),
       usage && `${formatCompact(totalTokens(usage))} tokens`,
-      session.directory,
+      session.place && shortPath(session.place),
     ].filter((fact) => fact !== null),
   };
 }
@@ -187,7 +207,11 @@ export function artefactListOutputs(archive: Archive, directories: Directory[]):
           .filter(Boolean)
           .join(' · '),
         marks: [...(isPlan ? ['Plan'] : []), ...session.tags],
-        facts: [formatDate(time), shorten(session.title, 60), session.directory ?? []].flat(),
+        facts: [
+          formatDate(time),
+          shorten(session.title, 60),
+          session.place ? shortPath(session.place) : [],
+        ].flat(),
         day: time?.slice(0, 10),
         facets: {
           ...facetsOf(session),

@@ -10,6 +10,7 @@ import type { ListPage } from './lists.ts';
 import type { NotePage } from './note.ts';
 import type { ThreadPage } from './session.ts';
 import type { UsagePage } from './usage.ts';
+import type { WeekPage } from './weeks.ts';
 
 export interface PageBase {
   route: string;
@@ -20,6 +21,7 @@ export interface PageBase {
 export type Page =
   | HomePage
   | ListPage
+  | WeekPage
   | NotePage
   | ArtefactPage
   | FileHistoriesPage

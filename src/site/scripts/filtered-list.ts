@@ -6,12 +6,13 @@ import { linkTo, make } from './dom.ts';
 const ROWS_AT_ONCE = 100;
 
 /** As components/Rows.astro. */
-function rowElement({ href, title, excerpt, marks = [], facts }: Row): HTMLElement {
+function rowElement({ href, title, excerpt, ending, marks = [], facts }: Row): HTMLElement {
   return make(
     'li',
     {},
     make('a', { className: 'title', href: linkTo(href) }, title),
     excerpt ? make('p', { className: 'excerpt' }, excerpt) : '',
+    ending ? make('p', { className: 'ending' }, ending) : '',
     make(
       'p',
       { className: 'facts' },

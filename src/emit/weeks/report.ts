@@ -1,0 +1,109 @@
+// What came of a period, by project and person. A week's page and `stemma digest` both show this.
+import type { Archive } from '../../archive/archive.ts';
+import { projectOf } from '../../archive/directories.ts';
+import { isSlight } from '../../archive/slight.ts';
+import { directoryRoute } from '../../model/path-routes.ts';
+import { routes } from '../../model/routes.ts';
+import { errorKey } from '../../transcript/errors.ts';
+import { compare, distinct, groupBy } from '../../util/collections.ts';
+import { formatDate, plural } from '../../util/format.ts';
+import { shortPath } from '../../util/paths.ts';
+import {
+  bySession,
+  capped,
+  entryOf,
+  isBreak,
+  titleLine,
+  type Entry,
+  type Group,
+  type Line,
+} from './entry.ts';
+import { distinctEvents, routeOf, type WorkEvent } from './events.ts';
+
+/** One person's work in one project. */
+export interface Section {
+  project: string;
+  href: string | undefined;
+  author: string;
+  entries: Entry[];
+}
+
+export interface Report {
+  title: string;
+  totals: string[];
+  /** The busiest project first. */
+  sections: Section[];
+  /** The errors that several sessions met, each under its own words. */
+  errors: Group[];
+  slight: Group | undefined;
+}
+
+const MOST_ERRORS = 5;
+
+function busiestFirst<K>(events: WorkEvent[], keyOf: (event: WorkEvent) => K): [K, WorkEvent[]][] {
+  return [...groupBy(events, keyOf)].sort(([, a], [, b]) => b.length - a.length);
+}
+
+function sectionsOf(events: WorkEvent[], archive: Archive): Section[] {
+  const familyOf = ({ session: { id } }: WorkEvent) => archive.familyOf.get(id)?.root ?? id;
+  return busiestFirst(events, ({ session: { place } }) => place && projectOf(place)).flatMap(
+    ([path, inProject]) =>
+      busiestFirst(inProject, ({ session }) => session.author).map(([author, own]) => ({
+        project: path === null ? 'No directory' : shortPath(path),
+        href: path === null ? undefined : directoryRoute(path),
+        author,
+        entries: [...groupBy(own, familyOf).values()].flatMap((family) =>
+          family.slice(-1).map((latest) => entryOf(family, latest, archive)),
+        ),
+      })),
+  );
+}
+
+function sessionGroup(label: string, noun: string, lines: Line[]): Group {
+  return { label, count: plural(lines.length, noun), lines: capped(lines, routes.sessions()) };
+}
+
+function recurringErrors(events: WorkEvent[]): Group[] {
+  const errors = events.filter(({ kind }) => kind === 'error');
+  return [...groupBy(errors, ({ text }) => errorKey(text)).values()]
+    .map((same) => bySession(same).map(([first]) => first))
+    .filter((firsts) => firsts.length > 1)
+    .sort((a, b) => compare(b.length, a.length))
+    .slice(0, MOST_ERRORS)
+    .map((firsts) => {
+      const lines = firsts.map((error) => ({ text: error.session.title, href: routeOf(error) }));
+      return sessionGroup(firsts[0]?.text ?? '', 'session', lines);
+    });
+}
+
+/** "9 – 15 Feb 2026": what the two dates share is said once. */
+function formatSpan(first: string, last: string): string {
+  if (first === last) return formatDate(last);
+  const shared = [4, 7].filter((length) => first.startsWith(last.slice(0, length))).length;
+  return `${formatDate(first)
+    .split(' ', 3 - shared)
+    .join(' ')} – ${formatDate(last)}`;
+}
+
+/** `events` are oldest first. */
+export function reportOf(events: WorkEvent[], days: [string, string], archive: Archive): Report {
+  const sessions = distinct(events.map(({ session }) => session));
+  const slight = new Set(sessions.filter(isSlight));
+  const substantial = events.filter(({ session }) => !slight.has(session));
+  const folded = bySession(events.filter(({ session }) => slight.has(session))).map(titleLine);
+  const totals: Parameters<typeof plural>[] = [
+    [sessions.length, 'session'],
+    [distinct(sessions.map(({ author }) => author)).length, 'person', 'people'],
+    [distinctEvents(events, 'commit').length, 'commit'],
+    [distinctEvents(events, 'pull').length, 'pull request'],
+    [distinctEvents(events, 'document').length, 'document'],
+    [substantial.filter((event) => isBreak(event, archive)).length, 'broke off', 'broke off'],
+  ];
+  return {
+    title: formatSpan(...days),
+    totals: totals.filter(([amount]) => amount > 0).map((total) => plural(...total)),
+    sections: sectionsOf(substantial, archive),
+    errors: recurringErrors(events),
+    slight: folded.length > 0 ? sessionGroup('', 'slight session', folded) : undefined,
+  };
+}
