@@ -18,6 +18,8 @@ interface Common {
   inputs: JsonObject;
   /** What the person typed when they refused the call. `output` shows it. */
   refusalReason?: string | undefined;
+  /** It failed only because a call beside it did. */
+  wasCancelled?: true | undefined;
   /** The id under which its work goes on in the background. */
   taskId?: string | undefined;
   /** The result, less what only repeats the other fields. */

@@ -14,7 +14,8 @@ export function errorLineOf(item: Item): string | undefined {
       .split('\n')
       .filter((line) => (line.match(/\p{L}{2,}/gu)?.length ?? 0) >= FEWEST_WORDS);
   if (item.kind === 'notice') return item.notice === 'error' ? linesOf(item.text)[0] : undefined;
-  if (item.kind !== 'call' || item.action.status !== 'failed') return undefined;
+  if (item.kind !== 'call' || item.action.status !== 'failed' || item.action.wasCancelled)
+    return undefined;
 
   const { kind, output } = item.action;
   const lines = linesOf(output.map((block) => ('text' in block ? block.text : '')).join('\n'));

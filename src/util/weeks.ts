@@ -1,7 +1,5 @@
 // ISO weeks, which run from Monday to Sunday and are named like 2026-W07.
-import { dayOf } from './days.ts';
-
-const DAY = 86_400_000;
+import { DAY, dayOf } from './days.ts';
 
 function mondayOf(date: number): number {
   return date - ((new Date(date).getUTCDay() + 6) % 7) * DAY;

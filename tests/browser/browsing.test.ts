@@ -80,14 +80,16 @@ test('a list that cannot be loaded says so, and is tried again', async () => {
   await page.route('**/~rows.json', (route) => route.fulfill({ body: 'Sign in' }));
   await page.goto('sessions/?directory=/srv/odd');
   await page.getByText('could not be loaded').waitFor();
-  expect(await titles(page)).toHaveLength(100);
+  expect(await page.locator('.unfiltered').isVisible()).toBe(true);
   await page.unrouteAll();
   await page.getByLabel('Directory').selectOption('/srv');
   await page.getByText('110 of 120 sessions').waitFor();
 });
 
-test('without JavaScript the list is paged', async () => {
+test('without JavaScript the list is paged, and its slight sessions unfold', async () => {
   const page = await site.open('sessions/', { javaScriptEnabled: false });
+  expect(await titles(page)).not.toContain('Errand 109 <b>');
+  await page.getByText(/^9\d slight sessions$/).click();
   expect(await titles(page)).toHaveLength(100);
   await page.getByRole('link', { name: 'Next' }).click();
   expect((await titles(page)).at(-1)).toBe('Errand 0 <b>');
@@ -188,10 +190,18 @@ test.for([
 ])('every index passes axe and fits the window, in %s', async ([colorScheme, viewport]) => {
   const page = await site.open('directories/', { colorScheme, viewport });
   const directory = await page.getByRole('link', { name: 'frost-study' }).getAttribute('href');
+  await page.goto('weeks/');
+  const week = await page
+    .locator('.rows li', { hasText: 'commit' })
+    .first()
+    .locator('a')
+    .getAttribute('href');
   for (const path of [
     '',
     'sessions/',
     'sessions/?q=errand',
+    'weeks/',
+    week,
     'directories/',
     directory,
     'files/',

@@ -23,7 +23,7 @@ export function start(args, { cwd = scratch(), env = {} } = {}) {
 }
 
 /** These read no input, end by themselves, and leave their process as it was. */
-const REPEATABLE = ['build', 'ingest', 'list', 'search', 'lineage', 'export', 'remove'];
+const REPEATABLE = ['build', 'digest', 'ingest', 'list', 'search', 'lineage', 'export', 'remove'];
 
 /**
  * Starting Node and loading the program is most of a small run, so these commands reuse a process.

@@ -2,7 +2,13 @@
 import { proseBlocks, type Action } from '../../model/actions.ts';
 import { asString } from '../../util/json.ts';
 import type { RecordedCall } from '../agent.ts';
-import { attachedBlocks, refusalReason, statusOf, type Interpreter } from './results.ts';
+import {
+  attachedBlocks,
+  refusalReason,
+  statusOf,
+  wasCancelled,
+  type Interpreter,
+} from './results.ts';
 import { ask, proposePlan } from './tools/asking.ts';
 import { editFile, editNotebook, writeWholeFile } from './tools/changing.ts';
 import { useOtherTool, useSkill } from './tools/other.ts';
@@ -53,6 +59,7 @@ export function actionOf(call: RecordedCall): Action {
     ...action,
     status: statusOf(call),
     refusalReason: refusalReason(call),
+    wasCancelled: wasCancelled(call),
     taskId: taskIdOf(call),
     output: [...action.output, ...attachedBlocks(call), ...later],
   };

@@ -8,6 +8,8 @@ const REFUSAL =
 
 const INTERRUPTION = /^(?:<tool_use_error>|Error: |Exit code \d+\n)?\[Request interrupted by user/;
 
+const CANCELLATION = /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel tool)/;
+
 const REFUSAL_WITH_REASON = /^The user doesn't want to .*?the user said:\s*([^]+)/;
 const [REMINDER_START, REMINDER_END] = ['<system-reminder>', '</system-reminder>'];
 
@@ -18,6 +20,10 @@ export function statusOf({ result }: RecordedCall): CallStatus {
   if (!result.isError) return 'ok';
   if (INTERRUPTION.test(result.text)) return 'interrupted';
   return REFUSAL.test(result.text) ? 'refused' : 'failed';
+}
+
+export function wasCancelled({ result }: RecordedCall): true | undefined {
+  return result?.isError && CANCELLATION.test(result.text) ? true : undefined;
 }
 
 /** Splits a result from the notes that Claude Code appends to it for the model. */

@@ -30,7 +30,7 @@ export function weeksOf(archive: Archive): Week[] {
   }));
 }
 
-export function weekRow({ name, title, totals, sections }: Week): Row {
+export function weekRow({ name, title, totals, people, sections }: Week): Row {
   const projects = distinct(sections.map(({ project }) => project));
   const others = projects.length - MOST_NAMED;
   const [day, lastDay] = daysOfWeek(name);
@@ -39,7 +39,7 @@ export function weekRow({ name, title, totals, sections }: Week): Row {
     title,
     excerpt: projects.slice(0, MOST_NAMED).join(', ') + (others > 0 ? ` and ${others} more` : ''),
     facts: [name, ...totals],
-    facets: { author: distinct(sections.map(({ author }) => author)) },
+    facets: { author: people },
     day,
     lastDay,
   };

@@ -22,14 +22,14 @@ export function digestOf(report: Report, address: (route: string) => string): st
     ...lines.map((line) => `  - ${link(line)}`),
   ];
 
-  const { title, totals, sections, errors, slight } = report;
+  const { title, totals, people, sections, errors, slight } = report;
   return [
     `# ${title}`,
-    totals.join(' · '),
-    ...runsOf(sections, ({ href }) => href).flatMap((people) => [
-      `## ${literal(people[0].project)}`,
-      ...people.flatMap(({ author, entries }) => [
-        `### ${literal(author)}`,
+    totals.map(literal).join(' · '),
+    ...runsOf(sections, ({ href }) => href).flatMap((project) => [
+      `## ${literal(project[0].project)}`,
+      ...project.flatMap(({ author, entries }) => [
+        ...(people.length > 1 ? [`### ${literal(author)}`] : []),
         entries.flatMap(entryLines).join('\n'),
       ]),
     ]),

@@ -76,9 +76,10 @@ function endingLine(events: WorkEvent[], session: Session, archive: Archive): En
     const label = events.some((event) => isBreak(event, archive)) ? 'Broke off' : 'Ended';
     return [{ label, text, href: routes.message(ended.address) }];
   }
-  // The session ended in another period.
+  // It went on after the period. If its end was withdrawn instead, no reply may pass for that.
   const reply = events.findLast(({ kind }) => kind === 'reply');
-  return reply && !withdrawn.ended ? [{ label: 'Last said', ...lineOf(reply) }] : [];
+  const isLast = !session.activity.some(({ time }) => time > (events.at(-1)?.time ?? ''));
+  return reply && !(isLast && withdrawn.ended) ? [{ label: 'Last said', ...lineOf(reply) }] : [];
 }
 
 /** A title is often the start of the first prompt, which then says nothing new. */

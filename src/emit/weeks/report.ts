@@ -31,6 +31,8 @@ export interface Section {
 export interface Report {
   title: string;
   totals: string[];
+  /** One person alone is named in the totals, and needs no headings. */
+  people: string[];
   /** The busiest project first. */
   sections: Section[];
   /** The errors that several sessions met, each under its own words. */
@@ -38,7 +40,7 @@ export interface Report {
   slight: Group | undefined;
 }
 
-const MOST_ERRORS = 5;
+const MOST_ERRORS = 8;
 
 function busiestFirst<K>(events: WorkEvent[], keyOf: (event: WorkEvent) => K): [K, WorkEvent[]][] {
   return [...groupBy(events, keyOf)].sort(([, a], [, b]) => b.length - a.length);
@@ -88,12 +90,15 @@ function formatSpan(first: string, last: string): string {
 /** `events` are oldest first. */
 export function reportOf(events: WorkEvent[], days: [string, string], archive: Archive): Report {
   const sessions = distinct(events.map(({ session }) => session));
-  const slight = new Set(sessions.filter(isSlight));
+  const people = distinct(sessions.map(({ author }) => author));
+  // A session that only ran calls in the period has no line to show.
+  const telling = events.filter(({ kind }) => kind !== 'work' && kind !== 'error');
+  const told = new Set(telling.map(({ session }) => session));
+  const slight = new Set(sessions.filter((session) => !told.has(session) || isSlight(session)));
   const substantial = events.filter(({ session }) => !slight.has(session));
   const folded = bySession(events.filter(({ session }) => slight.has(session))).map(titleLine);
   const totals: Parameters<typeof plural>[] = [
     [sessions.length, 'session'],
-    [distinct(sessions.map(({ author }) => author)).length, 'person', 'people'],
     [distinctEvents(events, 'commit').length, 'commit'],
     [distinctEvents(events, 'pull').length, 'pull request'],
     [distinctEvents(events, 'document').length, 'document'],
@@ -101,7 +106,11 @@ export function reportOf(events: WorkEvent[], days: [string, string], archive: A
   ];
   return {
     title: formatSpan(...days),
-    totals: totals.filter(([amount]) => amount > 0).map((total) => plural(...total)),
+    totals: [
+      people.length > 1 ? plural(people.length, 'person', 'people') : people.join(),
+      ...totals.filter(([amount]) => amount > 0).map((total) => plural(...total)),
+    ],
+    people,
     sections: sectionsOf(substantial, archive),
     errors: recurringErrors(events),
     slight: folded.length > 0 ? sessionGroup('', 'slight session', folded) : undefined,
