@@ -21,7 +21,7 @@ export interface Moment {
 
 export type Activity = Moment[];
 
-export const LINE_LENGTH = 140;
+const LINE_LENGTH = 140;
 /** In every time zone a day starts on a quarter of an hour, so a summary holds for all of them. */
 const QUARTER_HOUR = 15 * 60_000;
 const ERRORS_A_QUARTER = 5;

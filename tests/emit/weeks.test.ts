@@ -119,6 +119,10 @@ test('dates choose what happened, and not whole sessions', async () => {
   expect(markdown).toContain(`Ended: [Sums are rounded.](${link(till, rounded)})`);
 });
 
+test('a slight session is shown when there is nothing else', async () => {
+  expect(withoutLinks(await digest('--since', '2026-02-19'))).toContain('Ended: [Thursday.]');
+});
+
 test('a busy week goes on over pages, and loses no entry', () => {
   const [week] = weeksOf(archive);
   const [section] = week.sections;

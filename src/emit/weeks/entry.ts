@@ -1,5 +1,4 @@
 // One piece of work in a report: a session, or one person's sessions of a family.
-import { LINE_LENGTH } from '../../archive/activity.ts';
 import type { Archive, Session } from '../../archive/archive.ts';
 import { routes } from '../../model/routes.ts';
 import { groupBy } from '../../util/collections.ts';
@@ -32,6 +31,7 @@ export interface Entry extends Line {
 }
 
 const MOST_LINES = 30;
+const ENDING_LENGTH = 100;
 
 /** `rest` is where the lines are that a long list leaves out. */
 export function capped(lines: Line[], rest: string): Line[] {
@@ -72,7 +72,7 @@ function endingLine(events: WorkEvent[], session: Session, archive: Archive): En
     ({ address, text }) => text === '' && address?.anchor === ended?.address.anchor,
   );
   if (ended && end) {
-    const text = shorten(withShortPaths(ended.verdict ?? ended.excerpt ?? ''), LINE_LENGTH);
+    const text = shorten(withShortPaths(ended.verdict ?? ended.excerpt ?? ''), ENDING_LENGTH);
     const label = events.some((event) => isBreak(event, archive)) ? 'Broke off' : 'Ended';
     return [{ label, text, href: routes.message(ended.address) }];
   }

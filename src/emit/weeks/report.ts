@@ -40,7 +40,9 @@ export interface Report {
   slight: Group | undefined;
 }
 
-const MOST_ERRORS = 8;
+const MOST_ERRORS = 6;
+/** So few sessions are shown even if all are slight, as folding them would leave nothing. */
+const FEW_SESSIONS = 5;
 
 function busiestFirst<K>(events: WorkEvent[], keyOf: (event: WorkEvent) => K): [K, WorkEvent[]][] {
   return [...groupBy(events, keyOf)].sort(([, a], [, b]) => b.length - a.length);
@@ -94,7 +96,8 @@ export function reportOf(events: WorkEvent[], days: [string, string], archive: A
   // A session that only ran calls in the period has no line to show.
   const telling = events.filter(({ kind }) => kind !== 'work' && kind !== 'error');
   const told = new Set(telling.map(({ session }) => session));
-  const slight = new Set(sessions.filter((session) => !told.has(session) || isSlight(session)));
+  const folds = sessions.length > FEW_SESSIONS || !sessions.every(isSlight);
+  const slight = new Set(sessions.filter((one) => !told.has(one) || (folds && isSlight(one))));
   const substantial = events.filter(({ session }) => !slight.has(session));
   const folded = bySession(events.filter(({ session }) => slight.has(session))).map(titleLine);
   const totals: Parameters<typeof plural>[] = [
