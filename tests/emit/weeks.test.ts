@@ -154,9 +154,9 @@ test('the home page has one row for a family, the people and the latest week', (
   const [home] = homeOutput(archive, [], [], weeksOf(archive)[0]).pages;
   expect(home.recent.map(({ title, family, isSlight }) => [title, family?.text, isSlight])).toEqual(
     [
+      ['What day is it?', undefined, true],
       ['Ship the crates', undefined, undefined],
       ['Try rounding down instead', 'Family of 2 sessions', undefined],
-      ['What day is it?', undefined, true],
     ],
   );
   expect(home.people.map(({ name, sessions }) => `${name} ${sessions}`)).toEqual([

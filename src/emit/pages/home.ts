@@ -35,16 +35,18 @@ const MOST_FOLDED = 30;
 /** A family is one row: its newest session that is not slight, if it has one. */
 function recentRows(sessions: Session[], archive: Archive): Row[] {
   const rows: Row[] = [];
-  const slight: Row[] = [];
+  let substantial = 0;
   for (const family of groupBy(sessions, ({ id }) => archive.familyOf.get(id) ?? id).values()) {
     const session = family.find((member) => !isSlight(member)) ?? family[0];
-    if (!session || rows.length === RECENT_SESSIONS) break;
+    if (!session || substantial === RECENT_SESSIONS) break;
     const row = rowOf(session);
     const text = `Family of ${plural(family.length, 'session')}`;
     if (family.length > 1) row.family = { href: routes.family(session.id), text };
-    (row.isSlight ? slight : rows).push(row);
+    if (!row.isSlight) substantial += 1;
+    if (!row.isSlight || rows.length - substantial < MOST_FOLDED) rows.push(row);
   }
-  return [...rows, ...slight.slice(0, rows.length > 0 ? MOST_FOLDED : RECENT_SESSIONS)];
+  // With nothing else to show, slight sessions are not folded.
+  return substantial > 0 ? rows : rows.slice(0, RECENT_SESSIONS);
 }
 
 function peopleOf(sessions: Session[]): HomePage['people'] {
