@@ -40,11 +40,13 @@ test('HTML is source on its page, and plain text at its download', async () => {
   await page.getByRole('link', { name: 'Glaze trials' }).waitFor({ state: 'hidden' });
   await page.getByRole('link', { name: 'index.html' }).click();
   expect(await page.locator('.artefact-text code').textContent()).toBe(PAGE);
-  const response = await page.request.get(
-    await page.locator('[download]').first().getAttribute('href'),
-  );
-  expect(response.headers()['content-type']).toMatch(/^text\/plain/);
-  expect(await response.text()).toBe(PAGE);
+  const link = page.locator('[download]').first();
+  const [type, text] = await link.evaluate(async ({ href }) => {
+    const response = await fetch(href);
+    return [response.headers.get('content-type'), await response.text()];
+  });
+  expect(type).toMatch(/^text\/plain/);
+  expect(text).toBe(PAGE);
 });
 
 test('search finds the last version', async () => {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
-import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
 
@@ -62,7 +62,7 @@ test('filters reach every page of the list, live in the address, and Back undoes
   expect(page.url()).toBe(`${site.address}sessions/`);
 });
 
-test('a shared address says that it is loading, and finds the end of a long prompt', async () => {
+test.skipIf(lacks.routing)('a shared address says that it is loading, and finds the end of a long prompt', async () => {
   const page = await site.open('');
   let release;
   const held = new Promise((resolve) => (release = resolve));
@@ -75,7 +75,7 @@ test('a shared address says that it is loading, and finds the end of a long prom
   expect(await page.getByLabel('Directory').inputValue()).toBe('/srv/even');
 });
 
-test('a list that cannot be loaded says so, and is tried again', async () => {
+test.skipIf(lacks.routing)('a list that cannot be loaded says so, and is tried again', async () => {
   const page = await site.open('');
   await page.route('**/~rows.json', (route) => route.fulfill({ body: 'Sign in' }));
   await page.goto('sessions/?directory=/srv/odd');
@@ -86,7 +86,7 @@ test('a list that cannot be loaded says so, and is tried again', async () => {
   await page.getByText('110 of 120 sessions').waitFor();
 });
 
-test('without JavaScript the list is paged', async () => {
+test.skipIf(lacks.plainFiles)('without JavaScript the list is paged', async () => {
   const page = await site.open('sessions/', { javaScriptEnabled: false });
   expect(await titles(page)).toHaveLength(100);
   await page.getByRole('link', { name: 'Next' }).click();

@@ -3,7 +3,7 @@ import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../src/util/files.ts';
-import { launchChromium } from '../support/browser.ts';
+import { launchBrowser } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { checkout, scratch, serve, succeed } from '../support/stemma.ts';
 import { tracesOf } from '../support/traces.ts';
@@ -26,7 +26,7 @@ test("dev reloads as the site's code changes", async () => {
     cwd: copy,
     env,
   });
-  const browser = await launchChromium();
+  const browser = await launchBrowser();
   onTestFinished(() => dev.kill() && browser.close());
   let output = '';
   for (const stream of [dev.stdout, dev.stderr]) stream.on('data', (text) => (output += text));
@@ -58,7 +58,7 @@ test('dev reloads as a note is added, edited, broken and mended', async () => {
   const root = scratch();
   const write = (name, text) => writeFile(join(root, 'content/notes', name), text);
   const server = await serve(root, ['dev', '--base', '/team/', '--source', writeSource([session])]);
-  const browser = await launchChromium();
+  const browser = await launchBrowser();
   onTestFinished(() => server.stop() && browser.close());
 
   for (const name of ['plain.md', 'rich.mdx']) {
@@ -89,7 +89,7 @@ test('dev reloads without what is withdrawn beside it, even while a note is faul
   session.turn('And tomorrow?', 'Milder.');
   const root = scratch();
   const server = await serve(root, ['dev', '--source', writeSource([session])]);
-  const browser = await launchChromium();
+  const browser = await launchBrowser();
   onTestFinished(() => server.stop() && browser.close());
   const page = await browser.newPage();
   const address = `${server.address}sessions/${session.id}`;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
 import { kilnFamily } from '../support/family.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
@@ -103,7 +103,7 @@ test("a deep session's link lands on its entry, in a later part", async () => {
   expect(await page.locator('#part-2').textContent()).toContain('Take step 11.');
 });
 
-test('without JavaScript the tree reads, and no dead button shows', async () => {
+test.skipIf(lacks.plainFiles)('without JavaScript the tree reads, and no dead button shows', async () => {
   const page = await site.open(FAMILY, { javaScriptEnabled: false });
   expect(await page.locator('pan-zoom svg a:visible').count()).toBe(7);
   expect(await page.locator('.members ul ul ul .member').innerText()).toMatch(

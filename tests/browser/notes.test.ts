@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
 import { build } from '../support/stemma.ts';
 
 let site;
@@ -20,7 +20,7 @@ test.for(['notes/', DECISION, BACKGROUND, 'notes/autumn-check/'])(
   },
 );
 
-test('without JavaScript, a reader goes from a tag to a note to the message it quotes', async () => {
+test.skipIf(lacks.plainFiles)('without JavaScript, a reader goes from a tag to a note to the message it quotes', async () => {
   const page = await site.open('notes/autumn-check/', { javaScriptEnabled: false });
   await page.getByRole('link', { name: 'frost', exact: true }).click();
   await page.getByRole('link', { name: 'Why we changed the frost alarm' }).click();

@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { axeViolations, launchChromium, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, launchBrowser, PHONE, scrollsSideways } from '../support/browser.ts';
 import { IMAGE, ingested } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { serve, succeed } from '../support/stemma.ts';
@@ -15,7 +15,7 @@ const diary = new Session('diary', { start: '2026-03-02T09:00:00Z' });
 diary.turn('Dear diary.', 'Yes?');
 
 let browser;
-beforeAll(async () => (browser = await launchChromium()));
+beforeAll(async () => (browser = await launchBrowser()));
 afterAll(() => browser.close());
 
 async function review(options) {

@@ -4,7 +4,8 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import {
   axeViolations,
   browse,
-  launchChromium,
+  lacks,
+  launchBrowser,
   PHONE,
   scrollsSideways,
 } from '../support/browser.ts';
@@ -221,7 +222,7 @@ test('a correction and a missing word are named, and a document opens at its pas
     .toEqual(['Quarantine']);
 });
 
-test("a failed fetch does not leave the last query's hits", async () => {
+test.skipIf(lacks.routing)("a failed fetch does not leave the last query's hits", async () => {
   const page = await site.open(addressOf({ q: 'zeppelin' }));
   expect(await hitsOn(page)).toEqual([deep]);
   await page.route('**/pagefind/fragment/*', (route) => route.fulfill({ body: 'cut' }));
@@ -263,8 +264,8 @@ test.for(['light', 'dark'])('is accessible and fits a phone, in %s', async (colo
   expect(await page.isVisible('.unserved')).toBe(false);
 });
 
-test('says what to do when opened as a file, or when the index is out of reach', async () => {
-  const browser = await launchChromium();
+test.skipIf(lacks.plainFiles)('says what to do when opened as a file, or when the index is out of reach', async () => {
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(pathToFileURL(join(dist, 'search/index.html')).href);

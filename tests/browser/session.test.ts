@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
 import {
   axeViolations,
   browse,
-  launchChromium,
+  lacks,
   PHONE,
   scrollsSideways,
 } from '../support/browser.ts';
@@ -187,12 +187,7 @@ describe('a link to a message', () => {
   });
 
   test('on a page that is gone leads on to where it is now', async () => {
-    const browser = await launchChromium();
-    onTestFinished(() => browser.close());
-    const page = await browser.newPage();
-    await page.goto(`${site.address}sessions/${long.id}/9/#m-${longCalls[15]}`, {
-      waitUntil: 'commit',
-    });
+    const page = await site.open(`sessions/${long.id}/9/#m-${longCalls[15]}`, { isMissing: true });
     await page.waitForURL(`${site.address}sessions/${long.id}/2/#m-${longCalls[15]}`);
     await message(page, longCalls[15]).locator('samp').waitFor();
   });
@@ -266,7 +261,7 @@ test('a result over 50 kB shows its ends, and links to the whole', async () => {
   expect(await page.evaluate(async (file) => (await fetch(file)).text(), address)).toBe(everyPear);
 });
 
-test('everything can be read without JavaScript', async () => {
+test.skipIf(lacks.plainFiles)('everything can be read without JavaScript', async () => {
   const page = await site.open(storyPage, { javaScriptEnabled: false });
   await page.getByText('Read 1 file').click();
   await message(page, failed).locator('summary').click();

@@ -1,42 +1,113 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
+import { baseOfSite } from '../../src/pipeline/build/output-folder.ts';
+import { serveFiles, serveWithNginx } from './hosts.ts';
+import { buildLocked, unlock } from './lock.ts';
 import { serve } from './stemma.ts';
 
 export const PHONE = { width: 360, height: 740 };
 
-/** Playwright turns the back/forward cache off, which readers have on. */
-export function launchChromium({ keepsPages = false } = {}) {
-  const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find((path) => existsSync(path));
-  if (!executablePath) throw new Error('The browser tests need Chromium on the path.');
-  const ignoreDefaultArgs = keepsPages ? ['--disable-back-forward-cache'] : [];
-  return chromium.launch({ executablePath, ignoreDefaultArgs });
+function setting(name, choices) {
+  const chosen = process.env[name] || choices[0];
+  if (!choices.includes(chosen)) throw new Error(`${name} is one of: ${choices.join(', ')}.`);
+  return chosen;
 }
 
-/** Serves a built root. A page from `open` fails its test on a console error or an outside request. */
+export const isFirefox = setting('TEST_BROWSER', ['chromium', 'firefox']) === 'firefox';
+
+const LOCKED_HOSTS = { files: serveFiles, nginx: serveWithNginx };
+const lockedHost = LOCKED_HOSTS[setting('TEST_LOCKED', ['no', ...Object.keys(LOCKED_HOSTS)])];
+
+/** What a journey may need and this run lack, for `test.skipIf`. */
+export const lacks = {
+  /** A locked site opens neither without JavaScript nor from a folder. */
+  plainFiles: Boolean(lockedHost),
+  /** Playwright does not see the requests that a service worker answers. */
+  routing: Boolean(lockedHost),
+};
+
+function onPath(...names) {
+  const found = names
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+  if (!found) throw new Error(`The browser tests need ${names[0]} on the path.`);
+  return found;
+}
+
+/**
+ * Playwright turns the back/forward cache off, which readers have on. `loopbackName` is a made-up
+ * host that leads to this machine. With a `profile` folder, this gives a context.
+ */
+export function launchBrowser({ keepsPages = false, loopbackName, profile } = {}) {
+  const [engine, options] = isFirefox
+    ? [
+        firefox,
+        {
+          // A stock Firefox, over WebDriver BiDi.
+          channel: 'moz-firefox',
+          executablePath: onPath('firefox-esr', 'firefox'),
+          firefoxUserPrefs: {
+            'browser.sessionhistory.max_total_viewers': keepsPages ? 8 : 0,
+            'network.dns.localDomains': loopbackName ?? '',
+            'dom.events.testing.asyncClipboard': true,
+          },
+        },
+      ]
+    : [
+        chromium,
+        {
+          executablePath: onPath('chromium', 'chromium-browser', 'google-chrome'),
+          ignoreDefaultArgs: keepsPages ? ['--disable-back-forward-cache'] : [],
+          args: loopbackName
+            ? [`--host-resolver-rules=MAP ${loopbackName} 127.0.0.1`, '--no-proxy-server']
+            : [],
+        },
+      ];
+  return profile ? engine.launchPersistentContext(profile, options) : engine.launch(options);
+}
+
+async function serveLocked(root) {
+  const base = baseOfSite(join(root, 'dist'));
+  const { origin, stop } = await lockedHost({ [base]: await buildLocked(root, base) });
+  return { address: origin + base, stop };
+}
+
+/**
+ * Serves a built root, or with TEST_LOCKED a locked build of it. A page from `open` fails its test
+ * on a console error or an outside request, unless it `isMissing` and the browser says so.
+ */
 export async function browse(root, launch) {
-  const [server, browser] = await Promise.all([serve(root), launchChromium(launch)]);
-  const open = async (path, options = {}) => {
-    const permissions = ['clipboard-read', 'clipboard-write'];
+  const [server, browser] = await Promise.all([
+    lockedHost ? serveLocked(root) : serve(root),
+    launchBrowser(launch),
+  ]);
+  const open = async (path, { isMissing = false, ...options } = {}) => {
+    const permissions = isFirefox ? [] : ['clipboard-read', 'clipboard-write'];
     const context = await browser.newContext({ baseURL: server.address, permissions, ...options });
     const page = await context.newPage();
     const faults = [];
+    // The form is the host's 404 page.
+    let mayBeMissing = isMissing || Boolean(lockedHost);
     page.setDefaultTimeout(15_000);
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    page.on(
-      'request',
-      (request) => request.url().startsWith(server.address) || faults.push(request.url()),
-    );
+    page.on('console', (message) => {
+      const isExpected = mayBeMissing && message.text().includes('status of 404');
+      if (message.type() === 'error' && !isExpected) faults.push(message.text());
+    });
+    page.on('request', (request) => {
+      const url = request.url();
+      if (!url.startsWith(server.address) && !/^(?:data|blob):/.test(url)) faults.push(url);
+    });
     onTestFinished(async () => {
       await context.close();
       expect(faults).toEqual([]);
     });
-    await page.goto(path);
+    await page.goto(path, { waitUntil: isMissing ? 'commit' : 'load' });
+    if (lockedHost) await unlock(page);
+    mayBeMissing = isMissing;
     return page;
   };
   const close = async () => {

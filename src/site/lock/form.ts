@@ -55,9 +55,9 @@ function enter(isAutomatic: boolean): void {
   const last = Number(sessionStorage.getItem(attemptName(base)));
   if (isAutomatic && Date.now() - last < LOOP_MILLISECONDS) throw new Refusal('bypassed');
   sessionStorage.setItem(attemptName(base), String(Date.now()));
-  const { href, pathname } = location;
+  const { href, pathname, search, hash } = location;
   const isOwn = pathname.startsWith(base) && isOwnPath(pathname.slice(base.length));
-  const elsewhere = `${pathname}/` === base ? base : withBase(base, routes.notFound);
+  const elsewhere = `${pathname}/` === base ? base + search + hash : withBase(base, routes.notFound);
   // A reload would keep the form's scroll and pass the anchor by, and the same address would only scroll.
   history.replaceState(null, '', `${base}?unlocking`);
   location.replace(isOwn ? href : elsewhere);

@@ -4,7 +4,6 @@ import type { Keys } from './keys.ts';
 import { askForKeys } from './messages.ts';
 
 export interface Tab {
-  url: string;
   postMessage: (message: unknown, transfer: Transferable[]) => void;
 }
 

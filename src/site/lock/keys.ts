@@ -88,8 +88,12 @@ export const isMissing = ({ status }: Response) => [403, 404, 410].includes(stat
 
 /** Undefined when there is no locked site at `base`. Rejects when the host does not answer. */
 export async function fetchDescription(base: string): Promise<LockDescription | undefined> {
-  const response = await fetch(base + OPEN_FILES.description, { cache: 'no-store' });
-  if (isMissing(response)) return undefined;
+  const response = await fetch(base + OPEN_FILES.description, {
+    cache: 'no-store',
+    redirect: 'manual',
+  });
+  // The site has moved, or the host wants its own sign-in. Only a navigation can follow there.
+  if (isMissing(response) || response.type === 'opaqueredirect') return undefined;
   if (!response.ok) throw new Error(`The host answered ${response.status}.`);
   const found = (await response.json().catch(() => undefined)) as
     Partial<LockDescription> | undefined;

@@ -4,6 +4,7 @@ import { OPEN_FILES } from '../../model/lock.ts';
 export const NOTICES = {
   wrong: 'That is not the passphrase. Check it, and try again.',
   changed: 'The passphrase has changed. Ask your team for the new one.',
+  locked: 'The archive is locked again. Reload the page to unlock it.',
   damaged:
     'A file of this archive failed its check, so it is not shown. If the site is being deployed, try again in a minute. Otherwise the file was damaged or tampered with: tell whoever publishes it.',
   updated:

@@ -15,6 +15,8 @@ let isLocking = false;
 
 function show(notice: Notice): void {
   banner.textContent = NOTICES[notice];
+  // Here, since the style sheet may be the file that failed.
+  banner.style.cssText = 'position: sticky; top: 0; background: var(--bad-soft, Canvas)';
   document.body.prepend(banner);
 }
 
@@ -60,6 +62,8 @@ channel.onmessage = ({ data }: MessageEvent<'locking' | 'locked'>) => {
 document.querySelector('[data-lock]')?.addEventListener('click', () => {
   // The other tabs forget the keys first, or the worker would get them back from there.
   channel.postMessage('locking');
+  // Chromium keeps even a `no-store` file for Back, until one of the site's cookies changes.
+  for (const seconds of [1, 0]) document.cookie = `stemma-lock=1; path=${base}; max-age=${seconds}`;
   clear();
   void askWorker('lock').then(() => {
     channel.postMessage('locked');

@@ -12,7 +12,13 @@ interface Lasting {
   waitUntil: (work: Promise<unknown>) => void;
 }
 
-interface FetchEvent {
+interface Client extends Tab {
+  id: string;
+  url: string;
+  navigate: (url: string) => Promise<unknown>;
+}
+
+interface FetchEvent extends Lasting {
   request: Request;
   clientId: string;
   respondWith: (response: Promise<Response>) => void;
@@ -23,11 +29,11 @@ declare const self: {
   registration: ServiceWorkerRegistration;
   skipWaiting: () => Promise<void>;
   clients: {
-    get: (id: string) => Promise<Tab | undefined>;
-    matchAll: (options: { includeUncontrolled: boolean }) => Promise<Tab[]>;
+    get: (id: string) => Promise<Client | undefined>;
+    matchAll: (options: { includeUncontrolled: boolean }) => Promise<Client[]>;
   };
   oninstall: () => void;
-  onmessage: (event: MessageEvent<ToWorker> & Lasting) => void;
+  onmessage: (event: MessageEvent<ToWorker> & Lasting & { source: Client }) => void;
   onfetch: (event: FetchEvent) => void;
 };
 
@@ -40,11 +46,16 @@ function ownPath(address: string): string | undefined {
   return address.startsWith(scope) && isOwnPath(path) ? path : undefined;
 }
 
-const keyring = new Keyring(base, async () =>
-  (await self.clients.matchAll({ includeUncontrolled: true })).filter(({ url }) =>
-    url.startsWith(scope),
-  ),
-);
+/** The tab that last spoke. A form may be at any address, such as the base without its slash. */
+let speaker: string | undefined;
+
+/** Not all that are in scope: an archive further down has tabs there too, with other keys. */
+async function openTabs(): Promise<Client[]> {
+  const all = await self.clients.matchAll({ includeUncontrolled: true });
+  return all.filter(({ id, url }) => id === speaker || ownPath(url) !== undefined);
+}
+
+const keyring = new Keyring(base, openTabs);
 
 /** Named by their content, so the browser's cache may keep them. */
 const NEVER_CHANGES = /^_astro\/|^pagefind\/.*\.pf_\w+$/;
@@ -54,10 +65,19 @@ function typeOf(file: string): string {
   return `${type ?? 'text/plain'}; charset=utf-8`;
 }
 
+const isPage = (file: string) => file.endsWith('.html');
+
 function respond(body: BodyInit, file: string, status = 200): Response {
   return new Response(body, {
     status,
-    headers: { 'content-type': typeOf(file), 'x-content-type-options': 'nosniff' },
+    headers: {
+      'content-type': typeOf(file),
+      'x-content-type-options': 'nosniff',
+      // A tab that shows a text file asks the host for an icon, and would name the file.
+      'referrer-policy': 'no-referrer',
+      // Only a page can tell that it was locked or withdrawn, so Back may keep nothing else.
+      ...(!isPage(file) && { 'cache-control': 'no-store' }),
+    },
   });
 }
 
@@ -80,7 +100,7 @@ async function open(
   if (!response.ok && !isMissing(response))
     throw new Error(`The host answered ${response.status}.`);
   const sealed = new Uint8Array(await response.arrayBuffer());
-  const isPage = response.headers.get('content-type')?.startsWith('text/html');
+  const isHostsPage = response.headers.get('content-type')?.startsWith('text/html');
   const opened = await unseal(keys, file, sealed).then(
     (body): Opened => {
       const own = respond(body, file, status);
@@ -90,7 +110,7 @@ async function open(
       versions.set(file, version);
       return own;
     },
-    (): Opened => (!response.ok || isPage ? 'missing' : 'damaged'),
+    (): Opened => (!response.ok || isHostsPage ? 'missing' : 'damaged'),
   );
   // The cache may hold what the host said in the middle of a deployment.
   return typeof opened === 'string' && cache === 'default'
@@ -110,7 +130,8 @@ function fileAt(path: string): string {
 /** The site at this address is locked no longer, or is gone. */
 async function stepAside(request: Request): Promise<Response> {
   await self.registration.unregister();
-  return fetch(request);
+  // The browser's cache may still have the form at this address.
+  return fetch(request, { cache: 'reload' });
 }
 
 async function missingPage(keys: Keys, path: string, { url }: Request): Promise<Opened> {
@@ -123,41 +144,59 @@ async function missingPage(keys: Keys, path: string, { url }: Request): Promise<
 async function page(path: string, request: Request): Promise<Response> {
   const keys = await keyring.get();
   // Asked each time, since a host may still have the files of an earlier passphrase.
-  const [description, found] = await Promise.all([
-    fetchDescription(base),
-    keys && open(keys, fileAt(path)),
-  ]);
+  const [describing, opening] = [fetchDescription(base), keys && open(keys, fileAt(path))];
+  // Its failure counts only if the site is still there.
+  opening?.catch(() => undefined);
+  const description = await describing;
   if (!description) return stepAside(request);
+  const found = await opening;
   if (!found || keys?.check !== description.check) return respond(formPage(base), '.html');
   const opened = found === 'missing' ? await missingPage(keys, path, request) : found;
   if (typeof opened !== 'string') return opened;
   return respond(noticePage(base, opened === 'missing' ? 'updated' : opened), '.html', 502);
 }
 
+/** A page asks which version it is as it opens, and which is current when Back brings it out. */
+async function version(path: string, { cache }: Request): Promise<Response> {
+  const [keys, file] = [await keyring.get(), fileAt(path)];
+  const isCurrent = async ({ check }: Keys) =>
+    check === (await fetchDescription(base))?.check;
+  const isThere =
+    (cache === 'force-cache' && versions.has(file)) ||
+    (keys && (await isCurrent(keys)) && (await open(keys, file)) instanceof Response);
+  const etag = isThere && versions.get(file);
+  return new Response(null, { headers: etag ? { etag } : {} });
+}
+
 async function part(path: string, { request, clientId }: FetchEvent): Promise<Response> {
+  if (request.method === 'HEAD') return version(path, request);
   const keys = await keyring.get();
-  const isProbe = request.method === 'HEAD';
-  const etag = isProbe && request.cache === 'force-cache' && versions.get(fileAt(path));
-  if (keys && etag) return new Response(null, { headers: { etag } });
   const opened = keys && (await open(keys, fileAt(path)));
   if (opened instanceof Response) return opened;
   const description = await fetchDescription(base);
   if (!description) return stepAside(request);
-  if (isProbe) return new Response(null);
-  if (!keys) return respond('The archive is locked.', '.txt', 403);
   // A page asks only for what was there when it was built.
-  const notice: Notice =
-    keys.check !== description.check ? 'changed' : opened === 'damaged' ? opened : 'updated';
+  let notice: Notice = opened === 'damaged' ? opened : 'updated';
+  if (keys?.check !== description.check) notice = keys ? 'changed' : 'locked';
   (await self.clients.get(clientId))?.postMessage({ type: 'notice', notice } satisfies ToPage, []);
   return respond('', '.txt', opened === 'missing' ? 404 : 502);
+}
+
+/** A tab that shows a text or a picture has no script of ours to hear of a lock. */
+async function lockFileTabs(): Promise<void> {
+  for (const tab of await openTabs()) {
+    if (tab.id !== speaker && !isPage(fileAt(ownPath(tab.url) ?? '')))
+      tab.navigate(tab.url.replace(/#.*/s, '')).catch(() => undefined);
+  }
 }
 
 self.oninstall = () => void self.skipWaiting();
 
 self.onmessage = (event) => {
-  const answer = async ({ data, ports }: typeof event) => {
+  const answer = async ({ data, ports, source }: typeof event) => {
+    if (data.type === 'unlock' || source.url.startsWith(scope)) speaker = source.id;
     if (data.type === 'unlock') await keyring.set(data.keys, data.remember);
-    if (data.type === 'lock') await keyring.set(undefined);
+    if (data.type === 'lock') await keyring.set(undefined).then(lockFileTabs);
     ports[0]?.postMessage(data.type === 'lock' ? undefined : await keyring.get());
   };
   event.waitUntil(answer(event));
@@ -166,7 +205,11 @@ self.onmessage = (event) => {
 self.onfetch = (event) => {
   const { request } = event;
   const path = ownPath(request.url);
-  if (path === undefined) return;
+  if (path === undefined) {
+    // The host may answer with the form, by when the tab that holds the keys is gone.
+    if (request.mode === 'navigate') event.waitUntil(keyring.get());
+    return;
+  }
   const unreachable = () => respond(noticePage(base, 'unreachable'), '.html', 503);
   event.respondWith(
     request.mode === 'navigate' ? page(path, request).catch(unreachable) : part(path, event),
