@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { edit, write } from '../support/artefacts.ts';
-import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, download, PHONE, scrollsSideways } from '../support/browser.ts';
 import { writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
@@ -28,9 +27,8 @@ afterAll(() => site.close());
 test("a version's address opens its diff, and it leads to its download and its call", async () => {
   const page = await site.open(`${DOCUMENT}#v-${second}`);
   await page.locator(`#v-${second} ins mark`, { hasText: 'shivered' }).waitFor();
-  const saving = page.waitForEvent('download');
-  await page.locator(`#v-${first}`).getByRole('link', { name: 'Download' }).click();
-  expect(readFileSync(await (await saving).path(), 'utf8')).toBe(DRAFT);
+  const link = page.locator(`#v-${first}`).getByRole('link', { name: 'Download' });
+  expect((await download(link))[1]).toBe(DRAFT);
   await page.locator(`#v-${second}`).getByRole('link', { name: 'The call' }).click();
   await page.locator(`#m-${second}`).waitFor();
 });

@@ -62,18 +62,21 @@ test('filters reach every page of the list, live in the address, and Back undoes
   expect(page.url()).toBe(`${site.address}sessions/`);
 });
 
-test.skipIf(lacks.routing)('a shared address says that it is loading, and finds the end of a long prompt', async () => {
-  const page = await site.open('');
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  await page.route('**/~words.json', (route) => held.then(() => route.continue()));
-  await page.goto('sessions/?q=Quince&directory=/srv/even/');
-  await page.getByRole('status').getByText('Loading…').waitFor();
-  expect(await titles(page)).toEqual([]);
-  release();
-  await page.getByText('1 of 120 sessions').waitFor();
-  expect(await page.getByLabel('Directory').inputValue()).toBe('/srv/even');
-});
+test.skipIf(lacks.routing)(
+  'a shared address says that it is loading, and finds the end of a long prompt',
+  async () => {
+    const page = await site.open('');
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await page.route('**/~words.json', (route) => held.then(() => route.continue()));
+    await page.goto('sessions/?q=Quince&directory=/srv/even/');
+    await page.getByRole('status').getByText('Loading…').waitFor();
+    expect(await titles(page)).toEqual([]);
+    release();
+    await page.getByText('1 of 120 sessions').waitFor();
+    expect(await page.getByLabel('Directory').inputValue()).toBe('/srv/even');
+  },
+);
 
 test.skipIf(lacks.routing)('a list that cannot be loaded says so, and is tried again', async () => {
   const page = await site.open('');

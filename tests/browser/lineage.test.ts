@@ -103,14 +103,17 @@ test("a deep session's link lands on its entry, in a later part", async () => {
   expect(await page.locator('#part-2').textContent()).toContain('Take step 11.');
 });
 
-test.skipIf(lacks.plainFiles)('without JavaScript the tree reads, and no dead button shows', async () => {
-  const page = await site.open(FAMILY, { javaScriptEnabled: false });
-  expect(await page.locator('pan-zoom svg a:visible').count()).toBe(7);
-  expect(await page.locator('.members ul ul ul .member').innerText()).toMatch(
-    /Add a second baffle.*Recorded\./s,
-  );
-  expect(await page.getByRole('button').count()).toBe(0);
-});
+test.skipIf(lacks.plainFiles)(
+  'without JavaScript the tree reads, and no dead button shows',
+  async () => {
+    const page = await site.open(FAMILY, { javaScriptEnabled: false });
+    expect(await page.locator('pan-zoom svg a:visible').count()).toBe(7);
+    expect(await page.locator('.members ul ul ul .member').innerText()).toMatch(
+      /Add a second baffle.*Recorded\./s,
+    );
+    expect(await page.getByRole('button').count()).toBe(0);
+  },
+);
 
 test.for([
   { colorScheme: 'light', viewport: PHONE },

@@ -7,6 +7,7 @@ import { NOTICES } from '../../src/site/lock/pages.ts';
 import { write } from '../support/artefacts.ts';
 import {
   axeViolations,
+  download,
   isFirefox,
   launchBrowser,
   PHONE,
@@ -26,7 +27,7 @@ const FILLER = 'A paragraph that takes up some room.\n\n'.repeat(60);
 const kiln = new Session('kiln');
 kiln.turn('Plan the firing.', FILLER);
 write(kiln, 'café (1).md', DRAFT);
-kiln.tool('Bash', { command: 'probe' }, 'cone six\n'.repeat(9000));
+kiln.assistant('Keep `</pre><b>&amp;` as it is.');
 const deep = kiln.user('Is the zeppelin glaze ready?');
 kiln.assistant(FILLER);
 const regretted = new Session('regretted');
@@ -130,13 +131,6 @@ async function hardReload(page) {
   await expect.poll(() => page.evaluate(() => window.isOld ?? false)).toBe(false);
 }
 
-async function download(page, link) {
-  const saving = page.waitForEvent('download');
-  await link.click();
-  const saved = await saving;
-  return [saved.suggestedFilename(), readFileSync(await saved.path(), 'utf8')];
-}
-
 describe('the form', () => {
   test('refuses a wrong passphrase, and then opens the very place that was asked for', async () => {
     const { page, address } = await visit('about:blank');
@@ -198,7 +192,7 @@ describe('reading', () => {
     await page.click('.hit');
     await page.waitForURL(`**/${KILN}?mark=zeppelin#m-${deep}`);
     await opened(page);
-    expect(await download(page, page.locator('.actions a[download]'))).toEqual([
+    expect(await download(page.locator('.actions a[download]'))).toEqual([
       `${kiln.id}.md`,
       readFileSync(join(sites.plain, `sessions/${kiln.id}.md`), 'utf8'),
     ]);
@@ -206,10 +200,7 @@ describe('reading', () => {
     await page.getByRole('link', { name: 'Glaze trials' }).click();
     await page.getByRole('heading', { name: 'Glaze trials' }).first().waitFor();
     await opened(page);
-    expect(await download(page, page.locator('a[download]').first())).toEqual([
-      'café (1).md',
-      DRAFT,
-    ]);
+    expect(await download(page.locator('a[download]').first())).toEqual(['café (1).md', DRAFT]);
     await page.goto(`sessions/${kiln.id}.md`);
     await shows(page, 'Plan the firing.');
     await page.waitForLoadState('networkidle');
@@ -218,11 +209,20 @@ describe('reading', () => {
 
     const telling = host.requests
       .flatMap(({ url, referer }) => [url, referer?.replace(host.origin, '') ?? []].flat())
-      .filter(
-        (url) => !/^\/team\/(?:sealed\/[\da-f]{32}\.bin|lock(?:\.json|-\w+\.js))$/.test(url),
-      )
+      .filter((url) => !/^\/team\/(?:sealed\/[\da-f]{32}\.bin|lock(?:\.json|-\w+\.js))$/.test(url))
       .filter((url) => !['/', '/favicon.ico'].includes(url));
     expect(telling).toEqual(['/team/search/?q=zeppelin']);
+  });
+
+  test('a text or a picture at its own address is shown as it is, and can be locked', async () => {
+    const { page } = await unlocked(`sessions/${kiln.id}.md`);
+    expect(await page.textContent('pre')).toBe(
+      readFileSync(join(sites.plain, `sessions/${kiln.id}.md`), 'utf8'),
+    );
+    await page.goto('favicon.svg');
+    await page.locator('img').evaluate((image) => image.decode());
+    await page.getByRole('button', { name: 'Lock' }).click();
+    await showsForm(page);
   });
 
   test.skipIf(isFirefox)('a page whose keys are gone says so', async () => {
@@ -249,7 +249,9 @@ describe('reading', () => {
 
   test("a host's own sign-in, on another origin, can still be reached", async () => {
     const { page, host } = await unlocked('');
-    const other = await serveFiles({ '/': writeFiles({ 'index.html': 'Sign in', '404.html': '' }) });
+    const other = await serveFiles({
+      '/': writeFiles({ 'index.html': 'Sign in', '404.html': '' }),
+    });
     onTestFinished(other.stop);
     host.first = (_, response) => response.writeHead(302, { location: other.origin }).end();
     await page.goto(KILN);
@@ -259,7 +261,10 @@ describe('reading', () => {
 
 describe.for([
   ['only serves files', {}],
-  ['redirects .html, and answers a missing file with 200', { redirectsHtml: true, missingStatus: 200 }],
+  [
+    'redirects .html, and answers a missing file with 200',
+    { redirectsHtml: true, missingStatus: 200 },
+  ],
 ])('on a host that %s', ([, quirks]) => {
   test('an address may lack its last slash', async () => {
     const { page, address } = await unlocked('/team?from=chat#main', { quirks });

@@ -15,21 +15,27 @@ test.for(['notes/', DECISION, BACKGROUND, 'notes/autumn-check/'])(
     const page = await site.open(path, { viewport: PHONE });
     expect(await scrollsSideways(page)).toBe(false);
     expect(await axeViolations(page)).toEqual([]);
-    await page.emulateMedia({ colorScheme: 'dark' });
-    expect(await axeViolations(page)).toEqual([]);
+    const dark = await site.open(path, { viewport: PHONE, colorScheme: 'dark' });
+    expect(await axeViolations(dark)).toEqual([]);
   },
 );
 
-test.skipIf(lacks.plainFiles)('without JavaScript, a reader goes from a tag to a note to the message it quotes', async () => {
-  const page = await site.open('notes/autumn-check/', { javaScriptEnabled: false });
-  await page.getByRole('link', { name: 'frost', exact: true }).click();
-  await page.getByRole('link', { name: 'Why we changed the frost alarm' }).click();
-  expect(await page.locator('.cited-lineage svg a').count()).toBe(4);
-  const cell = page.locator('.note > table td').nth(1);
-  expect(await cell.getAttribute('align')).toBe('right');
-  await page.getByRole('link', { name: 'Test the model on weeks it has not seen' }).last().click();
-  expect(await page.locator(':target').textContent()).toContain('It bends.');
-});
+test.skipIf(lacks.plainFiles)(
+  'without JavaScript, a reader goes from a tag to a note to the message it quotes',
+  async () => {
+    const page = await site.open('notes/autumn-check/', { javaScriptEnabled: false });
+    await page.getByRole('link', { name: 'frost', exact: true }).click();
+    await page.getByRole('link', { name: 'Why we changed the frost alarm' }).click();
+    expect(await page.locator('.cited-lineage svg a').count()).toBe(4);
+    const cell = page.locator('.note > table td').nth(1);
+    expect(await cell.getAttribute('align')).toBe('right');
+    await page
+      .getByRole('link', { name: 'Test the model on weeks it has not seen' })
+      .last()
+      .click();
+    expect(await page.locator(':target').textContent()).toContain('It bends.');
+  },
+);
 
 test('an image and a diagram are drawn', async () => {
   const page = await site.open(BACKGROUND);

@@ -264,22 +264,25 @@ test.for(['light', 'dark'])('is accessible and fits a phone, in %s', async (colo
   expect(await page.isVisible('.unserved')).toBe(false);
 });
 
-test.skipIf(lacks.plainFiles)('says what to do when opened as a file, or when the index is out of reach', async () => {
-  const browser = await launchBrowser();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(pathToFileURL(join(dist, 'search/index.html')).href);
-  expect(await page.innerText('main')).toContain('Run stemma preview');
-  for (const [part, lose] of [
-    ['fragment', (route) => route.abort()],
-    ['index', (route) => route.abort()],
-    ['index', (route) => route.fulfill({ status: 404 })],
-    ['filter', (route) => route.fulfill({ status: 404 })],
-  ]) {
-    await page.unrouteAll();
-    await page.route(`**/pagefind/${part}/*`, lose);
-    await page.goto(site.address + addressOf({ q: 'lantern', author: 'Ben' }));
-    await hitsOn(page);
-    expect(await page.textContent('output'), part).toContain('could not be loaded');
-  }
-});
+test.skipIf(lacks.plainFiles)(
+  'says what to do when opened as a file, or when the index is out of reach',
+  async () => {
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    await page.goto(pathToFileURL(join(dist, 'search/index.html')).href);
+    expect(await page.innerText('main')).toContain('Run stemma preview');
+    for (const [part, lose] of [
+      ['fragment', (route) => route.abort()],
+      ['index', (route) => route.abort()],
+      ['index', (route) => route.fulfill({ status: 404 })],
+      ['filter', (route) => route.fulfill({ status: 404 })],
+    ]) {
+      await page.unrouteAll();
+      await page.route(`**/pagefind/${part}/*`, lose);
+      await page.goto(site.address + addressOf({ q: 'lantern', author: 'Ben' }));
+      await hitsOn(page);
+      expect(await page.textContent('output'), part).toContain('could not be loaded');
+    }
+  },
+);

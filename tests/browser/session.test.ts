@@ -2,13 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
-import {
-  axeViolations,
-  browse,
-  lacks,
-  PHONE,
-  scrollsSideways,
-} from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, scratch, succeed } from '../support/stemma.ts';
 
@@ -286,7 +280,7 @@ test.for([
   },
 );
 
-test('a printed page has the conversation and no controls', async () => {
+test.skipIf(lacks.media)('a printed page has the conversation and no controls', async () => {
   const page = await site.open(storyPage);
   await page.emulateMedia({ media: 'print' });
   expect(await page.locator('.guide, .actions, button').filter({ visible: true }).count()).toBe(0);

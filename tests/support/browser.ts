@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
-import { chromium, firefox } from 'playwright-core';
+import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { baseOfSite } from '../../src/pipeline/build/output-folder.ts';
 import { serveFiles, serveWithNginx } from './hosts.ts';
 import { buildLocked, unlock } from './lock.ts';
-import { serve } from './stemma.ts';
+import { scratch, serve } from './stemma.ts';
 
 export const PHONE = { width: 360, height: 740 };
 
@@ -27,7 +27,11 @@ export const lacks = {
   plainFiles: Boolean(lockedHost),
   /** Playwright does not see the requests that a service worker answers. */
   routing: Boolean(lockedHost),
+  /** It cannot make a stock Firefox's page change its media. */
+  media: isFirefox,
 };
+
+let firefoxDownloads;
 
 function onPath(...names) {
   const found = names
@@ -41,17 +45,20 @@ function onPath(...names) {
  * Playwright turns the back/forward cache off, which readers have on. `loopbackName` is a made-up
  * host that leads to this machine. With a `profile` folder, this gives a context.
  */
-export function launchBrowser({ keepsPages = false, loopbackName, profile } = {}) {
+export async function launchBrowser({ keepsPages = false, loopbackName, profile, isDark } = {}) {
   const [engine, options] = isFirefox
     ? [
-        firefox,
+        // Later versions of Playwright send a command that Debian's Firefox does not know.
+        (await import('playwright-firefox-esr')).firefox,
         {
           // A stock Firefox, over WebDriver BiDi.
           channel: 'moz-firefox',
           executablePath: onPath('firefox-esr', 'firefox'),
+          downloadsPath: (firefoxDownloads ??= scratch()),
           firefoxUserPrefs: {
             'browser.sessionhistory.max_total_viewers': keepsPages ? 8 : 0,
             'network.dns.localDomains': loopbackName ?? '',
+            'layout.css.prefers-color-scheme.content-override': isDark ? 0 : 1,
             'dom.events.testing.asyncClipboard': true,
           },
         },
@@ -84,9 +91,15 @@ export async function browse(root, launch) {
     lockedHost ? serveLocked(root) : serve(root),
     launchBrowser(launch),
   ]);
+  // Firefox takes its colour scheme only at its start.
+  let dark;
+  const browserFor = ({ colorScheme }) =>
+    isFirefox && colorScheme === 'dark' ? (dark ??= launchBrowser({ isDark: true })) : browser;
   const open = async (path, { isMissing = false, ...options } = {}) => {
     const permissions = isFirefox ? [] : ['clipboard-read', 'clipboard-write'];
-    const context = await browser.newContext({ baseURL: server.address, permissions, ...options });
+    const context = await (
+      await browserFor(options)
+    ).newContext({ baseURL: server.address, permissions, ...options });
     const page = await context.newPage();
     const faults = [];
     // The form is the host's 404 page.
@@ -113,8 +126,28 @@ export async function browse(root, launch) {
   const close = async () => {
     server.stop();
     await browser.close();
+    await (await dark)?.close();
   };
   return { address: server.address, open, close };
+}
+
+/** Clicks a link, and gives the name and the text of the file that the browser saves. */
+export async function download(link) {
+  if (!isFirefox) {
+    const [saved] = await Promise.all([link.page().waitForEvent('download'), link.click()]);
+    return [saved.suggestedFilename(), readFileSync(await saved.path(), 'utf8')];
+  }
+  // Playwright does not hear of Firefox's. It makes an empty file first, and a part beside it.
+  await link.click();
+  const saved = () =>
+    readdirSync(firefoxDownloads).map((name) => [
+      name,
+      readFileSync(join(firefoxDownloads, name), 'utf8'),
+    ]);
+  await expect.poll(saved).toEqual([[expect.any(String), expect.stringMatching(/./)]]);
+  const [file] = saved();
+  rmSync(join(firefoxDownloads, file[0]));
+  return file;
 }
 
 export async function axeViolations(page) {

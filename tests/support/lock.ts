@@ -6,7 +6,7 @@ export const PASSPHRASE = 'seven herons wade at déjà dawn';
 /** Builds what a root has ingested into a new folder, locked, and gives that folder. */
 export async function buildLocked(root, base, passphrase = PASSPHRASE) {
   const out = join(scratch(), 'site');
-  await succeed(['build', '--root', root, '--no-ingest', '--lock', '--base', base, '--out', out], {
+  await succeed(['build', '--root', root, '--lock', '--base', base, '--out', out], {
     env: { STEMMA_PASSPHRASE: passphrase },
   });
   return out;

@@ -57,7 +57,8 @@ function enter(isAutomatic: boolean): void {
   sessionStorage.setItem(attemptName(base), String(Date.now()));
   const { href, pathname, search, hash } = location;
   const isOwn = pathname.startsWith(base) && isOwnPath(pathname.slice(base.length));
-  const elsewhere = `${pathname}/` === base ? base + search + hash : withBase(base, routes.notFound);
+  const elsewhere =
+    `${pathname}/` === base ? base + search + hash : withBase(base, routes.notFound);
   // A reload would keep the form's scroll and pass the anchor by, and the same address would only scroll.
   history.replaceState(null, '', `${base}?unlocking`);
   location.replace(isOwn ? href : elsewhere);

@@ -1,4 +1,4 @@
-// The only pages of a locked site that show without the passphrase. They say nothing of the archive.
+// The lock's own pages: the form, the notices, and the frame of a file. None needs a sealed file's styles.
 import { OPEN_FILES } from '../../model/lock.ts';
 
 export const NOTICES = {
@@ -25,6 +25,9 @@ const STYLE = `
 @media (prefers-color-scheme: dark) { :root { --paper: #1a1917; --ink: #e7e2d8; --soft: #aaa295; --accent: #eba37a; } }
 body { margin: 0; background: var(--paper); color: var(--ink); font: 1rem/1.5 system-ui, sans-serif; }
 main { max-width: 24rem; margin: 18vh auto 0; padding: 0 1rem; }
+main:has([data-lock]) { max-width: none; margin: 1rem 0; }
+pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+img { display: block; max-width: 100%; margin-top: 1rem; }
 h1 { font: 600 1.6rem Georgia, serif; }
 label { display: block; margin: 1rem 0; }
 [type=password], button { box-sizing: border-box; padding: 0.5rem 0.8rem; border: 1px solid var(--soft); border-radius: 0.3rem; font: inherit; }
@@ -34,9 +37,9 @@ button { border-color: var(--accent); background: var(--accent); color: var(--pa
 a, [role=alert] { color: var(--accent); }`;
 
 const POLICY =
-  "default-src 'none'; script-src 'self'; worker-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+  "default-src 'none'; script-src 'self'; worker-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
 
-/** The base holds only letters, digits and a few signs, and all else here is our own text. */
+/** The base holds only letters, digits and a few signs. */
 function page(base: string, title: string, body: string): string {
   return `<!doctype html>
 <html lang="en" data-base="${base}">
@@ -77,3 +80,17 @@ export function noticePage(base: string, notice: Notice): string {
   const body = `<p role="alert">${NOTICES[notice]}</p>\n<p><a href="${base}">Go to the first page</a></p>`;
   return page(base, 'This page cannot be shown', body);
 }
+
+const escape = (text: string) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+function filePage(base: string, content: string): string {
+  const script = `<script defer src="${base}${OPEN_FILES.reader}"></script>`;
+  return page(base, 'A file of the archive', `<button data-lock>Lock</button>${content}${script}`);
+}
+
+/** HTML drops a line break that directly follows the tag. */
+export const textPage = (base: string, text: string) =>
+  filePage(base, `<pre>\n${escape(text)}</pre>`);
+
+export const picturePage = (base: string, path: string) =>
+  filePage(base, `<img src="${escape(base + path)}" alt="The picture at this address">`);

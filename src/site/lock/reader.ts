@@ -62,8 +62,6 @@ channel.onmessage = ({ data }: MessageEvent<'locking' | 'locked'>) => {
 document.querySelector('[data-lock]')?.addEventListener('click', () => {
   // The other tabs forget the keys first, or the worker would get them back from there.
   channel.postMessage('locking');
-  // Chromium keeps even a `no-store` file for Back, until one of the site's cookies changes.
-  for (const seconds of [1, 0]) document.cookie = `stemma-lock=1; path=${base}; max-age=${seconds}`;
   clear();
   void askWorker('lock').then(() => {
     channel.postMessage('locked');

@@ -6,7 +6,7 @@ import { fileOf, routes } from '../../model/routes.ts';
 import { Keyring, type Tab } from './keyring.ts';
 import { fetchDescription, isMissing, nameOf, unseal, type Keys } from './keys.ts';
 import type { ToPage, ToWorker } from './messages.ts';
-import { formPage, noticePage, type Notice } from './pages.ts';
+import { formPage, noticePage, picturePage, textPage, type Notice } from './pages.ts';
 
 interface Lasting {
   waitUntil: (work: Promise<unknown>) => void;
@@ -15,7 +15,6 @@ interface Lasting {
 interface Client extends Tab {
   id: string;
   url: string;
-  navigate: (url: string) => Promise<unknown>;
 }
 
 interface FetchEvent extends Lasting {
@@ -65,18 +64,14 @@ function typeOf(file: string): string {
   return `${type ?? 'text/plain'}; charset=utf-8`;
 }
 
-const isPage = (file: string) => file.endsWith('.html');
-
 function respond(body: BodyInit, file: string, status = 200): Response {
   return new Response(body, {
     status,
     headers: {
       'content-type': typeOf(file),
       'x-content-type-options': 'nosniff',
-      // A tab that shows a text file asks the host for an icon, and would name the file.
+      // A tab that shows a bare file asks the host for an icon, and would name the file.
       'referrer-policy': 'no-referrer',
-      // Only a page can tell that it was locked or withdrawn, so Back may keep nothing else.
-      ...(!isPage(file) && { 'cache-control': 'no-store' }),
     },
   });
 }
@@ -141,6 +136,14 @@ async function missingPage(keys: Keys, path: string, { url }: Request): Promise<
   return open(keys, fileOf(routes.notFound), 404);
 }
 
+/** A bare file has no script, so it would outlast Lock and its withdrawal, in its tab and in Back. */
+async function asPage(file: Response, path: string): Promise<Response> {
+  const type = file.headers.get('content-type') ?? '';
+  if (type.startsWith('image/')) return respond(picturePage(base, path), '.html');
+  if (!/^text\/plain|json|xml/.test(type)) return file;
+  return respond(textPage(base, await file.text()), '.html');
+}
+
 async function page(path: string, request: Request): Promise<Response> {
   const keys = await keyring.get();
   // Asked each time, since a host may still have the files of an earlier passphrase.
@@ -152,15 +155,14 @@ async function page(path: string, request: Request): Promise<Response> {
   const found = await opening;
   if (!found || keys?.check !== description.check) return respond(formPage(base), '.html');
   const opened = found === 'missing' ? await missingPage(keys, path, request) : found;
-  if (typeof opened !== 'string') return opened;
+  if (typeof opened !== 'string') return asPage(opened, path);
   return respond(noticePage(base, opened === 'missing' ? 'updated' : opened), '.html', 502);
 }
 
 /** A page asks which version it is as it opens, and which is current when Back brings it out. */
 async function version(path: string, { cache }: Request): Promise<Response> {
   const [keys, file] = [await keyring.get(), fileAt(path)];
-  const isCurrent = async ({ check }: Keys) =>
-    check === (await fetchDescription(base))?.check;
+  const isCurrent = async ({ check }: Keys) => check === (await fetchDescription(base))?.check;
   const isThere =
     (cache === 'force-cache' && versions.has(file)) ||
     (keys && (await isCurrent(keys)) && (await open(keys, file)) instanceof Response);
@@ -182,21 +184,13 @@ async function part(path: string, { request, clientId }: FetchEvent): Promise<Re
   return respond('', '.txt', opened === 'missing' ? 404 : 502);
 }
 
-/** A tab that shows a text or a picture has no script of ours to hear of a lock. */
-async function lockFileTabs(): Promise<void> {
-  for (const tab of await openTabs()) {
-    if (tab.id !== speaker && !isPage(fileAt(ownPath(tab.url) ?? '')))
-      tab.navigate(tab.url.replace(/#.*/s, '')).catch(() => undefined);
-  }
-}
-
 self.oninstall = () => void self.skipWaiting();
 
 self.onmessage = (event) => {
   const answer = async ({ data, ports, source }: typeof event) => {
     if (data.type === 'unlock' || source.url.startsWith(scope)) speaker = source.id;
     if (data.type === 'unlock') await keyring.set(data.keys, data.remember);
-    if (data.type === 'lock') await keyring.set(undefined).then(lockFileTabs);
+    if (data.type === 'lock') await keyring.set(undefined);
     ports[0]?.postMessage(data.type === 'lock' ? undefined : await keyring.get());
   };
   event.waitUntil(answer(event));
