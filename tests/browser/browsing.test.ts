@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
-import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
 
@@ -62,20 +62,23 @@ test('filters reach every page of the list, live in the address, and Back undoes
   expect(page.url()).toBe(`${site.address}sessions/`);
 });
 
-test('a shared address says that it is loading, and finds the end of a long prompt', async () => {
-  const page = await site.open('');
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  await page.route('**/~words.json', (route) => held.then(() => route.continue()));
-  await page.goto('sessions/?q=Quince&directory=/srv/even/');
-  await page.getByRole('status').getByText('Loading…').waitFor();
-  expect(await titles(page)).toEqual([]);
-  release();
-  await page.getByText('1 of 120 sessions').waitFor();
-  expect(await page.getByLabel('Directory').inputValue()).toBe('/srv/even');
-});
+test.skipIf(lacks.routing)(
+  'a shared address says that it is loading, and finds the end of a long prompt',
+  async () => {
+    const page = await site.open('');
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await page.route('**/~words.json', (route) => held.then(() => route.continue()));
+    await page.goto('sessions/?q=Quince&directory=/srv/even/');
+    await page.getByRole('status').getByText('Loading…').waitFor();
+    expect(await titles(page)).toEqual([]);
+    release();
+    await page.getByText('1 of 120 sessions').waitFor();
+    expect(await page.getByLabel('Directory').inputValue()).toBe('/srv/even');
+  },
+);
 
-test('a list that cannot be loaded says so, and is tried again', async () => {
+test.skipIf(lacks.routing)('a list that cannot be loaded says so, and is tried again', async () => {
   const page = await site.open('');
   await page.route('**/~rows.json', (route) => route.fulfill({ body: 'Sign in' }));
   await page.goto('sessions/?directory=/srv/odd');
@@ -86,14 +89,17 @@ test('a list that cannot be loaded says so, and is tried again', async () => {
   await page.getByText('110 of 120 sessions').waitFor();
 });
 
-test('without JavaScript the list is paged, and its slight sessions unfold', async () => {
-  const page = await site.open('sessions/', { javaScriptEnabled: false });
-  expect(await titles(page)).not.toContain('Errand 109 <b>');
-  await page.getByText(/^9\d slight sessions$/).click();
-  expect(await titles(page)).toHaveLength(100);
-  await page.getByRole('link', { name: 'Next' }).click();
-  expect((await titles(page)).at(-1)).toBe('Errand 0 <b>');
-});
+test.skipIf(lacks.plainFiles)(
+  'without JavaScript the list is paged, and its slight sessions unfold',
+  async () => {
+    const page = await site.open('sessions/', { javaScriptEnabled: false });
+    expect(await titles(page)).not.toContain('Errand 109 <b>');
+    await page.getByText(/^9\d slight sessions$/).click();
+    expect(await titles(page)).toHaveLength(100);
+    await page.getByRole('link', { name: 'Next' }).click();
+    expect((await titles(page)).at(-1)).toBe('Errand 0 <b>');
+  },
+);
 
 test('a day of the calendar lists its sessions', async () => {
   const page = await site.open('');

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { axeViolations, browse, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
 import { kilnFamily } from '../support/family.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
@@ -116,14 +116,17 @@ test("a deep session's link lands on its entry, in a later part", async () => {
   expect(await page.locator('.prompt-graph li').last().textContent()).toContain('Take step 13.');
 });
 
-test('without JavaScript the tree reads, and no dead button shows', async () => {
-  const page = await site.open(FAMILY, { javaScriptEnabled: false });
-  expect(await page.locator('pan-zoom svg a:visible').count()).toBe(7);
-  expect(await page.locator('.members ul ul ul .member').innerText()).toMatch(
-    /Add a second baffle.*Recorded\./s,
-  );
-  expect(await page.getByRole('button').count()).toBe(0);
-});
+test.skipIf(lacks.plainFiles)(
+  'without JavaScript the tree reads, and no dead button shows',
+  async () => {
+    const page = await site.open(FAMILY, { javaScriptEnabled: false });
+    expect(await page.locator('pan-zoom svg a:visible').count()).toBe(7);
+    expect(await page.locator('.members ul ul ul .member').innerText()).toMatch(
+      /Add a second baffle.*Recorded\./s,
+    );
+    expect(await page.getByRole('button').count()).toBe(0);
+  },
+);
 
 test.for([
   { colorScheme: 'light', viewport: PHONE },

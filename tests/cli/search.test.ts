@@ -77,7 +77,12 @@ test('search and list take the same filters', async () => {
 
 test('a relative directory starts from here, and a Windows one ignores case', () => {
   const chosen = (directory, ...paths) => {
-    const filed = (path) => ({ directory: path, place: path, isWindows: /^[A-Z]:/.test(path) });
+    const filed = (path) => ({
+      directory: path,
+      place: path,
+      pathPlace: path,
+      isWindows: /^[A-Z]:/.test(path),
+    });
     const sessions = new Map(paths.map((path) => [path, filed(path)]));
     return new Selection({ directory }).sessionsOf({ sessions }).map((one) => one.directory);
   };

@@ -152,13 +152,13 @@ test('a row has its outcome ahead of its tokens', () => {
 
 test('the home page has one row for a family, the people and the latest week', () => {
   const [home] = homeOutput(archive, [], [], weeksOf(archive)[0]).pages;
-  expect(home.recent.map(({ title, family, isSlight }) => [title, family?.text, isSlight])).toEqual(
-    [
-      ['What day is it?', undefined, true],
-      ['Ship the crates', undefined, undefined],
-      ['Try rounding down instead', 'Family of 2 sessions', undefined],
-    ],
-  );
+  expect(
+    home.recent.map(({ title, links, isSlight }) => [title, links?.[0].text, isSlight]),
+  ).toEqual([
+    ['What day is it?', undefined, true],
+    ['Ship the crates', undefined, undefined],
+    ['Try rounding down instead', 'Family of 2 sessions', undefined],
+  ]);
   expect(home.people.map(({ name, sessions }) => `${name} ${sessions}`)).toEqual([
     'Ana 3',
     'Ben 1',

@@ -15,6 +15,8 @@ let isLocking = false;
 
 function show(notice: Notice): void {
   banner.textContent = NOTICES[notice];
+  // Here, since the style sheet may be the file that failed.
+  banner.style.cssText = 'position: sticky; top: 0; background: var(--bad-soft, Canvas)';
   document.body.prepend(banner);
 }
 

@@ -4,7 +4,7 @@ import { readTree, scratch } from '../../support/stemma.ts';
 
 test('writing over a reused file leaves the last site as it was', () => {
   const [last, next] = [{ folder: scratch() }, { folder: scratch() }];
-  reuseSiteFile(next, last.folder, writeSiteFile(last, 'notes/a.txt', 'old'));
+  reuseSiteFile(next, last, writeSiteFile(last, 'notes/a.txt', 'old'));
   expect(readTree(next.folder)).toEqual({ 'notes/a.txt': 'old' });
 
   writeSiteFile(next, 'notes/a.txt', 'new');
