@@ -108,7 +108,9 @@ export async function browse(root, launch) {
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
       const isExpected = mayBeMissing && message.text().includes('status of 404');
-      if (message.type() === 'error' && !isExpected) faults.push(message.text());
+      // Firefox fails the fetches of a page that is being left, and Pagefind logs that.
+      const isCutShort = /^Failed to load the index chunk.*NetworkError/s.test(message.text());
+      if (message.type() === 'error' && !isExpected && !isCutShort) faults.push(message.text());
     });
     page.on('request', (request) => {
       const url = request.url();

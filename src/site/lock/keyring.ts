@@ -22,17 +22,24 @@ export class Keyring {
   ) {}
 
   async get(): Promise<Keys | undefined> {
-    if (this.held?.isRemembered) return this.held.keys;
-    const [changes, tabs] = [this.changes, await this.openTabs()];
-    // The last tab was closed.
-    if (tabs.length === 0) this.held = undefined;
     if (this.held) return this.held.keys;
+    const { changes } = this;
     const stored = (await this.onDevice('readonly', (table) => table.get(this.base))) as
       Keys | undefined;
-    const keys = stored ?? (await fromTabs(tabs));
+    const keys = stored ?? (await fromTabs(await this.openTabs()));
     if (changes !== this.changes) return this.get();
     this.held = keys && { keys, isRemembered: stored !== undefined };
     return keys;
+  }
+
+  /**
+   * For a reader who may be arriving after the last tab was closed. Not for a page's own requests:
+   * as one page gives way to the next, the browser briefly lists neither.
+   */
+  async getOnArrival(): Promise<Keys | undefined> {
+    if (this.held?.isRemembered === false && (await this.openTabs()).length === 0)
+      this.held = undefined;
+    return this.get();
   }
 
   async set(keys: Keys | undefined, remember = false): Promise<void> {

@@ -17,7 +17,7 @@ interface Client extends Tab {
   url: string;
 }
 
-interface FetchEvent extends Lasting {
+interface FetchEvent {
   request: Request;
   clientId: string;
   respondWith: (response: Promise<Response>) => void;
@@ -145,7 +145,7 @@ async function asPage(file: Response, path: string): Promise<Response> {
 }
 
 async function page(path: string, request: Request): Promise<Response> {
-  const keys = await keyring.get();
+  const keys = await keyring.getOnArrival();
   // Asked each time, since a host may still have the files of an earlier passphrase.
   const [describing, opening] = [fetchDescription(base), keys && open(keys, fileAt(path))];
   // Its failure counts only if the site is still there.
@@ -189,6 +189,7 @@ self.oninstall = () => void self.skipWaiting();
 self.onmessage = (event) => {
   const answer = async ({ data, ports, source }: typeof event) => {
     if (data.type === 'unlock' || source.url.startsWith(scope)) speaker = source.id;
+    else await keyring.getOnArrival();
     if (data.type === 'unlock') await keyring.set(data.keys, data.remember);
     if (data.type === 'lock') await keyring.set(undefined);
     ports[0]?.postMessage(data.type === 'lock' ? undefined : await keyring.get());
@@ -200,8 +201,9 @@ self.onfetch = (event) => {
   const { request } = event;
   const path = ownPath(request.url);
   if (path === undefined) {
-    // The host may answer with the form, by when the tab that holds the keys is gone.
-    if (request.mode === 'navigate') event.waitUntil(keyring.get());
+    // The host may answer with the form, so the keys are taken from this tab before it leaves.
+    if (request.mode === 'navigate' && request.method === 'GET')
+      event.respondWith(keyring.getOnArrival().then(() => fetch(request)));
     return;
   }
   const unreachable = () => respond(noticePage(base, 'unreachable'), '.html', 503);
