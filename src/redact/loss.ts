@@ -62,7 +62,7 @@ export function losesMuch(before: Holdings, after: Holdings): boolean {
 
 function saidIn({ message, content, attachment, data }: StoredRecord): number {
   const parts = { message: { content: message?.content }, content, attachment };
-  const own = lengthOf(collect((rewrite) => rewriteRecord(parts as unknown as Json, rewrite)));
+  const own = lengthOf(collect((rewrite) => rewriteRecord(parts, rewrite)));
   return own + (data?.message ? saidIn(data.message) : 0);
 }
 
