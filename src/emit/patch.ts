@@ -5,36 +5,49 @@ import { hunksText } from '../model/hunks.ts';
 import { MARKER_START } from '../redact/marker.ts';
 import { isWholePath, pathFrom } from '../util/paths.ts';
 
-/** Why the patch cannot have a file. Undefined if it can. */
+/** Two secrets redact to one marker, so an edit from one to the other leaves no hunk. */
+function touchesRedacted({ file: { edit }, before, after }: FileEdit): boolean {
+  if (edit.type === 'replace')
+    return edit.replacements.some((one) => one.after.includes(MARKER_START));
+  return before === after && (after?.includes(MARKER_START) ?? false);
+}
+
+/** Why the patch cannot have a file. Undefined if it can. `all` has its abandoned edits too. */
 export function omissionOf(
-  { path, gap, hunks }: NetChange,
-  edits: FileEdit[],
+  { path, gap, hunks, isNew }: NetChange,
+  all: FileEdit[],
   directory: string | null,
 ): string | undefined {
   const [name, lines] = [pathFrom(directory, path), hunks.flatMap((hunk) => hunk.lines)];
+  const edits = all.filter(({ isAbandoned }) => !isAbandoned);
+  const [first] = edits;
   if (isWholePath(name) || /(?:^|\/)(?:\.\.|\.git)(?:\/|$)/i.test(name))
     return 'it lies outside the launch directory';
   if (gap === 'outside') return 'something else changed it between two edits';
   if (gap === 'unknown') return 'its earlier text is not known';
-  if ([name, ...lines].some((line) => line.includes(MARKER_START))) return 'it holds redacted text';
-  if (lines.some((line) => /^[ -].*~[\\/]/.test(line)))
+  if (first !== all[0] && first?.before !== all[0]?.before)
+    return 'an abandoned edit was left in it';
+  if ([name, ...lines].some((line) => line.includes(MARKER_START)) || edits.some(touchesRedacted))
+    return 'it holds redacted text';
+  if (lines.some((line) => /~(?:[\\/]|["'`])/.test(line)))
     return 'a ~ in it may stand for a redacted home folder';
-  if (edits[0]?.isFromListing && lines.some((line) => line.startsWith('\\')))
+  if (first?.isFromListing && lines.some((line) => line.startsWith('\\')))
     return 'how its last line ends is not known';
-  return undefined;
+  return isNew && hunks.length === 0 ? 'it is empty' : undefined;
 }
 
 /** As git quotes a name. JSON's escapes are the same for all that a stored path can hold. */
 function quoted(name: string): string {
-  return /["\\\t\n\r]/.test(name) ? JSON.stringify(name) : name;
+  return /["\\\s]/.test(name) ? JSON.stringify(name) : name;
 }
 
+/** With a `diff --git` line, git would read the paths from the repository's top, and silently skip them. */
 function filePatch(name: string, { isNew, hunks }: NetChange): string {
-  const [a, b] = [quoted(`a/${name}`), quoted(`b/${name}`)];
-  const heading = [`diff --git ${a} ${b}`, ...(isNew ? ['new file mode 100644'] : [])];
-  const body =
-    hunks.length > 0 ? [`--- ${isNew ? '/dev/null' : a}`, `+++ ${b}`, hunksText(hunks)] : [];
-  return [...heading, ...body].join('\n');
+  return [
+    `--- ${isNew ? '/dev/null' : quoted(`a/${name}`)}`,
+    `+++ ${quoted(`b/${name}`)}`,
+    hunksText(hunks),
+  ].join('\n');
 }
 
 export function patchOf(
@@ -42,19 +55,14 @@ export function patchOf(
   directory: string | null,
   files: { change: NetChange; omission: string | undefined }[],
 ): string {
-  const changed = files.filter(
-    ({ change }) => change.isNew || change.hunks.length > 0 || change.gap,
-  );
   const nameOf = ({ path }: NetChange) => pathFrom(directory, path);
-  const kept = changed.flatMap(({ change, omission }) => (omission ? [] : change));
-  const hasHome = kept.some(({ hunks }) =>
-    hunks.some(({ lines }) => lines.some((line) => /~[\\/]/.test(line))),
+  const kept = files.flatMap(({ change, omission }) =>
+    omission || change.hunks.length === 0 ? [] : change,
   );
   // Git passes over what comes before the first file.
   return [
     `# What session ${id} changed with its file tools. Run git apply in its launch directory.`,
-    ...(hasHome ? ['# A home folder that it wrote is spelt ~ here.'] : []),
-    ...changed.flatMap(({ change, omission }) =>
+    ...files.flatMap(({ change, omission }) =>
       omission ? `# Left out ${quoted(nameOf(change))}: ${omission}.` : [],
     ),
     ...kept.map((change) => filePatch(nameOf(change), change)),

@@ -53,6 +53,14 @@ const SMALL_TALK = new Set(
   ),
 );
 
+/** "Yes, go ahead", which asks for nothing of its own. */
+export function isSmallTalk({ text, command }: Prompt): boolean {
+  return (
+    !command &&
+    foldedWords(text.slice(0, 200)).every((word) => SMALL_TALK.has(word) || word === 'y')
+  );
+}
+
 /** Whether a prompt tells what the session is about. A bare command, "hi" or "ls" does not. */
 export function saysSomething({ text, ...item }: Prompt | AgentMessage): boolean {
   const words = foldedWords(text.slice(0, 200).replace(/ -[a-z]+\b/gi, ''));

@@ -47,7 +47,7 @@ test('a fork leads to its family, and a box there to its session', async () => {
 });
 
 test('a point in the graph leads to its prompt', async () => {
-  const page = await site.open(FAMILY, { viewport: PHONE, javaScriptEnabled: false });
+  const page = await site.open(FAMILY, { viewport: PHONE, javaScriptEnabled: lacks.plainFiles });
   const dot = page.locator('.prompt-graph circle').last();
   await dot.scrollIntoViewIfNeeded();
   const { x, y, width, height } = await dot.boundingBox();

@@ -10,6 +10,7 @@ import { readText } from '../../src/util/files.ts';
 import { commit, git } from '../support/git.ts';
 import { archiveOf, ingested, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
+import { scratch } from '../support/stemma.ts';
 
 const HOME = '/home/ana/shop';
 
@@ -41,7 +42,11 @@ async function opened(...sessions) {
 }
 
 function applied(files, patch) {
-  const folder = writeFiles({ ...files, 'own.diff': patch });
+  // Below the repository's top, as a launch directory may be.
+  const top = scratch();
+  git(top, 'init');
+  const folder = writeFiles({ ...files, 'own.diff': patch }, join(top, 'below'));
+
   git(folder, 'apply', 'own.diff');
   return (name) => readText(join(folder, name));
 }
@@ -104,13 +109,17 @@ test('the patch names what it cannot know, and the page shows those edits in ord
   edit(session, 'formatted.ts', 'one\n', 'one', 'two');
   edit(session, 'formatted.ts', 'two;\n', 'two', 'three');
   edit(session, 'secret.ts', 'mail ana@acme.org\nold\n', 'old', 'new');
+  edit(session, 'rotated.ts', 'ana@acme.org\n', 'ana@acme.org', 'ben@acme.org');
+  create(session, `${HOME}/home.ts`, '"/home/ana/data"\n');
   create(session, '/tmp/elsewhere.ts', 'new\n');
   create(session, `${HOME}/a "new" ñame.ts`, 'no last line break');
   const { pages, patch } = (await opened(session)).changesOf(session);
   expect(patch.match(/(?<=^# Left out ).*/gm)).toEqual([
     '/tmp/elsewhere.ts: it lies outside the launch directory.',
     'formatted.ts: something else changed it between two edits.',
+    'home.ts: a ~ in it may stand for a redacted home folder.',
     'overwritten.ts: its earlier text is not known.',
+    'rotated.ts: it holds redacted text.',
     'secret.ts: it holds redacted text.',
     'unknown.ts: its earlier text is not known.',
   ]);
@@ -134,13 +143,11 @@ test('git applies the patch of any run of writes, whatever the lines and their e
   const session = new Session('any');
   session.user('Rewrite them.');
   histories.forEach((texts, at) =>
-    texts
-      .slice(1)
-      .forEach((content, step) =>
-        session.tool('Write', { file_path: `${HOME}/${at}.c`, content }, 'Updated', {
-          structured: { type: 'update', originalFile: texts[step] },
-        }),
-      ),
+    texts.slice(1).forEach((content, step) =>
+      session.tool('Write', { file_path: `${HOME}/${at}.c`, content }, 'Updated', {
+        structured: { type: 'update', originalFile: texts[step] },
+      }),
+    ),
   );
   const { patch } = (await opened(session)).changesOf(session);
   const read = applied(
@@ -176,6 +183,9 @@ test('why finds lines in another checkout and after a squash, and does not guess
     'resetAlarmAfterThaw();\n',
   ];
   ana.user('Warn us of frost.');
+  ana.turn('Anything else?', 'No.');
+  ana.turn('refactor', 'Shall I?');
+  ana.user('Yes, go ahead.');
   ana.assistant('Two degrees leaves a margin.');
   const wrote = edit(ana, 'src/alarm.ts', head, head, head + frost);
   const committed = ana.tool('Bash', { command: 'git commit -m "Warn"' }, '[main abc1234] Warn');
@@ -199,7 +209,7 @@ test('why finds lines in another checkout and after a squash, and does not guess
     {
       session: ana.id,
       message: wrote,
-      prompt: 'Warn us of frost.',
+      prompt: 'refactor',
       reason: 'Two degrees leaves a margin.',
     },
   ]);
@@ -219,4 +229,22 @@ test('why finds lines in another checkout and after a squash, and does not guess
   );
   expect(found('alarm.ts').sort()).toEqual([wrote, added].sort());
   expect(() => found('alarm.ts:9')).toThrow('alarm.ts has 5 lines');
+  git(checkout, 'remote', 'add', 'origin', 'https://github.com/zed/other.git');
+  expect(found('#12')).toEqual([]);
+});
+
+test('why does not credit a session in another repository that has the same line', async () => {
+  const line = 'import argparse as arguments\n';
+  const [shop, fork, other] = ['acme/shop', 'ben/shop', 'zed/other'].map((name) => {
+    const folder = writeFiles({ 'src/main.py': line });
+    git(folder, 'init');
+    git(folder, 'remote', 'add', 'origin', `https://github.com/${name}.git`);
+    return folder;
+  });
+  const session = new Session('shop', { cwd: shop });
+  session.user('Start it.');
+  create(session, `${shop}/src/main.py`, line);
+  const { ask } = await opened(session);
+  for (const target of ['src/main.py', 'src/main.py:1'])
+    expect([fork, other].map((folder) => ask(target, folder).matches.length)).toEqual([1, 0]);
 });

@@ -1,6 +1,6 @@
 // Why each call was made, as far as the conversation says: the prompt, and the words before the call.
 import type { Item, Prompt, Reply, Transcript } from '../../model/transcript.ts';
-import { saysSomething } from '../../transcript/title.ts';
+import { isSmallTalk } from '../../transcript/title.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 
 export interface Reason {
@@ -21,7 +21,7 @@ export function reasonsOf(transcript: Transcript): Map<Item, Reason> {
     for (const { items, abandoned } of thread.turns) {
       let [prompt, words] = [live, given?.words];
       for (const item of items) {
-        if (item.kind === 'prompt' && !given?.prompt && (!prompt || saysSomething(item)))
+        if (item.kind === 'prompt' && !given?.prompt && (!prompt || !isSmallTalk(item)))
           prompt = item;
         else if (item.kind === 'notice' && item.notice === 'withdrawn')
           [prompt, words] = [undefined, undefined];

@@ -182,13 +182,13 @@ export function addChanges(open: OpenSession, output: Required<Output>): void {
   const changesIn = (isWanted: (edit: FileEdit) => boolean) =>
     byFile.flatMap(([path, all]) => {
       const edits = all.filter((edit) => !edit.isAbandoned && isWanted(edit));
-      return edits.length > 0 ? { change: netChange(path, edits), edits } : [];
+      return edits.length > 0 ? { change: netChange(path, edits), all } : [];
     });
 
   const writer = new ChangePages(open);
-  const whole = changesIn(() => true).map(({ change, edits }) => ({
+  const whole = changesIn(() => true).map(({ change, all }) => ({
     change,
-    omission: omissionOf(change, edits, directory),
+    omission: omissionOf(change, all, directory),
   }));
   output.files.set(routes.patch(id), patchOf(id, directory, whole));
   output.pages.push(

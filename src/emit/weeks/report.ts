@@ -50,16 +50,19 @@ function busiestFirst<K>(events: WorkEvent[], keyOf: (event: WorkEvent) => K): [
 
 function sectionsOf(events: WorkEvent[], archive: Archive): Section[] {
   const familyOf = ({ session: { id } }: WorkEvent) => archive.familyOf.get(id)?.root ?? id;
-  return busiestFirst(events, ({ session: { place } }) => place && projectOf(place)).flatMap(
-    ([path, inProject]) =>
-      busiestFirst(inProject, ({ session }) => session.author).map(([author, own]) => ({
-        project: path === null ? 'No directory' : shortPath(path),
-        href: path === null ? undefined : directoryRoute(path),
-        author,
-        entries: [...groupBy(own, familyOf).values()].flatMap((family) =>
-          family.slice(-1).map((latest) => entryOf(family, latest, archive)),
-        ),
-      })),
+  const projects = new Set(events.map(({ session: { place } }) => place && projectOf(place)));
+  // A repository's top has a page only if a session is filed there.
+  const projectAt = ({ session: { clone, place } }: WorkEvent) =>
+    clone && projects.has(clone.place) ? clone.place : place && projectOf(place);
+  return busiestFirst(events, projectAt).flatMap(([path, inProject]) =>
+    busiestFirst(inProject, ({ session }) => session.author).map(([author, own]) => ({
+      project: path === null ? 'No directory' : shortPath(path),
+      href: path === null ? undefined : directoryRoute(path),
+      author,
+      entries: [...groupBy(own, familyOf).values()].flatMap((family) =>
+        family.slice(-1).map((latest) => entryOf(family, latest, archive)),
+      ),
+    })),
   );
 }
 

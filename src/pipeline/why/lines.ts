@@ -10,14 +10,16 @@ import type { Lines } from './target.ts';
 
 /** Whether a session's file is at `path` in its repository. Where the top is not recorded, any folder may be it. */
 export function isSameFile(
-  { checkout, isWindows }: Pick<Session, 'checkout' | 'isWindows'>,
+  { checkout, directory, isWindows }: Pick<Session, 'checkout' | 'directory' | 'isWindows'>,
   recorded: string,
   path: string,
 ): boolean {
   const fold = (text: string) => (isWindows ? text.toLowerCase() : text);
   if (!fold(recorded).endsWith(`/${fold(path)}`)) return false;
   const top = recorded.slice(0, -path.length - 1);
-  const isInner = checkout !== null && top !== checkout.root && isAtOrBelow(checkout.root, top);
+  // A bare name could be that of any folder's file.
+  const root = checkout?.root ?? (path.includes('/') ? null : directory);
+  const isInner = root !== null && top !== root && isAtOrBelow(root, top);
   return !isInner || /\/\.?worktrees\//.test(top);
 }
 

@@ -1,13 +1,16 @@
 // From a commit, a pull request, a file or its lines to the calls behind it, and their reasons.
+import { resolve } from 'node:path';
 import type { Archive, Session } from '../../archive/archive.ts';
+import { partFinder } from '../../archive/changes/parts.ts';
 import { reasonsOf } from '../../archive/changes/reasons.ts';
 import { contextOf } from '../../archive/context.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
 import { routes, type MessageAddress } from '../../model/routes.ts';
+import { readCheckout } from '../../sources/checkout.ts';
 import { promptText } from '../../transcript/title.ts';
 import { compare, groupBy, sum } from '../../util/collections.ts';
+import { isWithin } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
-import { isAtOrBelow } from '../../util/paths.ts';
 import { shorten } from '../../util/text.ts';
 import { linker } from '../address.ts';
 import { Repository } from '../git/repository.ts';
@@ -40,17 +43,31 @@ const QUOTED = 500;
 
 class Inquiry {
   private readonly sessions: Session[];
+  /** The working copy's name at its remote, which a fork keeps. */
+  private readonly project: string | undefined;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly archive: Archive,
     private readonly folder: string,
   ) {
+    const here = resolve(folder);
+    const remote = isWithin(workspace.root, here) ? undefined : readCheckout(here)?.remote;
+    this.project = remote?.toLowerCase().split('/').at(-1);
     this.sessions = [...archive.sessions.values()];
   }
 
   private open(session: Session): OpenSession {
     return openSession(this.workspace.store, contextOf(this.archive, session));
+  }
+
+  /** Less those that are known to be of another repository, which may have the same paths. */
+  private get inProject(): Session[] {
+    const { project } = this;
+    return this.sessions.filter(
+      ({ checkout }) =>
+        !project || (checkout?.remote?.toLowerCase().endsWith(`/${project}`) ?? true),
+    );
   }
 
   leadsTo(target: Target): Lead[] {
@@ -62,7 +79,8 @@ class Inquiry {
         .filter(
           ({ number, url }) =>
             number === target.number &&
-            url.toLowerCase().startsWith(target.url?.toLowerCase() ?? ''),
+            url.toLowerCase().startsWith(target.url?.toLowerCase() ?? '') &&
+            (target.url !== undefined || url.toLowerCase().includes(`/${this.project ?? ''}/`)),
         )
         .map(({ address, time, url }) => ({
           session,
@@ -92,7 +110,12 @@ class Inquiry {
     );
     const writers = this.ofLines(linesAddedBy(hash, this.folder));
     const rebased = commits.filter(
-      (one) => one.subject === subject && writers.some(({ session }) => session === one.session),
+      (one) =>
+        one.subject === subject &&
+        writers.some(
+          ({ session, time }) =>
+            session === one.session && partFinder(session.work)(time) === one.hash,
+        ),
     );
     return [
       ...rebased.map((one) => ({
@@ -105,13 +128,9 @@ class Inquiry {
 
   /** The session that changed it most comes first. */
   private ofFile(path: string): Lead[] {
-    const leads = this.sessions.flatMap((session) => {
-      // With no lines to go by, a bare name could be that of any folder's file.
-      const isAtTop = (recorded: string) =>
-        path.includes('/') ||
-        isAtOrBelow(recorded.slice(0, -path.length - 1), session.directory ?? '');
+    const leads = this.inProject.flatMap((session) => {
       const edits = session.work.files
-        .filter((file) => isSameFile(session, file.path, path) && isAtTop(file.path))
+        .filter((file) => isSameFile(session, file.path, path))
         .flatMap(({ accesses }) =>
           accesses.flatMap(({ change, ...where }) => (change ? { ...change, ...where } : [])),
         );
@@ -127,7 +146,7 @@ class Inquiry {
   /** Of calls that match equally, the earliest wrote the text and the others wrote it again. */
   private ofLines(files: Lines[]): Lead[] {
     const total = sum(files, (file) => distinctiveLines(file).length);
-    const leads = (total > 0 ? this.sessions : []).flatMap((session) => {
+    const leads = (total > 0 ? this.inProject : []).flatMap((session) => {
       const own = files.filter(({ path }) =>
         session.work.files.some(
           (file) =>
