@@ -2,6 +2,9 @@ import { defineConfig } from 'vitest/config';
 
 const globalSetup = 'tests/support/setup.ts';
 
+/** Killed runs, and clones that build and merge again and again. */
+const SLOW = 'tests/pipeline/faults/{kills,clones}.test.ts';
+
 export default defineConfig({
   test: {
     testTimeout: 120_000,
@@ -17,9 +20,10 @@ export default defineConfig({
           isolate: false,
           globalSetup,
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/browser/**', 'tests/corpus/*.test.ts'],
+          exclude: ['tests/browser/**', 'tests/corpus/*.test.ts', SLOW],
         },
       },
+      { extends: true, test: { name: 'slow', globalSetup, include: [SLOW] } },
       {
         extends: true,
         test: { name: 'browser', globalSetup, include: ['tests/browser/**/*.test.ts'] },
