@@ -102,6 +102,9 @@ async function open(
       // The nonce changes with the content, and only then.
       const version = `"${sealed.subarray(0, MAGIC.length + NONCE_BYTES).join('-')}"`;
       own.headers.set('etag', version);
+      // So the browser need not ask again for the style sheet, fonts and scripts of every page.
+      if (file.startsWith('_astro/'))
+        own.headers.set('cache-control', 'max-age=31536000, immutable');
       versions.set(file, version);
       return own;
     },
