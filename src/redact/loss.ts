@@ -8,7 +8,6 @@ import {
   type StoredRecord,
 } from '../model/records.ts';
 import { sum } from '../util/collections.ts';
-import type { Json } from '../util/json.ts';
 import { MARKERS } from './marker.ts';
 import { rewriteRecord, rewriteSession } from './walk.ts';
 
