@@ -87,7 +87,13 @@ async function compile(name) {
     output: { dir: draft },
   });
   // The browser's scripts that lie outside the Astro site. Each is one file.
-  for (const script of ['review/page', 'lock/form', 'lock/reader', 'lock/worker']) {
+  for (const script of [
+    'review/page',
+    'lock/form',
+    'lock/reader',
+    'lock/worker',
+    'scripts/thread',
+  ]) {
     await build({
       cwd: root,
       input: `src/site/${script}.ts`,

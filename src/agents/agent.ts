@@ -45,7 +45,7 @@ export interface MessagePart extends Pick<AgentMessage, 'kind' | 'text' | 'note'
 /** What the program wrote. */
 export interface NoticePart extends Pick<
   Notice,
-  'kind' | 'notice' | 'label' | 'text' | 'isProse' | 'preview' | 'wasStopped'
+  'kind' | 'notice' | 'label' | 'text' | 'isProse' | 'isRecap' | 'preview' | 'wasStopped'
 > {
   about?: Reference;
 }

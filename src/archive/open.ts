@@ -123,7 +123,13 @@ function extendHistory(
     }),
   );
   const end = own.reduce((last, { copied = -1 }) => Math.max(last, copied), -1);
-  const entries = earlier.entries.slice(0, end + 1);
+  // The branch that a fork started from is its live history, even if the ancestor left it later.
+  const branch = earlier.entries[end]?.abandoned?.branch;
+  const entries = earlier.entries
+    .slice(0, end + 1)
+    .map((entry) =>
+      entry.abandoned?.branch === branch ? { ...entry, abandoned: undefined } : entry,
+    );
   const positions = new Map([...earlier.positions].filter(([, at]) => at <= end));
   for (const { item, abandoned, copied } of own) {
     positions.set(item.uuid, copied ?? entries.length);

@@ -101,6 +101,8 @@ export interface Notice extends ItemBase {
   label: string;
   text: string;
   images: Image[];
+  /** It retells the conversation for someone who comes back to it. */
+  isRecap?: boolean;
   /** The text was written as Markdown. */
   isProse?: boolean;
   /** What to show while the notice is folded, if not the start of its text. */

@@ -1,6 +1,7 @@
 // What the pipeline hands to the site, and how it reaches components as `Astro.locals`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { StandalonePage } from '../emit/pages/standalone.ts';
 import type { Page, SiteSettings } from '../emit/pages/types.ts';
 import { fileOf, routes, withBase } from '../model/routes.ts';
 import { setTimeZone } from '../util/days.ts';
@@ -18,7 +19,15 @@ export interface PageInput {
   mdx: string;
 }
 
+/** Everything that a session's one-file export is rendered from. */
+export interface StandaloneInput {
+  page: StandalonePage;
+  script: string;
+  timeZone: string;
+}
+
 export interface PageLocals extends PageInput {
+  standalone?: StandaloneInput;
   /** Turns a route into a link's address, under the site's base path. */
   href: (route: string) => string;
 }
@@ -26,6 +35,12 @@ export interface PageLocals extends PageInput {
 export function localsOf(input: PageInput): PageLocals {
   setTimeZone(input.settings.timeZone);
   return { ...input, href: (route) => withBase(input.settings.base, route) };
+}
+
+/** The one file's route reads only these, and its addresses are anchors or data. */
+export function standaloneLocals(standalone: StandaloneInput): PageLocals {
+  setTimeZone(standalone.timeZone);
+  return { standalone, href: (address) => address } as PageLocals;
 }
 
 /** Where `dev` saves a page's input, relative to Astro's working folder. */

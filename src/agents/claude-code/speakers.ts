@@ -25,11 +25,6 @@ const ORIGINS = new Map<unknown, Sender | undefined>([
   ['unclassified', undefined],
 ]);
 
-const SYSTEM_LABELS = new Map([
-  ['away_summary', 'Recap'],
-  ['scheduled_task_fire', 'Scheduled task'],
-]);
-
 function compaction({ compactMetadata }: StoredRecord): NoticePart {
   const how = compactMetadata?.trigger === 'auto' ? ' automatically' : '';
   const tokens = asNumber(compactMetadata?.preTokens);
@@ -54,7 +49,10 @@ function wholeNotice(record: StoredRecord): NoticePart | undefined {
   if (record.isApiErrorMessage) return noticePart('error', 'API error', text());
   if (record.attachment && record.attachment.type !== 'queued_command') return hookOutput(record);
   if (record.type !== 'system' || !record.content || record.subtype === 'local_command') return;
-  return noticePart('other', SYSTEM_LABELS.get(record.subtype ?? '') ?? 'Notice', text());
+  if (record.subtype === 'away_summary')
+    return { ...noticePart('other', 'Recap', text()), isRecap: true };
+  const label = record.subtype === 'scheduled_task_fire' ? 'Scheduled task' : 'Notice';
+  return noticePart('other', label, text());
 }
 
 export function contentOf(record: StoredRecord): Json | undefined {

@@ -1,12 +1,17 @@
 // A note's citations: how they are written, and what they name in the archive.
 import { routes } from '../../model/routes.ts';
-import { aliasesOf, isSpoken, type Item, type Transcript } from '../../model/transcript.ts';
-import { excerptOf } from '../../transcript/title.ts';
+import { isSpoken, type Transcript } from '../../model/transcript.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import { nearest } from '../../util/nearest.ts';
-import { shorten } from '../../util/text.ts';
-import { addressedSessions, matchId, type Archive, type Session } from '../archive.ts';
+import { addressedSessions, type Archive, type Session } from '../archive.ts';
 import type { ArtefactSummary } from '../artefacts/summary.ts';
+import {
+  lookUp,
+  rangeFinder,
+  type FoundMessage,
+  type MessageRange,
+  type Unresolved,
+} from '../messages.ts';
 
 /** What a note points at, as it was typed. */
 export type Target =
@@ -16,12 +21,6 @@ export type Target =
   /** Another note, or a file beside this one. */
   | { kind: 'name'; name: string; heading?: string | undefined };
 
-/** Uuids or their prefixes. One message is a range that ends where it starts. */
-export interface MessageRange {
-  from: string;
-  to: string;
-}
-
 export interface Citation {
   target: Target;
   typed: string;
@@ -29,12 +28,6 @@ export interface Citation {
   label?: string | undefined;
   /** The target is shown in the note, and not only linked to. */
   embedded: boolean;
-}
-
-/** Why a target was not found, and what may have been meant. */
-export interface Unresolved {
-  fault: string;
-  near: string[];
 }
 
 function cut(text: string, separator: string): [string, string | undefined] {
@@ -63,20 +56,6 @@ export function readWikilink(inside: string): Pick<Citation, 'target' | 'label'>
   return { label, target: { kind: 'name', name, heading } };
 }
 
-function lookUp<T>(
-  noun: string,
-  typed: string,
-  known: Map<string, T>,
-  describe: (value: T) => string,
-): T | Unresolved {
-  const match = matchId(typed, known);
-  if ('found' in match) return match.found;
-  return {
-    fault: match.isAmbiguous ? `More than one ${noun} starts with "${typed}".` : `No such ${noun}.`,
-    near: match.near.map(([id, value]) => `${id}  ${shorten(describe(value), 60)}`),
-  };
-}
-
 export function citedSession(archive: Archive, typed: string): Session | Unresolved {
   return lookUp('session', typed, addressedSessions(archive), ({ title }) => title);
 }
@@ -99,13 +78,6 @@ export function citedArtefact(
   };
 }
 
-export interface FoundMessage {
-  item: Item;
-  agent: string | undefined;
-  /** The abandoned branch that it is on. */
-  branch: string | undefined;
-}
-
 interface MessageSpan {
   /** The range's two ends, and the prompts and replies between them. */
   messages: FoundMessage[];
@@ -122,36 +94,12 @@ export function messageFinder(
       items.map((item): FoundMessage => ({ item, agent, branch: abandoned?.branch })),
     ),
   );
-  // Reversed, so that the first of several with one key is the one that stays.
-  const keyed = (keyOf: (item: Item) => string) =>
-    new Map(all.toReversed().map((found) => [keyOf(found.item), found]));
-  const [byUuid, byAnchor] = [keyed(({ uuid }) => uuid), keyed(({ anchor }) => anchor)];
-  for (const found of all) {
-    const { item } = found;
-    for (const alias of aliasesOf(item)) if (!byUuid.has(alias)) byUuid.set(alias, found);
-  }
-
-  const find = (typed: string) => {
-    const uuid = typed.replace(/^#?(?:m-)?/, '');
-    const exact = byAnchor.get(`m-${uuid}`);
-    return exact ?? lookUp('message', uuid, byUuid, ({ item }) => excerptOf(item));
-  };
-
-  return ({ from, to }) => {
-    const [first, last] = [find(from), find(to)];
-    if ('fault' in first) return first;
-    if ('fault' in last) return last;
-    if (first.agent !== last.agent) {
-      return { fault: 'The two ends of the range are in different threads.', near: [] };
-    }
-    const between = all
-      .slice(all.indexOf(first), all.indexOf(last) + 1)
-      .filter(({ branch }) => [undefined, first.branch, last.branch].includes(branch));
-    if (between.length === 0) {
-      return { fault: 'The range ends before it starts.', near: [`${to}..${from}`] };
-    }
+  const find = rangeFinder(all);
+  return (range) => {
+    const between = find(range);
+    if ('fault' in between) return between;
     const isShown = (found: FoundMessage) =>
-      found === first || found === last || isSpoken(found.item);
+      found === between[0] || found === between.at(-1) || isSpoken(found.item);
     return {
       messages: between.filter(isShown),
       calls: between.filter((found) => !isShown(found) && found.item.kind === 'call').length,

@@ -12,6 +12,9 @@ interface ExportFlags extends FilterFlags {
   out?: string;
   tools: boolean;
   thinking: boolean;
+  html?: boolean;
+  from?: string;
+  to?: string;
   brief?: boolean;
   maxSize?: number;
   all?: boolean;
@@ -31,7 +34,11 @@ function parseSize(text: string): number {
 function usageError(id: string | undefined, flags: ExportFlags): string | undefined {
   const isWhole = flags.all ?? flags.sqlite !== undefined;
   const filter = FILTER_NAMES.find((name) => flags[name] !== undefined);
-  if (id === undefined && flags.brief) return "--brief needs a session's id";
+  const forOne = (['brief', 'html', 'from', 'to'] as const).find((name) => name in flags);
+  if (id === undefined && forOne) return `--${forOne} needs a session's id`;
+  if (id?.includes('#') && flags.brief) return '--brief takes a whole session, and no message';
+  if (id?.includes('#') && (flags.from ?? flags.to) !== undefined)
+    return 'give either ID#UUID or --from and --to';
   if (id === undefined && !isWhole) return "give a session's id, --all or --sqlite";
   if (id !== undefined && isWhole) return `${flags.all ? '--all' : '--sqlite'} takes no id`;
   if (flags.out === '' || flags.sqlite === '') return 'the path to write to is empty';
@@ -52,9 +59,11 @@ export function addExport(program: Command): void {
   const command = addCommand(
     program,
     'export [id]',
-    'write a session as Markdown or as a hand-off, or the archive as a folder or a database',
+    'write a session or a part of it as Markdown or HTML, a hand-off, or the whole archive',
     [
       'stemma export 77fb2c0a --no-tools --out frost.md',
+      'stemma export 77fb2c0a --html --out frost.html',
+      'stemma export 77fb2c0a#5d1e9b42 --html --out one-exchange.html',
       'stemma export 77fb2c0a --brief --out CONTEXT.md',
       'stemma export --all --out vault --since 2026-03',
       'stemma export --sqlite archive.db',
@@ -65,12 +74,18 @@ export function addExport(program: Command): void {
       'the file to write, with its images beside it (default: standard output); for --all, the folder',
       withHome,
     )
+    .option('--html', 'write one page that holds everything it shows, instead of Markdown')
+    .option('--from <uuid>', 'start at this message')
+    .option('--to <uuid>', 'end with this message')
     .option('--no-tools', 'leave out tool calls and subagents')
     .option('--no-thinking', 'leave out thinking')
     .addOption(
       new Option('--brief', 'write a hand-off for a new session').conflicts([
         'all',
         'sqlite',
+        'html',
+        'from',
+        'to',
         'tools',
         'thinking',
       ]),
@@ -90,7 +105,7 @@ export function addExport(program: Command): void {
     const fault = usageError(id, flags);
     if (fault !== undefined) command.error(`error: ${fault}`);
     refuseFolder(flags.sqlite, 'archive.db');
-    if (!flags.all) refuseFolder(flags.out, 'session.md');
+    if (!flags.all) refuseFolder(flags.out, flags.html ? 'session.html' : 'session.md');
     return withArchive(flags, async (archive, run) => {
       const { sqlite, out } = flags;
       const report = (sessions: number, path: string) => {
@@ -100,8 +115,8 @@ export function addExport(program: Command): void {
       if (id !== undefined) {
         const { exportSession } = await import('../../pipeline/export/session.ts');
         const briefBytes = flags.brief ? (flags.maxSize ?? BRIEF_BYTES.usual) : undefined;
-        const markdown = exportSession(run.workspace, archive, id, { ...flags, briefBytes, out });
-        if (out === undefined) process.stdout.write(markdown);
+        const text = await exportSession(run.workspace, archive, id, { ...flags, briefBytes, out });
+        if (out === undefined) process.stdout.write(text);
       } else if (sqlite !== undefined) {
         const { exportSqlite } = await import('../../pipeline/export/sqlite.ts');
         exportSqlite(run, archive, sqlite);

@@ -8,12 +8,8 @@ import {
 } from '../../archive/archive.ts';
 import { versionsOf } from '../../archive/artefacts/versions.ts';
 import { contextOf } from '../../archive/context.ts';
-import {
-  citedArtefact,
-  messageFinder,
-  type FoundMessage,
-  type Unresolved,
-} from '../../archive/notes/citation.ts';
+import type { FoundMessage, Unresolved } from '../../archive/messages.ts';
+import { citedArtefact, messageFinder } from '../../archive/notes/citation.ts';
 import { openSession, wholeConversation, type OpenSession } from '../../archive/open.ts';
 import { describeEvidence } from '../../emit/lineage/words.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';

@@ -1,5 +1,5 @@
 import type { Session } from '../../archive/archive.ts';
-import type { FoundMessage } from '../../archive/notes/citation.ts';
+import type { FoundMessage } from '../../archive/messages.ts';
 import {
   homeOfSubagent,
   wholeConversation,

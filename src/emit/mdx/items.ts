@@ -1,29 +1,28 @@
-import { homeOfSubagent, type OpenSession } from '../../archive/open.ts';
+import type { Session } from '../../archive/archive.ts';
 import type { Block, Image } from '../../model/actions.ts';
-import { anchorOf, routes } from '../../model/routes.ts';
-import type { Item, Prompt, Thread, ToolCall } from '../../model/transcript.ts';
+import { anchorOf } from '../../model/routes.ts';
+import type { Item, Prompt, ToolCall } from '../../model/transcript.ts';
 import { hasLongResult, MAX_RESULT_BYTES } from '../../transcript/pages.ts';
 import { formatBytes, plural } from '../../util/format.ts';
-import { hash } from '../../util/ids.ts';
 import { countLines, shorten, unixLines } from '../../util/text.ts';
 import { linkList } from '../markdown/items.ts';
 import { fence } from '../prose/literal.ts';
 import { speakerOf, type Views } from '../views.ts';
 import { element, joinBlocks } from './element.ts';
+import type { Links } from './links.ts';
 
 export interface ItemContext {
-  open: OpenSession;
-  thread: Thread;
+  session: Pick<Session, 'author' | 'assistant'>;
+  /** The subagent whose thread this is. */
+  agent: string | undefined;
   views: Views;
-  /** Collects the results that are too long for their page, by file name. */
-  files: Map<string, string>;
+  links: Links;
 }
 
 const EDGE_CHARACTERS = 3_000;
 
-function imageElement({ file, width, height }: Image, { open }: ItemContext): string {
-  const { id } = open.session;
-  return element('Image', { src: file && routes.sessionFile(id, file), width, height });
+function imageElement({ file, width, height }: Image, { links }: ItemContext): string {
+  return element('Image', { src: file && links.image(file), width, height });
 }
 
 function blockElement(block: Block, context: ItemContext): string {
@@ -85,8 +84,8 @@ function excerptElements(whole: Block, context: ItemContext): string {
     return blockElement(whole, context);
   }
   const { text } = block;
-  const name = `${hash(text, 16)}.txt`;
-  context.files.set(name, text);
+  const href = context.links.longResult?.(text);
+  if (href === undefined) return blockElement(block, context);
   const start = text.slice(0, EDGE_CHARACTERS).replace(/\n[^\n]*$/, '');
   const end = text.slice(-EDGE_CHARACTERS).replace(/^[^\n]*\n(?=.)/s, '');
   const firstLine = block.type === 'code' ? block.firstLine : undefined;
@@ -95,7 +94,7 @@ function excerptElements(whole: Block, context: ItemContext): string {
   return joinBlocks([
     blockElement({ ...block, text: start.toWellFormed() }, context),
     element('Omitted', {
-      href: routes.sessionFile(context.open.session.id, name),
+      href,
       lines: countLines(text),
       size: formatBytes(Buffer.byteLength(text)),
     }),
@@ -108,7 +107,7 @@ const PREVIEW_LENGTH = 90;
 function callElement(call: ToolCall, context: ItemContext): string {
   const { label, subject, outcome, status, prominent, blocks } = context.views.call(call);
   const isLong = hasLongResult(call);
-  const agents = call.subagents.flatMap((agent) => homeOfSubagent(context.open, agent) ?? []);
+  const agents = call.subagents.flatMap((agent) => context.links.subagent(agent) ?? []);
   return element(
     'Call',
     {
@@ -121,7 +120,7 @@ function callElement(call: ToolCall, context: ItemContext): string {
       prominent,
       open: prominent && call.action.kind !== 'delegate',
     },
-    ...agents.map((home) => element('Subagent', { href: routes.thread(home), title: home.title })),
+    ...agents.map((link) => element('Subagent', link)),
     ...blocks.map((block) => (isLong ? excerptElements : blockElement)(block, context)),
   );
 }
@@ -149,7 +148,7 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
   const { anchor: id, time, text } = item;
   const prose = () => context.views.prose(text).mdx;
   if (item.kind === 'thinking') return element('Thinking', { id }, prose());
-  const speaker = speakerOf(item, context.open.session, context.thread.agent);
+  const speaker = speakerOf(item, context.session, context.agent);
   if (item.kind === 'message')
     return element('Message', { id, speaker, time, note: item.note }, prose());
   if (item.kind === 'reply')
@@ -157,7 +156,7 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
 
   const images = item.images.map((image) => imageElement(image, context));
   if (item.kind === 'prompt') {
-    const during = item.midTurn && context.open.session.assistant;
+    const during = item.midTurn && context.session.assistant;
     return element(
       'Prompt',
       { id, speaker, time, command: item.command, during },
@@ -165,9 +164,9 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
       ...images,
     );
   }
-  const there = item.shownAt && context.open.addresses.get(item.shownAt.item);
+  const there = item.shownAt && context.links.message(item.shownAt.item);
   if (there) {
-    const link = { href: routes.message(there), text: item.shownAt?.linkText };
+    const link = { href: there, text: item.shownAt?.linkText };
     return element('Notice', { id, kind: item.notice, label: item.label, ...link });
   }
   const body = item.isProse

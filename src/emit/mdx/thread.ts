@@ -1,36 +1,36 @@
 // One page of a thread as MDX: what is folded, which calls are grouped, and where forks left.
-import type { Descendant } from '../../archive/context.ts';
+import type { Backlink, Descendant } from '../../archive/context.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
-import { isSpoken, type Item, type Turn } from '../../model/transcript.ts';
-import { itemsOf } from '../../transcript/transcript.ts';
-import { groupBy, runsOf } from '../../util/collections.ts';
+import { isSpoken, type Item } from '../../model/transcript.ts';
+import { runsOf } from '../../util/collections.ts';
 import { plural } from '../../util/format.ts';
 import { describeRun, describeTrouble } from '../calls/runs.ts';
 import { edgeKind } from '../lineage/words.ts';
-import { turnItems, type TurnItem } from '../views.ts';
+import type { TurnItem } from '../views.ts';
 import { element, joinBlocks } from './element.ts';
 import { itemElement, type ItemContext } from './items.ts';
 
+/** What a thread's page shows of the rest of the archive. */
+interface Surroundings {
+  isInherited: (item: Item) => boolean;
+  /** The forks that were made just after each item. */
+  departures?: Map<Item | undefined, Descendant[]>;
+  backlinks?: Backlink[];
+}
+
 export class ThreadWriter {
-  private readonly departures: Map<Item | undefined, Descendant[]>;
   private lastMessage: Item | undefined;
 
-  constructor(private readonly context: ItemContext) {
-    const items = context.thread.agent === undefined ? itemsOf(context.thread) : [];
-    const lastOfRecord = new Map<string | null, Item>(items.map((item) => [item.uuid, item]));
-    // A plan hand-off copies no message and has no fork point, so it is shown after the last item.
-    this.departures = groupBy(
-      context.open.children,
-      ({ parent }) => lastOfRecord.get(parent.forkPoint) ?? items.at(-1),
-    );
-  }
+  constructor(
+    private readonly context: ItemContext,
+    private readonly around: Surroundings,
+  ) {}
 
-  page(turns: Turn[]): string {
-    const { thread, open } = this.context;
+  page(entries: TurnItem[]): string {
     this.lastMessage = undefined;
-    const isInherited = ({ item }: TurnItem) => open.isInherited(item, thread);
+    const isInherited = ({ item }: TurnItem) => this.around.isInherited(item);
     return joinBlocks(
-      runsOf(turnItems(turns), isInherited).map((run) =>
+      runsOf(entries, isInherited).map((run) =>
         isInherited(run[0]) ? this.fold('inherited', run, this.branches(run)) : this.branches(run),
       ),
     );
@@ -62,7 +62,7 @@ export class ThreadWriter {
     const runs: [Item, ...Item[]][] = [];
     for (const item of items) {
       const run = runs.at(-1);
-      const continues = run && !this.departures.has(run.at(-1)) && this.isStep(run[0]);
+      const continues = run && !this.around.departures?.has(run.at(-1)) && this.isStep(run[0]);
       if (continues && this.isStep(item)) run.push(item);
       else runs.push([item]);
     }
@@ -90,7 +90,7 @@ export class ThreadWriter {
   }
 
   private backlinksTo({ anchor }: Item): string | false {
-    const own = this.context.open.backlinks.filter(
+    const own = (this.around.backlinks ?? []).filter(
       ({ message }) => message && anchorOf(message) === anchor,
     );
     const entries = own.map(({ note }) => element('Entry', { text: note.title, href: note.route }));
@@ -98,7 +98,7 @@ export class ThreadWriter {
   }
 
   private departuresAfter(item: Item | undefined): string[] {
-    return (this.departures.get(item) ?? []).map(({ id, title, parent, start }) =>
+    return (this.around.departures?.get(item) ?? []).map(({ id, title, parent, start }) =>
       element('Departure', {
         kind: edgeKind(parent),
         title,

@@ -3,12 +3,12 @@ import { slug } from 'github-slugger';
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import type { Backlink } from '../../archive/context.ts';
 import { neighboursOf, type Relative } from '../../archive/lineage/families.ts';
+import type { Unresolved } from '../../archive/messages.ts';
 import {
   citedArtefact,
   citedSession,
   type Citation,
   type Target,
-  type Unresolved,
 } from '../../archive/notes/citation.ts';
 import { IMAGE_EXTENSION, NOTE_EXTENSION, type Names } from '../../archive/notes/names.ts';
 import { routes } from '../../model/routes.ts';

@@ -1,10 +1,6 @@
 import type { SessionContext } from '../../archive/context.ts';
-import {
-  messageFinder,
-  type FoundMessage,
-  type MessageRange,
-  type Unresolved,
-} from '../../archive/notes/citation.ts';
+import type { FoundMessage, MessageRange, Unresolved } from '../../archive/messages.ts';
+import { messageFinder } from '../../archive/notes/citation.ts';
 import { openSession } from '../../archive/open.ts';
 import { routes } from '../../model/routes.ts';
 import { excerptOf, promptText } from '../../transcript/title.ts';

@@ -4,12 +4,19 @@ import type { OpenSession } from '../../archive/open.ts';
 import type { SearchOptions } from '../../config/schema.ts';
 import { partFrontmatter } from '../../model/catalogue.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
-import { aliasesOf, type Subagent, type Thread, type Turn } from '../../model/transcript.ts';
+import {
+  aliasesOf,
+  type Item,
+  type Subagent,
+  type Thread,
+  type Turn,
+} from '../../model/transcript.ts';
 import { promptTitle } from '../../transcript/title.ts';
-import { everyThread } from '../../transcript/transcript.ts';
+import { everyThread, itemsOf } from '../../transcript/transcript.ts';
+import { groupBy } from '../../util/collections.ts';
 import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { sessionMarkdown } from '../markdown/document.ts';
-import type { ItemContext } from '../mdx/items.ts';
+import { siteLinks, type Links } from '../mdx/links.ts';
 import { ThreadWriter } from '../mdx/thread.ts';
 import { sessionRecords } from '../passages.ts';
 import { turnItems, Views } from '../views.ts';
@@ -68,9 +75,27 @@ function headerContext(open: OpenSession): SessionContext {
   return { session, ancestors: parent, forkPoint, children, neighbours, backlinks, elsewhere: {} };
 }
 
+function threadWriter(open: OpenSession, thread: Thread, views: Views, links: Links) {
+  const { session, children, backlinks } = open;
+  const items = thread.agent === undefined ? itemsOf(thread) : [];
+  const lastOfRecord = new Map<string | null, Item>(items.map((item) => [item.uuid, item]));
+  // A plan hand-off copies no message and has no fork point, so it is shown after the last item.
+  const departures = groupBy(
+    children,
+    ({ parent }) => lastOfRecord.get(parent.forkPoint) ?? items.at(-1),
+  );
+  return new ThreadWriter(
+    { session, agent: thread.agent, views, links },
+    { isInherited: (item) => open.isInherited(item, thread), departures, backlinks },
+  );
+}
+
 /** Each page of a thread, with the text of its MDX file. */
-function threadPages(context: ItemContext): { page: ThreadPage; text: string }[] {
-  const { open, thread } = context;
+function threadPages(
+  open: OpenSession,
+  thread: Thread,
+  writer: ThreadWriter,
+): { page: ThreadPage; text: string }[] {
   const { session } = open;
   const { id, author, directory, assistant } = session;
   const agent = open.transcript.subagents.find((candidate) => candidate === thread);
@@ -80,7 +105,6 @@ function threadPages(context: ItemContext): { page: ThreadPage; text: string }[]
   const pageRoutes = pages.map((_, index) => routeOf(index + 1));
   const prompts = outlines(open, thread, pages);
   const isBrief = prompts.flat().length <= WHOLE_OUTLINE;
-  const writer = new ThreadWriter(context);
 
   return pages.map((turns, index) => {
     const page = index + 1;
@@ -90,7 +114,7 @@ function threadPages(context: ItemContext): { page: ThreadPage; text: string }[]
       ? sessionEntry(session)
       : partFrontmatter.parse({ session: session.id, agent: thread.agent, title, page });
     return {
-      text: `${frontmatter(fields)}\n\n${writer.page(turns)}\n`,
+      text: `${frontmatter(fields)}\n\n${writer.page(turnItems(turns))}\n`,
       page: {
         kind: 'thread',
         route: routeOf(page),
@@ -133,8 +157,9 @@ export function sessionOutput(open: OpenSession, search: SearchOptions): Require
   const views = new Views(directory);
 
   const longResults = new Map<string, string>();
+  const links = siteLinks(open, longResults);
   const written = everyThread(open.transcript).flatMap((thread) =>
-    threadPages({ open, thread, views, files: longResults }),
+    threadPages(open, thread, threadWriter(open, thread, views, links)),
   );
 
   const files = new Map([[routes.markdown(id), sessionMarkdown(open, undefined, views)]]);

@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findSession, type Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
+import { extractOf, type Part } from '../../archive/extract.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
 import { briefMarkdown } from '../../emit/brief.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
+import { readAddress } from '../../model/routes.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { linker } from '../address.ts';
@@ -28,15 +30,35 @@ export interface SessionExport extends MarkdownOptions {
   briefBytes: number | undefined;
   /** The file to write, with its images beside it. */
   out: string | undefined;
+  html?: boolean;
+  from?: string;
+  to?: string;
 }
 
-export function exportSession(
+function partOf(message: string | undefined, { from, to }: SessionExport): Part | undefined {
+  if (message === undefined) return (from ?? to) === undefined ? undefined : { from, to };
+  // As a note cites a range.
+  const [first = '', last] = message.split('..');
+  return last === undefined ? { exchange: first } : { from: first, to: last };
+}
+
+/** `target` is `ID`, `ID#UUID` or a page's address. */
+export async function exportSession(
   workspace: Workspace,
   archive: Archive,
-  id: string,
-  { briefBytes, out, ...options }: SessionExport,
-): string {
+  target: string,
+  request: SessionExport,
+): Promise<string> {
+  const { briefBytes, out, ...options } = request;
+  const [id, message] = readAddress(target);
   const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
+  if (request.html) {
+    const { extractHtml } = await import('./html.ts');
+    const extract = extractOf(open, { ...options, part: partOf(message, request) });
+    const html = await extractHtml(open, extract, workspace.config.timeZone);
+    if (out !== undefined) writeAtomically(out, html);
+    return html;
+  }
   const markdown =
     briefBytes === undefined
       ? sessionMarkdown(open, options)

@@ -1,0 +1,82 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { orchard } from '../support/extract.ts';
+import { elementsOf, parseHtml } from '../support/html.ts';
+import { scratch, stemma, succeed } from '../support/stemma.ts';
+
+const root = scratch();
+const { session, fork, at, source } = orchard();
+const run = (...args) => stemma(['export', ...args, '--root', root]);
+
+beforeAll(() => succeed(['ingest', '--root', root, '--source', source, '--author', 'Ana']));
+
+const FRUIT = ['apples', 'pears', 'figs', 'plums', 'quinces'];
+
+describe.for([
+  ['Markdown', []],
+  ['HTML', ['--html']],
+])('%s', ([, format]) => {
+  async function exported(...args) {
+    const { stdout, stderr } = await run(...args, ...format);
+    expect(stderr).not.toContain('rror');
+    return stdout.replace(/base64,[\w+/=]+/g, '');
+  }
+  const fruitIn = async (...args) => {
+    const text = (await exported(...args)).toLowerCase();
+    return FRUIT.filter((fruit) => text.includes(fruit));
+  };
+
+  test('a part holds nothing from outside it: no title, summary or other task of a subagent', async () => {
+    expect(await fruitIn(`${session.id}#${at.edit.slice(0, 8)}`)).toEqual(['pears']);
+    expect(await fruitIn(`/team/sessions/${session.id}/#m-${at.figs}`)).toEqual(['figs']);
+    expect(await fruitIn(session.id, '--from', at.pears, '--to', at.plums)).toEqual([
+      'pears',
+      'plums',
+    ]);
+    expect(await fruitIn(session.id, '--from', at.plums)).toEqual(['plums']);
+    expect(await fruitIn(session.id, '--to', at.apples)).toEqual(['apples']);
+    expect(await exported(`${session.id}#${at.pears}..${at.plums}`)).not.toContain('two plums');
+  });
+
+  test('an exchange is whole, unless tools or thinking are left out', async () => {
+    const target = `${session.id}#${at.pearsDone}`;
+    expect(await exported(target)).toMatch(
+      /ripen late[^]*midway[^]*There are nine[^]*walked every row/,
+    );
+    const bare = await exported(target, '--no-tools', '--no-thinking');
+    expect(bare).toContain('There are nine pears.');
+    expect(bare).not.toMatch(/ripen late|midway|walked every row|rows\.txt/);
+  });
+
+  test('a fork has its history, and nothing that its relatives did later', async () => {
+    expect(await fruitIn(fork.id)).toEqual(['apples', 'pears', 'quinces']);
+    expect(await exported(fork.id)).toContain('Nine pears. I walked every row.');
+    expect(await fruitIn(session.id)).toEqual(['apples', 'pears', 'figs', 'plums']);
+  });
+});
+
+test('every address in the one file leads into it', async () => {
+  for (const target of [fork.id, `${session.id}#${at.pears}`]) {
+    const elements = elementsOf(parseHtml((await run(target, '--html')).stdout));
+    const valuesOf = (name) => elements.flatMap(({ properties }) => properties[name] ?? []);
+    const anchors = valuesOf('id').map((id) => `#${id}`);
+    const others = [...valuesOf('href'), ...valuesOf('src')].filter(
+      (one) => !anchors.includes(one),
+    );
+    expect(others).toEqual(['data:,', expect.stringMatching(/^data:image\/png;base64,/)]);
+  }
+});
+
+test.for([
+  [['--html'], 2, "--html needs a session's id"],
+  [[`${session.id}#${at.pears}`, '--to', at.plums], 2, 'either ID#UUID or --from'],
+  [[`${session.id}#${at.pears}`, '--brief'], 2, 'takes a whole session'],
+  [[`${session.id}#`], 1, 'No such message.'],
+  [[session.id, '--from', at.plums, '--to', at.pears], 1, 'ends before it starts'],
+  [[session.id, '--from', at.edit, '--to', at.edit, '--no-tools'], 1, 'Nothing is left'],
+])('%j is refused', async ([args, code, message]) => {
+  expect(await run(...args)).toMatchObject({
+    code,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
