@@ -2,21 +2,27 @@
 import { filesEdited } from '../archive/artefacts/changes.ts';
 import { wholeConversation, type HistoryEntry, type OpenSession } from '../archive/open.ts';
 import { changedFiles, wholePath } from '../archive/work.ts';
-import { planOf } from '../model/actions.ts';
+import { planOf, type PullRequest } from '../model/actions.ts';
 import { routes } from '../model/routes.ts';
 import type { Item } from '../model/transcript.ts';
 import { describeEnding, endingOf } from '../transcript/ending.ts';
+import { commitsOf, pullRequestsOf, withoutAmended, type Commit } from '../transcript/git.ts';
 import { promptText } from '../transcript/title.ts';
 import { openTodos } from '../transcript/todos.ts';
-import { distinct } from '../util/collections.ts';
+import { distinct, groupBy } from '../util/collections.ts';
 import { formatDate, formatNumber, plural } from '../util/format.ts';
 import { pathFrom } from '../util/paths.ts';
 import { cleanText, shorten } from '../util/text.ts';
 import { presentCall } from './calls/present.ts';
 import { edgeWords } from './lineage/words.ts';
+import { siteLink, type Linker } from './markdown/addresses.ts';
 import { joinBlocks } from './mdx/element.ts';
-import { escapeInline, inlineCode, quoteLiteral } from './prose/literal.ts';
-import { inertProse } from './prose/prose.ts';
+import { escapeInline, inlineCode, quoteLiteral, safeUrl } from './prose/literal.ts';
+import { withFewestEscapes } from './prose/unescape.ts';
+import { Views } from './views.ts';
+
+/** The size of a hand-off, unless another is asked for. */
+export const BRIEF_BYTES = 12_000;
 
 export interface Quoted {
   text: string;
@@ -24,6 +30,8 @@ export interface Quoted {
 }
 
 export interface BriefFacts {
+  pullRequests: PullRequest[];
+  commits: Commit[];
   prompts: Quoted[];
   /** The latest plan or compaction summary. */
   planOrSummary: (Quoted & { heading: string }) | undefined;
@@ -50,7 +58,7 @@ function planOrSummaryIn(item: Item): { heading: string; text: string } | undefi
 }
 
 function briefFactsOf(open: OpenSession): BriefFacts {
-  const { directory, work } = open.session;
+  const { id, directory, work } = open.session;
   const live = wholeConversation(open).filter(({ abandoned }) => !abandoned);
   const calls = live.flatMap(({ item }) => (item.kind === 'call' ? item : []));
   const edited = calls.flatMap(({ action }) => filesEdited(action));
@@ -60,8 +68,19 @@ function briefFactsOf(open: OpenSession): BriefFacts {
   ];
   const ending = endingOf(live.map(({ item }) => item));
   const said = ending?.lastWords ?? ending?.item;
+  // The session's work has what its subagents did too, and lacks what it inherited.
+  const inherited = live.flatMap(({ item, session }) =>
+    item.kind === 'call' &&
+    item.action.kind === 'run' &&
+    (session !== id || open.isBorrowed(item, open.transcript.main))
+      ? item.action
+      : [],
+  );
+  const pullRequests = [...inherited.flatMap(pullRequestsOf), ...work.pullRequests];
 
   return {
+    pullRequests: [...groupBy(pullRequests, ({ url }) => url).values()].map(([first]) => first),
+    commits: withoutAmended([...inherited.flatMap(commitsOf), ...work.commits]),
     prompts: live.flatMap((entry) => {
       const { item } = entry;
       if (item.kind === 'message' && entry === live[0])
@@ -85,8 +104,6 @@ function briefFactsOf(open: OpenSession): BriefFacts {
   };
 }
 
-type Link = (route: string) => string;
-
 /**
  * At a given `detail`, a long text gets that many characters, a prompt gets a quarter of them, and
  * a list gets one row for every 80.
@@ -95,82 +112,145 @@ const PROMPT_SHARE = 4;
 const DETAIL_PER_ROW = 80;
 const SHORTEST_CUT = 100;
 const LONGEST_NAME = 200;
+/** The part of a hand-off that pull requests and commits may take, before all else. */
+const GIT_SHARE = 1 / 2;
 
 function name(text: string): string {
   return shorten(cleanText(text), LONGEST_NAME);
 }
 
-function origin({ session, ancestors: [known] }: OpenSession, link: Link): string[] {
+function origin({ session, ancestors: [known] }: OpenSession, link: Linker): string[] {
   const { id, title, author, directory, branches, startedAt, descent } = session;
   const branch = branches.at(-1);
   const setting = [
-    `Session [${id}](${link(routes.session(id))})`,
+    `Session ${link(routes.home).startsWith('/') ? id : siteLink(id, link(routes.session(id)))}`,
     escapeInline(name(author)),
     formatDate(startedAt),
     directory && `in ${inlineCode(name(directory))}`,
     branch && `on ${inlineCode(name(branch))}`,
   ];
   const parent = known
-    ? `[${escapeInline(name(known.title))}](${link(routes.session(known.id))})`
+    ? siteLink(escapeInline(name(known.title)), link(routes.session(known.id)))
     : 'a session that is not in the archive';
   return [
     `# Hand-off: ${escapeInline(name(title))}`,
     `${setting.filter(Boolean).join(', ')}.`,
     descent.parent ? `${edgeWords(descent.parent).origin} ${parent}.` : '',
-  ];
+  ].map(withFewestEscapes);
 }
 
-function sections(facts: BriefFacts, detail: number, link: Link, whole: string): string[] {
+function headed(bodies: [heading: string | undefined, body: string | undefined][]): string[] {
+  return bodies.flatMap(([heading, body]) => (heading && body ? [`## ${heading}`, body] : []));
+}
+
+/** The latest `rows` pull requests and commits. Pull requests are the last to be left out. */
+function gitSections({ pullRequests, commits }: BriefFacts, rows: number): string[] {
+  const list = <Row>(all: Row[], most: number, write: (row: Row) => string) => {
+    const earlier = Math.max(0, all.length - Math.max(0, most));
+    const note = earlier > 0 ? [`${formatNumber(earlier)} earlier, left out`] : [];
+    const lines = [...note, ...all.slice(earlier).map(write)];
+    return lines.map((line) => withFewestEscapes(`- ${line.trimEnd()}`)).join('\n');
+  };
+  const pullRequest = ({ number, url, title = '' }: PullRequest) => {
+    const address = safeUrl(url);
+    return `${address ? `[#${number}](${address})` : `#${number}`} ${escapeInline(name(title))}`;
+  };
+  const commit = ({ hash, subject }: Commit) =>
+    `${inlineCode(hash.slice(0, 8))} ${escapeInline(name(subject))}`;
+  return headed([
+    ['Pull requests', list(pullRequests, rows, pullRequest)],
+    ['Commits', list(commits, rows - pullRequests.length, commit)],
+  ]);
+}
+
+function sections(
+  facts: BriefFacts,
+  detail: number,
+  link: Linker,
+  whole: string,
+  views: Views,
+): string[] {
   const { prompts, planOrSummary, todos, files, verdict, closing } = facts;
   const rows = 1 + Math.floor(detail / DETAIL_PER_ROW);
   const cut = ({ text, route }: Quoted, length: number, write: (text: string) => string) => {
     const most = SHORTEST_CUT + Math.floor(length);
     if (text.length <= most) return write(text);
     const start = text.slice(0, most).replace(/\s\S{0,30}$|[\ud800-\udbff]$/, '');
-    return joinBlocks([write(`${start}…`), `[The rest](${link(route)})`]);
+    return joinBlocks([write(`${start}…`), siteLink('The rest', link(route))]);
   };
-  const prose = (quoted: Quoted) => cut(quoted, detail, (text) => inertProse(text).markdown);
+  const prose = (quoted: Quoted) => cut(quoted, detail, (text) => views.prose(text).markdown);
   const prompt = (quoted: Quoted) =>
     cut(quoted, detail / PROMPT_SHARE, (text) => quoteLiteral(cleanText(text)));
   const list = (all: string[], write: (text: string) => string) =>
     [
-      ...all.slice(0, rows).map((text) => `- ${write(text)}`),
-      ...(all.length > rows ? [`- [${formatNumber(all.length - rows)} more](${whole})`] : []),
+      ...all.slice(0, rows).map((text) => withFewestEscapes(`- ${write(text)}`)),
+      ...(all.length > rows
+        ? [`- ${siteLink(`${formatNumber(all.length - rows)} more`, whole)}`]
+        : []),
     ].join('\n');
 
   // The first prompt sets the task and the latest show its state, so the middle is left out.
   const skipped = prompts.slice(1, Math.max(1, prompts.length - rows + 1));
   const asked = [
     ...prompts.slice(0, 1).map(prompt),
-    skipped[0] ? `[${plural(skipped.length, 'prompt')} left out](${link(skipped[0].route)})` : '',
+    skipped[0]
+      ? siteLink(`${plural(skipped.length, 'prompt')} left out`, link(skipped[0].route))
+      : '',
     ...prompts.slice(1 + skipped.length).map(prompt),
   ];
-  const bodies: [heading: string | undefined, body: string | undefined][] = [
+  return headed([
     ['Prompts', joinBlocks(asked)],
     [planOrSummary?.heading, planOrSummary && prose(planOrSummary)],
     ['Open to-dos', list(todos, (text) => `[ ] ${escapeInline(cleanText(text))}`)],
     ['Files changed', list(files, (path) => inlineCode(cleanText(path)))],
-    ['Ended with', verdict && escapeInline(cleanText(verdict))],
+    ['Ended with', verdict && withFewestEscapes(escapeInline(cleanText(verdict)))],
     [verdict ? 'Last reply before that' : 'Closing reply', closing && prose(closing)],
-  ];
-  return bodies.flatMap(([heading, body]) => (heading && body ? [`## ${heading}`, body] : []));
+  ]);
+}
+
+/**
+ * What `write` gives for the highest amount up to `most` that fits, to within a twentieth. Every
+ * build writes a hand-off for each session, and most fit whole, so the most is tried first.
+ */
+function fullest(
+  most: number,
+  write: (amount: number) => string[],
+  fits: (blocks: string[]) => boolean,
+): string[] {
+  let best: string[] = [];
+  for (let [low, high, amount] = [0, most, most]; low <= high * (best.length > 0 ? 0.95 : 1);) {
+    const blocks = write(amount);
+    if (fits(blocks)) [best, low] = [blocks, amount + 1];
+    else high = amount - 1;
+    amount = Math.floor((low + high) / 2);
+  }
+  return best;
 }
 
 /** At most `bytes` long, unless even the line that points to the full export does not fit. */
-export function briefMarkdown(open: OpenSession, bytes: number, link: Link): string {
+export function briefMarkdown(
+  open: OpenSession,
+  bytes: number,
+  link: Linker,
+  views = new Views(open.session.directory),
+): string {
   const { id } = open.session;
   const facts = briefFactsOf(open);
   const pointer = `This is an extract. For the whole conversation, run \`stemma export ${id}\`.`;
-  const head = [...origin(open, link), pointer];
   const document = (blocks: string[]) => `${joinBlocks(blocks)}\n`;
-  const fits = (text: string) => Buffer.byteLength(text) <= bytes;
+  const sizeOf = (blocks: string[]) => Buffer.byteLength(document(blocks));
+  const head = [...origin(open, link), pointer];
+  if (sizeOf(head) > bytes) return document([pointer]);
 
-  let best = fits(document(head)) ? document(head) : document([pointer]);
-  for (let low = 0, high = bytes * PROMPT_SHARE; low <= high;) {
-    const detail = Math.floor((low + high) / 2);
-    const text = document([...head, ...sections(facts, detail, link, link(routes.session(id)))]);
-    if (fits(text)) [best, low] = [text, detail + 1];
-    else high = detail - 1;
-  }
-  return best;
+  const git = fullest(
+    facts.pullRequests.length + facts.commits.length,
+    (rows) => gitSections(facts, rows),
+    (blocks) => sizeOf(blocks) <= bytes * GIT_SHARE && sizeOf([...head, ...blocks]) <= bytes,
+  );
+  const rest = fullest(
+    bytes * PROMPT_SHARE,
+    (detail) => sections(facts, detail, link, link(routes.session(id)), views),
+    (blocks) => sizeOf([...head, ...git, ...blocks]) <= bytes,
+  );
+  return document([...head, ...git, ...rest]);
 }

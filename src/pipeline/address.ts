@@ -1,4 +1,5 @@
 // Where the site is served from, for the build and for every link that a command prints.
+import { onSite, type Addresses } from '../emit/markdown/addresses.ts';
 import type { SiteSettings } from '../emit/pages/types.ts';
 import { withBase } from '../model/routes.ts';
 import { StemmaError } from '../util/errors.ts';
@@ -37,4 +38,9 @@ export function addressOf(
 export function linker(workspace: Workspace): (route: string) => string {
   const { origin = '', base } = addressOf(workspace, {});
   return (route) => origin + withBase(base, route);
+}
+
+/** How Markdown that a command prints refers to the site. */
+export function siteAddresses(workspace: Workspace): Addresses {
+  return onSite(linker(workspace), workspace.config.lock === true);
 }

@@ -192,8 +192,9 @@ describe('reading', () => {
     await page.click('.hit');
     await page.waitForURL(`**/${KILN}?mark=zeppelin#m-${deep}`);
     await opened(page);
-    expect(await download(page.locator('.actions a[download]'))).toEqual([
-      `${kiln.id}.md`,
+    await page.click('.downloads summary');
+    expect(await download(page.getByRole('link', { name: 'Download everything' }))).toEqual([
+      '2026-03-01-plan-the-firing.md',
       readFileSync(join(sites.plain, `sessions/${kiln.id}.md`), 'utf8'),
     ]);
     await follow(page, 'Artefacts');

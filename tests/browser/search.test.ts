@@ -68,7 +68,7 @@ test.for(['whole', 'split'])(
 
       pelican: [],
       walrus: [],
-      'Download Markdown': [],
+      'Copy hand-off': [],
     };
     const found = {};
     for (const q of Object.keys(cases)) {

@@ -1,10 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { markdownToHtml } from 'satteri';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
-import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
+import {
+  axeViolations,
+  browse,
+  download,
+  lacks,
+  PHONE,
+  scrollsSideways,
+} from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
-import { build, scratch, succeed } from '../support/stemma.ts';
+import { build, stemma } from '../support/stemma.ts';
 
 const FILLER = 'A paragraph that takes up some room on the page.\n\n'.repeat(30);
 
@@ -52,6 +60,20 @@ const notified = story.user(
   '<task-notification><task-id>b1</task-id><summary>watch</summary><event>Ripe</event></task-notification>',
 );
 
+const PNG =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+const sketch = new Session('sketch');
+sketch.turn(
+  [
+    { type: 'text', text: 'Copy this: a/b?' },
+    { type: 'image', source: { type: 'base64', media_type: 'image/png', data: PNG } },
+  ],
+  'A red dot.',
+);
+const redrawn = sketch.fork('redrawn');
+redrawn.turn('Now in blue', 'A blue dot.');
+redrawn.note({ type: 'custom-title', customTitle: 'Blue: a/b?' });
+
 const long = new Session('long');
 const longPrompts = ['One', 'Two'].map((text) => {
   const prompt = long.user(text);
@@ -73,7 +95,7 @@ const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 beforeAll(async () => {
   built = await build([
     '--source',
-    writeSource([story, long]),
+    writeSource([story, long, sketch, redrawn]),
     '--source',
     examplesFolder,
     '--base',
@@ -214,10 +236,16 @@ test('copying gives the link, the Markdown, the commands and the code', async ()
   expect(await copied(page.getByRole('button', { name: 'Copy link' }))).toBe(
     site.address + storyPage,
   );
-  const exported = join(scratch(), 'story.md');
-  await succeed(['export', story.id.slice(0, 8), '--root', built.root, '--out', exported]);
-  expect(await copied(page.getByRole('button', { name: 'Copy Markdown' }))).toBe(
-    readFileSync(exported, 'utf8'),
+  const exported = async (...flags) =>
+    (await stemma(['export', story.id.slice(0, 8), '--root', built.root, ...flags])).stdout;
+  const button = (name) => page.getByRole('button', { name });
+  await page.locator('.downloads summary').click();
+  expect(await copied(button('Copy everything'))).toBe(await exported());
+  expect(await copied(button('Copy the conversation'))).toBe(
+    await exported('--no-tools', '--no-thinking'),
+  );
+  expect(await copied(button('Copy hand-off'))).toBe(
+    (await exported('--brief')).replace(story.id, `[${story.id}](${site.address}${storyPage})`),
   );
   await page.getByText('Resume or fork').click();
   expect(await copied(page.locator('.resume button').last())).toBe(
@@ -226,6 +254,37 @@ test('copying gives the link, the Markdown, the commands and the code', async ()
   expect(await copied(page.locator('.reply code-block button').first())).toBe(
     'const total = "four";',
   );
+});
+
+test('a download holds its images and links to the site, and the clipboard gets addresses', async () => {
+  const page = await site.open(`sessions/${redrawn.id}/`);
+  await page.locator('.downloads summary').click();
+  const [name, text] = await download(
+    page.getByRole('link', { name: 'Download the conversation' }),
+  );
+  expect(name).toBe('2026-03-01-blue-a-b-conversation.md');
+  const addresses = [...markdownToHtml(text).html.matchAll(/ (?:src|href)="(.*?)"/g)];
+  expect(addresses.map(([, address]) => address)).toEqual([
+    `${site.address}sessions/${sketch.id}/`,
+    `data:image/png;base64,${PNG}`,
+    `${site.address}sessions/${redrawn.id}/`,
+  ]);
+
+  await page.getByRole('button', { name: 'Copy everything' }).click();
+  await page.getByText('Copied').waitFor();
+  const [, image] = /!\[Image\]\((http.*)\)/.exec(await clipboard(page));
+  expect((await fetch(image)).headers.get('content-type')).toBe('image/png');
+  const file = readFileSync(join(built.dist, `sessions/${redrawn.id}.md`), 'utf8');
+  expect(markdownToHtml(file).html).not.toMatch(/ (?:src|href)=/);
+});
+
+test('a later page downloads the whole session', async () => {
+  const page = await site.open(`sessions/${long.id}/2/`);
+  const [name, text] = await download(
+    page.getByRole('link', { name: 'Download the whole session' }),
+  );
+  expect(name).toMatch(/^2026-03-01-\w+\.md$/);
+  expect(text).toBe(readFileSync(join(built.dist, `sessions/${long.id}.md`), 'utf8'));
 });
 
 test('an edit is a diff with its words marked, and a diagram is drawn unless it is invalid', async () => {

@@ -5,9 +5,11 @@ import { beforeAll, expect, test } from 'vitest';
 import { contextOf } from '../../src/archive/context.ts';
 import { openSession } from '../../src/archive/open.ts';
 import { briefMarkdown } from '../../src/emit/brief.ts';
+import { exportSession } from '../../src/pipeline/export/session.ts';
 import { exportSqlite } from '../../src/pipeline/export/sqlite.ts';
 import { exportVault } from '../../src/pipeline/export/vault.ts';
 import { writeFile } from '../../src/util/files.ts';
+import { downloadName } from '../../src/emit/download-name.ts';
 import { write } from '../support/artefacts.ts';
 import { kilnFamily } from '../support/family.ts';
 import { archiveOf, openRoot } from '../support/ingest.ts';
@@ -16,6 +18,8 @@ import { checkout, readTree, scratch, stemma, succeed } from '../support/stemma.
 
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+
+const PULL_REQUEST = 'https://git.example.org/ana/shop/pull/7';
 
 const root = scratch();
 const run = (...args) => stemma(['export', ...args, '--root', root]);
@@ -42,12 +46,31 @@ busy.tool('TodoWrite', { todos }, 'Todos have been modified successfully.');
 busy.tool('TaskCreate', { subject: 'Buy clay' }, 'Task #1 created successfully: Buy clay');
 busy.tool('TaskCreate', { subject: 'Sign it' }, 'Task #2 created successfully: Sign it');
 busy.tool('TaskUpdate', { taskId: '1', status: 'completed' }, 'Updated task #1 status');
+busy.tool('Bash', { command: 'git commit -m "Add a spout"' }, '[main 1a2b3c4d] Add a spout');
+busy.tool('Bash', { command: 'gh pr create --title "A teapot"' }, PULL_REQUEST);
 write(busy, '/home/ana/shop/teapot.md', 'round\n');
 busy.assistant('The lid is next.');
 
+const delegating = new Session('delegating');
+const report = 'Nine jugs are cracked.';
+delegating.user('Have the jugs checked.');
+delegating.tool('Agent', { description: 'Check jugs', prompt: 'Check them.' }, report, {
+  structured: { status: 'completed', agentId: 'a1' },
+});
+const checker = new Session('checker', {
+  isSidechain: true,
+  agentId: 'a1',
+  sessionId: delegating.id,
+});
+checker.user('Check them.');
+checker.tool('SubagentHandback', { message: report }, 'Delivered.');
+checker.assistant(report);
+
 let opened, archive;
+const open = ({ id }) => openSession(opened.store, contextOf(archive, archive.sessions.get(id)));
 beforeAll(async () => {
-  const source = writeSource([...Object.values(family), busy]);
+  const source = writeSource([...Object.values(family), busy, delegating]);
+  writeFile(join(source, delegating.id, 'subagents/agent-a1.jsonl'), checker.jsonl);
   await succeed(['ingest', '--root', root, '--source', source, '--author', 'Ana']);
   opened = await openRoot(root);
   archive = await archiveOf(opened.run);
@@ -68,18 +91,62 @@ test.concurrent.for([
 test('a hand-off says where things stand, and links to what it leaves out', async () => {
   const { stdout } = await run(busy.id.slice(0, 8), '--brief', '--max-size', '4k');
   expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(4000);
-  expect(stdout).toMatch(/Copy this teapot[^]*\[\d+ prompts left out\]\(\/sessions\/[^]*Step 29/);
-  expect(stdout).toMatch(/## Latest plan \(approved\)[^]*Spout first[^]*```\n\n\[The rest\]/);
+  expect(stdout).toMatch(/Copy this teapot[^]*\d+ prompts left out \(`\/sessions\/[^]*Step 29/);
+  expect(stdout).toMatch(/## Latest plan \(approved\)[^]*Spout first[^]*```\n\nThe rest \(`/);
   expect(stdout).toContain('- [ ] Fit the lid (in progress)\n- [ ] Sign it\n');
   expect(stdout).toMatch(/`teapot\.md`[^]*The lid is next\./);
   expect(stdout).not.toMatch(/Old plan|Throw the body|Buy clay/);
 });
 
-test('a hand-off fits every size, and is whole when there is room', () => {
-  const brief = ({ id }, size, site = '') => {
-    const open = openSession(opened.store, contextOf(archive, archive.sessions.get(id)));
-    return briefMarkdown(open, size, (route) => site + route);
+test('a hand-off names pull requests and commits, however little room it has', () => {
+  for (const size of [1000, 4000]) {
+    expect(briefMarkdown(open(busy), size, (route) => route)).toContain(
+      `## Pull requests\n\n- [#7](${PULL_REQUEST}) A teapot\n\n## Commits\n\n- \`1a2b3c4d\` Add a spout\n`,
+    );
+  }
+});
+
+test('an export links only to what is beside it, or on a site whose address is known', () => {
+  const targets = (session, config, out) => {
+    const { workspace } = opened.run;
+    const configured = { ...workspace, config: { ...workspace.config, ...config } };
+    const markdown = exportSession(configured, archive, session.id, {
+      tools: true,
+      thinking: true,
+      out,
+    });
+    return [...markdown.matchAll(/(!?)\[[^\]]+\]\((.+?)\)/g)].map(([, mark, url]) => mark + url);
   };
+  const site = 'https://example.org/team/';
+  const out = join(scratch(), 'teapot.md');
+  const [image] = targets(busy, { site }, out);
+  expect(existsSync(join(dirname(out), image.slice(1)))).toBe(true);
+  expect(targets(busy, { site })).toEqual([`!${site}sessions/${image.slice(1)}`]);
+  expect(targets(busy, { site, lock: true })).toEqual([`${site}sessions/${image.slice(1)}`]);
+  expect(targets(family.late, { site }, out)).toContain(`${site}sessions/${family.root.id}/`);
+  expect([...targets(busy, {}), ...targets(family.late, {}, out)]).toEqual([]);
+});
+
+test("a subagent's report is given once", () => {
+  const markdown = exportSession(opened.run.workspace, archive, delegating.id, { tools: true });
+  expect(markdown.match(/Nine jugs are cracked/g)).toHaveLength(1);
+  expect(markdown).toMatch(/Nine jugs[^]*# Subagent[^]*Hand back[^]*given above/);
+});
+
+test.for([
+  ['Fix: "a/b" <c>?*\\|. ', '2026-03-01-fix-a-b-c'],
+  ['Ana’s cafe\u0301\u202e 急須', '2026-03-01-anas-café-急須'],
+  ['../..', '2026-03-01-0123abcd'],
+  ['glaze '.repeat(40), `2026-03-01${'-glaze'.repeat(8)}`],
+])('a download of %j is named %s', ([title, name]) => {
+  expect(downloadName({ id: '0123abcd-4567', title, startedAt: '2026-03-01T09:00:00Z' })).toBe(
+    name,
+  );
+});
+
+test('a hand-off fits every size, and is whole when there is room', () => {
+  const brief = (session, size, site = '') =>
+    briefMarkdown(open(session), size, (route) => site + route);
   for (const size of [1000, 1500, 2345, 9000]) {
     for (const site of ['', `https://example.org/${'a'.repeat(900)}`])
       expect(Buffer.byteLength(brief(busy, size, site))).toBeLessThanOrEqual(size);

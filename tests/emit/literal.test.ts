@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import type { Nodes } from 'mdast';
+import remarkGfm from 'remark-gfm';
+import remarkParse from 'remark-parse';
 import { markdownToMdast, mdxToMdast } from 'satteri';
+import { unified } from 'unified';
 import { describe, expect, test } from 'vitest';
 import {
   attribute,
@@ -11,6 +14,7 @@ import {
   safeUrl,
 } from '../../src/emit/prose/literal.ts';
 import { MDX_FEATURES, nodeText, someNode } from '../../src/emit/prose/nodes.ts';
+import { withFewestEscapes } from '../../src/emit/prose/unescape.ts';
 
 const RUNS = { seed: 7, numRuns: Number(process.env.PROSE_RUNS ?? 500) };
 
@@ -31,6 +35,18 @@ function readings(source: string): Nodes[][] {
     element?.type === 'mdxJsxFlowElement' ? element.children : [],
   ];
 }
+
+const remark = unified().use(remarkParse).use(remarkGfm).freeze();
+
+/** The blocks by our own parser, and by one that has no say in what is escaped. */
+function markdownReadings(source: string): Nodes[][] {
+  return [
+    markdownToMdast(source, { features: MDX_FEATURES }).children,
+    remark.parse(source).children,
+  ];
+}
+
+const visible = (text: string) => text.replace(/\s/g, '');
 
 function holdsOnly(node: Nodes, types: string[]): boolean {
   return !someNode(node, ({ type }) => !types.includes(type));
@@ -90,6 +106,37 @@ describe('escapeInline', () => {
   });
 });
 
+describe('withFewestEscapes', () => {
+  test.for([
+    ['export a[0] * 2 {b} | ~/c', 'export a[0] * 2 {b} | ~/c'],
+    ['+3 lines, *not* a <b>', '+3 lines, \\*not* a \\<b>'],
+    ['[a]: b', '\\[a]: b'],
+    ['$5 and $6, #7 but $x$ #tag', '$5 and $6, #7 but \\$x$ \\#tag'],
+  ] as const)('writes %s as %s', ([line, expected]) => {
+    expect(withFewestEscapes(escapeInline(line))).toBe(expected);
+  });
+
+  test.for([
+    ['a paragraph', (line: string) => line, ['paragraph']],
+    ['a heading', (line: string) => `## ${line}`, ['heading']],
+    [
+      'a row',
+      (line: string) => `- [${line}](https://example.com)`,
+      ['list', 'listItem', 'paragraph'],
+    ],
+  ] as const)('leaves any line as text in %s', ([, place, types]) => {
+    fc.assert(
+      fc.property(anyLine, (line) => {
+        for (const blocks of markdownReadings(withFewestEscapes(place(escapeInline(line))))) {
+          expect(visible(blocks.map(nodeText).join(''))).toBe(visible(line));
+          expect(blocks.every((block) => holdsOnly(block, [...types, 'text', 'link']))).toBe(true);
+        }
+      }),
+      { ...RUNS, numRuns: RUNS.numRuns / 4 },
+    );
+  });
+});
+
 test('attribute keeps any text exactly', () => {
   fc.assert(
     fc.property(anyText, fc.constantFrom('', '\r', '\r\n'), (start, end) => {
@@ -103,25 +150,30 @@ test('attribute keeps any text exactly', () => {
 });
 
 describe('quoteLiteral', () => {
-  test('keeps line breaks and shows Markdown as typed', () => {
-    expect(quoteLiteral('keep the <style> block\n# and *this*\n\nthanks')).toBe(
-      '> keep the \\<style> block  \n> \\# and \\*this\\*\n>\n> thanks',
-    );
+  test.for([
+    'export the list',
+    'is a[0] * 2 < b_ in ~/c, for $5 {or} #12?',
+    'see https://example.com/~a/_b',
+  ])('quotes %s as typed, with its line breaks', (line) => {
+    expect(quoteLiteral(`${line}\nplease\n\nthanks`)).toBe(`> ${line}  \n> please\n>\n> thanks`);
   });
 
-  test.for(['if x:\n  y()', 'line\n'.repeat(50), 'word '.repeat(1000)])(
-    'fences pasted text %#',
-    (text) => {
-      expect(quoteLiteral(text)).toBe(fence(text, 'text'));
-    },
-  );
+  test.for([
+    'if x:\n  y()',
+    'line\n'.repeat(50),
+    'word '.repeat(1000),
+    'keep <style>',
+    '- a `b`',
+    '100%% [[c]]',
+  ])('fences what was pasted or would be misread %#', (text) => {
+    expect(quoteLiteral(text)).toBe(fence(text, 'text'));
+  });
 
   test('keeps every visible character of any text, in one block', () => {
-    const visible = (text: string) => text.replace(/\s/g, '');
     const types = ['blockquote', 'paragraph', 'text', 'break', 'link', 'code'];
     fc.assert(
       fc.property(anyText, (text) => {
-        for (const blocks of readings(quoteLiteral(text))) {
+        for (const blocks of markdownReadings(quoteLiteral(text))) {
           expect(blocks.map(nodeText).map(visible)).toEqual([visible(text)]);
           expect(blocks.every((block) => holdsOnly(block, types))).toBe(true);
         }

@@ -18,6 +18,7 @@ import { openSession, wholeConversation, type OpenSession } from '../../archive/
 import { describeEvidence } from '../../emit/lineage/words.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
 import { citationOf } from '../../model/routes.ts';
+import { siteAddresses } from '../../pipeline/address.ts';
 import { filteredCatalogue } from '../../pipeline/query/answers.ts';
 import { listedBest, listedHits } from '../../pipeline/query/listed-hits.ts';
 import { searchStore } from '../../pipeline/query/search.ts';
@@ -179,7 +180,7 @@ const readSessionTool = tool(
   },
   ({ id, depth, message, context, offset }, archive, run) => {
     const open = openById(archive, run, id);
-    const options = { ...DEPTHS[depth], cited: true };
+    const options = { ...DEPTHS[depth], cited: true, addresses: siteAddresses(run.workspace) };
     if (message === undefined) return textPage(sessionMarkdown(open, options), offset ?? 0);
     const found = findMessage(open, message);
     const holder = found.session === open.session.id ? open : openById(archive, run, found.session);

@@ -16,7 +16,9 @@ import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
+import { withFewestEscapes } from '../prose/unescape.ts';
 import { speakerOf, turnItems, Views, type TurnItem } from '../views.ts';
+import { IN_FOLDER, type Addresses } from './addresses.ts';
 import { itemMarkdown, speakerHeading } from './items.ts';
 
 export interface MarkdownOptions {
@@ -28,18 +30,30 @@ export interface MarkdownOptions {
   aliased?: boolean;
 }
 
+interface DocumentOptions extends MarkdownOptions {
+  addresses: Addresses;
+}
+
 const BRANCH_OPENINGS = {
   rewind: '**Abandoned branch.** The conversation was later rewound to this point.',
   resubmit: '**Abandoned branch.** This prompt was cancelled and sent again.',
 };
 
+function heading(title: string): string {
+  return withFewestEscapes(`# ${escapeInline(title)}`);
+}
+
 /** The line that says where a session came from. `known` is the parent, if the archive has it. */
-function originLine(parent: Parent | null, known?: { id: string; title: string }): string {
+function originLine(
+  parent: Parent | null,
+  known: { id: string; title: string } | undefined,
+  addresses: Addresses,
+): string {
   if (!parent) return '';
   const name = known
-    ? `[${escapeInline(known.title)}](${known.id}.md)`
+    ? addresses.session(known.id, known.title)
     : `session ${parent.id}, which is not in the archive`;
-  return `${edgeWords(parent).origin} ${name}.`;
+  return withFewestEscapes(`${edgeWords(parent).origin} ${name}.`);
 }
 
 function entryOf(item: TurnItem, session: string): HistoryEntry {
@@ -49,12 +63,14 @@ function entryOf(item: TurnItem, session: string): HistoryEntry {
 class DocumentWriter {
   /** The subagents that the document mentions, by id, with the session that holds each. */
   private readonly subagents = new Map<string, { agent: Subagent; session: string }>();
+  /** By a subagent's id, the prose that was written at its call, which includes its report. */
+  private readonly given = new Map<string | undefined, Set<string>>();
   /** The anchor of the message that `around` was asked for, which is shown whatever its kind. */
   private focus: string | undefined;
 
   constructor(
     private readonly open: OpenSession,
-    private readonly options: MarkdownOptions,
+    private readonly options: DocumentOptions,
     private readonly views = new Views(open.session.directory),
   ) {}
 
@@ -65,8 +81,8 @@ class DocumentWriter {
         ...sessionEntry(session),
         ...(this.options.aliased && { aliases: [session.title] }),
       }),
-      `# ${escapeInline(session.title)}`,
-      originLine(session.descent.parent, this.open.ancestors[0]),
+      heading(session.title),
+      originLine(session.descent.parent, this.open.ancestors[0], this.options.addresses),
       this.thread(wholeConversation(this.open), undefined),
     ];
     if (this.options.tools || session.lacksMain) {
@@ -77,7 +93,7 @@ class DocumentWriter {
     for (const { agent, session: home } of this.subagents.values()) {
       const entries = itemsOf(agent).map((item) => entryOf({ item, abandoned: undefined }, home));
       blocks.push(
-        `# Subagent ${escapeInline(`${agent.agent}: ${agent.title}`)}`,
+        heading(`Subagent ${agent.agent}: ${agent.title}`),
         this.thread(entries, agent.agent),
       );
     }
@@ -96,7 +112,7 @@ class DocumentWriter {
     this.focus = anchor;
     const where = agent === undefined ? '' : ` in subagent ${escapeInline(agent)}`;
     return `${joinBlocks([
-      `# ${escapeInline(session.title)}`,
+      heading(session.title),
       `Messages ${start + 1} to ${end} of ${entries.length}${where}, at this depth.`,
       this.thread(entries.slice(start, end), agent),
     ])}\n`;
@@ -121,6 +137,8 @@ class DocumentWriter {
   }
 
   private messages(entries: HistoryEntry[], agent: string | undefined): string {
+    const { addresses } = this.options;
+    const setting = { views: this.views, addresses, given: this.given.get(agent) };
     let latestSpeaker: string | undefined;
     const blocks: string[] = [];
     for (const { item, session, departures } of entries) {
@@ -143,14 +161,16 @@ class DocumentWriter {
         const isInPlace =
           item.kind === 'notice' && item.call && (!this.options.tools || this.focus !== undefined);
         blocks.push(
-          itemMarkdown(isInPlace ? { ...item, shownAt: undefined } : item, session, this.views),
+          itemMarkdown(isInPlace ? { ...item, shownAt: undefined } : item, { ...setting, session }),
         );
         if (this.focus === undefined) blocks.push(...this.subagentsOf(item));
       }
       for (const { id, title, parent } of departures) {
         blocks.push(
           '---',
-          `**${edgeWords(parent).point}.** From here on, this is [${escapeInline(title)}](${id}.md).`,
+          withFewestEscapes(
+            `**${edgeWords(parent).point}.** From here on, this is ${addresses.session(id, title)}.`,
+          ),
           '---',
         );
       }
@@ -159,12 +179,17 @@ class DocumentWriter {
   }
 
   private subagentsOf(item: Item): string[] {
-    return (item.kind === 'call' ? item.subagents : []).flatMap((id) => {
+    if (item.kind !== 'call') return [];
+    return item.subagents.flatMap((id) => {
       const home = homeOfSubagent(this.open, id);
       const agent =
         home && this.open.transcriptOf(home.session).subagents.find((one) => one.agent === id);
       if (!agent) return [];
       this.subagents.set(id, { agent, session: home.session });
+      const prose = this.views
+        .call(item)
+        .blocks.flatMap((block) => (block.type === 'prose' ? block.markdown.trim() : []));
+      this.given.set(id, new Set([...(this.given.get(id) ?? []), ...prose]));
       return `*Its work is below, under "Subagent ${escapeInline(id)}".*`;
     });
   }
@@ -173,7 +198,7 @@ class DocumentWriter {
 /** The whole conversation, with inherited history and subagents. */
 export function sessionMarkdown(
   open: OpenSession,
-  options: MarkdownOptions = { tools: true, thinking: true },
+  options: DocumentOptions,
   views?: Views,
 ): string {
   return new DocumentWriter(open, options, views).write();
@@ -183,7 +208,7 @@ export function markdownAround(
   open: OpenSession,
   message: FoundMessage,
   radius: number,
-  options: MarkdownOptions,
+  options: DocumentOptions,
 ): string {
   return new DocumentWriter(open, options).around(message, radius);
 }
@@ -192,18 +217,20 @@ export const SESSIONS_FOLDER = 'sessions';
 
 export function indexNote(title: string, sessions: Session[]): string {
   const row = ({ id, title, author, startedAt }: Session) =>
-    `- [${escapeInline(title)}](${SESSIONS_FOLDER}/${id}.md), ${escapeInline(author)}, ${formatDate(startedAt)}`;
+    withFewestEscapes(
+      `- [${escapeInline(title)}](${SESSIONS_FOLDER}/${id}.md), ${escapeInline(author)}, ${formatDate(startedAt)}`,
+    );
   const sections = [...groupBy(sessions, ({ place }) => place ?? 'Directory unknown')]
     .sort(([a], [b]) => compare(a, b))
-    .flatMap(([place, own]) => [`## ${escapeInline(place)}`, own.map(row).join('\n')]);
-  return `${joinBlocks([`# ${escapeInline(title)}`, ...sections])}\n`;
+    .flatMap(([place, own]) => [`#${heading(place)}`, own.map(row).join('\n')]);
+  return `${joinBlocks([heading(title), ...sections])}\n`;
 }
 
 /** Stands in for an ancestor that is not exported, so that its forks' links lead somewhere. */
 export function placeholderNote(session: Session, parent: Session | undefined): string {
   return `${joinBlocks([
-    `# ${escapeInline(session.title)}`,
-    originLine(session.descent.parent, parent),
+    heading(session.title),
+    originLine(session.descent.parent, parent, IN_FOLDER),
     session.isWithdrawn
       ? 'This session was withdrawn.'
       : `The filters of this export left this session out. To read it, run \`stemma export ${session.id}\`.`,

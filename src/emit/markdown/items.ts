@@ -4,8 +4,20 @@ import { formatDateTime } from '../../util/format.ts';
 import { shorten } from '../../util/text.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline, fence, inlineCode, quoteLiteral, safeUrl } from '../prose/literal.ts';
+import { withFewestEscapes } from '../prose/unescape.ts';
 import type { Views } from '../views.ts';
+import type { Addresses } from './addresses.ts';
 
+export interface ItemSetting {
+  /** The session whose folder holds the item's images. */
+  session: string;
+  views: Views;
+  addresses: Addresses;
+  /** In a subagent's thread, the texts that the document gave at the call that started it. */
+  given?: ReadonlySet<string> | undefined;
+}
+
+/** Fit for MDX too. */
 export function linkList(links: Link[]): string {
   return links
     .map(({ title, url }) => {
@@ -15,9 +27,14 @@ export function linkList(links: Link[]): string {
     .join('\n');
 }
 
-/** The export lies beside its session's folder, which holds the images. */
-function imageLink({ file }: Image, session: string): string {
-  return file ? `![Image](${session}/files/${file})` : '*An image that was not kept.*';
+function imageLink({ file }: Image, { session, addresses }: ItemSetting): string {
+  return file ? addresses.image(session, file) : '*An image that was not kept.*';
+}
+
+function proseOnce(text: string, { views, given }: ItemSetting): string {
+  return given?.has(text.trim())
+    ? '*Its report is given above, at the call that started it.*'
+    : views.prose(text).markdown;
 }
 
 function field([name, value]: [string, string]): string {
@@ -32,15 +49,15 @@ function checkbox(done: boolean, text: string): string {
 }
 
 function labelOf({ label }: Block): string {
-  return label ? `${escapeInline(label)}:\n\n` : '';
+  return label ? `${withFewestEscapes(`${escapeInline(label)}:`)}\n\n` : '';
 }
 
-function blockMarkdown(block: Block, session: string, views: Views): string {
+function blockMarkdown(block: Block, setting: ItemSetting): string {
   switch (block.type) {
     case 'text':
       return fence(block.text);
     case 'prose':
-      return views.prose(block.markdown).markdown;
+      return proseOnce(block.markdown, setting);
     case 'code':
       return fence(block.text, block.language);
     case 'diff':
@@ -48,23 +65,25 @@ function blockMarkdown(block: Block, session: string, views: Views): string {
     case 'list':
       return fence(block.items.join('\n'));
     case 'links':
-      return linkList(block.links);
+      return withFewestEscapes(linkList(block.links));
     case 'image':
-      return imageLink(block.image, session);
+      return imageLink(block.image, setting);
     case 'fields':
       return block.fields.map(field).join('\n\n');
-    case 'checklist':
-      return block.items
-        .map(({ text, status }) =>
-          checkbox(status === 'done', status === 'active' ? `${text} (in progress)` : text),
-        )
-        .join('\n');
+    case 'checklist': {
+      const rows = block.items.map(({ text, status }) =>
+        checkbox(status === 'done', status === 'active' ? `${text} (in progress)` : text),
+      );
+      return withFewestEscapes(rows.join('\n'));
+    }
     case 'question': {
       const choices = block.choices.map(({ label, description, chosen }) =>
         checkbox(chosen, description ? `${label}: ${description}` : label),
       );
       const answer = block.answer && `Answer: ${escapeInline(block.answer)}`;
-      return joinBlocks([escapeInline(block.question), choices.join('\n'), answer]);
+      return withFewestEscapes(
+        joinBlocks([escapeInline(block.question), choices.join('\n'), answer]),
+      );
     }
   }
 }
@@ -75,11 +94,11 @@ export function speakerHeading(item: Item, speaker: string): string {
   const details = [sender && escapeInline(sender), item.time && formatDateTime(item.time), midTurn]
     .filter(Boolean)
     .join(', ');
-  return `## ${escapeInline(speaker)}${details && ` (${details})`}`;
+  return withFewestEscapes(`## ${escapeInline(speaker)}${details && ` (${details})`}`);
 }
 
-function callMarkdown(call: ToolCall, session: string, views: Views): string {
-  const { label, subject, outcome, status, blocks } = views.call(call);
+function callMarkdown(call: ToolCall, setting: ItemSetting): string {
+  const { label, subject, outcome, status, blocks } = setting.views.call(call);
   const result = [outcome && escapeInline(outcome), status !== 'ok' && status]
     .filter(Boolean)
     .join(', ');
@@ -89,8 +108,8 @@ function callMarkdown(call: ToolCall, session: string, views: Views): string {
     result && `(${result})`,
   ];
   return joinBlocks([
-    line.filter(Boolean).join(' '),
-    ...blocks.map((block) => labelOf(block) + blockMarkdown(block, session, views)),
+    withFewestEscapes(line.filter(Boolean).join(' ')),
+    ...blocks.map((block) => labelOf(block) + blockMarkdown(block, setting)),
   ]);
 }
 
@@ -101,12 +120,14 @@ function blockquote(markdown: string): string {
     .join('\n');
 }
 
-export function itemMarkdown(item: Item, session: string, views: Views): string {
-  if (item.kind === 'call') return callMarkdown(item, session, views);
-  if (item.kind === 'reply' || item.kind === 'message') return views.prose(item.text).markdown;
+export function itemMarkdown(item: Item, setting: ItemSetting): string {
+  const { views } = setting;
+  if (item.kind === 'call') return callMarkdown(item, setting);
+  if (item.kind === 'reply') return proseOnce(item.text, setting);
+  if (item.kind === 'message') return views.prose(item.text).markdown;
   if (item.kind === 'thinking')
     return blockquote(`*Thinking*\n\n${views.prose(item.text).markdown}`);
-  const images = item.images.map((image) => imageLink(image, session));
+  const images = item.images.map((image) => imageLink(image, setting));
   if (item.kind === 'prompt') {
     return joinBlocks([
       item.command && inlineCode(item.command),
@@ -123,5 +144,5 @@ export function itemMarkdown(item: Item, session: string, views: Views): string 
   const text = item.shownAt
     ? 'It is given above.'
     : item.text.trim() && (item.isProse ? views.prose(item.text).markdown : fence(item.text));
-  return joinBlocks([`*${escapeInline(item.label.trim())}*`, text, ...images]);
+  return joinBlocks([withFewestEscapes(`*${escapeInline(item.label.trim())}*`), text, ...images]);
 }

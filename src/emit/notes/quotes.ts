@@ -8,6 +8,7 @@ import {
 import { openSession } from '../../archive/open.ts';
 import { routes } from '../../model/routes.ts';
 import { excerptOf, promptText } from '../../transcript/title.ts';
+import { IN_FOLDER } from '../markdown/addresses.ts';
 import { itemMarkdown } from '../markdown/items.ts';
 import { speakerOf, Views } from '../views.ts';
 
@@ -38,11 +39,12 @@ export function readQuotes(
   const { id, directory } = open.session;
   const find = messageFinder(open.transcript);
   const views = new Views(directory);
+  const setting = { session: id, views, addresses: IN_FOLDER };
 
   const bodyOf = ({ item }: FoundMessage): QuotedMessage['body'] => {
     if (item.kind === 'prompt') return { typed: promptText(item) || excerptOf(item) };
     const isProse = item.kind === 'reply' || item.kind === 'message' || item.kind === 'thinking';
-    return { mdx: views.prose(isProse ? item.text : itemMarkdown(item, id, views)).mdx };
+    return { mdx: views.prose(isProse ? item.text : itemMarkdown(item, setting)).mdx };
   };
   const quoted = (message: FoundMessage, embedded: boolean): QuotedMessage => {
     const { item, agent, branch } = message;

@@ -1,21 +1,21 @@
 import type { Session } from '../../archive/archive.ts';
 import type { SessionContext } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
-import type { SearchOptions } from '../../config/schema.ts';
 import { partFrontmatter } from '../../model/catalogue.ts';
+import type { Downloads } from '../../model/downloads.ts';
 import { anchorOf, routes } from '../../model/routes.ts';
 import { aliasesOf, type Subagent, type Thread, type Turn } from '../../model/transcript.ts';
 import { promptTitle } from '../../transcript/title.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import { frontmatter, sessionEntry } from '../catalogue.ts';
-import { sessionMarkdown } from '../markdown/document.ts';
+import { publishedMarkdown } from '../markdown/published.ts';
 import type { ItemContext } from '../mdx/items.ts';
 import { ThreadWriter } from '../mdx/thread.ts';
 import { sessionRecords } from '../passages.ts';
 import { turnItems, Views } from '../views.ts';
 import { addArtefacts } from './artefact.ts';
 import { addChanges } from './changes.ts';
-import type { Output, PageBase, Paging } from './types.ts';
+import type { Output, PageBase, Paging, SiteSettings } from './types.ts';
 
 export interface OutlineEntry {
   href: string;
@@ -28,10 +28,12 @@ export interface ThreadPage extends PageBase, Paging {
   kind: 'thread';
   /** The page's MDX file, below `content/`. */
   mdx: string;
-  session: Pick<Session, 'id' | 'title' | 'author' | 'directory' | 'assistant'>;
+  session: Pick<Session, 'id' | 'title' | 'author' | 'directory' | 'assistant' | 'startedAt'>;
   outline: OutlineEntry[];
   /** Set only on a session's first page. */
   context?: SessionContext;
+  /** Set only on a session's first page. */
+  downloads?: Downloads;
   agent?: { type: string | undefined; startedAt: string | undefined; caller: string | undefined };
 }
 
@@ -69,10 +71,13 @@ function headerContext(open: OpenSession): SessionContext {
 }
 
 /** Each page of a thread, with the text of its MDX file. */
-function threadPages(context: ItemContext): { page: ThreadPage; text: string }[] {
+function threadPages(
+  context: ItemContext,
+  downloads?: Downloads,
+): { page: ThreadPage; text: string }[] {
   const { open, thread } = context;
   const { session } = open;
-  const { id, author, directory, assistant } = session;
+  const { id, author, directory, assistant, startedAt } = session;
   const agent = open.transcript.subagents.find((candidate) => candidate === thread);
   const title = agent?.title ?? session.title;
   const pages = open.pages.get(thread) ?? [];
@@ -98,11 +103,12 @@ function threadPages(context: ItemContext): { page: ThreadPage; text: string }[]
         mdx: `sessions/${name.filter(Boolean).join('~')}.mdx`,
         page,
         routes: pageRoutes,
-        session: { id, title: session.title, author, directory, assistant },
+        session: { id, title: session.title, author, directory, assistant, startedAt },
         outline: prompts.flatMap((entries, at) =>
           isBrief || at === index ? entries : entries.slice(0, 1),
         ),
         context: isFirst ? headerContext(open) : undefined,
+        downloads: isFirst ? downloads : undefined,
         agent: agent && agentDetails(open, agent),
       },
     };
@@ -128,16 +134,17 @@ function withByteOrderMark(text: string): string {
 }
 
 /** Everything that is published for one session. */
-export function sessionOutput(open: OpenSession, search: SearchOptions): Required<Output> {
+export function sessionOutput(open: OpenSession, settings: SiteSettings): Required<Output> {
   const { id, directory } = open.session;
   const views = new Views(directory);
 
+  const { file, downloads } = publishedMarkdown(open, settings, views);
   const longResults = new Map<string, string>();
   const written = everyThread(open.transcript).flatMap((thread) =>
-    threadPages({ open, thread, views, files: longResults }),
+    threadPages({ open, thread, views, files: longResults }, downloads),
   );
 
-  const files = new Map([[routes.markdown(id), sessionMarkdown(open, undefined, views)]]);
+  const files = new Map([[routes.markdown(id), file]]);
   for (const [name, text] of longResults)
     files.set(routes.sessionFile(id, name), withByteOrderMark(text));
   if (written.length > 1) files.set(routes.anchors(id), anchorIndex(open));
@@ -146,7 +153,7 @@ export function sessionOutput(open: OpenSession, search: SearchOptions): Require
     pages: written.map(({ page }) => page),
     files,
     content: new Map(written.map(({ page, text }) => [page.mdx, text])),
-    search: sessionRecords(open, search, views),
+    search: sessionRecords(open, settings.search, views),
   };
   addArtefacts(open, output);
   addChanges(open, output);

@@ -1,4 +1,5 @@
 import { countLines, unixLines } from '../../util/text.ts';
+import { comparedWith } from './unescape.ts';
 
 /** Past either limit, a prompt was more likely pasted than typed, and is shown in a fence. */
 const QUOTE_LIMITS = { characters: 4000, lines: 40 };
@@ -57,7 +58,7 @@ export function attribute(text: string): string {
   return `"${escaped}"`;
 }
 
-/** A prompt as a blockquote, with nothing in it read as Markdown. */
+/** A prompt as it was typed: in a blockquote, or in a fence if Markdown would misread it there. */
 export function quoteLiteral(text: string): string {
   const typed = unixLines(text);
   const isPasted =
@@ -70,13 +71,12 @@ export function quoteLiteral(text: string): string {
     .trim()
     .split('\n')
     .map((line) => line.trimEnd());
-  return lines
-    .map((line, index) => {
-      if (line === '') return '>';
-      const hardBreak = lines[index + 1] ? '  ' : '';
-      return `> ${escapeInline(line)}${hardBreak}`;
-    })
-    .join('\n');
+  const quote = (write: (line: string) => string) =>
+    lines
+      .map((line, index) => (line === '' ? '>' : `> ${write(line)}${lines[index + 1] ? '  ' : ''}`))
+      .join('\n');
+  const [plain, escaped] = [quote((line) => line), quote(escapeInline)];
+  return plain === escaped || comparedWith(escaped)(plain) ? plain : fence(typed, 'text');
 }
 
 /** The address if a reader may safely follow it, fit to stand between a link's parentheses. */

@@ -7,6 +7,7 @@ import { unified } from 'unified';
 import type { FlowNode } from './inert.ts';
 import { fence, safeUrl } from './literal.ts';
 import { MDX_FEATURES, nodeText, PROSE_FEATURES, someNode, sourceOf } from './nodes.ts';
+import { withFewestEscapes } from './unescape.ts';
 
 /** What differs between writing MDX for a page and Markdown for an export. */
 export interface Dialect {
@@ -80,7 +81,7 @@ const markdownWriter = unified()
 export const markdown: Dialect = {
   suspect: OBSIDIAN_SYNTAX,
   misreads: (node) => node.type === 'text' && OBSIDIAN_SYNTAX.test(node.value),
-  serialize: (root) => markdownWriter.stringify(root),
+  serialize: (root) => withFewestEscapes(markdownWriter.stringify(root)),
   readBack(output) {
     const { children } = markdownToMdast(`${output}\n\n# Next\n`, {
       features: PROSE_FEATURES,

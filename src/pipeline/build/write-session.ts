@@ -31,8 +31,8 @@ export async function writeSession(
   context: SessionContext,
   defersThreads: boolean,
 ): Promise<WrittenSession> {
-  const { store, config } = destination.workspace;
-  const output = sessionOutput(openSession(store, context), config.search);
+  const { workspace, settings } = destination;
+  const output = sessionOutput(openSession(workspace.store, context), settings);
   const deferred = output.pages.filter(({ kind }) => defersThreads && kind === 'thread');
   const written = await writeOutput(destination, output, deferred);
   written.files.push(...writeImages(destination, context.session.id));

@@ -4,10 +4,11 @@ import { findSession, type Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
 import { briefMarkdown } from '../../emit/brief.ts';
+import { IN_FOLDER } from '../../emit/markdown/addresses.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { writeAtomically } from '../../util/files.ts';
-import { linker } from '../address.ts';
+import { linker, siteAddresses } from '../address.ts';
 import { refuseExportIntoStore, type Workspace } from '../workspace.ts';
 
 /** The images that an export shows, by relative path. An ancestor's other images are left out. */
@@ -37,9 +38,13 @@ export function exportSession(
   { briefBytes, out, ...options }: SessionExport,
 ): string {
   const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
+  const addresses = {
+    ...siteAddresses(workspace),
+    ...(out !== undefined && { image: IN_FOLDER.image }),
+  };
   const markdown =
     briefBytes === undefined
-      ? sessionMarkdown(open, options)
+      ? sessionMarkdown(open, { ...options, addresses })
       : briefMarkdown(open, briefBytes, linker(workspace));
   if (out === undefined) return markdown;
 

@@ -6,6 +6,7 @@ import { ancestorsOf, type Archive, type Session } from '../../archive/archive.t
 import { contextOf } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';
 import { Selection, type Filters } from '../../archive/selection.ts';
+import { IN_FOLDER } from '../../emit/markdown/addresses.ts';
 import {
   indexNote,
   placeholderNote,
@@ -113,7 +114,7 @@ export function exportVault(
   const leftOut = new Set<Session>(sessions.flatMap((session) => ancestorsOf(archive, session)));
   for (const session of sessions) {
     const open = openSession(workspace.store, contextOf(archive, session));
-    const markdown = sessionMarkdown(open, { ...options, aliased: true });
+    const markdown = sessionMarkdown(open, { ...options, aliased: true, addresses: IN_FOLDER });
     write(`${session.id}.md`, markdown);
     for (const [path, bytes] of imagesShown(open, markdown)) write(path, bytes);
     leftOut.delete(session);

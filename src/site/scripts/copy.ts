@@ -1,6 +1,5 @@
-import { make } from './dom.ts';
-
-const FEEDBACK_MILLISECONDS = 1600;
+import { make, tell } from './dom.ts';
+import { markdownToCopy, withOrigin } from './markdown.ts';
 
 async function writeClipboard(text: string): Promise<void> {
   if (isSecureContext) return navigator.clipboard.writeText(text);
@@ -18,26 +17,19 @@ async function writeClipboard(text: string): Promise<void> {
 }
 
 function copyOnClick(button: HTMLButtonElement, textOf: () => string | Promise<string>): void {
-  const label = button.textContent;
-  const tell = (outcome: string) => {
-    button.textContent = outcome;
-    setTimeout(() => (button.textContent = label), FEEDBACK_MILLISECONDS);
-  };
   button.addEventListener('click', () => {
-    button.ariaLive = 'polite';
     Promise.resolve(textOf())
       .then(writeClipboard)
       .then(
-        () => tell('Copied'),
-        () => tell('Could not copy'),
+        () => tell(button, 'Copied'),
+        () => tell(button, 'Could not copy'),
       );
   });
 }
 
-async function fetchText(address: string): Promise<string> {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`${address}: ${response.status}`);
-  return response.text();
+function textToCopy({ session, variant, handOff, link = '' }: DOMStringMap) {
+  if (session) return markdownToCopy(session, variant);
+  return handOff ? withOrigin(handOff) : new URL(link, location.href).href;
 }
 
 customElements.define(
@@ -45,9 +37,7 @@ customElements.define(
   class extends HTMLElement {
     connectedCallback(): void {
       const button = this.querySelector('button');
-      const { file, link = '' } = this.dataset;
-      if (button)
-        copyOnClick(button, () => (file ? fetchText(file) : new URL(link, location.href).href));
+      if (button) copyOnClick(button, () => textToCopy(this.dataset));
     }
   },
 );

@@ -26,3 +26,13 @@ export function onKey(key: string, act: () => void): void {
 export function linkTo(route: string): string {
   return withBase(document.documentElement.dataset.base ?? '/', route);
 }
+
+const FEEDBACK_MILLISECONDS = 1600;
+
+/** Shows what came of a click for a moment, in place of the control's label. */
+export function tell(control: HTMLElement, outcome: string): void {
+  const label = (control.dataset.label ??= control.textContent);
+  control.ariaLive = 'polite';
+  control.textContent = outcome;
+  setTimeout(() => (control.textContent = label), FEEDBACK_MILLISECONDS);
+}

@@ -4,3 +4,4 @@ import './session-text.ts';
 import './prompt-outline.ts';
 import './key-help.ts';
 import './copy.ts';
+import './download.ts';
