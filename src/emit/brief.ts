@@ -79,7 +79,9 @@ function briefFactsOf(open: OpenSession): BriefFacts {
   const pullRequests = [...inherited.flatMap(pullRequestsOf), ...work.pullRequests];
 
   return {
-    pullRequests: [...groupBy(pullRequests, ({ url }) => url).values()].map(([first]) => first),
+    pullRequests: [...groupBy(pullRequests, ({ url }) => url).values()].flatMap((same) =>
+      same.slice(0, 1),
+    ),
     commits: withoutAmended([...inherited.flatMap(commitsOf), ...work.commits]),
     prompts: live.flatMap((entry) => {
       const { item } = entry;

@@ -11,6 +11,7 @@ import {
   PHONE,
   scrollsSideways,
 } from '../support/browser.ts';
+import { IMAGE } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, stemma } from '../support/stemma.ts';
 
@@ -60,16 +61,8 @@ const notified = story.user(
   '<task-notification><task-id>b1</task-id><summary>watch</summary><event>Ripe</event></task-notification>',
 );
 
-const PNG =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const sketch = new Session('sketch');
-sketch.turn(
-  [
-    { type: 'text', text: 'Copy this: a/b?' },
-    { type: 'image', source: { type: 'base64', media_type: 'image/png', data: PNG } },
-  ],
-  'A red dot.',
-);
+sketch.turn([{ type: 'text', text: 'Copy this: a/b?' }, IMAGE], 'A red dot.');
 const redrawn = sketch.fork('redrawn');
 redrawn.turn('Now in blue', 'A blue dot.');
 redrawn.note({ type: 'custom-title', customTitle: 'Blue: a/b?' });
@@ -266,12 +259,12 @@ test('a download holds its images and links to the site, and the clipboard gets 
   const addresses = [...markdownToHtml(text).html.matchAll(/ (?:src|href)="(.*?)"/g)];
   expect(addresses.map(([, address]) => address)).toEqual([
     `${site.address}sessions/${sketch.id}/`,
-    `data:image/png;base64,${PNG}`,
+    `data:image/png;base64,${IMAGE.source.data}`,
     `${site.address}sessions/${redrawn.id}/`,
   ]);
 
   await page.getByRole('button', { name: 'Copy everything' }).click();
-  await page.getByText('Copied').waitFor();
+  await page.getByText('Copied', { exact: true }).waitFor();
   const [, image] = /!\[Image\]\((http.*)\)/.exec(await clipboard(page));
   expect((await fetch(image)).headers.get('content-type')).toBe('image/png');
   const file = readFileSync(join(built.dist, `sessions/${redrawn.id}.md`), 'utf8');

@@ -99,16 +99,13 @@ export function speakerHeading(item: Item, speaker: string): string {
 
 function callMarkdown(call: ToolCall, setting: ItemSetting): string {
   const { label, subject, outcome, status, blocks } = setting.views.call(call);
-  const result = [outcome && escapeInline(outcome), status !== 'ok' && status]
-    .filter(Boolean)
-    .join(', ');
-  const line = [
-    `**${escapeInline(label.trim() || 'Tool')}**`,
-    inlineCode(subject),
-    result && `(${result})`,
-  ];
+  const details = [outcome, status !== 'ok' && status].filter(Boolean).join(', ');
+  const name = escapeInline(label.trim() || 'Tool');
+  const result = details && escapeInline(`(${details})`);
+  const line = [`**${name}**`, inlineCode(subject), result].filter(Boolean).join(' ');
   return joinBlocks([
-    withFewestEscapes(line.filter(Boolean).join(' ')),
+    // Commands are full of backslashes of their own, which are not worth a parse.
+    /[\\&]/.test(name + result) ? withFewestEscapes(line) : line,
     ...blocks.map((block) => labelOf(block) + blockMarkdown(block, setting)),
   ]);
 }

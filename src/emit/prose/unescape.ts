@@ -54,7 +54,8 @@ export function comparedWith(markdown: string): (other: string) => boolean {
 function plainOf(escape: string): string {
   if (escape === '\\\n') return '  \n';
   if (escape.startsWith('\\')) return escape.charAt(1);
-  return String.fromCodePoint(Number(`0${escape.slice(2, -1)}`));
+  // A line end is encoded only where there can be none, as in a heading.
+  return String.fromCodePoint(Number(`0${escape.slice(2, -1)}`)).replace('\n', ' ');
 }
 
 /** A backslash in code is the author's. */
