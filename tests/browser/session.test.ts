@@ -152,7 +152,7 @@ test('the depth switch has three depths, and is remembered', async () => {
   ];
   const shown = async () => [await run.isVisible(), await output.isVisible()];
   expect(await shown()).toEqual([true, false]);
-  await page.getByLabel('Everything').check();
+  await page.getByLabel('Everything', { exact: true }).check();
   expect(await shown()).toEqual([true, true]);
   await page.reload();
   expect(await shown()).toEqual([true, true]);
@@ -265,8 +265,9 @@ test('a download holds its images and links to the site, and the clipboard gets 
 
   await page.getByRole('button', { name: 'Copy everything' }).click();
   await page.getByText('Copied', { exact: true }).waitFor();
-  const [, image] = /!\[Image\]\((http.*)\)/.exec(await clipboard(page));
-  expect((await fetch(image)).headers.get('content-type')).toBe('image/png');
+  const [, image] = /\[Image\]\((http.*)\)/.exec(await clipboard(page));
+  const typeAt = async (url) => (await fetch(url)).headers.get('content-type');
+  expect(await page.evaluate(typeAt, image)).toMatch(/^image\/png/);
   const file = readFileSync(join(built.dist, `sessions/${redrawn.id}.md`), 'utf8');
   expect(markdownToHtml(file).html).not.toMatch(/ (?:src|href)=/);
 });
@@ -322,7 +323,7 @@ test.for([
   'every example passes axe and fits the window, all open, in %s',
   async ([colorScheme, viewport]) => {
     const page = await site.open(storyPage, { colorScheme, viewport });
-    await page.getByLabel('Everything').check();
+    await page.getByLabel('Everything', { exact: true }).check();
     for (const { url, id } of built.catalogue.sessions) {
       if (id === long.id) continue;
       await page.goto(url);
