@@ -15,7 +15,7 @@ import { pathFrom } from '../util/paths.ts';
 import { cleanText, shorten } from '../util/text.ts';
 import { presentCall } from './calls/present.ts';
 import { edgeWords } from './lineage/words.ts';
-import { siteLink, type Linker } from './markdown/addresses.ts';
+import { siteLink, titleLink, type Linker } from './markdown/addresses.ts';
 import { joinBlocks } from './mdx/element.ts';
 import { escapeInline, inlineCode, quoteLiteral, safeUrl } from './prose/literal.ts';
 import { withFewestEscapes } from './prose/unescape.ts';
@@ -132,7 +132,7 @@ function origin({ session, ancestors: [known] }: OpenSession, link: Linker): str
     branch && `on ${inlineCode(name(branch))}`,
   ];
   const parent = known
-    ? siteLink(escapeInline(name(known.title)), link(routes.session(known.id)))
+    ? titleLink(name(known.title), link(routes.session(known.id)))
     : 'a session that is not in the archive';
   return [
     `# Hand-off: ${escapeInline(name(title))}`,

@@ -66,7 +66,10 @@ test('locking a plain site leaves no planted word in any byte or name, and every
   );
   expect(paths.filter((path) => !isOwnPath(path))).toEqual(['.nojekyll']);
   const markdown = `sessions/${pond.id}.md`;
-  expect(readSiteFile(site, markdown).toString('latin1')).toBe(plain[markdown]);
+  // A locked site's image cannot be shown from elsewhere, so it is a link.
+  expect(readSiteFile(site, markdown).toString('latin1')).toBe(
+    plain[markdown].replace('![Image]', '[Image]'),
+  );
 });
 
 test("WebCrypto opens what Node sealed, and neither opens a changed file or another path's", async () => {

@@ -123,7 +123,9 @@ test.for([
   },
 ])('the Markdown of $name runs from the root, with its fork points', ({ name, story }) => {
   const [conversation, agent] = site.read(`/sessions/${family[name].id}.md`).split('\n# Subagent');
-  const found = [...conversation.matchAll(/^> (.*)|^\*\*Fork point.*\(`\/sessions\/(.*)\/`\)/gm)];
+  const found = [
+    ...conversation.matchAll(/^> (.*)|^\*\*Fork point.*\(https:.*\/sessions\/(.*)\/\)/gm),
+  ];
   expect(found.map(([, prompt, id]) => prompt ?? id)).toEqual(story.map((step) => step.id ?? step));
   expect(conversation).toContain('1222 degrees');
   expect(agent).toContain('Cone six bends first.');

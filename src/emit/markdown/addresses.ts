@@ -17,6 +17,11 @@ export function siteLink(markdown: string, address: string): string {
     : `[${markdown}](${address})`;
 }
 
+/** Where it is no link, a title needs quotes to stand out from its sentence. */
+export function titleLink(title: string, address: string): string {
+  return siteLink(escapeInline(address.startsWith('/') ? `"${title}"` : title), address);
+}
+
 /** In a folder that holds the other sessions, and each one's images in a folder beside it. */
 export const IN_FOLDER: Addresses = {
   image: (session, file) => `![Image](${session}/files/${file})`,
@@ -31,6 +36,6 @@ export function onSite(link: Linker, isLocked: boolean): Addresses {
       if (address.startsWith('/')) return `*An image, at ${inlineCode(address)} in the archive.*`;
       return `${isLocked ? '' : '!'}[Image](${address})`;
     },
-    session: (id, title) => siteLink(escapeInline(title), link(routes.session(id))),
+    session: (id, title) => titleLink(title, link(routes.session(id))),
   };
 }
