@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { BRIEF_BYTES } from '../../model/downloads.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { withHome } from '../../util/files.ts';
 import { formatNumber, plural } from '../../util/format.ts';
@@ -20,8 +21,6 @@ interface ExportFlags extends FilterFlags {
   all?: boolean;
   sqlite?: string;
 }
-
-const BRIEF_BYTES = { least: 1000, usual: 12_000 };
 
 function parseSize(text: string): number {
   const [, digits, thousands] = /^(\d{1,9})(kb?)?$/i.exec(text) ?? [];
@@ -63,7 +62,7 @@ export function addExport(program: Command): void {
     [
       'stemma export 77fb2c0a --no-tools --out frost.md',
       'stemma export 77fb2c0a --html --out frost.html',
-      'stemma export 77fb2c0a#5d1e9b42 --html --out one-exchange.html',
+      'stemma export 77fb2c0a#fdc9a73a --html --out one-exchange.html',
       'stemma export 77fb2c0a --brief --out CONTEXT.md',
       'stemma export --all --out vault --since 2026-03',
       'stemma export --sqlite archive.db',

@@ -1,31 +1,31 @@
 import type { Session } from '../../archive/archive.ts';
+import { extractOf, isChosen, type Choice, type ExtractedThread } from '../../archive/extract.ts';
 import type { FoundMessage } from '../../archive/messages.ts';
-import {
-  homeOfSubagent,
-  wholeConversation,
-  type HistoryEntry,
-  type OpenSession,
-} from '../../archive/open.ts';
+import type { HistoryEntry, OpenSession } from '../../archive/open.ts';
 import type { Parent } from '../../model/catalogue.ts';
 import { citationOf } from '../../model/routes.ts';
-import type { Item, Subagent } from '../../model/transcript.ts';
-import { everyThread, itemsOf } from '../../transcript/transcript.ts';
+import type { Item } from '../../model/transcript.ts';
+import { everyThread } from '../../transcript/transcript.ts';
 import { compare, groupBy, runsOf } from '../../util/collections.ts';
 import { formatDate } from '../../util/format.ts';
 import { frontmatter, sessionEntry } from '../catalogue.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { joinBlocks } from '../mdx/element.ts';
 import { escapeInline } from '../prose/literal.ts';
+import { withFewestEscapes } from '../prose/unescape.ts';
 import { speakerOf, turnItems, Views, type TurnItem } from '../views.ts';
+import { IN_FOLDER, type Addresses } from './addresses.ts';
 import { itemMarkdown, speakerHeading } from './items.ts';
 
-export interface MarkdownOptions {
-  tools: boolean;
-  thinking: boolean;
+export interface MarkdownOptions extends Choice {
   /** Puts a citation before each message. */
   cited?: boolean;
   /** Gives the title as an alias, by which Obsidian finds a note. */
   aliased?: boolean;
+}
+
+interface DocumentOptions extends MarkdownOptions {
+  addresses: Addresses;
 }
 
 const BRANCH_OPENINGS = {
@@ -33,13 +33,21 @@ const BRANCH_OPENINGS = {
   resubmit: '**Abandoned branch.** This prompt was cancelled and sent again.',
 };
 
+function heading(title: string): string {
+  return withFewestEscapes(`# ${escapeInline(title)}`);
+}
+
 /** The line that says where a session came from. `known` is the parent, if the archive has it. */
-function originLine(parent: Parent | null, known?: { id: string; title: string }): string {
+function originLine(
+  parent: Parent | null,
+  known: { id: string; title: string } | undefined,
+  addresses: Addresses,
+): string {
   if (!parent) return '';
   const name = known
-    ? `[${escapeInline(known.title)}](${known.id}.md)`
+    ? addresses.session(known.id, known.title)
     : `session ${parent.id}, which is not in the archive`;
-  return `${edgeWords(parent).origin} ${name}.`;
+  return withFewestEscapes(`${edgeWords(parent).origin} ${name}.`);
 }
 
 function entryOf(item: TurnItem, session: string): HistoryEntry {
@@ -47,41 +55,52 @@ function entryOf(item: TurnItem, session: string): HistoryEntry {
 }
 
 class DocumentWriter {
-  /** The subagents that the document mentions, by id, with the session that holds each. */
-  private readonly subagents = new Map<string, { agent: Subagent; session: string }>();
+  /** The ids of the subagents that the document holds. */
+  private readonly subagents = new Set<string | undefined>();
+  /** The anchors of the items that it has given so far. */
+  private readonly written = new Set<string>();
+  /** By a subagent's id, the prose that was written at its call, which includes its report. */
+  private readonly given = new Map<string | undefined, Set<string>>();
   /** The anchor of the message that `around` was asked for, which is shown whatever its kind. */
   private focus: string | undefined;
 
   constructor(
     private readonly open: OpenSession,
-    private readonly options: MarkdownOptions,
+    private readonly options: DocumentOptions,
     private readonly views = new Views(open.session.directory),
   ) {}
 
   write(): string {
-    const { session, transcript } = this.open;
-    const blocks = [
+    const [first, ...subagents] = extractOf(this.open, this.options).threads;
+    for (const { agent } of subagents) this.subagents.add(agent);
+    return `${joinBlocks([
+      ...(this.options.part ? this.partOpening(first) : this.opening()),
+      this.thread(first.entries, first.agent),
+      ...subagents.flatMap(({ agent = '', title, entries }) => [
+        heading(`Subagent ${agent}: ${title}`),
+        this.thread(entries, agent),
+      ]),
+    ])}\n`;
+  }
+
+  private opening(): string[] {
+    const { session, ancestors } = this.open;
+    return [
       frontmatter({
         ...sessionEntry(session),
         ...(this.options.aliased && { aliases: [session.title] }),
       }),
-      `# ${escapeInline(session.title)}`,
-      originLine(session.descent.parent, this.open.ancestors[0]),
-      this.thread(wholeConversation(this.open), undefined),
+      heading(session.title),
+      originLine(session.descent.parent, ancestors[0], this.options.addresses),
     ];
-    if (this.options.tools || session.lacksMain) {
-      for (const agent of transcript.subagents)
-        this.subagents.set(agent.agent, { agent, session: session.id });
-    }
-    // Writing one subagent can add the subagents that it started to this map.
-    for (const { agent, session: home } of this.subagents.values()) {
-      const entries = itemsOf(agent).map((item) => entryOf({ item, abandoned: undefined }, home));
-      blocks.push(
-        `# Subagent ${escapeInline(`${agent.agent}: ${agent.title}`)}`,
-        this.thread(entries, agent.agent),
-      );
-    }
-    return `${joinBlocks(blocks)}\n`;
+  }
+
+  /** The session's own title and figures would tell of what lies outside the part. */
+  private partOpening({ title, entries }: ExtractedThread): string[] {
+    const { id, author } = this.open.session;
+    const [first, last] = [entries[0]?.item, entries.at(-1)?.item];
+    const fields = { id, title, author, startedAt: first?.time, from: first?.uuid, to: last?.uuid };
+    return [frontmatter(fields), heading(title), 'This is part of a conversation.'];
   }
 
   /** One message, even of a kind that the options hide, and its neighbours in its thread. */
@@ -96,16 +115,14 @@ class DocumentWriter {
     this.focus = anchor;
     const where = agent === undefined ? '' : ` in subagent ${escapeInline(agent)}`;
     return `${joinBlocks([
-      `# ${escapeInline(session.title)}`,
+      heading(session.title),
       `Messages ${start + 1} to ${end} of ${entries.length}${where}, at this depth.`,
       this.thread(entries.slice(start, end), agent),
     ])}\n`;
   }
 
   private isShown(item: Item): boolean {
-    if (item.anchor === this.focus) return true;
-    if (item.kind === 'thinking') return this.options.thinking;
-    return item.kind !== 'call' || this.options.tools;
+    return item.anchor === this.focus || isChosen(item, this.options);
   }
 
   private thread(entries: HistoryEntry[], agent: string | undefined): string {
@@ -121,6 +138,8 @@ class DocumentWriter {
   }
 
   private messages(entries: HistoryEntry[], agent: string | undefined): string {
+    const { addresses } = this.options;
+    const setting = { views: this.views, addresses, given: this.given.get(agent) };
     let latestSpeaker: string | undefined;
     const blocks: string[] = [];
     for (const { item, session, departures } of entries) {
@@ -139,18 +158,23 @@ class DocumentWriter {
           blocks.push(speakerHeading(item, speaker));
         latestSpeaker = speaker;
         if (this.options.cited) blocks.push(citationOf(session, item.anchor));
-        // A report stays where it arrived if its call may be missing from the document.
+        // A report stays where it arrived if its call is missing from the document.
         const isInPlace =
-          item.kind === 'notice' && item.call && (!this.options.tools || this.focus !== undefined);
+          item.kind === 'notice' &&
+          item.shownAt &&
+          (item.anchor === this.focus || !this.written.has(item.shownAt.item.anchor));
+        this.written.add(item.anchor);
         blocks.push(
-          itemMarkdown(isInPlace ? { ...item, shownAt: undefined } : item, session, this.views),
+          itemMarkdown(isInPlace ? { ...item, shownAt: undefined } : item, { ...setting, session }),
         );
-        if (this.focus === undefined) blocks.push(...this.subagentsOf(item));
+        blocks.push(...this.subagentsOf(item));
       }
       for (const { id, title, parent } of departures) {
         blocks.push(
           '---',
-          `**${edgeWords(parent).point}.** From here on, this is [${escapeInline(title)}](${id}.md).`,
+          withFewestEscapes(
+            `**${edgeWords(parent).point}.** From here on, this is ${addresses.session(id, title)}.`,
+          ),
           '---',
         );
       }
@@ -159,12 +183,13 @@ class DocumentWriter {
   }
 
   private subagentsOf(item: Item): string[] {
-    return (item.kind === 'call' ? item.subagents : []).flatMap((id) => {
-      const home = homeOfSubagent(this.open, id);
-      const agent =
-        home && this.open.transcriptOf(home.session).subagents.find((one) => one.agent === id);
-      if (!agent) return [];
-      this.subagents.set(id, { agent, session: home.session });
+    if (item.kind !== 'call') return [];
+    return item.subagents.flatMap((id) => {
+      if (!this.subagents.has(id)) return [];
+      const prose = this.views
+        .call(item)
+        .blocks.flatMap((block) => (block.type === 'prose' ? block.markdown.trim() : []));
+      this.given.set(id, new Set([...(this.given.get(id) ?? []), ...prose]));
       return `*Its work is below, under "Subagent ${escapeInline(id)}".*`;
     });
   }
@@ -173,7 +198,7 @@ class DocumentWriter {
 /** The whole conversation, with inherited history and subagents. */
 export function sessionMarkdown(
   open: OpenSession,
-  options: MarkdownOptions = { tools: true, thinking: true },
+  options: DocumentOptions,
   views?: Views,
 ): string {
   return new DocumentWriter(open, options, views).write();
@@ -183,7 +208,7 @@ export function markdownAround(
   open: OpenSession,
   message: FoundMessage,
   radius: number,
-  options: MarkdownOptions,
+  options: DocumentOptions,
 ): string {
   return new DocumentWriter(open, options).around(message, radius);
 }
@@ -192,18 +217,20 @@ export const SESSIONS_FOLDER = 'sessions';
 
 export function indexNote(title: string, sessions: Session[]): string {
   const row = ({ id, title, author, startedAt }: Session) =>
-    `- [${escapeInline(title)}](${SESSIONS_FOLDER}/${id}.md), ${escapeInline(author)}, ${formatDate(startedAt)}`;
+    withFewestEscapes(
+      `- [${escapeInline(title)}](${SESSIONS_FOLDER}/${id}.md), ${escapeInline(author)}, ${formatDate(startedAt)}`,
+    );
   const sections = [...groupBy(sessions, ({ place }) => place ?? 'Directory unknown')]
     .sort(([a], [b]) => compare(a, b))
-    .flatMap(([place, own]) => [`## ${escapeInline(place)}`, own.map(row).join('\n')]);
-  return `${joinBlocks([`# ${escapeInline(title)}`, ...sections])}\n`;
+    .flatMap(([place, own]) => [`#${heading(place)}`, own.map(row).join('\n')]);
+  return `${joinBlocks([heading(title), ...sections])}\n`;
 }
 
 /** Stands in for an ancestor that is not exported, so that its forks' links lead somewhere. */
 export function placeholderNote(session: Session, parent: Session | undefined): string {
   return `${joinBlocks([
-    `# ${escapeInline(session.title)}`,
-    originLine(session.descent.parent, parent),
+    heading(session.title),
+    originLine(session.descent.parent, parent, IN_FOLDER),
     session.isWithdrawn
       ? 'This session was withdrawn.'
       : `The filters of this export left this session out. To read it, run \`stemma export ${session.id}\`.`,

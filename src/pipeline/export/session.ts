@@ -5,11 +5,12 @@ import { contextOf } from '../../archive/context.ts';
 import { extractOf, type Part } from '../../archive/extract.ts';
 import { openSession, type OpenSession } from '../../archive/open.ts';
 import { briefMarkdown } from '../../emit/brief.ts';
+import { IN_FOLDER } from '../../emit/markdown/addresses.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
 import { readAddress } from '../../model/routes.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { writeAtomically } from '../../util/files.ts';
-import { linker } from '../address.ts';
+import { linker, siteAddresses } from '../address.ts';
 import { refuseExportIntoStore, type Workspace } from '../workspace.ts';
 
 /** The images that an export shows, by relative path. An ancestor's other images are left out. */
@@ -49,25 +50,26 @@ export async function exportSession(
   target: string,
   request: SessionExport,
 ): Promise<string> {
-  const { briefBytes, out, ...options } = request;
+  const { briefBytes, out, tools, thinking } = request;
+  if (out !== undefined) refuseExportIntoStore(workspace, out);
   const [id, message] = readAddress(target);
   const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
-  if (request.html) {
+  const choice = { tools, thinking, part: partOf(message, request) };
+  const addresses = {
+    ...siteAddresses(workspace),
+    ...(out !== undefined && { image: IN_FOLDER.image }),
+  };
+  const write = async () => {
+    if (briefBytes !== undefined) return briefMarkdown(open, briefBytes, linker(workspace));
+    if (!request.html) return sessionMarkdown(open, { ...choice, addresses });
     const { extractHtml } = await import('./html.ts');
-    const extract = extractOf(open, { ...options, part: partOf(message, request) });
-    const html = await extractHtml(open, extract, workspace.config.timeZone);
-    if (out !== undefined) writeAtomically(out, html);
-    return html;
-  }
-  const markdown =
-    briefBytes === undefined
-      ? sessionMarkdown(open, options)
-      : briefMarkdown(open, briefBytes, linker(workspace));
-  if (out === undefined) return markdown;
+    return extractHtml(open, extractOf(open, choice), workspace.config.timeZone);
+  };
+  const text = await write();
+  if (out === undefined) return text;
 
-  refuseExportIntoStore(workspace, out);
-  writeAtomically(out, markdown);
-  for (const [path, bytes] of imagesShown(open, markdown))
+  writeAtomically(out, text);
+  for (const [path, bytes] of request.html ? [] : imagesShown(open, text))
     writeAtomically(join(dirname(out), path), bytes);
-  return markdown;
+  return text;
 }
