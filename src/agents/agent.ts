@@ -2,7 +2,14 @@
 import type { Action } from '../model/actions.ts';
 import type { Line, LineageHints } from '../model/lineage.ts';
 import type { StoredRecord } from '../model/records.ts';
-import type { AgentMessage, Notice, NoticeKind, Prompt, ToolResult } from '../model/transcript.ts';
+import type {
+  AgentMessage,
+  Item,
+  Notice,
+  NoticeKind,
+  Prompt,
+  ToolResult,
+} from '../model/transcript.ts';
 import type { JsonObject } from '../util/json.ts';
 
 /** A tool call as its records hold it. */
@@ -71,11 +78,40 @@ export interface Dependence {
   isRelay: boolean;
 }
 
+/** A record on the path to a message, with the items that were read from it. */
+export interface Step {
+  record: StoredRecord;
+  items: Item[];
+}
+
+export interface Restoration {
+  /** The id of the session that the new one is a fork of. */
+  original: string;
+  /** Where the new session is to be launched. It exists, and its links are resolved. */
+  directory: string;
+  /** Gives the new place of a path in the old directory, and undefined for any other text. */
+  move: (path: string) => string | undefined;
+  readImage: (file: string) => Buffer | undefined;
+}
+
+/** A new session's file, which is not yet written. */
+export interface RestoredSession {
+  id: string;
+  file: string;
+  text: string;
+  /** Resumes it, in its directory. */
+  command: string;
+  /** The records that it was made from. */
+  sources: Set<StoredRecord>;
+}
+
 export interface Agent {
   /** The name that its replies go under. */
   assistant: string;
   /** Commands for the launch directory. Undefined when the session cannot be resumed. */
   resumeCommands: (id: string) => { resume: string; fork: string } | undefined;
+  /** Absent if the agent's sessions cannot be restored. Gives undefined for an empty history. */
+  restore?: ((path: Step[], restoration: Restoration) => RestoredSession | undefined) | undefined;
   actionOf: (call: RecordedCall) => Action;
 
   /** The records of one thread that open a turn. */

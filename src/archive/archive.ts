@@ -17,7 +17,8 @@ export interface Session extends Summary, Filing {
   sourceLabel: string | undefined;
   /** The name that its replies go under. */
   assistant: string;
-  commands: { resume: string; fork: string } | undefined;
+  /** The shell commands that carry on with it, as far as any would work. */
+  commands: { resume?: string; fork?: string; restore?: string };
   descent: Descent;
   /** In words, each configured budget that the session went over. */
   overruns: string[];

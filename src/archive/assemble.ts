@@ -74,7 +74,7 @@ export async function assembleArchive(
         title,
         sourceLabel: labelOf(summary.source),
         assistant: agentOf(summary.source).assistant,
-        commands: resumeCommands(summary),
+        commands: commandsOf(summary),
         descent,
         spending,
         usage,
@@ -136,12 +136,16 @@ function linksOf(summary: Summary, templates: Config['links']): Config['links'] 
   });
 }
 
-/** The commands that resume or fork a session, if any would work. */
-function resumeCommands({ id, directory, source, lacksMain }: Summary): Session['commands'] {
-  const commands = lacksMain ? undefined : agentOf(source).resumeCommands(id);
-  const enter =
-    directory === null ? '' : `cd ${quotePath(directory.replace(/^[A-Z]:$/, '$&/'))} && `;
-  return commands && { resume: enter + commands.resume, fork: enter + commands.fork };
+function commandsOf({ id, directory, source, lacksMain }: Summary): Session['commands'] {
+  if (lacksMain) return {};
+  const agent = agentOf(source);
+  const own = agent.resumeCommands(id);
+  // Not `&&`: the directory may be gone, and an id resumes from anywhere.
+  const enter = directory === null ? '' : `cd ${quotePath(directory.replace(/^[A-Z]:$/, '$&/'))}; `;
+  return {
+    ...(own && { resume: enter + own.resume, fork: enter + own.fork }),
+    ...(agent.restore && { restore: `stemma restore ${id}` }),
+  };
 }
 
 /** Each budget that a session went over, in words. */

@@ -128,9 +128,14 @@ export function limitOption(what: string): Option {
 }
 
 /** An empty path, as an unset shell variable gives, would otherwise mean the current folder. */
-function parseFolder(path: string): string {
+export function parseFolder(path: string): string {
   if (path !== '') return withHome(path);
   throw new InvalidArgumentError('Give a folder, or . for the current one.');
+}
+
+/** Where the command was typed. An npm script runs in its package's folder instead. */
+export function typedFolder(): string {
+  return process.env.npm_lifecycle_event ? (process.env.INIT_CWD ?? '.') : '.';
 }
 
 /** Refuses a missing archive folder, for commands that would have nothing to put in a new one. */

@@ -11,6 +11,7 @@ import { addIngest } from './commands/ingest.ts';
 import { addInit } from './commands/init.ts';
 import { addLineage, addList, addSearch } from './commands/query.ts';
 import { addRemove } from './commands/remove.ts';
+import { addRestore } from './commands/restore.ts';
 import { addReview } from './commands/review.ts';
 import { addDev, addMcp, addPreview } from './commands/serve.ts';
 import { addStatus, addSync } from './commands/sync.ts';
@@ -50,6 +51,7 @@ export function createProgram(): Command {
     addLineage,
     addWhy,
     addExport,
+    addRestore,
     addMcp,
   ];
   for (const add of commands) add(program);

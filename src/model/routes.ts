@@ -81,6 +81,12 @@ export function anchorOf(uuid: string, ordinal = 1): string {
   return ordinal === 1 ? `m-${uuid}` : `m-${uuid}-${ordinal}`;
 }
 
+/** Reads `ID`, `ID#UUID` or the address of a session's page. */
+export function splitTarget(target: string): [session: string, message: string | undefined] {
+  const [session = '', message] = target.replace(/^.*\/sessions\/([^/]+)[^#]*/, '$1').split('#');
+  return [session, message];
+}
+
 /** A wikilink for a note. `message` is a uuid or an anchor. */
 export function citationOf(session: string, message?: string): string {
   return `[[session:${session}${message === undefined ? '' : `#${message.replace(/^m-/, '')}`}]]`;

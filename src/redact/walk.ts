@@ -105,7 +105,7 @@ export const rewriteRecord: Visit = fields({
   content: blocks,
   message: fields({ id: fixed, usage, content: blocks }),
   attachment: fields({ type: label, commandMode: label, origin, prompt: blocks }),
-  compactMetadata: fields({ trigger: label }),
+  compactMetadata: fields({ trigger: label, ...allFixed('preservedSegment', 'preservedMessages') }),
   worktreeSession: fields({}),
   checkout: fields({}),
   data: fields({

@@ -2,7 +2,7 @@
 // so a merge in git keeps them all.
 import { existsSync } from 'node:fs';
 import type { Agent } from '../agents/agent.ts';
-import { blocksOf, keyOf, type StoredRecord } from '../model/records.ts';
+import { blocksOf, keyOf, uuidOf, type StoredRecord } from '../model/records.ts';
 import { append } from '../util/collections.ts';
 import { fingerprintOf } from '../util/files.ts';
 import { hash, hashValue } from '../util/ids.ts';
@@ -20,10 +20,14 @@ export function tombstoneOf(agent: Agent, record: StoredRecord): Tombstone {
   };
 }
 
-/** An SDK fork renews the uuid of a record that wraps a subagent's message, but not the message's. */
+/**
+ * An SDK fork renews the uuid of a record that wraps a subagent's message, but not the message's.
+ * A queued message has no uuid, so a restored session holds it under the one in its address.
+ */
 export function tombstonesOf(agent: Agent, record: StoredRecord): Tombstone[] {
-  const wrapped = record.data?.message;
-  const records = wrapped?.uuid === undefined ? [record] : [record, wrapped];
+  const isQueued = record.operation === 'enqueue' && record.content !== undefined;
+  const inner = isQueued ? { ...record, uuid: uuidOf(record) } : record.data?.message;
+  const records = inner?.uuid === undefined ? [record] : [record, inner];
   return records.map((one) => tombstoneOf(agent, one));
 }
 

@@ -19,6 +19,8 @@ interface TurnTree {
   turns: Turn[];
   /** Each record's turn. A prompt that only replays an earlier one has none. */
   turnOf: Map<StoredRecord, Turn>;
+  /** The turn that each turn followed. */
+  parentOf: Map<Turn, Turn | undefined>;
   rewinds: string[];
 }
 
@@ -104,5 +106,6 @@ export function buildTurnTree(
     latest = node;
   });
 
-  return { rewinds: markAbandoned(nodes), turns: nodes.map((node) => node.turn), turnOf };
+  const parentOf = new Map(nodes.map(({ turn, parent }) => [turn, parent?.turn]));
+  return { rewinds: markAbandoned(nodes), turns: [...parentOf.keys()], turnOf, parentOf };
 }

@@ -221,8 +221,10 @@ test('copying gives the link, the Markdown, the commands and the code', async ()
   );
   await page.getByText('Resume or fork').click();
   expect(await copied(page.locator('.resume button').last())).toBe(
-    `cd ~/'ana'\\''s shop' && claude --resume ${story.id} --fork-session`,
+    `cd ~/'ana'\\''s shop'; claude --resume ${story.id} --fork-session`,
   );
+  await page.locator('.restore summary').click();
+  expect(await copied(page.locator('.restore button'))).toBe(`stemma restore ${story.id}`);
   expect(await copied(page.locator('.reply code-block button').first())).toBe(
     'const total = "four";',
   );

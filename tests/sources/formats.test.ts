@@ -345,7 +345,7 @@ test('pages are labelled and redacted, invent nothing, and offer no resume comma
     'Enjoy',
   ])
     expect(page).toContain(words);
-  expect(page).not.toMatch(/--resume|ana@orchard/);
+  expect(page).not.toMatch(/--resume|stemma restore|ana@orchard/);
   expect(site.read(`/artefacts/${chat.uuid}/soup.md/`)).toContain('Two leeks');
   expect(site.catalogue.sessions.find(({ id }) => id === chat.uuid).rewinds).toBe(2);
 });

@@ -5,6 +5,7 @@ import { lineageHints } from './lineage.ts';
 import { carriesFile, dependenceOf, dropFile, omitOutput } from './privacy.ts';
 import { queuedMessages } from './queue.ts';
 import { isCaveat, isHidden, isReply, recordedTitle } from './records.ts';
+import { restore } from './restore/session.ts';
 import { partsOf, promptsIn, unknownNamesIn } from './speakers.ts';
 import { handsOverPlan } from './tags.ts';
 
@@ -15,6 +16,7 @@ export const claudeCode: Agent = {
     const resume = `claude --resume ${id}`;
     return isUuid(id) ? { resume, fork: `${resume} --fork-session` } : undefined;
   },
+  restore,
   actionOf,
   promptsIn,
   isReply,

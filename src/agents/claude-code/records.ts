@@ -3,7 +3,8 @@ import { blocksOf, textOf, type StoredRecord } from '../../model/records.ts';
 import { asObject, asString } from '../../util/json.ts';
 import { promptsIn } from './speakers.ts';
 
-const SYNTHETIC_MODEL = '<synthetic>';
+export const SYNTHETIC_MODEL = '<synthetic>';
+
 export function isReply(record: StoredRecord): boolean {
   return (
     record.type === 'assistant' && !!record.message && record.message.model !== SYNTHETIC_MODEL

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { WhyMatch } from '../../pipeline/why/why.ts';
 import { formatDateTime } from '../../util/format.ts';
 import { shorten } from '../../util/text.ts';
-import { addCommand, jsonOption, type RootFlags } from '../options.ts';
+import { addCommand, jsonOption, typedFolder, type RootFlags } from '../options.ts';
 import { withArchive } from '../run.ts';
 import { print, printAside, printJson } from '../terminal.ts';
 
@@ -26,9 +26,7 @@ export function addWhy(program: Command): void {
     .action((target: string, flags: RootFlags & { json?: boolean }) =>
       withArchive(flags, async (archive, { workspace }) => {
         const { why } = await import('../../pipeline/why/why.ts');
-        // An npm script runs in its package's folder, wherever it was typed.
-        const folder = process.env.npm_lifecycle_event ? (process.env.INIT_CWD ?? '.') : '.';
-        const { matches, unknown } = why(workspace, archive, target, folder);
+        const { matches, unknown } = why(workspace, archive, target, typedFolder());
         if (!flags.json) print(unknown ?? matches.map(describe).join('\n\n'));
         else printJson({ matches });
         if (flags.json && unknown) printAside(unknown);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defaultSources } from '../../sources/claude-code/layout.ts';
+import { projectsFolders } from '../../agents/claude-code/folder.ts';
 import { findGroups, SOURCE_HINT } from '../../sources/find.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { StemmaError } from '../../util/errors.ts';
@@ -33,7 +33,7 @@ export function findSources({ workspace, reporter }: Run, given: string[]): Foun
       : configured.map((path) => resolve(root, withHome(path)));
   const found: FoundSources = { groups: new Map(), named: new Map() };
 
-  const sources = chosen.length > 0 ? chosen : defaultSources().filter((path) => existsSync(path));
+  const sources = chosen.length > 0 ? chosen : projectsFolders().filter((path) => existsSync(path));
   for (const source of sources) {
     const names = findGroups(source, reporter.warn, config.artefacts.memory).map((group) => {
       const name = `${group.format}/${group.name}`;

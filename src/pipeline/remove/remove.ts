@@ -2,6 +2,7 @@
 import { agentOf } from '../../agents/agents.ts';
 import { familyAround, findSession, matchId, type Archive } from '../../archive/archive.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
+import { splitTarget } from '../../model/routes.ts';
 import type { Tombstone } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readSession } from '../../store/read.ts';
@@ -49,9 +50,7 @@ function findMessage(store: string, id: string, typed: string): StoredRecord {
 
 /** The tombstone for a target (`ID`, `ID#UUID` or a page's address), and what it would remove. */
 function planRemoval(store: string, archive: Archive, target: string) {
-  const [typedId = '', typedMessage] = target
-    .replace(/^.*\/sessions\/([^/]+)[^#]*/, '$1')
-    .split('#');
+  const [typedId, typedMessage] = splitTarget(target);
   const session = findSession(archive, typedId);
   const { id, descent } = session;
   const record = typedMessage === undefined ? undefined : findMessage(store, id, typedMessage);

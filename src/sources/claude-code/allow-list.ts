@@ -3,6 +3,7 @@ import { isLabel } from '../../model/labels.ts';
 import { textOf, type StoredRecord } from '../../model/records.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import {
+  asArray,
   asObject,
   asObjects,
   asString,
@@ -92,7 +93,16 @@ const SHOWN_SYSTEM_RECORDS = new Set([
 ]);
 const SYSTEM: Fields = {
   content: text,
-  compactMetadata: keepFields({ trigger: text, preTokens: number }),
+  compactMetadata: keepFields({
+    trigger: text,
+    preTokens: number,
+    // The earlier messages that stayed in the model's context, which a restored session needs.
+    preservedSegment: keepFields({ headUuid: id, anchorUuid: id, tailUuid: id }),
+    preservedMessages: keepFields({
+      anchorUuid: id,
+      uuids: (uuids) => asArray(uuids).flatMap((uuid) => id(uuid) ?? []),
+    }),
+  }),
 };
 
 const SHOWN_ATTACHMENTS = new Map<string, Fields>([

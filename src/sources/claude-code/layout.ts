@@ -1,5 +1,4 @@
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { CLAUDE_CODE, MEMORY_SOURCE } from '../../model/records.ts';
 import { append } from '../../util/collections.ts';
@@ -7,15 +6,6 @@ import { entriesOf, filesBelow } from '../../util/files.ts';
 import { safeId } from '../../util/ids.ts';
 import { recordsIn } from '../documents.ts';
 import type { SourceGroup } from '../source.ts';
-
-/** Claude Code's own folders of sessions. The folders above them hold login secrets. */
-export function defaultSources(): string[] {
-  const configured = process.env.CLAUDE_CONFIG_DIR;
-  const roots = configured
-    ? [configured]
-    : [join(homedir(), '.claude'), join(homedir(), '.config', 'claude')];
-  return roots.map((root) => join(root, 'projects'));
-}
 
 export const JSONL = /\.jsonl$/i;
 
