@@ -13,6 +13,8 @@ const LONGEST_NAME = 200;
 
 /** Both the dashes and the hash go by UTF-16 units, so an emoji counts twice. */
 function projectName(directory: string): string {
+  const { CLAUDE_CONFIG_DIR: folder, CLAUDE_CODE_PROJECT_DIR_NAME: chosen = '' } = process.env;
+  if (folder && /^[\w-]{1,64}$/.test(chosen)) return chosen;
   const path = process.platform === 'darwin' ? directory.normalize('NFC') : directory;
   const name = path.replace(/[^A-Za-z0-9]/g, '-');
   if (name.length <= LONGEST_NAME) return name;

@@ -20,5 +20,6 @@ export function sinceCompaction(path: Step[]): Step[] {
   const kept = Array.isArray(uuids)
     ? earlier.filter(({ record }) => uuids.includes(record.uuid ?? ''))
     : segment;
-  return later.toSpliced(Math.max(indexIn(later, anchorUuid), 0) + 1, 0, ...kept);
+  const anchor = indexIn(later, anchorUuid);
+  return anchor === -1 ? later : later.toSpliced(anchor + 1, 0, ...kept);
 }

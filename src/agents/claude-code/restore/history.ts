@@ -85,8 +85,9 @@ class ReplyWriter {
         return { type: 'tool_use', id: callId, name: apiName(item.name), input };
       });
       if (record.withdrawn) content.push(textBlock(WITHDRAWN));
-      // With no usage, nothing that adds up tokens can count these twice.
-      const { model = SYNTHETIC_MODEL } = record.message ?? {};
+      // Claude Code would switch to a model that is named here. With no usage either, nothing that
+      // adds up tokens can count these twice.
+      const model = record.message?.model === SYNTHETIC_MODEL ? SYNTHETIC_MODEL : undefined;
       const message = { id, type: 'message', role: 'assistant', model, content };
       return { source: record, fields: { type: 'assistant', message } };
     });
