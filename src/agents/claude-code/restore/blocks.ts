@@ -1,5 +1,6 @@
 // Stored content as blocks that the Messages API accepts. What it would refuse is named in words.
 import { toBlocks } from '../../../model/records.ts';
+import { distinct } from '../../../util/collections.ts';
 import { asNumber, asObject, asString, type Json, type JsonObject } from '../../../util/json.ts';
 import { extensionOf } from '../../../util/paths.ts';
 import type { Restoration } from '../../agent.ts';
@@ -27,7 +28,7 @@ function imageBlock({ file, width, height }: JsonObject, readImage: ReadImage): 
   return { type: 'image', source: { type: 'base64', media_type: type, data } };
 }
 
-function sendableBlock(block: JsonObject, readImage: ReadImage): JsonObject | [] {
+function sendableBlock(block: JsonObject, readImage: ReadImage): JsonObject | undefined {
   const text = asString(block.text ?? block.data);
   if (text?.trim()) return textBlock(text);
   switch (block.type) {
@@ -41,13 +42,13 @@ function sendableBlock(block: JsonObject, readImage: ReadImage): JsonObject | []
     case 'unknown':
       return leftOut('Block', asObject(block.block).type);
     default:
-      return [];
+      return undefined;
   }
 }
 
 /** Without tool results, which `resultBlock` makes. */
 export function sendable(content: Json | undefined, readImage: ReadImage): JsonObject[] {
-  return toBlocks(content).flatMap((block) => sendableBlock(block, readImage));
+  return distinct(toBlocks(content).map((block) => sendableBlock(block, readImage)));
 }
 
 /** Claude Code writes lone text as a string, and knows a command or a summary only in that form. */
