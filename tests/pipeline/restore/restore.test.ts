@@ -29,7 +29,7 @@ const reply = { message: { id: 'msg_parallel' } };
 const said = shop.assistant('Reading both.', reply);
 const read = shop.assistant([call('t1', 'Read', { file_path: '/home/ana/shop/plums.md' })], reply);
 const ran = shop.assistant([call('t2', 'Bash', { command: 'ls /home/ana/shop' })], reply);
-shop.user([result('t2', 'plums.md')]);
+shop.user([result('t2', 'plums.md'), { type: 'text', text: 'Be brief.' }]);
 shop.user([result('t1', '3 a kilo')]);
 const priced = shop.assistant('Three a kilo.');
 const rewound = shop.turn('Double it.', 'Six a kilo.');
@@ -52,6 +52,7 @@ const OPENING = [
   'assistant: Bash',
   'user: 3 a kilo',
   'user: plums.md',
+  'user: Be brief.',
   'assistant: Three a kilo.',
 ];
 
@@ -153,7 +154,7 @@ const COMPACTED = [
 test.for([
   ['at a prompt', shop, asked.slice(0, 8), OPENING.slice(0, 1)],
   ['at a reply', shop, `m-${said}`, OPENING.slice(0, 2)],
-  ['at one of two parallel calls', shop, read, OPENING.slice(0, 6)],
+  ['at one of two parallel calls', shop, read, OPENING.slice(0, 7)],
   [
     'on an abandoned branch',
     shop,

@@ -1,10 +1,10 @@
 // Puts a path's records in an order that the Messages API accepts: a person speaks first, and each
 // reply's calls are answered at once.
 import { randomUUID } from 'node:crypto';
-import { blocksOf, type StoredRecord } from '../../../model/records.ts';
+import { blocksOf, toBlocks, type StoredRecord } from '../../../model/records.ts';
 import type { ToolCall } from '../../../model/transcript.ts';
 import { runsOf } from '../../../util/collections.ts';
-import type { JsonObject } from '../../../util/json.ts';
+import { asObject, type JsonObject } from '../../../util/json.ts';
 import type { Restoration, Step } from '../../agent.ts';
 import { SYNTHETIC_MODEL } from '../records.ts';
 import { contentOf } from '../speakers.ts';
@@ -111,6 +111,18 @@ class ReplyWriter {
   }
 }
 
+/** Words that came in a result's record would, in one of their own, be taken for a new prompt. */
+function rejoined(entries: Entry[]): Entry[] {
+  return runsOf(entries, ({ source }) => source).flatMap((run) => {
+    const [{ source }] = run;
+    if (run.length === 1 || source?.type !== 'user') return run;
+    return userEntry(
+      source,
+      run.flatMap(({ fields }) => toBlocks(asObject(fields.message).content)),
+    );
+  });
+}
+
 /** Empty if nothing in the path can be sent. */
 export function historyOf(path: Step[], restoration: Restoration): Entry[] {
   const isReply = ({ record }: Step) => record.type === 'assistant';
@@ -121,12 +133,13 @@ export function historyOf(path: Step[], restoration: Restoration): Entry[] {
     return others.length > 0 || step.record.message ? { step, others } : [];
   });
   const replies = new ReplyWriter(path, restoration);
-  const entries = runsOf(steps, ({ step }) => isReply(step)).flatMap((run) =>
+  const ordered = runsOf(steps, ({ step }) => isReply(step)).flatMap((run) =>
     isReply(run[0].step)
       ? replies.write(run.map(({ step }) => step))
       : run.flatMap(({ others = [] }) => others),
   );
 
+  const entries = rejoined(ordered);
   const first = entries.findIndex(({ fields }) => fields.message);
   if (first === -1) return [];
   const opening = userEntry(undefined, [textBlock(NO_START)], { isMeta: true });

@@ -18,7 +18,7 @@ export function restore(path: Step[], restoration: Restoration): RestoredSession
   let timestamp = entries.find(({ source }) => source?.timestamp)?.source?.timestamp;
   const lines = entries.map(({ source, fields }) => {
     const former = source && uuidOf(source);
-    // One record can become several, as when it holds two results.
+    // One record can become several, as when it holds a call and its result.
     const uuid = former === undefined || uuids.has(former) ? randomUUID() : former;
     timestamp = source?.timestamp ?? timestamp ?? new Date().toISOString();
     const record = {
