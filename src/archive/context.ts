@@ -9,7 +9,7 @@ import { neighboursOf, type Relative } from './lineage/families.ts';
 import type { Descent } from './lineage/resolve.ts';
 import type { MessageRef } from './summary.ts';
 
-export type Ancestor = Pick<Session, 'id' | 'title' | 'subagents'> &
+export type Ancestor = Pick<Session, 'id' | 'title' | 'author' | 'subagents'> &
   Pick<Descent, 'parent' | 'inheritedThrough' | 'lacksEarlyHistory'>;
 
 export interface Descendant {
@@ -51,9 +51,9 @@ export function contextOf(
   const family = archive.familyOf.get(session.id);
   return {
     session,
-    ancestors: ancestors.map(({ id, title, subagents, descent }) => {
+    ancestors: ancestors.map(({ id, title, author, subagents, descent }) => {
       const { parent, inheritedThrough, lacksEarlyHistory } = descent;
-      return { id, title, subagents, parent, inheritedThrough, lacksEarlyHistory };
+      return { id, title, author, subagents, parent, inheritedThrough, lacksEarlyHistory };
     }),
     forkPoint: ancestors[0]?.messageRefs[session.descent.parent?.forkPoint ?? ''] ?? null,
     children: (archive.children.get(session.id) ?? []).flatMap(

@@ -3,7 +3,7 @@ import type { Parent } from '../model/catalogue.ts';
 import type { Abandoned, Item, Thread, Transcript } from '../model/transcript.ts';
 import { outputFinder, readSession } from '../store/read.ts';
 import { layOut, type Layout } from '../transcript/pages.ts';
-import { readTranscript } from '../transcript/transcript.ts';
+import { itemsOf, readTranscript } from '../transcript/transcript.ts';
 import type { Ancestor, SessionContext } from './context.ts';
 import type { Descent } from './lineage/resolve.ts';
 
@@ -25,6 +25,7 @@ export function openSession(store: string, context: SessionContext): OpenSession
     return transcript;
   };
   const transcript = transcriptOf(session.id);
+  creditAuthors(context, transcriptOf);
   return {
     ...context,
     ...layOut(session.id, transcript),
@@ -33,6 +34,31 @@ export function openSession(store: string, context: SessionContext): OpenSession
     transcript,
     transcriptOf,
   };
+}
+
+/** Names whoever typed an inherited prompt, where the session was taken over from someone else. */
+function creditAuthors(
+  { session, ancestors }: SessionContext,
+  transcriptOf: OpenSession['transcriptOf'],
+): void {
+  if (ancestors.every(({ author }) => author === session.author)) return;
+  const chain = [{ ...session, ...session.descent }, ...ancestors];
+  // An ancestor adds nothing if its child has the same author and all of its history.
+  const needed = chain.filter(({ author }, at) => {
+    const child = chain[at - 1];
+    return child?.author !== author || child.lacksEarlyHistory;
+  });
+  const firstAuthors = new Map<string, string>();
+  for (const { id, author } of needed.toReversed()) {
+    for (const item of itemsOf(transcriptOf(id).main)) {
+      if (item.kind !== 'prompt') continue;
+      // A copy may have a new uuid, but it keeps its time.
+      const key = `${item.time ?? ''}/${item.text}`;
+      const first = firstAuthors.get(key) ?? author;
+      firstAuthors.set(key, first);
+      if (first !== session.author) item.speaker ??= first;
+    }
+  }
 }
 
 /** The session whose folder has a subagent's records: this one, or the ancestor that started it. */
@@ -141,7 +167,7 @@ function extendHistory(
 /** `chain` is the open session, then its parent, and so on. */
 function markDepartures(
   { entries, positions }: Conversation,
-  chain: Omit<Ancestor, 'subagents'>[],
+  chain: Omit<Ancestor, 'author' | 'subagents'>[],
   open: OpenSession,
 ): void {
   for (const { id, title, parent, inheritedThrough } of chain) {

@@ -81,9 +81,9 @@ export function anchorOf(uuid: string, ordinal = 1): string {
   return ordinal === 1 ? `m-${uuid}` : `m-${uuid}-${ordinal}`;
 }
 
-/** The session and the message in `ID`, `ID#UUID` or the address of a session's page. */
-export function readAddress(typed: string): [session: string, message: string | undefined] {
-  const [session = '', message] = typed.replace(/^.*\/sessions\/([^/]+)[^#]*/, '$1').split('#');
+/** Reads `ID`, `ID#UUID` or the address of a session's page. */
+export function splitTarget(target: string): [session: string, message: string | undefined] {
+  const [session = '', message] = target.replace(/^.*\/sessions\/([^/]+)[^#]*/, '$1').split('#');
   return [session, message];
 }
 

@@ -28,7 +28,7 @@ test('the one file works from disk, offline, and asks for nothing', async () => 
   await page.getByText('Forty apples. I walked every row.').waitFor();
 
   expect(await page.locator('.diff').isVisible()).toBe(false);
-  await page.getByLabel('Everything').check();
+  await page.getByLabel('Everything', { exact: true }).check();
   expect(await page.locator('.diff').innerText()).toMatch(/no pears[^]*nine pears/);
   const fonts = () => [...document.fonts].map(({ status }) => status);
   expect(await page.evaluate(fonts)).toEqual(['loaded', 'loaded']);

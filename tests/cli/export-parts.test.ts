@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { orchard } from '../support/extract.ts';
 import { elementsOf, parseHtml } from '../support/html.ts';
+import { Session, writeSource } from '../support/sessions.ts';
 import { scratch, stemma, succeed } from '../support/stemma.ts';
 
 const root = scratch();
@@ -52,6 +53,33 @@ describe.for([
     expect(await exported(fork.id)).toContain('Nine pears. I walked every row.');
     expect(await fruitIn(session.id)).toEqual(['apples', 'pears', 'figs', 'plums']);
   });
+});
+
+test('a fork that starts at a compaction has the branch that it left from, and no other', async () => {
+  const parent = new Session('pruned');
+  const start = parent.turn('Prune the trees.', 'Which way?');
+  parent.turn('Hard.', 'Too late.');
+  parent.leaf = start;
+  parent.turn('Lightly.', 'Done lightly.');
+  const boundary = parent.records.length;
+  parent.add({
+    type: 'system',
+    subtype: 'compact_boundary',
+    parentUuid: null,
+    logicalParentUuid: parent.leaf,
+  });
+  parent.user('So far: pruning.', { isCompactSummary: true });
+  parent.turn('Now feed them.', 'Fed.');
+  const late = parent.fork('fed');
+  late.records = late.records.slice(boundary);
+  late.turn('Now water them.', 'Watered.');
+  parent.leaf = start;
+  parent.turn('Not at all.', 'Left alone.');
+  await succeed(['ingest', '--root', root, '--source', writeSource([parent, late])]);
+
+  const { stdout } = await run(late.id);
+  expect(stdout).toMatch(/Prune the trees[^]*Done lightly[^]*Fed[^]*Watered/);
+  expect(stdout).not.toMatch(/Abandoned|Too late|Left alone/);
 });
 
 test('every address in the one file leads into it', async () => {

@@ -7,7 +7,7 @@ import { openSession, type OpenSession } from '../../archive/open.ts';
 import { briefMarkdown } from '../../emit/brief.ts';
 import { IN_FOLDER } from '../../emit/markdown/addresses.ts';
 import { sessionMarkdown, type MarkdownOptions } from '../../emit/markdown/document.ts';
-import { readAddress } from '../../model/routes.ts';
+import { splitTarget } from '../../model/routes.ts';
 import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { writeAtomically } from '../../util/files.ts';
 import { linker, siteAddresses } from '../address.ts';
@@ -52,7 +52,7 @@ export async function exportSession(
 ): Promise<string> {
   const { briefBytes, out, tools, thinking } = request;
   if (out !== undefined) refuseExportIntoStore(workspace, out);
-  const [id, message] = readAddress(target);
+  const [id, message] = splitTarget(target);
   const open = openSession(workspace.store, contextOf(archive, findSession(archive, id)));
   const choice = { tools, thinking, part: partOf(message, request) };
   const addresses = {
