@@ -106,11 +106,11 @@ test('a hand-off names pull requests and commits, however little room it has', (
   }
 });
 
-test('an export links only to what is beside it, or on a site whose address is known', () => {
-  const targets = (session, config, out) => {
+test('an export links only to what is beside it, or on a site whose address is known', async () => {
+  const targets = async (session, config, out) => {
     const { workspace } = opened.run;
     const configured = { ...workspace, config: { ...workspace.config, ...config } };
-    const markdown = exportSession(configured, archive, session.id, {
+    const markdown = await exportSession(configured, archive, session.id, {
       tools: true,
       thinking: true,
       out,
@@ -119,16 +119,18 @@ test('an export links only to what is beside it, or on a site whose address is k
   };
   const site = 'https://example.org/team/';
   const out = join(scratch(), 'teapot.md');
-  const [image] = targets(busy, { site }, out);
+  const [image] = await targets(busy, { site }, out);
   expect(existsSync(join(dirname(out), image.slice(1)))).toBe(true);
-  expect(targets(busy, { site })).toEqual([`!${site}sessions/${image.slice(1)}`]);
-  expect(targets(busy, { site, lock: true })).toEqual([`${site}sessions/${image.slice(1)}`]);
-  expect(targets(family.late, { site }, out)).toContain(`${site}sessions/${family.root.id}/`);
-  expect([...targets(busy, {}), ...targets(family.late, {}, out)]).toEqual([]);
+  expect(await targets(busy, { site })).toEqual([`!${site}sessions/${image.slice(1)}`]);
+  expect(await targets(busy, { site, lock: true })).toEqual([`${site}sessions/${image.slice(1)}`]);
+  expect(await targets(family.late, { site }, out)).toContain(`${site}sessions/${family.root.id}/`);
+  expect([...(await targets(busy, {})), ...(await targets(family.late, {}, out))]).toEqual([]);
 });
 
-test("a subagent's report is given once", () => {
-  const markdown = exportSession(opened.run.workspace, archive, delegating.id, { tools: true });
+test("a subagent's report is given once", async () => {
+  const markdown = await exportSession(opened.run.workspace, archive, delegating.id, {
+    tools: true,
+  });
   expect(markdown.match(/Nine jugs are cracked/g)).toHaveLength(1);
   expect(markdown).toMatch(/Nine jugs[^]*# Subagent[^]*Hand back[^]*given above/);
 });

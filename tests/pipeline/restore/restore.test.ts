@@ -12,7 +12,7 @@ import { derivedUuid } from '../../../src/util/ids.ts';
 import { archiveOf, IMAGE, ingested, writeFiles } from '../../support/ingest.ts';
 import { apiFaults } from '../../support/messages-api.ts';
 import { Session, writeSource } from '../../support/sessions.ts';
-import { scratch, succeed } from '../../support/stemma.ts';
+import { scratch, stemma, succeed } from '../../support/stemma.ts';
 
 const call = (id, name, input = {}) => ({ type: 'tool_use', id, name, input });
 const result = (id, content, is_error) => ({
