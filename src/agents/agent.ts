@@ -52,7 +52,15 @@ export interface MessagePart extends Pick<AgentMessage, 'kind' | 'text' | 'note'
 /** What the program wrote. */
 export interface NoticePart extends Pick<
   Notice,
-  'kind' | 'notice' | 'label' | 'text' | 'isProse' | 'isRecap' | 'preview' | 'wasStopped'
+  | 'kind'
+  | 'notice'
+  | 'label'
+  | 'text'
+  | 'isProse'
+  | 'isRecap'
+  | 'mayBePrompt'
+  | 'preview'
+  | 'wasStopped'
 > {
   about?: Reference;
 }

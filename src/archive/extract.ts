@@ -1,6 +1,6 @@
 // What an export holds: a conversation or a part of one, with its subagents. The writers are given
 // nothing else, so what lies outside cannot reach a file.
-import type { Item, Subagent } from '../model/transcript.ts';
+import type { Item, Subagent, Thread } from '../model/transcript.ts';
 import { promptTitle } from '../transcript/title.ts';
 import { itemsOf } from '../transcript/transcript.ts';
 import { StemmaError } from '../util/errors.ts';
@@ -46,7 +46,7 @@ function findSubagent(open: OpenSession, id: string) {
 }
 
 function opensExchange({ item }: HistoryEntry): boolean {
-  return item.kind === 'prompt' && !item.midTurn;
+  return item.kind === 'prompt' ? !item.midTurn : item.kind === 'notice' && !!item.mayBePrompt;
 }
 
 /** The messages of a part, and the thread that they are in. */
@@ -85,18 +85,32 @@ function findPart(open: OpenSession, main: HistoryEntry[], part: Part) {
 
 /**
  * A subagent can be given further tasks, later or in another session. Its first task goes with the
- * call that started it, and each further one with the period in which it was given.
+ * call that started it, and each further one with the time at which it was given.
  */
-function tasksWithin(entries: HistoryEntry[], hasFirst: boolean, { start, end }: Period) {
+function tasksWithin(
+  entries: HistoryEntry[],
+  hasFirst: boolean,
+  isWithin: (time: string | undefined) => boolean,
+): HistoryEntry[] {
   let tasks = 0;
   let isKept = hasFirst;
-  return entries.filter(({ item: { kind, time } }) => {
-    if ((kind === 'prompt' || kind === 'message') && tasks++ > 0) {
-      isKept =
-        time === undefined ? hasFirst && !end : (!start || time >= start) && (!end || time < end);
-    }
-    return isKept;
+  let isWhole = true;
+  return entries.flatMap((entry) => {
+    const { item } = entry;
+    if ((item.kind === 'prompt' || item.kind === 'message') && tasks++ > 0)
+      isKept = isWithin(item.time);
+    isWhole &&= isKept;
+    if (!isKept) return [];
+    return isWhole ? entry : { ...entry, item: withoutRetelling(item) };
   });
+}
+
+/** Whether a thread was at that time on an abandoned branch that the entries leave out. */
+function isSkipped({ turns }: Thread, time: string, entries: HistoryEntry[]): boolean {
+  const turn = turns.findLast(({ items: [first] }) => first?.time && first.time <= time);
+  // A fork's copy may have a new uuid, but it keeps its time.
+  const times = new Set(turn?.items.map((item) => item.time));
+  return turn?.abandoned !== undefined && !entries.some(({ item }) => times.has(item.time));
 }
 
 /** The subagents that these entries' calls name, those that they name in turn, and any `others`. */
@@ -124,10 +138,16 @@ function withSubagents(
     const found = findSubagent(open, id);
     if (!found) continue;
     const { subagent, home } = found;
-    const start = subagent.startedBy?.call;
-    const hasFirst = !start || others.includes(subagent) || calls.has(start.id ?? start.anchor);
-    const own = home === open.session.id ? period : { ...period, end: leftAt ?? period.end };
-    const kept = tasksWithin(subagentEntries(subagent, home), hasFirst, own);
+    const call = subagent.startedBy?.call;
+    const hasFirst = !call || others.includes(subagent) || calls.has(call.id ?? call.anchor);
+    const { start = '' } = period;
+    const end = home === open.session.id ? period.end : (leftAt ?? period.end);
+    const { main } = open.transcriptOf(home);
+    const kept = tasksWithin(subagentEntries(subagent, home), hasFirst, (time) =>
+      time === undefined
+        ? hasFirst && !end
+        : time >= start && (!end || time < end) && !isSkipped(main, time, entries),
+    );
     if (kept.length === 0) continue;
     follow(kept);
     threads.push({ agent: id, title: hasFirst ? subagent.title : titleOf(kept), entries: kept });

@@ -103,6 +103,8 @@ export interface Notice extends ItemBase {
   images: Image[];
   /** It retells the conversation for someone who comes back to it. */
   isRecap?: boolean;
+  /** It stands for a withdrawn message of the user's side, so a new exchange may start here. */
+  mayBePrompt?: boolean;
   /** The text was written as Markdown. */
   isProse?: boolean;
   /** What to show while the notice is folded, if not the start of its text. */

@@ -58,10 +58,11 @@ class ItemReader {
     // A record with `data` wraps a subagent's message, which belongs to that subagent's thread.
     if (this.agent.isHidden(record) || record.data) return [];
     if (isPrompt) for (const seen of [this.blocksSeen, this.blocksSinceResult]) seen.clear();
-    if (record.withdrawn)
-      return SHOWN_TYPES.has(record.type)
-        ? [this.notice(noticePart('withdrawn', WITHDRAWN_LABEL))]
-        : [];
+    if (record.withdrawn) {
+      const part = noticePart('withdrawn', WITHDRAWN_LABEL);
+      const mayBePrompt = record.type === 'user';
+      return SHOWN_TYPES.has(record.type) ? [this.notice({ ...part, mayBePrompt })] : [];
+    }
 
     const parts = this.agent.partsOf(record);
     const blocks = blocksOf(record);

@@ -82,6 +82,18 @@ test('a fork that starts at a compaction has the branch that it left from, and n
   expect(stdout).not.toMatch(/Abandoned|Too late|Left alone/);
 });
 
+test('a withdrawn prompt still ends the exchange before it', async () => {
+  const hives = new Session('hives');
+  const counted = hives.turn('Count the hives.', 'Six hives.');
+  const asked = hives.user('What do we pay the keeper?');
+  const answered = hives.assistant('Nine an hour.');
+  await succeed(['ingest', '--root', root, '--source', writeSource([hives])]);
+  await succeed(['remove', `${hives.id}#${asked}`, '--root', root]);
+
+  const said = async (uuid) => (await run(`${hives.id}#${uuid}`)).stdout.match(/Six|Nine/g);
+  expect([await said(counted), await said(answered)]).toEqual([['Six'], ['Nine']]);
+});
+
 test('every address in the one file leads into it', async () => {
   for (const target of [fork.id, `${session.id}#${at.pears}`]) {
     const elements = elementsOf(parseHtml((await run(target, '--html')).stdout));

@@ -9,7 +9,9 @@ export function orchard() {
   const scout = new Session('scout', { isSidechain: true, agentId: 'scout' });
   const delegate = (description, prompt, report) => {
     scout.time = session.time + 1000;
-    scout.turn(prompt, `${report} I walked every row.`);
+    scout.user(prompt);
+    if (scout.records.length > 1) scout.user('So far I saw apples.', { isCompactSummary: true });
+    scout.assistant(`${report} I walked every row.`);
     session.tool('Agent', { description, prompt }, report, { structured: { agentId: 'scout' } });
   };
   const at = {};
@@ -47,6 +49,7 @@ export function orchard() {
 
   const beforeRewind = session.leaf;
   at.figs = session.user('And figs?');
+  delegate('Survey figs', 'Find the figs.', 'No figs.');
   session.assistant('Figs froze.');
   session.leaf = beforeRewind;
   at.plums = session.user('Last, the plums.');

@@ -120,7 +120,7 @@ export function restoreSession(store: string, archive: Archive, request: Restore
     file,
     command: `cd ${quotePath(directory)} && ${command}`,
     original,
-    authors: distinct(holders.map(({ author }) => author)),
+    authors: distinct(holders.flatMap(({ author, isWithdrawn }) => (isWithdrawn ? [] : author))),
     redactions,
     withdrawn: [...sources].filter(({ withdrawn }) => withdrawn).length,
   };

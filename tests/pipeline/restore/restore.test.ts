@@ -271,6 +271,8 @@ test('a continued copy is a recorded fork, which withdrawals reach, also through
 
   await withdrawTarget(archive.run, dans, false);
   await expect(restore(dans, undefined, archive)).rejects.toThrow('was withdrawn');
+  await withdrawTarget(archive.run, bens, false);
+  expect((await restore(cats, undefined, archive)).authors).toEqual(['Cat', 'Ana']);
 });
 
 test('in a clone of the same repository, a file keeps its place', () => {
