@@ -56,7 +56,7 @@ function boundaries(layer, index) {
     {
       // calls.ts hands a stored result to its agent, unread.
       files: [
-        `src/${layer}/claude-code/**`,
+        ...(['agents', 'sources'].includes(layer) ? [`src/${layer}/*/**`] : []),
         ...(layer === 'agents' ? ['src/agents/calls.ts'] : []),
       ],
       rules: { 'no-restricted-syntax': ['error', lazyImport] },

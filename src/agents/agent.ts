@@ -117,7 +117,7 @@ export interface Agent {
   /** The name that its replies go under. */
   assistant: string;
   /** Commands for the launch directory. Undefined when the session cannot be resumed. */
-  resumeCommands: (id: string) => { resume: string; fork: string } | undefined;
+  resumeCommands: (id: string) => { resume: string; fork?: string } | undefined;
   /** Absent if the agent's sessions cannot be restored. Gives undefined for an empty history. */
   restore?: ((path: Step[], restoration: Restoration) => RestoredSession | undefined) | undefined;
   actionOf: (call: RecordedCall) => Action;

@@ -1,5 +1,5 @@
 // Puts together what is known of each session alone: lineage, titles, places and token counts.
-import { agentOf } from '../agents/agents.ts';
+import { agentOf } from '../sources/agents.ts';
 import type { Curated } from '../config/curation.ts';
 import { LINK_VALUES, type Config } from '../config/schema.ts';
 import { addUsage, totalTokens, type Usage } from '../model/usage.ts';
@@ -143,7 +143,7 @@ function commandsOf({ id, directory, source, lacksMain }: Summary): Session['com
   // Not `&&`: the directory may be gone, and an id resumes from anywhere.
   const enter = directory === null ? '' : `cd ${quotePath(directory.replace(/^[A-Z]:$/, '$&/'))}; `;
   return {
-    ...(own && { resume: enter + own.resume, fork: enter + own.fork }),
+    ...(own && { resume: enter + own.resume, fork: own.fork && enter + own.fork }),
     ...(agent.restore && { restore: `stemma restore ${id}` }),
   };
 }

@@ -1,5 +1,5 @@
 // A session's summary is all of it that stays in memory while the whole archive is worked on.
-import { agentOf } from '../agents/agents.ts';
+import { agentOf } from '../sources/agents.ts';
 import { isOnWslDrive, WSL_RECORD } from '../model/checkout.ts';
 import type { LineageFacts } from '../model/lineage.ts';
 import { MEMORY_SOURCE, threadsOf, type StoredRecord } from '../model/records.ts';

@@ -9,8 +9,14 @@ export const LOCAL_FILE = 'stemma.local.json';
 const { redact } = configSchema.shape;
 
 export const localSchema = z.strictObject({
-  ...configSchema.pick({ $schema: true, author: true, sources: true, include: true, exclude: true })
-    .shape,
+  ...configSchema.pick({
+    $schema: true,
+    author: true,
+    sources: true,
+    agents: true,
+    include: true,
+    exclude: true,
+  }).shape,
   redact: redact
     .unwrap()
     .pick({ words: true, patterns: true, secretsFrom: true, suspects: true })

@@ -115,7 +115,8 @@ export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   title: z.string().min(1).default('Stemma').describe("The archive's name, on every page."),
   author: z.string().min(1).optional().describe('Who ingests. Defaults to the git user name.'),
-  sources: words.describe("Where sessions are read from. Defaults to Claude Code's own folder."),
+  sources: words.describe("Where sessions are read from. Defaults to the agents' own folders."),
+  agents: words.describe('The coding agents whose sessions are read. Defaults to claude-code.'),
   out: z.string().min(1).default('dist').describe('The folder that the site is built into.'),
   base: z.string().optional().describe('The path that the site is served under.'),
   site: z

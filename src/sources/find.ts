@@ -1,8 +1,10 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { distinct, groupBy } from '../util/collections.ts';
 import { explain, StemmaError } from '../util/errors.ts';
-import { entriesOf } from '../util/files.ts';
+import { entriesOf, isWithin } from '../util/files.ts';
 import { UUID_PATTERN } from '../util/ids.ts';
+import { CODING_AGENTS } from './agents.ts';
 import {
   isClaudeFolder,
   isSessionFile,
@@ -11,23 +13,27 @@ import {
   PROMPT_HISTORY,
   SessionFinder,
 } from './claude-code/layout.ts';
+import type { CodingAgent } from './common/coding-agent.ts';
+import { filesBelowOwn, filesInOwn } from './common/folders.ts';
 import { headOf, openingOf, opensAsUtf8 } from './documents.ts';
 import { formatOf, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';
 import type { SourceGroup } from './source.ts';
 
 export const SOURCE_HINT =
-  'A source is a .claude folder, its projects folder, one project folder or one session file. ' +
+  'A source is a .claude folder, its projects folder, one project folder or one session file, ' +
+  'or the same of Codex, Gemini CLI, OpenCode, Copilot CLI or pi. ' +
   'Stemma also reads, as files or in a folder: Claude Code print-mode logs, Anthropic and OpenAI message histories, ' +
   'Agent Continuations, claude.ai exports, AutoGen, AG2 and AgentChat results, Dify message pages, and Anemoi and Coral threads. Files must be UTF-8.';
 
 const SESSION_NAME = new RegExp(`^(?:${UUID_PATTERN}|agent-.+)\\.jsonl$`, 'i');
-const WORTH_A_LOOK = /\.(?:json|jsonl|ndjson|log|zip)$/i;
+const WORTH_A_LOOK = /\.(?:json|jsonl|jsonl\.zst|ndjson|log|zip)$/i;
 /** Settings and credentials, which are not even opened. */
 const PRIVATE_NAME =
-  /^(?:\.credentials|\.claude|settings(?:\.local)?|stemma\.(?:config|local))\.json/;
+  /^(?:auth|oauth_creds|google_accounts|\.credentials|\.claude|settings(?:\.local)?|stemma\.(?:config|local))\.json/;
 /** What Claude Code keeps among its sessions. */
-const BOOKKEEPING_NAME = /^sessions-index\.json$|^agent-.+\.meta\.json$|\.orphaned-|\.jsonl\./;
+const BOOKKEEPING_NAME =
+  /^sessions-index\.json$|^agent-.+\.meta\.json$|\.orphaned-|\.jsonl\.(?!zst$)/;
 
 /** Whether a folder is Stemma's own output: a stored session, or a built site. */
 function isOurOwn(names: string[]): boolean {
@@ -36,7 +42,18 @@ function isOurOwn(names: string[]): boolean {
   return isStored || (has('sessions.json') && has('index.html'));
 }
 
+/** What only a folder of Claude Code's sessions holds. */
+const CLAUDES_NAME = new RegExp(`^(?:projects|-.+|${UUID_PATTERN}\\.jsonl)$`, 'i');
+
+/** Another coding agent's session file. It `isLoose` if it lies outside that agent's own folder. */
+interface AgentFile {
+  agent: CodingAgent;
+  path: string;
+  isLoose?: true;
+}
+
 interface Search {
+  agentFiles: AgentFile[];
   finder: SessionFinder;
   others: Map<string, SourceGroup>;
   seen: Set<string>;
@@ -61,6 +78,9 @@ function addIfOtherFormat(path: string, search: Search): boolean {
   const isPlainlySession =
     SESSION_NAME.test(name) && basename(dirname(dirname(path))) === 'projects';
   if (isPlainlySession || PRIVATE_NAME.test(name)) return false;
+  const [first = {}] = openingOf(headOf(path));
+  const agent = CODING_AGENTS.find(({ recognises }) => recognises(name, first));
+  if (agent) return search.agentFiles.push({ agent, path, isLoose: true }) > 0;
   const format = formatOf(path);
   if (format) addOther(search, format.name, format.isPaged ? '' : name, path);
   // A `.jsonl` file needs no warning here, since its reader gives one.
@@ -78,6 +98,16 @@ function addFile(path: string, search: Search): void {
   if (WORTH_A_LOOK.test(path) && addIfOtherFormat(path, search)) return;
   if (isSessionFile(path)) search.finder.addFile(path);
   else addOther(search, UNRECOGNISED, '', path);
+}
+
+function agentFiles(find: (agent: CodingAgent) => string[]): AgentFile[] {
+  return CODING_AGENTS.flatMap((agent) => find(agent).map((path) => ({ agent, path })));
+}
+
+/** A folder that holds Claude Code's sessions too is somebody's collection, and no agent's own. */
+function filesIfOwn(folder: string, names = entriesOf(folder).map(({ name }) => name)) {
+  if (names.some((name) => CLAUDES_NAME.test(name))) return [];
+  return agentFiles((agent) => filesInOwn(agent, folder, names));
 }
 
 function walk(folder: string, search: Search): void {
@@ -104,6 +134,9 @@ function walk(folder: string, search: Search): void {
   }
 
   if (isOurOwn(names)) return;
+  const own = filesIfOwn(folder, names);
+  search.agentFiles = search.agentFiles.concat(own);
+  if (own.length > 0) return;
   for (const name of names) {
     if (name === 'node_modules' || /^\.(?!claude$)/.test(name)) continue;
     const path = join(folder, name);
@@ -127,17 +160,79 @@ function walk(folder: string, search: Search): void {
   }
 }
 
+function agentGroups(files: AgentFile[]): SourceGroup[] {
+  return [...groupBy(files, ({ agent }) => agent)].flatMap(([agent, own]) =>
+    agent
+      .groupsOf(distinct(own.map(({ path }) => path)).sort())
+      .map((group) => ({ ...group, format: agent.name })),
+  );
+}
+
+/**
+ * A wider folder may have been a source before Stemma could read these agents, and an upgrade must
+ * not start storing more. One that holds nothing else was refused then, so its loose files are read.
+ */
+function wantedIn(source: string, search: Search, agents: string[], holdsOthers: boolean) {
+  const isWanted = ({ agent, isLoose }: AgentFile) =>
+    agents.includes(agent.name) || (isLoose === true && !holdsOthers);
+  const passed = search.agentFiles.filter((file) => !isWanted(file));
+  for (const { name, label } of distinct(passed.map(({ agent }) => agent))) {
+    search.warn(
+      `${source} holds sessions of ${label}, which were passed over. To store them, add "${name}" to "agents" in the config.`,
+    );
+  }
+  // The walk enters no hidden folder, and that is where agents keep theirs.
+  const hidden = agentFiles((agent) => {
+    const folder = agents.includes(agent.name) ? agent.folder() : undefined;
+    return folder && isWithin(source, folder) ? ownFiles(agent, folder) : [];
+  });
+  return [...search.agentFiles.filter(isWanted), ...hidden];
+}
+
+function ownFiles(agent: CodingAgent, folder: string): string[] {
+  return filesInOwn(
+    agent,
+    folder,
+    entriesOf(folder).map(({ name }) => name),
+  );
+}
+
+/** The groups in an agent's own folder on this machine, which need not exist. */
+export function defaultGroups(agent: CodingAgent): SourceGroup[] {
+  return agentGroups(ownFiles(agent, agent.folder()).map((path) => ({ agent, path })));
+}
+
 /** The groups of files in one source, found without reading more than the start of any. */
-export function findGroups(source: string, warn: Warn, withMemory = false): SourceGroup[] {
+export function findGroups(
+  source: string,
+  warn: Warn,
+  withMemory = false,
+  agents: string[] = [],
+): SourceGroup[] {
   if (!existsSync(source)) {
     throw new StemmaError(`The source ${source} does not exist.`, { hint: SOURCE_HINT });
   }
+  const stats = statSync(source);
+  const named = [
+    ...(stats.isDirectory() ? filesIfOwn(source) : []),
+    ...agentFiles((agent) => filesBelowOwn(agent, source)),
+  ];
+  if (named.length > 0) return agentGroups(named);
+
   const finder = new SessionFinder();
   const memories = withMemory ? [] : undefined;
-  const search: Search = { finder, others: new Map(), seen: new Set(), warn, memories };
-  const stats = statSync(source);
+  const search: Search = {
+    finder,
+    agentFiles: [],
+    others: new Map(),
+    seen: new Set(),
+    warn,
+    memories,
+  };
   if (stats.isDirectory()) walk(source, search);
   else if (stats.isFile() && !addIfOtherFormat(source, search) && isSessionFile(source))
     finder.addSessionAt(source);
-  return [...finder.groups(), ...search.others.values(), ...(memories ?? [])];
+  const groups = [...finder.groups(), ...search.others.values(), ...(memories ?? [])];
+  const holdsOthers = groups.some(({ format }) => format !== UNRECOGNISED);
+  return [...groups, ...agentGroups(wantedIn(source, search, agents, holdsOthers))];
 }

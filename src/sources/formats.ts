@@ -1,5 +1,6 @@
 import { CLAUDE_CODE, MEMORY_SOURCE } from '../model/records.ts';
 import { agentchat } from './agentchat.ts';
+import { codingAgent } from './agents.ts';
 import { autogen } from './autogen.ts';
 import { claudeAi, isZippedExport } from './claude-ai.ts';
 import { JSONL } from './claude-code/layout.ts';
@@ -25,14 +26,18 @@ export function formatOf(path: string): Format | undefined {
   return FORMATS.find(({ recognises }) => opening.some(recognises));
 }
 
+function named(format: string): Pick<Format, 'label' | 'read'> | undefined {
+  return codingAgent(format) ?? FORMATS.find(({ name }) => name === format);
+}
+
 /** Undefined for Claude Code's own sessions, which need no label. */
 export function labelOf(format: string): string | undefined {
-  return FORMATS.find(({ name }) => name === format)?.label;
+  return named(format)?.label;
 }
 
 export function readGroup(group: SourceGroup, report: ReadReport): SourceSessions {
   if (group.format === CLAUDE_CODE) return readClaudeCode(group, report);
   if (group.format === MEMORY_SOURCE) return readMemory(group, report);
   if (group.format === UNRECOGNISED) report.skippedFiles += group.files.length;
-  return FORMATS.find(({ name }) => name === group.format)?.read(group, report) ?? [];
+  return named(group.format)?.read(group, report) ?? [];
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentOf } from '../agents/agents.ts';
+import { agentOf } from '../sources/agents.ts';
 import { callsIn } from '../agents/calls.ts';
 import { changesMade } from '../model/actions.ts';
 import { mergeRecords } from '../model/merge.ts';

@@ -1,4 +1,4 @@
-import { agentOf } from '../agents/agents.ts';
+import { agentOf } from '../sources/agents.ts';
 import type { FindOutput } from '../agents/calls.ts';
 import type { SessionRecords } from '../model/records.ts';
 import type { Item, Thread, Transcript } from '../model/transcript.ts';

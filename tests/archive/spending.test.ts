@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { agentOf } from '../../src/agents/agents.ts';
+import { agentOf } from '../../src/sources/agents.ts';
 import { lineageFacts } from '../../src/archive/lineage/facts.ts';
 import { usageOutputs } from '../../src/emit/pages/usage.ts';
 import { tombstoneOf } from '../../src/store/tombstones.ts';

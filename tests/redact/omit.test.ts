@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { sessionOf } from '../../scripts/bench/places.ts';
-import { agentOf } from '../../src/agents/agents.ts';
+import { agentOf } from '../../src/sources/agents.ts';
 import { configSchema } from '../../src/config/schema.ts';
 import { omit } from '../../src/redact/omit.ts';
 

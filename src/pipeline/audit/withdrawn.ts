@@ -1,6 +1,6 @@
 // Finds withdrawn text that is in the store again, as after a merge with a clone that still had it.
 import { basename } from 'node:path';
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import type { SessionRecords, StoredRecord } from '../../model/records.ts';
 import { readCopies, readMeta, readTombstones, threadFiles } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';

@@ -1,5 +1,5 @@
 // Changes to a stored session that need no source.
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import type { RedactionOptions } from '../../config/schema.ts';
 import { withLabels } from '../../model/labels.ts';

@@ -1,9 +1,9 @@
 // Adds what only this machine knows of a session's directory. It is added as records, so that it is
 // redacted, merged, audited and withdrawn as the rest is.
-import { agentOf } from '../../agents/agents.ts';
+import { AGENT_NAMES, agentOf } from '../../sources/agents.ts';
 import { ruleSubjectOf } from '../../archive/exclusion.ts';
 import { CHECKOUT_RECORD, isOnWslDrive, WSL_RECORD } from '../../model/checkout.ts';
-import { CLAUDE_CODE, type SessionRecords, type StoredRecord } from '../../model/records.ts';
+import { type SessionRecords, type StoredRecord } from '../../model/records.ts';
 import { readCheckout } from '../../sources/checkout.ts';
 import type { SessionMeta } from '../../store/layout.ts';
 import type { StoredSession } from '../../store/read.ts';
@@ -15,7 +15,7 @@ export function addCheckouts(
   { source, author }: Omit<SessionMeta, 'format'>,
   stored: StoredSession | undefined,
 ): void {
-  if (source !== CLAUDE_CODE || content.main.length === 0 || stored?.isWithdrawn) return;
+  if (!AGENT_NAMES.includes(source) || content.main.length === 0 || stored?.isWithdrawn) return;
   const { directories } = ruleSubjectOf(agentOf(source), '', content);
   // A teammate may have another repository at the same path, and so may the author later on.
   const isSettled =

@@ -1,5 +1,5 @@
 // What an ingestion would do, found without writing anything.
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { summarise } from '../../archive/summary.ts';
 import { keyOf, threadsOf, type StoredRecord } from '../../model/records.ts';
 import { recallSecrets } from '../../redact/known-secrets.ts';

@@ -1,4 +1,4 @@
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { isExcluded, ruleSubjectOf } from '../../archive/exclusion.ts';
 import { LOCAL_FILE } from '../../config/local.ts';
 import { withLabels } from '../../model/labels.ts';

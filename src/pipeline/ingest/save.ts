@@ -1,5 +1,5 @@
 // Merges a session from its source into the store, and loses nothing that only the store has.
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import {
   everyBlockOf,
   keyOf,

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { projectsFolders } from '../../agents/claude-code/folder.ts';
-import { findGroups, SOURCE_HINT } from '../../sources/find.ts';
+import { CLAUDE_CODE } from '../../model/records.ts';
+import { AGENT_NAMES, codingAgent } from '../../sources/agents.ts';
+import { defaultGroups, findGroups, SOURCE_HINT } from '../../sources/find.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { withHome } from '../../util/files.ts';
@@ -22,6 +24,16 @@ export function nothingReadable(source: string): StemmaError {
   });
 }
 
+/** The agents that the config names, one's own before the team's. */
+export function chosenAgents({ config, local }: Workspace): string[] {
+  const names = [local.agents, config.agents].find(({ length }) => length > 0) ?? [CLAUDE_CODE];
+  const unknown = names.find((name) => !AGENT_NAMES.includes(name));
+  if (unknown === undefined) return names;
+  throw new StemmaError(`"agents" in the config names "${unknown}", which Stemma does not know.`, {
+    hint: `Choose from ${AGENT_NAMES.join(', ')}.`,
+  });
+}
+
 export function findSources({ workspace, reporter }: Run, given: string[]): FoundSources {
   const { root, config, local } = workspace;
   const configured = local.sources.length > 0 ? local.sources : config.sources;
@@ -33,17 +45,25 @@ export function findSources({ workspace, reporter }: Run, given: string[]): Foun
       : configured.map((path) => resolve(root, withHome(path)));
   const found: FoundSources = { groups: new Map(), named: new Map() };
 
-  const sources = chosen.length > 0 ? chosen : projectsFolders().filter((path) => existsSync(path));
-  for (const source of sources) {
-    const names = findGroups(source, reporter.warn, config.artefacts.memory).map((group) => {
-      const name = `${group.format}/${group.name}`;
-      const files = new Set([...(found.groups.get(name)?.files ?? []), ...group.files]);
-      found.groups.set(name, { ...group, files: [...files].sort() });
-      return name;
-    });
-    if (chosen.length === 0) continue;
+  const agents = chosenAgents(workspace);
+  const groupsIn = (source: string) =>
+    findGroups(source, reporter.warn, config.artefacts.memory, agents);
+  const add = (group: SourceGroup) => {
+    const name = `${group.format}/${group.name}`;
+    const files = new Set([...(found.groups.get(name)?.files ?? []), ...group.files]);
+    found.groups.set(name, { ...group, files: [...files].sort() });
+    return name;
+  };
+
+  for (const source of chosen) {
+    const names = groupsIn(source).map(add);
     if (names.length === 0) throw nothingReadable(source);
     found.named.set(source, names);
+  }
+  for (const name of chosen.length > 0 ? [] : agents) {
+    const agent = codingAgent(name);
+    const claudes = () => projectsFolders().filter((path) => existsSync(path));
+    (agent ? defaultGroups(agent) : claudes().flatMap(groupsIn)).forEach(add);
   }
   return found;
 }

@@ -9,6 +9,7 @@ import {
   type StoredRecord,
 } from '../../model/records.ts';
 import { Redactor } from '../../redact/redactor.ts';
+import { codingAgent } from '../../sources/agents.ts';
 import { replaceSubagentIds } from '../../sources/claude-code/identity.ts';
 import type { SourceSession } from '../../sources/source.ts';
 import { isStored, storedIds } from '../../store/layout.ts';
@@ -54,6 +55,8 @@ export async function storedIdOf(
   const { id: name, format, main, sharesName } = session;
   const { store, rules } = workspace;
   if (format === MEMORY_SOURCE) return memoryId(author, name);
+  // These agents' ids are long and random, and their own commands need them as they are.
+  if (codingAgent(format) && !isReserved(name)) return name;
   const isFileName = format === CLAUDE_CODE;
   const records = recordedIdOf(main) === undefined ? threadsOf(session).flat() : main;
   const recorded = isFileName ? (recordedIdOf(records) ?? name) : name;

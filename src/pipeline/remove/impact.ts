@@ -1,5 +1,5 @@
 import type { Agent } from '../../agents/agent.ts';
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { callsIn } from '../../agents/calls.ts';
 import { commandOf, delegationOf, type Action } from '../../model/actions.ts';
 import { messageUuid, threadsOf, type StoredRecord } from '../../model/records.ts';

@@ -1,5 +1,5 @@
 // Withdrawal: tombstone it in the store, then do away with everything that was made from it.
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { familyAround, findSession, matchId, type Archive } from '../../archive/archive.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
 import { splitTarget } from '../../model/routes.ts';

@@ -1,6 +1,6 @@
 // Finds the history to restore, which may begin or even end in an ancestor's records.
 import type { Step } from '../../agents/agent.ts';
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import type { Session } from '../../archive/archive.ts';
 import { messageFinder } from '../../archive/notes/citation.ts';
 import { wholeConversation, type OpenSession } from '../../archive/open.ts';

@@ -1,7 +1,7 @@
 // Writes a stored session into its agent's own folder, as a new session that can be resumed.
 import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { ancestorsOf, findSession, type Archive, type Session } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';

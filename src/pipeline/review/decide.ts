@@ -1,6 +1,6 @@
 // Carries out a review's decisions.
 import { join } from 'node:path';
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { addressedSessions, type Archive } from '../../archive/archive.ts';
 import { messageUuid, threadsOf } from '../../model/records.ts';
 import type { ReviewAction } from '../../model/review.ts';

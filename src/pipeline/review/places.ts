@@ -1,5 +1,5 @@
 // From a value to its place in a session, and back. A decision holds only the place.
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { holdersOf, suspectsIn, type SessionSuspect } from '../../redact/suspects.ts';

@@ -1,5 +1,5 @@
 // What is new and doubtful in one stored session.
-import { agentOf } from '../../agents/agents.ts';
+import { agentOf } from '../../sources/agents.ts';
 import { callsIn } from '../../agents/calls.ts';
 import { summarise } from '../../archive/summary.ts';
 import { commandOf, type Action } from '../../model/actions.ts';

@@ -1,0 +1,152 @@
+// The tools that coding agents have in common. Each takes the names of the inputs that it reads,
+// and leaves any other input to be shown as it is.
+import { proseBlocks, textBlocks, type TodoStatus } from '../../model/actions.ts';
+import { asNumber, asObjects, asString, without } from '../../util/json.ts';
+import { extensionOf } from '../../util/paths.ts';
+import type { RecordedCall } from '../agent.ts';
+import {
+  plainResult,
+  resultBlocks,
+  withoutTexts,
+  type Interpreter,
+} from '../claude-code/results.ts';
+import { fileChangeOf } from '../claude-code/tools/changing.ts';
+import { filesInPatch } from './patch.ts';
+
+export type { Interpreter };
+
+/** A change that succeeded only gets a confirmation, which the diff makes needless. */
+const CONFIRMATION = /^(?:Success|Edit applied|Wrote file|Created file|File .* updated)/;
+
+function changeOutput(call: RecordedCall) {
+  return resultBlocks(call, (body) => {
+    const isBare = CONFIRMATION.test(body) && !/\n(?![AMD] )./.test(body);
+    return isBare ? [] : undefined;
+  });
+}
+
+export function run(field: string, label = 'Shell'): Interpreter {
+  return ({ input, result }) => ({
+    kind: 'run',
+    label,
+    shell: /^p(?:ower)?w?sh/i.test(label) ? 'powershell' : 'bash',
+    command: asString(input[field]),
+    printed: result?.text ?? '',
+    exitCode: asNumber(result?.structured.exitCode),
+    inputs: withoutTexts(input, field),
+    output: textBlocks('Output', result?.text),
+  });
+}
+
+export function read(field: string): Interpreter {
+  return (call) => {
+    const path = asString(call.input[field]);
+    const language = extensionOf(path ?? '');
+    const output = resultBlocks(call, (text) => (text ? [{ type: 'code', text, language }] : []));
+    return { kind: 'read', label: 'Read', path, inputs: call.input, output };
+  };
+}
+
+export function write(path: string, content: string): Interpreter {
+  return (call) => {
+    const file = fileChangeOf(call, { type: 'write', text: asString(call.input[content]) });
+    return {
+      kind: 'change',
+      label: 'Write',
+      files: [{ ...file, path: asString(call.input[path]) ?? '' }],
+      inputs: withoutTexts(call.input, path, content),
+      output: changeOutput(call),
+    };
+  };
+}
+
+/** The two texts are inputs of the call, or of each of its `edits`. `all` names a flag. */
+export function edit(path: string, old: string, changed: string, all = ''): Interpreter {
+  return (call) => {
+    const { input } = call;
+    const edits = input.edits ? asObjects(input.edits) : [input];
+    const replacements = edits.flatMap((one) => {
+      const [before, after] = [asString(one[old]), asString(one[changed])];
+      if (before === undefined || after === undefined) return [];
+      return { before, after, everywhere: one[all] === true };
+    });
+    const isShown = replacements.length === edits.length && edits.length > 0;
+    const file = fileChangeOf(call, { type: 'replace', replacements });
+    return {
+      kind: 'change',
+      label: 'Edit',
+      files: [{ ...file, path: asString(input[path]) ?? '' }],
+      inputs: isShown ? without(input, path, old, changed, 'edits') : input,
+      output: changeOutput(call),
+    };
+  };
+}
+
+export function patch(field: string): Interpreter {
+  return (call) => {
+    const files = filesInPatch(asString(call.input[field]) ?? '');
+    return {
+      kind: 'change',
+      label: 'Patch',
+      files: files ?? [],
+      inputs: files ? without(call.input, field) : call.input,
+      output: changeOutput(call),
+    };
+  };
+}
+
+export function search(field: string, label: string, onWeb = false): Interpreter {
+  return (call) => ({
+    kind: 'search',
+    label,
+    pattern: asString(call.input[field]) ?? '',
+    path: asString(call.input.path),
+    onWeb,
+    inputs: call.input,
+    output: plainResult(call),
+  });
+}
+
+const STATUSES = new Map<unknown, TodoStatus>([
+  ['pending', 'pending'],
+  ['in_progress', 'active'],
+  ['completed', 'done'],
+]);
+
+/** `list` holds objects with a `status` and their words under `field`. The result repeats them. */
+export function todos(list: string, field: string): Interpreter {
+  return (call) => {
+    const entries = asObjects(call.input[list]);
+    const items = entries.flatMap((entry) => {
+      const [text, status] = [asString(entry[field]), STATUSES.get(entry.status)];
+      return text !== undefined && status ? { text, status } : [];
+    });
+    const isShown = items.length > 0 && items.length === entries.length;
+    return {
+      kind: 'todo',
+      label: 'To-dos',
+      change: { type: 'replace', items },
+      inputs: isShown ? without(call.input, list) : call.input,
+      output: resultBlocks(call, () => (isShown ? [] : undefined)),
+    };
+  };
+}
+
+/** The result's `agentId` names the subagent. Its report is the result, unless one came later. */
+export function delegate(task: string, description: string, type: string): Interpreter {
+  return (call) => ({
+    kind: 'delegate',
+    label: 'Subagent',
+    delegation: {
+      task: asString(call.input[task]),
+      description: asString(call.input[description]),
+      type: asString(call.input[type]),
+      subagent: asString(call.result?.structured.agentId),
+    },
+    inputs: withoutTexts(call.input, task),
+    output:
+      call.followUp === undefined
+        ? resultBlocks(call, (report) => proseBlocks('Report', report))
+        : [...plainResult(call), ...proseBlocks('Report', call.followUp)],
+  });
+}

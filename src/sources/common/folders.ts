@@ -1,0 +1,33 @@
+// Finds a coding agent's session files by their paths alone, without opening anything.
+import { statSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
+import { entriesOf } from '../../util/files.ts';
+import type { CodingAgent } from './coding-agent.ts';
+
+function filesAt(path: string, [part, ...rest]: RegExp[]): string[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!part) return stats?.isFile() ? [path] : [];
+  if (!stats?.isDirectory()) return [];
+  return entriesOf(path).flatMap(({ name }) =>
+    part.test(name) ? filesAt(join(path, name), rest) : [],
+  );
+}
+
+/** The session files in a folder, if it is the agent's own. */
+export function filesInOwn({ paths }: CodingAgent, folder: string, names: string[]): string[] {
+  return paths
+    .filter(([first]) => names.some((name) => first?.test(name)))
+    .flatMap((pattern) => filesAt(folder, pattern));
+}
+
+/** The session files at a path that lies below the agent's own folder, or below a copy of that. */
+export function filesBelowOwn({ paths }: CodingAgent, path: string): string[] {
+  const parts = resolve(path).split(sep);
+  return paths.flatMap((pattern) =>
+    pattern.flatMap((_, last) => {
+      const given = parts.slice(-last - 1);
+      const isOnPath = pattern.slice(0, last + 1).every((part, at) => part.test(given[at] ?? ''));
+      return isOnPath ? filesAt(path, pattern.slice(last + 1)) : [];
+    }),
+  );
+}
