@@ -1,6 +1,7 @@
 // The filters that every command and tool takes, so that each means the same in all of them.
 import { resolve } from 'node:path';
 import { hideHomeFolders } from '../redact/home.ts';
+import { sourceName } from '../sources/formats.ts';
 import { StemmaError } from '../util/errors.ts';
 import { holdsPath, isWindowsPath, normalisePath } from '../util/paths.ts';
 import { DATE_EXAMPLES, parsePeriod, type Period } from '../util/periods.ts';
@@ -10,6 +11,7 @@ import type { Archive, Session } from './archive.ts';
 export interface Filters {
   directory?: string | undefined;
   author?: string | undefined;
+  source?: string | undefined;
   tag?: string | undefined;
   since?: string | undefined;
   until?: string | undefined;
@@ -54,8 +56,8 @@ export class Selection {
   }
 
   get isEverything(): boolean {
-    const { directory, author, tag } = this.filters;
-    return !this.hasDates && (directory ?? author ?? tag) === undefined;
+    const { directory, author, source, tag } = this.filters;
+    return !this.hasDates && (directory ?? author ?? source ?? tag) === undefined;
   }
 
   get hasDates(): boolean {
@@ -64,21 +66,23 @@ export class Selection {
 
   /** Newest first. */
   sessionsOf(archive: Archive): Session[] {
-    const { author, tag } = this.filters;
+    const { author, source, tag } = this.filters;
     return [...archive.sessions.values()].filter(
       (session) =>
         this.holdsDirectory(session) &&
         this.overlaps(session.startedAt, session.endedAt) &&
         (author === undefined || isSame(session.author, author)) &&
+        (source === undefined ||
+          [session.source, sourceName(session.source)].some((name) => isSame(name, source))) &&
         (tag === undefined || session.tags.some((own) => isSame(own, tag))),
     );
   }
 
-  /** A note has an author and tags, but no directory. */
+  /** A note has an author and tags, but no directory or source. */
   holdsNote(note: { author?: string[]; tag?: string[] }): boolean {
     const has = (name: 'author' | 'tag', wanted = this.filters[name]) =>
       wanted === undefined || (note[name] ?? []).some((own) => isSame(own, wanted));
-    return this.directory === undefined && has('author') && has('tag');
+    return (this.directory ?? this.filters.source) === undefined && has('author') && has('tag');
   }
 
   /** Whether a time, or any part of the span between two times, is within the dates. */

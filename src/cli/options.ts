@@ -36,7 +36,7 @@ export function withSourceOptions(command: Command): Command {
   return command
     .option(
       '--source <path>',
-      "a .claude folder, its projects folder, one project folder, or a file or folder of other conversation logs; may be repeated (default: Claude Code's own folder)",
+      "a coding agent's folder, a folder or file below it, or other conversation logs; may be repeated (default: the own folders of the config's agents)",
       (path: string, earlier: string[] | undefined) => [...(earlier ?? []), path],
     )
     .addOption(authorOption());
@@ -99,6 +99,7 @@ function checkedDate(typed: string): string {
 export const FILTER_HELP = {
   directory: 'only sessions launched there or below; . is the current folder',
   author: "only this person's sessions",
+  source: 'only sessions from this agent or kind of log, such as claude-code or codex',
   tag: 'only sessions with this tag',
   since: `from this date on, such as ${DATE_EXAMPLES}`,
   until: 'up to and including this date',
@@ -111,6 +112,7 @@ export function withFilterOptions(command: Command): Command {
   return command
     .option('--directory <path>', FILTER_HELP.directory)
     .option('--author <name>', FILTER_HELP.author)
+    .option('--agent, --source <name>', FILTER_HELP.source)
     .option('--tag <tag>', FILTER_HELP.tag)
     .option('--since <date>', FILTER_HELP.since, checkedDate)
     .option('--until <date>', FILTER_HELP.until, checkedDate);

@@ -87,6 +87,7 @@ export function sessionFacets(session: SessionInfo): Facets {
   return {
     directory: distinct(distinct([session.place, session.pathPlace]).flatMap(pathAndAbove)),
     author: [session.author],
+    source: [session.source],
     model: session.models,
     branch: session.branches,
     tag: session.tags,

@@ -24,6 +24,7 @@ const session = {
   usage: usage.nullable(),
   rewinds: amount,
   parent: parent.nullable(),
+  source: z.string(),
 };
 
 /** `/sessions.json`. Keys that are not listed here are left out of it. */
@@ -36,7 +37,6 @@ export const catalogueSchema = z.object({
 /** The frontmatter of a session's first MDX file. */
 export const sessionFrontmatter = z.object({
   ...session,
-  source: z.string(),
   branch: z.string().nullable(),
   versions: z.array(z.string()),
   replies: amount,

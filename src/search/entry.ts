@@ -38,7 +38,16 @@ export interface Entry {
 export const TITLE_PLACES = 12;
 
 /** Each is a parameter of the search page's address, and a Pagefind filter. */
-export const FILTERS = ['directory', 'author', 'model', 'branch', 'tag', 'month', 'kind'] as const;
+export const FILTERS = [
+  'directory',
+  'author',
+  'source',
+  'model',
+  'branch',
+  'tag',
+  'month',
+  'kind',
+] as const;
 export type FilterName = (typeof FILTERS)[number];
 export type Facets = Partial<Record<FilterName, string[]>>;
 

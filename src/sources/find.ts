@@ -115,6 +115,11 @@ function walk(folder: string, search: Search): void {
   if (!existsSync(folder) || seen.has(realpathSync(folder))) return;
   seen.add(realpathSync(folder));
   const names = entriesOf(folder).map(({ name }) => name);
+  const own = filesIfOwn(folder, names);
+  if (own.length > 0) {
+    search.agentFiles = search.agentFiles.concat(own);
+    return;
+  }
   const isClaudes = isClaudeFolder(folder, names);
   if (isClaudes !== 'no') {
     walk(join(folder, 'projects'), search);
@@ -134,9 +139,6 @@ function walk(folder: string, search: Search): void {
   }
 
   if (isOurOwn(names)) return;
-  const own = filesIfOwn(folder, names);
-  search.agentFiles = search.agentFiles.concat(own);
-  if (own.length > 0) return;
   for (const name of names) {
     if (name === 'node_modules' || /^\.(?!claude$)/.test(name)) continue;
     const path = join(folder, name);

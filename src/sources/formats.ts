@@ -35,6 +35,11 @@ export function labelOf(format: string): string | undefined {
   return named(format)?.label;
 }
 
+/** What a filter or a table calls a source. */
+export function sourceName(format: string): string {
+  return format === CLAUDE_CODE ? 'Claude Code' : (labelOf(format)?.replace(/^an? /, '') ?? format);
+}
+
 export function readGroup(group: SourceGroup, report: ReadReport): SourceSessions {
   if (group.format === CLAUDE_CODE) return readClaudeCode(group, report);
   if (group.format === MEMORY_SOURCE) return readMemory(group, report);

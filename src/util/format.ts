@@ -54,9 +54,9 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.round(minutes / (24 * 60))} days`;
 }
 
-/** Enough of an id to tell sessions apart by eye. */
+/** Enough of an id to tell sessions apart by eye. One that starts with its time is needed whole. */
 export function shortId(id: string): string {
-  return id.slice(0, 8);
+  return /^(?:0[0-9a-f]{7}-[0-9a-f]{4}-7|ses_)/.test(id) ? id : id.slice(0, 8);
 }
 
 /** Zero has its own wording, because a printed log leaves out the prompt that started it. */

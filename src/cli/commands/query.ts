@@ -21,15 +21,17 @@ import { withArchive } from '../run.ts';
 import { print, printAside, printJson, printJsonText } from '../terminal.ts';
 
 /** The widest that each column before the title is padded. A longer cell shifts only its row. */
-const WIDEST = [8, 10, 24, 40];
+const WIDEST = [36, 10, 24, 40];
 
-function printTable(sessions: Session[], allIds: Iterable<string>): void {
+async function printTable(sessions: Session[], allIds: Iterable<string>): Promise<void> {
+  const { codingAgent } = await import('../../sources/agents.ts');
   // An id is shown as a prefix that other commands accept, unless another session shares it.
   const prefixOf = (id: string) => shortId(id).toLowerCase();
   const byPrefix = groupBy(allIds, prefixOf);
-  const shownId = (id: string) => (byPrefix.get(prefixOf(id))?.length === 1 ? shortId(id) : id);
-  const rows = sessions.map(({ id, startedAt, author, directory, title }) =>
-    [shownId(id), startedAt && dayOf(startedAt), author, directory, title].map((cell) =>
+  const shownId = (id: string, source: string) =>
+    byPrefix.get(prefixOf(id))?.length === 1 && !codingAgent(source) ? shortId(id) : id;
+  const rows = sessions.map(({ id, source, startedAt, author, directory, title }) =>
+    [shownId(id, source), startedAt && dayOf(startedAt), author, directory, title].map((cell) =>
       shorten(cleanText(cell ?? '-'), 100),
     ),
   );
@@ -67,7 +69,7 @@ export function addList(program: Command): void {
             );
           return;
         }
-        printTable(sessions, archive.sessions.keys());
+        await printTable(sessions, archive.sessions.keys());
         if (sessions.length === 0)
           printAside(
             `No session passes these filters. The archive has ${plural(archive.sessions.size, 'session')}.`,

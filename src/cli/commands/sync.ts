@@ -51,7 +51,7 @@ export function addSync(program: Command): void {
 const LISTED = 20;
 
 function printStatus(
-  { unstored, unreviewed, unpushed, upstream }: Status,
+  { unstored, unreviewed, unpushed, upstream, otherAgents }: Status,
   flags: SourceFlags,
 ): void {
   const expiring = unstored.filter(({ deletedAt }) => deletedAt !== null);
@@ -83,6 +83,13 @@ function printStatus(
     ],
   ]);
   list(expiring, true);
+  const others = otherAgents.join(', ');
+  printRows([
+    [
+      'Not read',
+      others && `${others}; name them under "agents" in the config to store their sessions`,
+    ],
+  ]);
   const store = upstream === null ? 'ingest' : 'sync';
   const next =
     unstored.length > 0 ? store : unreviewed ? 'review' : unpushed.length > 0 && upstream && 'sync';

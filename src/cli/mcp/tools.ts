@@ -35,6 +35,7 @@ const offset = z.int().min(0).describe('Where to go on, as the last reply gave i
 const filters = {
   directory: shortText.optional().describe(FILTER_HELP.directory),
   author: shortText.optional().describe(FILTER_HELP.author),
+  source: shortText.optional().describe(FILTER_HELP.source),
   tag: shortText.optional().describe(FILTER_HELP.tag),
   since: shortText.optional().describe(FILTER_HELP.since),
   until: shortText.optional().describe(FILTER_HELP.until),

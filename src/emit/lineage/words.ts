@@ -68,7 +68,7 @@ export function edgeWords(parent: Parent): EdgeWords {
 
 const EVIDENCE: Record<Reason, string> = {
   'request-stamp': 'Claude Code stamped the copied replies with the session that made them.',
-  'fork-stamp': 'Claude Code marked the copied messages with the session they were forked from.',
+  'fork-stamp': 'The agent recorded which session this one was forked from.',
   'continued-in': 'The earlier session records that it was continued in this one.',
   'carried-id':
     'This session opens with a message that still carries the id of the earlier session.',

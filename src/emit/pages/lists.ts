@@ -121,7 +121,7 @@ export function sessionListOutputs(archive: Archive, directories: Directory[]): 
     section: routes.sessions(),
     emptyState: NO_SESSIONS,
     wordsLabel: 'Title or first prompt',
-    facets: ['directory', 'author', 'model', 'branch', 'tag', 'month'],
+    facets: ['directory', 'author', 'source', 'model', 'branch', 'tag', 'month'],
     directories: directories.map(({ path }) => path),
   });
 }
@@ -164,6 +164,7 @@ export function rowOf(session: Session): Row {
     facts: [
       formatDate(session.startedAt),
       session.author,
+      session.sourceLabel ?? null,
       ...resultsOf(session),
       promptCount(session.prompts),
       usage && `${formatCompact(totalTokens(usage))} tokens`,
@@ -229,7 +230,7 @@ export function artefactListOutputs(archive: Archive, directories: Directory[]):
     introduction: 'The documents and plans that sessions wrote or edited.',
     emptyState: 'No session has written a document or a plan yet.',
     wordsLabel: 'Title, path or opening words',
-    facets: ['directory', 'author', 'kind', 'tag', 'month'],
+    facets: ['directory', 'author', 'source', 'kind', 'tag', 'month'],
     directories: directories.map(({ path }) => path),
   });
 }

@@ -5,6 +5,7 @@ import { directoryRoute } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
 import { addUsage, totalTokens, type Usage } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
+import { sourceName } from '../../sources/formats.ts';
 import { costOf, type Charge } from '../../transcript/usage.ts';
 import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
 import { monthOf } from '../../util/days.ts';
@@ -36,6 +37,8 @@ export interface UsagePage extends PageBase {
   models: Spent[];
   projects: Spent[];
   authors: Spent[];
+  /** Empty where all sessions have one source. */
+  sources: Spent[];
   tools: { name: string; calls: number; failures: number }[];
   overBudget: Row[];
 }
@@ -116,6 +119,10 @@ function breakdownOf(
     by(({ charge }) => charge.model),
     listed('model'),
   );
+  const sources = rows(
+    by(({ session }) => session.source),
+    listed('source'),
+  );
   const unpriced = models.filter(({ cost }) => cost === undefined).map(({ name }) => name);
   return {
     total,
@@ -133,6 +140,8 @@ function breakdownOf(
     days: newestFirst(rows(by(({ charge }) => charge.day))),
     models,
     projects,
+    sources:
+      sources.length > 1 ? sources.map((row) => ({ ...row, name: sourceName(row.name) })) : [],
     authors: rows(
       by(({ session }) => session.author),
       listed('author'),
