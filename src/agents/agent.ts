@@ -27,6 +27,8 @@ export interface RecordedResult extends ToolResult {
   otherBlocks: JsonObject[];
   /** What the agent recorded beside the text that the model saw. Often empty. */
   structured: JsonObject;
+  /** The directory that the agent was in. */
+  cwd?: string | undefined;
 }
 
 /** What a part says that it is about. A notification may give either id. */

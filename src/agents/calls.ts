@@ -53,6 +53,7 @@ export function recordedResult(
     isError: block.is_error === true,
     spilled: file !== undefined,
     structured: record.toolUseResult ?? {},
+    cwd: record.cwd,
   };
 }
 

@@ -94,6 +94,11 @@ export interface SessionContent extends SessionRecords {
   misfiled?: string[] | undefined;
 }
 
+/** The type of a record that holds a request's tokens, and shows nothing. */
+export const USAGE = 'usage';
+/** The type of a record that says that the conversation went back to its parent. */
+export const REWIND = 'rewind';
+
 /** Stands in the store for content that is never kept. */
 export const LEFT_OUT = '[left out]';
 

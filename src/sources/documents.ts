@@ -15,7 +15,7 @@ function streamParser(): typeof StreamParser {
   return createRequire(import.meta.url)('@streamparser/json') as typeof StreamParser;
 }
 
-function* chunksOf(path: string, size: number, start = 0): Generator<Buffer, undefined> {
+export function* chunksOf(path: string, size: number, start = 0): Generator<Buffer, undefined> {
   const file = openSync(path, 'r');
   try {
     for (let at = start; ; at += size) {

@@ -186,22 +186,14 @@ function wantedIn(source: string, search: Search, agents: string[], holdsOthers:
   // The walk enters no hidden folder, and that is where agents keep theirs.
   const hidden = agentFiles((agent) => {
     const folder = agents.includes(agent.name) ? agent.folder() : undefined;
-    return folder && isWithin(source, folder) ? ownFiles(agent, folder) : [];
+    return folder && isWithin(source, folder) ? filesInOwn(agent, folder) : [];
   });
   return [...search.agentFiles.filter(isWanted), ...hidden];
 }
 
-function ownFiles(agent: CodingAgent, folder: string): string[] {
-  return filesInOwn(
-    agent,
-    folder,
-    entriesOf(folder).map(({ name }) => name),
-  );
-}
-
 /** The groups in an agent's own folder on this machine, which need not exist. */
 export function defaultGroups(agent: CodingAgent): SourceGroup[] {
-  return agentGroups(ownFiles(agent, agent.folder()).map((path) => ({ agent, path })));
+  return agentGroups(filesInOwn(agent, agent.folder()).map((path) => ({ agent, path })));
 }
 
 /** The groups of files in one source, found without reading more than the start of any. */

@@ -6,7 +6,7 @@ export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const WINDOW_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
-interface FileLine {
+export interface FileLine {
   number: number;
   /** Undefined when the line is longer than the limit. */
   text: string | undefined;
@@ -116,10 +116,14 @@ function describeLines(path: string, { first, last, finished }: Damage): string 
 }
 
 /** The records of a JSONL file. A warning names the file and line, and never quotes them. */
-export function* readJsonl(path: string, warn: Warn): Generator<JsonObject> {
+export function* readJsonl(
+  path: string,
+  warn: Warn,
+  lines: Iterable<FileLine> = readLines(path),
+): Generator<JsonObject> {
   let damage: Damage | undefined;
   let hasRecords = false;
-  for (const { number, text, finished } of readLines(path)) {
+  for (const { number, text, finished } of lines) {
     const skip = (reason: string) => warn(`${path}:${number}: skipped ${reason}.`);
     if (text === undefined) {
       skip(`a line over ${MAX_LINE_BYTES / 1024 / 1024} MB`);

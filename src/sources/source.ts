@@ -8,6 +8,10 @@ export interface SourceGroup {
   format: string;
   name: string;
   files: string[];
+  /** Changes when something is to be read again that the files' sizes and times do not show. */
+  version?: string | undefined;
+  /** Its files hold other groups too, as a database does. So only `version` tells of a change. */
+  sharesFiles?: true;
 }
 
 /** A session as read from its source: cut to the allow-list, and not yet redacted. */

@@ -1,12 +1,12 @@
 // A tree of turns, not of records: parallel calls and progress records fork the chain all the time.
 import type { Agent } from '../agents/agent.ts';
-import { textOf, type StoredRecord } from '../model/records.ts';
+import { REWIND, textOf, type StoredRecord } from '../model/records.ts';
 import type { Turn } from '../model/transcript.ts';
 import { groupBy } from '../util/collections.ts';
 
 interface TurnNode {
   turn: Turn;
-  /** Its prompt, or the first record of a reply that was tried more than once. */
+  /** Its prompt, a rewind, or the first record of a reply that was tried more than once. */
   opener: StoredRecord | undefined;
   parent: TurnNode | undefined;
   children: TurnNode[];
@@ -74,6 +74,8 @@ export function buildTurnTree(
   let latest = root;
 
   const baseOf = (record: StoredRecord): TurnNode => {
+    if (record.type === REWIND)
+      return record.parentUuid === undefined ? root : (nodeOf.get(record.parentUuid) ?? latest);
     const isBoundary = record.subtype === 'compact_boundary';
     if (!record.message && !isBoundary) return latest;
     const parent = isBoundary ? record.logicalParentUuid : record.parentUuid;
@@ -94,14 +96,14 @@ export function buildTurnTree(
       node = earlier && isReplay ? earlier : newNode(node, record);
       if (!isReplay) nodes.push(node);
       openings.set(opening, node);
-    } else if (retries.has(record)) {
+    } else if (retries.has(record) || record.type === REWIND) {
       node = newNode(node, record);
       nodes.push(node);
     }
     if (!isReplay) turnOf.set(record, node.turn);
     if (record.uuid) nodeOf.set(record.uuid, node);
     if (record.uuid && agent.isBoilerplate(record)) caveats.add(record.uuid);
-    if (record.message) node.lastLine = line;
+    if (record.message ?? record.type === REWIND) node.lastLine = line;
     node.answered ||= agent.isReply(record);
     latest = node;
   });

@@ -3,6 +3,7 @@ import type { Config } from '../config/schema.ts';
 import {
   keyOf,
   threadsOf,
+  USAGE,
   uuidOf,
   type SessionRecords,
   type StoredRecord,
@@ -89,7 +90,7 @@ export function repliesOf(agent: Agent, session: SessionRecords): ReplyUsage[] {
   const records = threadsOf(session).flat();
   const ids = replyIdsOf(records);
   const replies = groupBy(
-    records.filter((record) => record.message?.usage && agent.isReply(record)),
+    records.filter((one) => one.message?.usage && (one.type === USAGE || agent.isReply(one))),
     (record) => ids.get(keyOf(record)) ?? keyOf(record),
   );
   return [...replies].map(([id, lines]) => ({

@@ -1,6 +1,6 @@
 // The patch format of `apply_patch`, which several agents use. Its hunks have no line numbers: each
 // is found by its text, below the one before it and below the line that its `@@` names.
-import type { FileChange } from '../../model/actions.ts';
+import type { FileChange, Replacement } from '../../model/actions.ts';
 import type { Hunk } from '../../model/hunks.ts';
 import { unixLines } from '../../util/text.ts';
 
@@ -12,6 +12,7 @@ interface PatchHunk {
 
 const FILE_HEADER = /^(?=\*\*\* (?:Add|Delete|Update) File: )/m;
 
+/** The lines of a hunk as they were before, or after. */
 function side(lines: string[], without: '+' | '-'): string[] {
   return lines.flatMap((line) => (line.startsWith(without) ? [] : line.slice(1)));
 }
@@ -61,6 +62,11 @@ function applyHunks(text: string, hunks: PatchHunk[]): string | undefined {
     .join('');
 }
 
+export function replacementOf({ lines }: { lines: string[] }): Replacement {
+  const [before, after] = [side(lines, '+').join('\n'), side(lines, '-').join('\n')];
+  return { before, after, everywhere: false };
+}
+
 function fileChange(section: string): FileChange {
   const [header = '', ...body] = section.replace(/\n$/, '').split('\n');
   const [, verb, named = ''] = /^\*\*\* (\w+) File: (.*)/.exec(header) ?? [];
@@ -72,14 +78,9 @@ function fileChange(section: string): FileChange {
   }
   const movedTo = /^\*\*\* Move to: (.+)/.exec(body[0] ?? '')?.[1]?.trim();
   const hunks = hunksIn(movedTo ? body.slice(1) : body);
-  const replacements = hunks.map(({ lines }) => ({
-    before: side(lines, '+').join('\n'),
-    after: side(lines, '-').join('\n'),
-    everywhere: false,
-  }));
   return {
     ...(movedTo ? { path: movedTo, movedFrom: path } : { path }),
-    edit: { type: 'replace', replacements },
+    edit: { type: 'replace', replacements: hunks.map(replacementOf) },
     hunks: hunks.map(({ lines }): Hunk => ({ header: '@@', lines })),
     apply: (before) => (before === undefined ? undefined : applyHunks(before, hunks)),
   };

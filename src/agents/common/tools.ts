@@ -1,8 +1,9 @@
 // The tools that coding agents have in common. Each takes the names of the inputs that it reads,
 // and leaves any other input to be shown as it is.
-import { proseBlocks, textBlocks, type TodoStatus } from '../../model/actions.ts';
+import { posix } from 'node:path';
+import { proseBlocks, textBlocks, type FileChange, type TodoStatus } from '../../model/actions.ts';
 import { asNumber, asObjects, asString, without } from '../../util/json.ts';
-import { extensionOf } from '../../util/paths.ts';
+import { extensionOf, isWholePath, normalisePath } from '../../util/paths.ts';
 import type { RecordedCall } from '../agent.ts';
 import {
   plainResult,
@@ -18,11 +19,18 @@ export type { Interpreter };
 /** A change that succeeded only gets a confirmation, which the diff makes needless. */
 const CONFIRMATION = /^(?:Success|Edit applied|Wrote file|Created file|File .* updated)/;
 
-function changeOutput(call: RecordedCall) {
+export function changeOutput(call: RecordedCall) {
   return resultBlocks(call, (body) => {
     const isBare = CONFIRMATION.test(body) && !/\n(?![AMD] )./.test(body);
     return isBare ? [] : undefined;
   });
+}
+
+/** These agents' tools take a path from the directory that they are in. */
+export function pathIn({ input, result }: RecordedCall, path: string | undefined): string {
+  const parts = [result?.cwd, asString(input.workdir), path].map((one) => normalisePath(one ?? ''));
+  const from = parts.findLastIndex(isWholePath);
+  return !path || from === -1 || from === 2 ? (path ?? '') : posix.join(...parts.slice(from));
 }
 
 export function run(field: string, label = 'Shell'): Interpreter {
@@ -32,7 +40,7 @@ export function run(field: string, label = 'Shell'): Interpreter {
     shell: /^p(?:ower)?w?sh/i.test(label) ? 'powershell' : 'bash',
     command: asString(input[field]),
     printed: result?.text ?? '',
-    exitCode: asNumber(result?.structured.exitCode),
+    exitCode: asNumber(result?.structured.exitCode) || undefined,
     inputs: withoutTexts(input, field),
     output: textBlocks('Output', result?.text),
   });
@@ -40,7 +48,7 @@ export function run(field: string, label = 'Shell'): Interpreter {
 
 export function read(field: string): Interpreter {
   return (call) => {
-    const path = asString(call.input[field]);
+    const path = pathIn(call, asString(call.input[field])) || undefined;
     const language = extensionOf(path ?? '');
     const output = resultBlocks(call, (text) => (text ? [{ type: 'code', text, language }] : []));
     return { kind: 'read', label: 'Read', path, inputs: call.input, output };
@@ -53,7 +61,7 @@ export function write(path: string, content: string): Interpreter {
     return {
       kind: 'change',
       label: 'Write',
-      files: [{ ...file, path: asString(call.input[path]) ?? '' }],
+      files: [{ ...file, path: pathIn(call, asString(call.input[path])) }],
       inputs: withoutTexts(call.input, path, content),
       output: changeOutput(call),
     };
@@ -75,7 +83,7 @@ export function edit(path: string, old: string, changed: string, all = ''): Inte
     return {
       kind: 'change',
       label: 'Edit',
-      files: [{ ...file, path: asString(input[path]) ?? '' }],
+      files: [{ ...file, path: pathIn(call, asString(input[path])) }],
       inputs: isShown ? without(input, path, old, changed, 'edits') : input,
       output: changeOutput(call),
     };
@@ -84,7 +92,11 @@ export function edit(path: string, old: string, changed: string, all = ''): Inte
 
 export function patch(field: string): Interpreter {
   return (call) => {
-    const files = filesInPatch(asString(call.input[field]) ?? '');
+    const files = filesInPatch(asString(call.input[field]) ?? '')?.map((file): FileChange => ({
+      ...file,
+      path: pathIn(call, file.path),
+      ...(file.movedFrom && { movedFrom: pathIn(call, file.movedFrom) }),
+    }));
     return {
       kind: 'change',
       label: 'Patch',

@@ -94,14 +94,14 @@ function presentSearch(
   };
 }
 
-function presentPlan({ text = '', proposed, isUndecided }: Plan): Presentation {
+function presentPlan({ text = '', proposed, isUndecided, outcome }: Plan): Presentation {
   return {
     subject: /^#{1,3} +(.+)/m.exec(text)?.[1] ?? text.trim().split('\n', 1)[0] ?? '',
     lead: [
       ...(text ? [{ type: 'prose' as const, markdown: text }] : []),
       ...(proposed?.trim() === text.trim() ? [] : proseBlocks('As first proposed', proposed)),
     ],
-    ...(isUndecided && { status: 'ok', outcome: 'not run here' }),
+    ...(isUndecided && { status: 'ok', outcome: outcome ?? 'not run here' }),
   };
 }
 

@@ -177,7 +177,8 @@ class Ingestion {
   }
 
   private lookUp(name: string, group: SourceGroup): TrackedGroup {
-    const fingerprint = hashValue(group.files.map((file) => [file, fingerprintOf(file)]));
+    const files = group.files.map((file) => [file, group.sharesFiles ?? fingerprintOf(file)]);
+    const fingerprint = hashValue([name, group.version, files]);
     return { name, group, fingerprint, contents: this.sourceCache.entries.get(fingerprint) };
   }
 

@@ -1,16 +1,20 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { CodingAgent } from '../common/coding-agent.ts';
+import { groupsOf } from './groups.ts';
+import { readThread } from './read.ts';
+import { isHeader, PATHS, ROLLOUT } from './rollouts.ts';
+import { TOOLS } from './tools.ts';
 
 export const codex: CodingAgent = {
   name: 'codex',
   label: 'Codex',
   assistant: 'Codex',
-  resumeCommands: (id) => ({ resume: `codex resume ${id}` }),
-  tools: new Map(),
-  folder: () => process.env.CODEX_HOME ?? join(homedir(), '.codex'),
-  paths: [],
-  recognises: () => false,
-  groupsOf: () => [],
-  read: () => [],
+  resumeCommands: (id) => ({ resume: `codex resume ${id}`, fork: `codex fork ${id}` }),
+  tools: TOOLS,
+  folder: () => process.env.CODEX_HOME || join(homedir(), '.codex'),
+  paths: PATHS,
+  recognises: (name, first) => isHeader(first) || (ROLLOUT.test(name) && name.endsWith('.zst')),
+  groupsOf,
+  read: readThread,
 };

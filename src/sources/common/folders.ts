@@ -14,7 +14,11 @@ function filesAt(path: string, [part, ...rest]: RegExp[]): string[] {
 }
 
 /** The session files in a folder, if it is the agent's own. */
-export function filesInOwn({ paths }: CodingAgent, folder: string, names: string[]): string[] {
+export function filesInOwn(
+  { paths }: Pick<CodingAgent, 'paths'>,
+  folder: string,
+  names = entriesOf(folder).map(({ name }) => name),
+): string[] {
   return paths
     .filter(([first]) => names.some((name) => first?.test(name)))
     .flatMap((pattern) => filesAt(folder, pattern));

@@ -1,6 +1,6 @@
 // Writes a coding agent's conversation in the form that `agents/common/` reads.
 import type { NOTICES } from '../../agents/common/agent.ts';
-import type { StoredRecord } from '../../model/records.ts';
+import { REWIND, USAGE, type StoredRecord } from '../../model/records.ts';
 import type { Usage } from '../../model/usage.ts';
 import { count } from '../../util/collections.ts';
 import { derivedUuid } from '../../util/ids.ts';
@@ -10,10 +10,7 @@ import { keepContent, type BlockFiles } from '../pick.ts';
 import type { ReadReport } from '../source.ts';
 
 /** What each record is stamped with, until the reader changes it. */
-export type Setting = Pick<
-  StoredRecord,
-  'sessionId' | 'timestamp' | 'cwd' | 'gitBranch' | 'version' | 'forkedFrom'
->;
+export type Setting = Pick<StoredRecord, 'timestamp' | 'cwd' | 'gitBranch' | 'version'>;
 
 export interface Outcome {
   isError?: boolean | undefined;
@@ -39,7 +36,9 @@ export class ThreadBuilder {
   private readonly byUuid = new Map<string, StoredRecord>();
   setting: Setting = {};
   model: string | undefined;
-  /** The next record's parent. Set it to an earlier message's uuid to rewind. */
+  /** The session that the next records were copied from, if they are copies. */
+  copiedFrom: string | undefined;
+  /** The next record's parent. */
   leaf: string | undefined;
 
   constructor(
@@ -84,7 +83,7 @@ export class ThreadBuilder {
       cache_creation_input_tokens: cacheWrite,
     };
     const message = { model: this.model, usage, content: [] };
-    return this.add(`usage/${key}`, { type: 'assistant', message });
+    return this.add(`usage/${key}`, { type: USAGE, message });
   }
 
   /** What neither side said. `label` is ours, and `content` may be anyone's. */
@@ -103,6 +102,19 @@ export class ThreadBuilder {
     if (summary?.trim()) this.notice(`summary/${key}`, 'summary', 'Summary that was kept', summary);
   }
 
+  /** Abandons the turns after the one that holds `leaf`, or all, even if nothing new follows. */
+  rewind(key: string, leaf: string | undefined): void {
+    this.leaf = leaf;
+    this.add(`rewind/${key}`, { type: REWIND });
+  }
+
+  /** Takes back the records that were added after `leaf`, or all. */
+  dropAfter(leaf: string | undefined): void {
+    const uuids = [...this.byUuid.keys()];
+    for (const uuid of uuids.slice(uuids.indexOf(leaf ?? '') + 1)) this.byUuid.delete(uuid);
+    this.leaf = leaf;
+  }
+
   private message(key: string, type: 'user' | 'assistant', content: Json): StoredRecord {
     const model = type === 'assistant' ? this.model : undefined;
     return this.add(key, { type, message: { model, content: keepContent(content, this.files) } });
@@ -112,7 +124,9 @@ export class ThreadBuilder {
     const uuid = derivedUuid(`${this.scope}/${key}`);
     const earlier = this.byUuid.get(uuid);
     const parentUuid = earlier ? earlier.parentUuid : this.leaf;
-    const record = { ...fields, uuid, parentUuid, ...this.setting };
+    const sessionId = this.copiedFrom;
+    const forkedFrom = sessionId === undefined ? undefined : { sessionId, messageUuid: uuid };
+    const record = { ...fields, uuid, parentUuid, forkedFrom, ...this.setting };
     this.byUuid.set(uuid, record);
     if (!earlier) this.leaf = uuid;
     return record;

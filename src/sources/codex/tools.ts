@@ -1,0 +1,144 @@
+// What Codex's tools did. `requests.ts` has already given each kind of call one form.
+import { applyPatch } from 'diff';
+import type { RecordedCall } from '../../agents/agent.ts';
+import { plainResult } from '../../agents/claude-code/results.ts';
+import { otherFields } from '../../agents/claude-code/tools/other.ts';
+import { replacementOf } from '../../agents/common/patch.ts';
+import {
+  changeOutput,
+  delegate,
+  patch,
+  read,
+  run,
+  todos,
+  type Interpreter,
+} from '../../agents/common/tools.ts';
+import type { FileChange, Question } from '../../model/actions.ts';
+import { distinct } from '../../util/collections.ts';
+import {
+  asArray,
+  asObject,
+  asObjects,
+  asString,
+  parseJson,
+  without,
+  type JsonObject,
+} from '../../util/json.ts';
+
+function patched(before: string | undefined, diff: string): string | undefined {
+  try {
+    const after = before === undefined ? false : applyPatch(before, diff);
+    return after === false ? undefined : after;
+  } catch {
+    // Redaction can leave a hunk with fewer lines than its header counts.
+    return undefined;
+  }
+}
+
+function recordedChange(file: JsonObject): FileChange {
+  const [path = '', text = '', movedTo] = [file.path, file.text, file.move_path].map(asString);
+  if (file.type === 'delete') return { path, edit: { type: 'delete' }, apply: () => undefined };
+  if (file.type === 'add')
+    return { path, isNew: true, edit: { type: 'write', text }, apply: () => text };
+  const hunks = text.split(/^(?=@@ )/m).flatMap((hunk) => {
+    const [header = '', ...lines] = hunk.split('\n');
+    return header.startsWith('@@')
+      ? { header, lines: lines.filter((line) => /^[ +-]/.test(line)) }
+      : [];
+  });
+  return {
+    ...(movedTo ? { path: movedTo, movedFrom: path } : { path }),
+    edit: { type: 'replace', replacements: hunks.map(replacementOf) },
+    hunks,
+    apply: (before) => patched(before, text),
+  };
+}
+
+const changeFiles: Interpreter = (call) => ({
+  kind: 'change',
+  label: 'Patch',
+  files: asObjects(call.input.files).map(recordedChange),
+  inputs: {},
+  output: changeOutput(call),
+});
+
+const runScript: Interpreter = (call) => {
+  const text = asString(call.input.input) ?? '';
+  return {
+    ...otherFields(call),
+    label: 'Script',
+    subject: distinct(text.match(/(?<=\btools\.)\w+/g) ?? []).join(', ') || text,
+    texts: [text],
+    inputs: without(call.input, 'input'),
+    output: [{ type: 'code', language: 'js', text }, ...plainResult(call)],
+  };
+};
+
+const proposePlan: Interpreter = ({ input }) => {
+  const text = asString(input.plan);
+  return {
+    kind: 'plan',
+    label: 'Plan',
+    text,
+    proposed: text,
+    isUndecided: true,
+    outcome: 'proposed',
+    inputs: {},
+    output: [],
+  };
+};
+
+function questionOf(
+  { id, header, question, options }: JsonObject,
+  { result }: RecordedCall,
+): Question {
+  const answers = asObject(asObject(parseJson(result?.text ?? '')).answers);
+  const given = asArray(asObject(answers[asString(id) ?? '']).answers).flatMap(
+    (one) => asString(one) ?? [],
+  );
+  return {
+    type: 'question',
+    label: asString(header),
+    question: asString(question) ?? '',
+    choices: asObjects(options).map((option) => {
+      const [label = '', description] = [option.label, option.description].map(asString);
+      return { label, description, chosen: given.includes(label) };
+    }),
+    answer: given.join(', ') || undefined,
+  };
+}
+
+const ask: Interpreter = (call) => {
+  const questions = asObjects(call.input.questions).map((one) => questionOf(one, call));
+  return {
+    kind: 'ask',
+    label: questions.length > 1 ? 'Questions' : 'Question',
+    subject: questions[0]?.question ?? '',
+    questions,
+    inputs: questions.length > 0 ? without(call.input, 'questions') : call.input,
+    output: questions.some(({ answer }) => answer) ? [] : plainResult(call),
+  };
+};
+
+const searchWeb: Interpreter = ({ input }) => ({
+  kind: 'search',
+  label: 'Web search',
+  pattern: asString(input.query ?? input.url) ?? '',
+  onWeb: true,
+  inputs: without(input, 'type'),
+  output: [],
+});
+
+export const TOOLS = new Map<string, Interpreter>([
+  ['shell', run('command')],
+  ['write_stdin', run('chars', 'Input to a command')],
+  ['exec', runScript],
+  ['apply_patch', patch('input')],
+  ['file_change', changeFiles],
+  ['view_image', read('path')],
+  ['web_search', searchWeb],
+  ['update_plan', todos('plan', 'step')],
+  ['proposed_plan', proposePlan],
+  ['request_user_input', ask],
+  ['spawn_agent', delegate('message', 'task_name', 'agent_type')],
+]);
