@@ -44,8 +44,8 @@ describe.skipIf(!folder).each(['codex', 'gemini', 'opencode', 'copilot', 'pi'])(
   }
 
   test('every file is read, and holds nothing unknown', () => {
-    const ids = new Set(sessions.map(({ id, isSubagent, parent }) => (isSubagent ? parent : id)));
-    expect([...entries.keys()].sort()).toEqual([...ids].sort());
+    const ids = sessions.flatMap(({ id, isSubagent }) => (isSubagent ? [] : id));
+    expect([...entries.keys()].sort()).toEqual(ids.sort());
     expect([archive.warnings, [...archive.report.unknownTypes]]).toEqual([[], []]);
   });
 

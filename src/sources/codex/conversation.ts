@@ -15,6 +15,7 @@ import { Tokens } from './tokens.ts';
 export interface Position {
   leaf: string | undefined;
   scope: string;
+  total: number | undefined;
 }
 
 /** Bookkeeping, and the second writing of what is read elsewhere. */
@@ -53,7 +54,7 @@ export class Conversation {
   }
 
   get position(): Position {
-    return { leaf: this.thread.leaf, scope: this.keys.scope };
+    return { leaf: this.thread.leaf, scope: this.keys.scope, total: this.tokens.total };
   }
 
   /** Call before a file's lines, with its first. */
@@ -66,16 +67,19 @@ export class Conversation {
     };
   }
 
-  /** The turns that a parent had rewound are no part of its fork. */
-  returnTo({ leaf, scope }: Position, key: string): void {
-    const { thread } = this;
-    if (thread.copiedFrom !== undefined && this.isAllCopied) thread.dropAfter(leaf);
-    else if (leaf !== thread.leaf) thread.rewind(key, leaf);
-    this.keys.scope = scope;
+  /** For a file that goes on from a point in another, as its running count of tokens does. */
+  continueFrom(position: Position, key: string): void {
+    this.returnTo(position, key);
+    this.tokens.total = position.total;
   }
 
-  private get isAllCopied(): boolean {
-    return this.thread.records.every(({ forkedFrom }) => forkedFrom);
+  /** Copied turns that are rewound before anything new is said are no part of a fork. */
+  private returnTo({ leaf, scope }: Position, key: string): void {
+    const { thread } = this;
+    this.keys.scope = scope;
+    if (leaf === thread.leaf) return;
+    if (thread.records.every(({ forkedFrom }) => forkedFrom)) thread.dropAfter(leaf);
+    else thread.rewind(key, leaf);
   }
 
   /** For a line of the history that a subagent was given, which its parent shows. */

@@ -52,7 +52,7 @@ function readRollouts(
     const { base, path, header } = rollout;
     const earlier = base && positions.get(base.id);
     const from = earlier?.findLast(([ordinal]) => ordinal < (base?.end ?? 0))?.[1];
-    if (from) conversation.returnTo(from, rollout.id);
+    if (from) conversation.continueFrom(from, rollout.id);
     else if (base && !isSubagent)
       report.warn(
         `${path} goes on from the Codex file of ${base.id}, which was not found. Add it as a source to store the earlier history.`,

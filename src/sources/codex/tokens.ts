@@ -1,10 +1,10 @@
-import { asNumber, asObject, type Json, type JsonObject } from '../../util/json.ts';
+import { asNumber, asObject, type JsonObject } from '../../util/json.ts';
 import type { ThreadBuilder } from '../common/thread.ts';
 import type { Keys } from './keys.ts';
 
 /** Counts each request once. A copied one is left to the session that made it. */
 export class Tokens {
-  private total: Json | undefined;
+  total: number | undefined;
   private hasRecords = false;
 
   constructor(
@@ -15,7 +15,7 @@ export class Tokens {
   /** A running count, which is often repeated. Later versions also write a record, just before it. */
   counted({ info }: JsonObject): void {
     const { total_token_usage, last_token_usage } = asObject(info);
-    const total = asObject(total_token_usage).total_tokens;
+    const total = asNumber(asObject(total_token_usage).total_tokens);
     if (total === undefined || total === this.total) return;
     this.total = total;
     if (!this.hasRecords) this.add(asObject(last_token_usage));
