@@ -18,7 +18,7 @@ interface Call extends Request {
   ended?: Output;
 }
 
-const WAITS_FOR_SUBAGENTS = /^(?:wait|wait_agent|close_agent)$/;
+const WAITS_FOR_SUBAGENTS = /^(?:wait|wait_agent|close_agent|list_agents)$/;
 
 function nameOfWaitedFor({ name, input }: Request): string | undefined {
   const id = (value: Json | undefined) => asString(value) ?? asNumber(value) ?? '';
@@ -111,7 +111,11 @@ export class Calls {
     const call = this.byId.get(call_id) ?? this.start(call_id, { name: '', input: {} });
     const { text: whole, ...outcome } = outputIn(output);
     let text = whole;
-    if (call.name === 'spawn_agent') call.agentId = this.subagents.startedBy(call_id, text);
+    if (call.name === 'spawn_agent') {
+      call.agentId = this.subagents.startedBy(call_id, text);
+      if (call.agentId) text = '';
+      else outcome.isError = !text.startsWith('{');
+    }
     if (call.name === 'apply_patch' && text === '{}') text = '';
     if (call.name === 'exec')
       text = this.printed.reduce((rest, one) => rest.replace(one, ''), text);

@@ -11,6 +11,7 @@ import {
 } from '../../util/json.ts';
 import { quotePath } from '../../util/paths.ts';
 import { parseArguments } from '../compose.ts';
+import { agentName } from './subagents.ts';
 
 export interface Request {
   name: string;
@@ -89,6 +90,8 @@ export function requestIn(item: JsonObject, cwd: string | undefined): Request {
         !(field === 'workdir' && value === cwd),
     ),
   );
+  if (asString(input.target)?.startsWith('/root') && item.namespace === 'collaboration')
+    input.target = agentName(input.target);
   if (!SHELL_TOOLS.has(name)) return { name, input };
   const { cmd, command = cmd, ...rest } = input;
   const [program, argument] = asArray(command);

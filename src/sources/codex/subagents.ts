@@ -1,11 +1,23 @@
 // What a thread's subagents say to it. A report may be written three times, and is kept once.
-import { asObject, asString, parseJson, type Json, type JsonObject } from '../../util/json.ts';
+import {
+  asObject,
+  asObjects,
+  asString,
+  parseJson,
+  type Json,
+  type JsonObject,
+} from '../../util/json.ts';
 import type { ThreadBuilder } from '../common/thread.ts';
 import { keep } from '../pick.ts';
 import { textIn } from './content.ts';
 import type { Keys } from './keys.ts';
 
 const ENVELOPE = /^Message Type: (\w+)\n(?:.*\n){0,6}?Payload:\n?/;
+
+/** Agents are named by paths below `/root`, which would be taken for a home folder. */
+export function agentName(path: Json | undefined): string {
+  return asString(path)?.replace(/^\/root\/?/, '') || 'the main agent';
+}
 
 export class Subagents {
   /** Thread ids, by the call that started each and by the path that names it. */
@@ -29,14 +41,17 @@ export class Subagents {
   message({ author, content }: JsonObject): void {
     const whole = textIn(content);
     const [envelope = '', kind] = ENVELOPE.exec(whole) ?? [];
-    const [speaker, text] = [asString(author) ?? 'Another agent', whole.slice(envelope.length)];
+    const [speaker, text] = [agentName(author), whole.slice(envelope.length)];
+    if (
+      kind === 'FINAL_ANSWER' &&
+      this.ids.has(author) &&
+      this.report(asString(author), { completed: text })
+    )
+      return;
     const key = this.keys.next('message');
-    const label = `${kind === 'NEW_TASK' ? 'A task' : 'A message'} from another agent, encrypted`;
+    const label = kind === 'NEW_TASK' ? 'An encrypted task' : 'An encrypted message';
     if (text.trim() === '') this.thread.notice(key, 'other', label, `From ${speaker}`);
-    else {
-      const subagent = kind === 'FINAL_ANSWER' ? this.ids.get(author) : undefined;
-      this.thread.agentMessage(key, speaker, text, subagent);
-    }
+    else this.thread.agentMessage(key, speaker, text);
   }
 
   notification(json: string): void {
@@ -46,12 +61,18 @@ export class Subagents {
 
   /** Takes the reports out of a result that lists subagents' states. `target` is the one it was for. */
   withoutReports(result: string, target: Json | undefined): string {
-    const { status, previous_status } = asObject(parseJson(result));
-    const states = Object.entries(asObject(status));
-    if (previous_status) states.push([asString(target) ?? '', previous_status]);
-    const lines = states.map(([id, state]) => {
-      const isReport = this.report(id, state);
-      return `${id}: ${isReport ? 'completed' : (asString(state) ?? JSON.stringify(state))}`;
+    const { status, previous_status, agents } = asObject(parseJson(result));
+    const states: [Json | undefined, Json | undefined][] = [
+      ...Object.entries(asObject(status)),
+      ...asObjects(agents).map((one): [Json | undefined, Json | undefined] => [
+        one.agent_name,
+        one.agent_status,
+      ]),
+    ];
+    if (previous_status) states.push([target, previous_status]);
+    const lines = states.map(([name, state]) => {
+      const isReport = this.report(asString(name), state);
+      return `${agentName(name)}: ${isReport ? 'completed' : (asString(state) ?? JSON.stringify(state))}`;
     });
     return lines.length > 0 ? lines.join('\n') : result;
   }

@@ -129,6 +129,20 @@ const searchWeb: Interpreter = ({ input }) => ({
   output: [],
 });
 
+function addressSubagent(label: string): Interpreter {
+  return (call) => {
+    const { target, message } = call.input;
+    const subject = asString(message) ?? asString(target) ?? '';
+    return {
+      ...otherFields(call),
+      label,
+      subject,
+      texts: distinct([asString(message)]),
+      output: plainResult(call),
+    };
+  };
+}
+
 export const TOOLS = new Map<string, Interpreter>([
   ['shell', run('command')],
   ['write_stdin', run('chars', 'Input to a command')],
@@ -141,4 +155,10 @@ export const TOOLS = new Map<string, Interpreter>([
   ['proposed_plan', proposePlan],
   ['request_user_input', ask],
   ['spawn_agent', delegate('message', 'task_name', 'agent_type')],
+  ['send_input', addressSubagent('Message')],
+  ['send_message', addressSubagent('Message')],
+  ['followup_task', addressSubagent('Further task')],
+  ['wait_agent', addressSubagent('Wait for subagents')],
+  ['list_agents', addressSubagent('List subagents')],
+  ['close_agent', addressSubagent('Close subagent')],
 ]);
