@@ -17,7 +17,7 @@ const entry = z.strictObject({
       z.array(line),
     )
     .default([]),
-  featured: z.stringbool().default(false),
+  featured: z.stringbool().optional(),
 });
 
 /** Each key is a session's id, or a prefix of one. */
@@ -33,14 +33,22 @@ function withoutBlanks(value: unknown): unknown {
   return Object.fromEntries(filled.map(([key, inner]) => [key, withoutBlanks(inner)]));
 }
 
-export function readCuration(path: string): Record<string, Curated> {
-  const { document, lineAt } = parseYaml(readText(path));
+export function readCuration(path: string, warn?: (message: string) => void): Record<string, Curated> {
+  const { document, lineAt, comments } = parseYaml(readText(path));
   const [fault] = document.errors;
   if (fault) {
     const cause = fault.code === 'DUPLICATE_KEY' ? 'repeats a key' : 'is not valid YAML';
     throw new StemmaError(`${path}:${lineAt(fault.pos[0])} ${cause}.`, {
-      hint: 'Save it as UTF-8, name each session once, indent with spaces, and put quotes around text that holds ": " or starts with punctuation.',
+      hint: 'Save it as UTF-8, name each session once, indent with spaces, and put quotes around text that holds ": " or " #" or starts with punctuation.',
     });
+  }
+  for (const { offset, isKept } of comments) {
+    const outcome = isKept
+      ? 'but this one was kept as text, since a number follows it'
+      : 'so the rest of the line was left out';
+    warn?.(
+      `${path}:${lineAt(offset)}: "#" starts a comment in YAML, ${outcome}. Put quotes around the text that you mean.`,
+    );
   }
   const parsed = curationSchema.safeParse(withoutBlanks(document.toJS()) ?? {});
   if (parsed.success) return parsed.data;

@@ -4,12 +4,12 @@ import { readCuration } from '../../src/config/curation.ts';
 import { readFrontmatter } from '../../src/emit/notes/frontmatter.ts';
 import { writeFiles } from '../support/ingest.ts';
 
-const curation = (text) => readCuration(join(writeFiles({ 'c.yaml': text }), 'c.yaml'));
+const curation = (text, warn) => readCuration(join(writeFiles({ 'c.yaml': text }), 'c.yaml'), warn);
 const pasted = (text) => text.replaceAll(' ', '\u00a0');
 
 test('a blank in the curation says nothing', () => {
   const text = 'a:\n  title: \n  summary: " "\n  featured:\n  tags:\n    - kiln\n    -\nb:\n';
-  expect(curation(text)).toEqual({ a: { tags: ['kiln'], featured: false } });
+  expect(curation(text)).toEqual({ a: { tags: ['kiln'] } });
 });
 
 test('no-break spaces are read as the spaces that YAML needs', () => {
@@ -31,4 +31,23 @@ test.for([
 ])('the title %j is read as %j', ([typed, title]) => {
   expect(curation(`a:\n  title: ${typed}\n  #1 is a comment\n`).a.title).toBe(title);
   expect(readFrontmatter(`---\ntitle: ${typed}\n---\n`).fields).toEqual({ title });
+});
+
+test.for([
+  ['title: Fix issue #42', 'kept as text'],
+  ['title: #42 is fixed', 'kept as text'],
+  ['title: Fix it #ask Ben', 'left out'],
+  ['summary: Step # 4 failed', 'left out'],
+  ['tags: #kiln #glaze', 'left out'],
+  ['tags: kiln, #glaze', 'left out'],
+  ['title: "Fix issue #42" # ask Ben', undefined],
+  ['title: Port it to C#', undefined],
+  ['title: # to come', undefined],
+  ['tags: kiln # for now', undefined],
+  ['featured: true #1', undefined],
+])('the warning for %j says: %s', ([line, outcome]) => {
+  const warnings = [];
+  curation(`a: # the first\r\n  ${line}\r\n`, (warning) => warnings.push(warning));
+  const expected = new RegExp(`c\\.yaml:2: "#" starts a comment.*${outcome}.*Put quotes`);
+  expect(warnings).toEqual(outcome ? [expect.stringMatching(expected)] : []);
 });

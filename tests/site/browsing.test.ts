@@ -68,7 +68,17 @@ const CONFIG = {
   links: [{ label: 'Trace', url: 'https://traces.example.org/s/{id}?on={branch}' }],
   redact: { words: ['Bluebird'] },
 };
-const CURATION = `\ufeff${worker.id.slice(0, 8)}:\r\n  title: Tax <b> for Bluebird\r\n  summary: Why & how\r\n  tags: money, 2026\r\n  featured: yes\r\n12e45678:\r\n  title: Lost\r\n`;
+const CURATION = `\ufeff${worker.id.slice(0, 9)}:
+  title: Fix issue #42
+  summary: Why & how
+  tags: money
+  featured: yes
+${worker.id}:
+  title: Tax <b> for Bluebird
+  tags: 2026, money
+12e45678:
+  title: Lost
+`.replaceAll('\n', '\r\n');
 
 let site;
 const page = (route) => parseHtml(site.read(route));
@@ -284,6 +294,13 @@ describe('curation', () => {
     expect(textOf(withTag(page('/'), 'section')[0])).toContain(`Featured${TITLE}Why & how`);
     expect(site.stderr).toContain('curation.yaml: "12e45678" names no session');
     expect(readFileSync(join(site.root, 'content/curation.yaml'), 'utf8')).toBe(CURATION);
+  });
+
+  test('warns of a clash between two entries for one session, and of an unquoted #', () => {
+    expect(site.stderr.match(/(?<=curation\.yaml).*(?:one session|comment).*/g)).toEqual([
+      expect.stringMatching(/^:2: "#" starts a comment in YAML, but this one was kept/),
+      `: "${worker.id.slice(0, 9)}" and "${worker.id}" name one session, and differ in "title". That of "${worker.id}" is used. Join the entries.`,
+    ]);
   });
 
   test.for([
