@@ -103,3 +103,38 @@ test('dev reloads without what is withdrawn beside it, even while a note is faul
   await page.getByText('This message was withdrawn').first().waitFor();
   expect(tracesOf('Bitterly', root)).toEqual([]);
 });
+
+test('dev starts with a faulty note, and reloads as curation is edited', async () => {
+  const session = new Session('followed');
+  session.turn('Is it cold?', 'Bitterly.');
+  const root = scratch();
+  const write = (name, text) => writeFile(join(root, 'content', name), text);
+  writeFile(join(root, 'stemma.config.json'), '{ "exclude": { "tags": ["private"] } }');
+  write('notes/early.md', '[[session:nothing]]');
+  write('notes/unclosed.mdx', '{1 +');
+  const server = await serve(root, ['dev', '--source', writeSource([session])]);
+  const browser = await launchBrowser();
+  onTestFinished(() => server.stop() && browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${server.address}notes/`);
+  await page.getByText(/early\.md:1[^]*unclosed\.mdx:1/).waitFor();
+  write('notes/unclosed.mdx', '# Closed');
+  write('notes/early.md', '# Mended');
+  await page.getByRole('link', { name: 'Mended' }).waitFor();
+
+  await page.goto(`${server.address}sessions/`);
+  const curate = (line) => write('curation.yaml', `${session.id}:\n  ${line}\n`);
+  curate('title: A cold snap');
+  await page.getByRole('link', { name: 'A cold snap' }).waitFor();
+  curate('title: a: b');
+  await page.getByText('curation.yaml:2 is not valid YAML').waitFor();
+  curate('tags: private');
+  await page.getByRole('link', { name: 'A cold snap' }).waitFor({ state: 'detached' });
+  for (const path of [`${session.id}/`, `${session.id}.md`])
+    expect(await (await fetch(`${server.address}sessions/${path}`)).text()).not.toContain(
+      'Bitterly',
+    );
+  curate('title: A thaw');
+  await page.getByRole('link', { name: 'A thaw' }).waitFor();
+  expect(await page.locator('vite-error-overlay').count()).toBe(0);
+});

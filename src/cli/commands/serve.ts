@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Subject } from '../../pipeline/serve/dev.ts';
 import type { StemmaError } from '../../util/errors.ts';
 import {
   addCommand,
@@ -31,9 +32,9 @@ export function addPreview(program: Command): void {
     );
 }
 
-function onChange(subject: 'notes' | 'sessions', fault: string | undefined): void {
+function onChange(subject: Subject, fault: string | undefined): void {
   if (fault === undefined) print(`Updated the ${subject}.`);
-  else if (subject === 'notes')
+  else if (subject !== 'sessions')
     printError(fault, 'The last good pages are served until this is mended.');
   else
     printError(
@@ -48,7 +49,7 @@ function onLoss({ message, hint }: StemmaError): void {
 }
 
 export function addDev(program: Command): void {
-  const summary = 'serve the site to this machine, and reload it as notes are edited';
+  const summary = 'serve the site to this machine, and reload it as notes and curation are edited';
   withSiteOptions(addCommand(program, 'dev', summary, 'stemma dev --no-ingest'))
     .addOption(portOption())
     .action(async (flags: SourceFlags & { ingest: boolean; port: number }) => {

@@ -3,10 +3,13 @@ import { fingerprintOfNotes } from '../../archive/notes/names.ts';
 import { withLock } from '../../store/lock.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { errorMessage, explain, StemmaError } from '../../util/errors.ts';
+import { fingerprintOf } from '../../util/files.ts';
+import { hashValue } from '../../util/ids.ts';
 import { generate } from '../build/generate.ts';
 import { prepare, type Prepared, type SiteOptions } from '../build/prepare.ts';
 import { Units } from '../build/units.ts';
 import type { Destination } from '../build/write-output.ts';
+import { NoteFaults } from '../notes/publish.ts';
 import type { Run } from '../run.ts';
 import { openWorkspace } from '../workspace.ts';
 import { DevFolder } from './dev-folder.ts';
@@ -20,20 +23,23 @@ const POLL_MILLISECONDS = 250;
 /** Looking for withdrawals takes a call for each session, so it is done less often. */
 const POLLS_PER_STORE_CHECK = 8;
 
+export type Subject = 'notes' | 'curation' | 'sessions';
+
 export interface DevOptions extends SiteOptions {
   port: number;
   /** Called after each regeneration, with what set it off, and the error's message if it failed. */
-  onChange: (subject: 'notes' | 'sessions', fault: string | undefined) => void;
+  onChange: (subject: Subject, fault: string | undefined) => void;
   /** Called if the server cannot go on. */
   onLoss: (error: StemmaError) => void;
 }
 
-/** Keeps the development server's pages in step with the notes, and with withdrawals. */
+/** Keeps the development server's pages in step with the notes, the curation and withdrawals. */
 class DevSite {
   readonly pages: LivePages;
   private readonly folder: DevFolder;
   private units: Units;
   private notes = '';
+  private curation = '';
   private withdrawals = '';
   /** The pages were deleted, and no attempt to write them again has succeeded yet. */
   private isEmpty = false;
@@ -57,10 +63,18 @@ class DevSite {
   }
 
   start(): Promise<void> {
-    return this.locked(() => {
+    const { run } = this.prepared;
+    return this.locked(async () => {
       this.folder.claim();
       this.markSeen();
-      return this.write(this.prepared.run);
+      try {
+        await this.write(run);
+      } catch (error) {
+        if (!(error instanceof NoteFaults)) throw error;
+        // Mending a note is what the server is for, so it starts with the rest.
+        await this.write({ ...run, omitsNotes: 'faulty' });
+        this.pages.showFault(error.message);
+      }
     });
   }
 
@@ -77,18 +91,24 @@ class DevSite {
   private catchUp(checksStore: boolean): Promise<void> {
     this.latest = this.latest.then(async () => {
       if (this.folder.wasDeleted()) return;
-      const { notes, store } = this.prepared.run.workspace;
-      let subject: 'notes' | 'sessions' = 'notes';
+      const { notes, curation, store } = this.prepared.run.workspace;
+      let subject: Subject = 'notes';
       try {
         const isWithdrawn =
           this.folder.wasPurged() ||
           (checksStore && findWithdrawals(store).fingerprint !== this.withdrawals);
         const fingerprint = fingerprintOfNotes(notes);
-        if (!isWithdrawn && fingerprint === this.notes) return;
+        const curated = fingerprintOf(curation);
+        if (curated !== this.curation) subject = 'curation';
+        else if (!isWithdrawn && fingerprint === this.notes) return;
         this.notes = fingerprint;
+        this.curation = curated;
         if (isWithdrawn || this.isEmpty) subject = 'sessions';
+        if (subject === 'curation' && (await this.hasNewExclusions())) subject = 'sessions';
         await this.pages.update(() =>
-          this.locked(() => (subject === 'notes' ? this.write(this.prepared.run) : this.rewrite())),
+          this.locked(() =>
+            subject === 'sessions' ? this.rewrite() : this.write(this.prepared.run),
+          ),
         );
         this.options.onChange(subject, undefined);
       } catch (error) {
@@ -98,6 +118,13 @@ class DevSite {
       }
     });
     return this.latest;
+  }
+
+  /** A curated tag can exclude a session, or let it back in. */
+  private async hasNewExclusions(): Promise<boolean> {
+    const { root, config } = this.prepared.run.workspace;
+    if (config.exclude.tags.length === 0) return false;
+    return hashValue((await openWorkspace(root)).config.exclude) !== hashValue(config.exclude);
   }
 
   /** Any page may quote what was withdrawn, so all go first, whether or not new ones can be made. */
@@ -123,8 +150,9 @@ class DevSite {
   }
 
   private markSeen(): void {
-    const { notes, store } = this.prepared.run.workspace;
+    const { notes, curation, store } = this.prepared.run.workspace;
     this.folder.markFilled();
+    this.curation = fingerprintOf(curation);
     this.notes = fingerprintOfNotes(notes);
     this.withdrawals = findWithdrawals(store).fingerprint;
   }
