@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { filesBelow, fingerprintOf, writeFile } from '../../src/util/files.ts';
 import { elementsOf, parseHtml, textOf, withClass, withTag } from '../support/html.ts';
+import { IMAGE } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, readTree, scratch, stemma } from '../support/stemma.ts';
 
@@ -16,6 +17,8 @@ session.tool('Write', { file_path: '/home/ana/shop/my plan.md', content: '# The 
 const answered = session.assistant(`Because. ${HOSTILE}`);
 for (const word of ['one ', 'two ']) session.turn('Go on', word.repeat(60_000));
 const late = session.turn('Finally?', 'On a later page.');
+const pictured = session.user([{ type: 'text', text: 'Like this' }, IMAGE]);
+const viewed = session.tool('Read', { file_path: '/srv/dot.png' }, [IMAGE]);
 const agent = new Session('helper', { isSidechain: true, agentId: 'a1', sessionId: session.id });
 const reported = agent.turn('Look into it', 'A subagent found this.');
 const other = new Session('other');
@@ -67,6 +70,7 @@ ${numbers.map((n) => `[^1_${n}]: https://example.org/${n}`).join('\n\n')}`,
   );
   write(`key ${KEY}.md`, `The key is ${KEY}.`);
   write('Draft.md', `---\ndraft: true\n---\nUnripe [[session:${other.id}]] [[Nowhere]]`);
+  write('pictures.md', `![[session:${id}#${pictured}]]\n\n![[session:${id}#${viewed}]]`);
   write('.trash/old.md', 'Unripe');
   site = await build(['--source', source, ...flags], root, { env: { NODE_ENV: 'development' } });
 });
@@ -101,6 +105,14 @@ test('an .mdx note runs, and what it quotes does not', () => {
   expect(linksOf(body)).toContainEqual(['Image: far', 'https://example.org/a.png']);
   expect(withTag(body, 'img').map(({ properties }) => properties.alt)).toEqual(['near']);
   expect([...withTag(body, 'script'), ...withTag(body, 'iframe')]).toEqual([]);
+});
+
+test('a quoted prompt or call shows its picture', () => {
+  const sources = withTag(bodyOf('pictures'), 'img').map(({ properties }) => properties.src);
+  const files = sources.map((src) => join(site.dist, src.replace('/team/', '')));
+  expect(files.map((file) => readFileSync(file, 'base64'))).toEqual(
+    Array(2).fill(IMAGE.source.data),
+  );
 });
 
 test('a pasted page keeps its words and footnotes, and loads and runs nothing', () => {

@@ -2,10 +2,13 @@ import type { SessionContext } from '../../archive/context.ts';
 import type { FoundMessage, MessageRange, Unresolved } from '../../archive/messages.ts';
 import { messageFinder } from '../../archive/notes/citation.ts';
 import { openSession } from '../../archive/open.ts';
+import type { Image } from '../../model/actions.ts';
 import { routes } from '../../model/routes.ts';
+import type { Item } from '../../model/transcript.ts';
 import { excerptOf, promptText } from '../../transcript/title.ts';
 import { IN_FOLDER } from '../markdown/addresses.ts';
 import { itemMarkdown } from '../markdown/items.ts';
+import { element, joinBlocks } from '../mdx/element.ts';
 import { speakerOf, Views } from '../views.ts';
 
 export interface QuotedMessage {
@@ -16,14 +19,19 @@ export interface QuotedMessage {
   /** Labels that qualify the message: "thinking", "abandoned branch". */
   marks: string[];
   excerpt: string;
-  /** A prompt as typed, or any other message as inert MDX. Absent unless it is embedded. */
-  body?: { typed: string } | { mdx: string };
+  /** A prompt's text as typed, and all else as inert MDX. Absent unless it is embedded. */
+  body?: { typed?: string; mdx: string };
 }
 
 export interface Quote {
   messages: QuotedMessage[];
   /** How many tool calls lie between the messages. They are not shown. */
   calls: number;
+}
+
+function imagesOf(item: Item, views: Views): Image[] {
+  if (item.kind !== 'call') return 'images' in item ? item.images : [];
+  return views.call(item).blocks.flatMap((block) => (block.type === 'image' ? block.image : []));
 }
 
 export function readQuotes(
@@ -35,12 +43,18 @@ export function readQuotes(
   const { id, directory } = open.session;
   const find = messageFinder(open.transcript);
   const views = new Views(directory);
-  const setting = { session: id, views, addresses: IN_FOLDER };
+  // Prose may load nothing, so a message's images follow it as elements.
+  const setting = { session: id, views, addresses: { ...IN_FOLDER, image: () => '' } };
 
   const bodyOf = ({ item }: FoundMessage): QuotedMessage['body'] => {
-    if (item.kind === 'prompt') return { typed: promptText(item) || excerptOf(item) };
+    const images = imagesOf(item, views).map(({ file, width, height }) =>
+      file ? element('Image', { src: routes.sessionFile(id, file), width, height }) : '',
+    );
+    if (item.kind === 'prompt')
+      return { typed: promptText(item) || excerptOf(item), mdx: joinBlocks(images) };
     const isProse = item.kind === 'reply' || item.kind === 'message' || item.kind === 'thinking';
-    return { mdx: views.prose(isProse ? item.text : itemMarkdown(item, setting)).mdx };
+    const { mdx } = views.prose(isProse ? item.text : itemMarkdown(item, setting));
+    return { mdx: joinBlocks([mdx, ...images]) };
   };
   const quoted = (message: FoundMessage, embedded: boolean): QuotedMessage => {
     const { item, agent, branch } = message;
