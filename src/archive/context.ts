@@ -38,6 +38,8 @@ export interface SessionContext {
   children: Descendant[];
   neighbours: Relative[];
   elsewhere: Elsewhere;
+  /** By whole path, the latest page of each file that its artefacts link to and it did not write. */
+  linked: Record<string, string | undefined>;
   backlinks: Backlink[];
 }
 
@@ -63,6 +65,7 @@ export function contextOf(
           : [],
     ),
     elsewhere: elsewhereOf(archive, whole),
+    linked: linkedOf(archive, whole),
     backlinks,
     neighbours: family ? neighboursOf(family, session.id) : [],
   };
@@ -76,18 +79,27 @@ const MOST_ELSEWHERE = 10;
 
 const indexes = new WeakMap<Archive, Map<string, Elsewhere[string]>>();
 
-function artefactsByFile({ sessions }: Archive): Map<string, Elsewhere[string]> {
-  const byFile = new Map<string, Elsewhere[string]>();
-  for (const session of sessions.values()) {
+function artefactsByFile(archive: Archive): Map<string, Elsewhere[string]> {
+  let byFile = indexes.get(archive);
+  if (byFile) return byFile;
+  indexes.set(archive, (byFile = new Map<string, Elsewhere[string]>()));
+  for (const session of archive.sessions.values()) {
     for (const { file, route, time } of ownArtefacts(session))
       append(byFile, file, { route, session: session.title, time });
   }
   return byFile;
 }
 
+function linkedOf(archive: Archive, { artefacts }: Session): SessionContext['linked'] {
+  const own = new Set(artefacts.map(({ file }) => file));
+  const files = artefacts.flatMap(({ linksTo }) => linksTo).filter((file) => !own.has(file));
+  return Object.fromEntries(
+    files.map((file) => [file, artefactsByFile(archive).get(file)?.[0]?.route]),
+  );
+}
+
 function elsewhereOf(archive: Archive, session: Session): Elsewhere {
-  const byFile = indexes.get(archive) ?? artefactsByFile(archive);
-  indexes.set(archive, byFile);
+  const byFile = artefactsByFile(archive);
   return Object.fromEntries(
     session.artefacts.map(({ file, route }) => {
       const latest = byFile.get(file)?.slice(0, MOST_ELSEWHERE + 1) ?? [];

@@ -7,7 +7,7 @@ import { configSchema } from '../../src/config/schema.ts';
 import { fileOf } from '../../src/model/routes.ts';
 import { filesBelow } from '../../src/util/files.ts';
 import { artefactsIn, edit, write } from '../support/artefacts.ts';
-import { elementsOf, parseHtml, textOf, withClass } from '../support/html.ts';
+import { elementsOf, parseHtml, textOf, withClass, withTag } from '../support/html.ts';
 import { ingested, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, scratch } from '../support/stemma.ts';
@@ -250,6 +250,15 @@ describe('the site', () => {
   PATHS.forEach((path, index) => write(odd, path, `Number ${index}. ${HOSTILE}`));
   write(other, 'README.md', '# Kiln *notes*\n\nFire **slowly**.');
   edit(other, 'gone.md', 'before', 'after');
+  write(other, 'manual/api (old).md', '# API\n\n## Errors\n\n## Errors');
+  write(
+    other,
+    'manual/guide.md',
+    `# Guide\n\n## Set \`up\`!\n\n## History\n\n[heading](#set-up) [taken](#History) [title](#guide)
+[up](../README.md) [rooted](/README.md) [encoded](./api%20(old).md#errors-1) [defined][api]
+[stale](../README.md#gone) [another's](../log.md#end) [no heading](#gone) [no page](none.md)
+[script](javascript:alert(1))\n\n[api]: <api (old).md>`,
+  );
   write(long, 'log.md', 'END');
   for (let step = 0; step < 1000; step += 1) edit(long, 'log.md', 'END', `Firing ${step}.\nEND`);
 
@@ -286,6 +295,27 @@ describe('the site', () => {
       `/artefacts/${odd.id}/README.md/`,
     ])
       expect(site.read(route)).toContain(link);
+  });
+
+  test("a document's links are live where their target has a page, and text otherwise", () => {
+    const home = `/artefacts/${other.id}/`;
+    const [text] = withClass(parseHtml(pageOf(`${home}manual/guide.md/`)), 'artefact-text');
+    expect(withTag(text, 'h2').map(({ properties }) => properties.id)).toEqual([
+      'set-up',
+      'history~',
+    ]);
+    expect(withTag(text, 'a').map((link) => [textOf(link), link.properties.href])).toEqual([
+      ['heading', '#set-up'],
+      ['taken', '#history~'],
+      ['title', '#main'],
+      ['up', `${home}README.md/`],
+      ['rooted', `${home}README.md/`],
+      ['encoded', `${home}manual/api%20%28old%29.md/#errors-1`],
+      ['defined', `${home}manual/api%20%28old%29.md/`],
+      ['stale', `${home}README.md/`],
+      ["another's", `/artefacts/${long.id}/log.md/`],
+    ]);
+    expect(textOf(text)).toContain('no heading (#gone) no page (none.md)');
   });
 
   test('an unknown text is said to be so, and has its edit but no download', () => {

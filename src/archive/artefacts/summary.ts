@@ -7,6 +7,7 @@ import { baseName, extensionOf, isWholePath, pathFrom } from '../../util/paths.t
 import { shorten, unixLines, withoutAddresses, withoutMarks } from '../../util/text.ts';
 import type { Session } from '../archive.ts';
 import { byDocument, isPlanFile, PLANS, type DocumentChange } from './changes.ts';
+import { linkedFiles } from './links.ts';
 import { replay } from './versions.ts';
 
 /** A document that a session wrote or edited. */
@@ -18,6 +19,8 @@ export interface ArtefactSummary {
   route: string;
   title: string;
   excerpt: string;
+  /** The whole paths of the files that its last version links to. */
+  linksTo: string[];
   /** The time of its last change. */
   time: string | null;
   /**
@@ -38,11 +41,13 @@ export function summariseArtefacts(
     const path = file.startsWith(`${PLANS}/`) ? file : pathFrom(directory, file);
     const made = own.filter(({ read }) => !read);
     const clock = made.at(-1)?.clock ?? '';
+    const text = replay(own).at(-1)?.text;
     return {
       path,
       file,
       route: routeOf(path),
-      ...describeArtefact(file, replay(own).at(-1)?.text),
+      ...describeArtefact(file, text),
+      linksTo: text && isMarkdown(file) ? linkedFiles(text, file, directory) : [],
       time: clock === '' ? null : clock,
       isInherited: made.every(({ isInherited }) => isInherited),
     };

@@ -1,6 +1,5 @@
 // The page of a document or a plan: its latest text, and the history of its versions.
 import { structuredPatch } from 'diff';
-import { isMarkdown, splitHeading } from '../../archive/artefacts/summary.ts';
 import { versionsOf, type Version } from '../../archive/artefacts/versions.ts';
 import type { Backlink, Elsewhere } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
@@ -14,37 +13,9 @@ import {
 } from '../../model/hunks.ts';
 import { routes } from '../../model/routes.ts';
 import { distinct } from '../../util/collections.ts';
-import { extensionOf } from '../../util/paths.ts';
-import { cleanText, unixLines, withoutMarks, withoutReturns } from '../../util/text.ts';
-import { element } from '../mdx/element.ts';
-import { fence } from '../prose/literal.ts';
-import { inertProse } from '../prose/prose.ts';
+import { withoutReturns } from '../../util/text.ts';
+import { bodiesOf, type Body } from './artefact-body.ts';
 import type { Output, PageBase } from './types.ts';
-
-interface Body {
-  mdx: string;
-  /** The document is too long, so only its start is shown. */
-  isCut: boolean;
-}
-
-const SHOWN_CHARACTERS = 150_000;
-
-function mdxOf(path: string, text: string, title: string): string {
-  const extension = extensionOf(path);
-  if (extension === 'mmd' || extension === 'mermaid') return fence(text.trimEnd(), 'mermaid');
-  if (!isMarkdown(path))
-    return element('Code', {}, fence(text.trimEnd(), /^\w+$/.test(extension) ? extension : ''));
-  // The page's title replaces the document's heading, unless that would lose a word or a link.
-  const { front, heading, rest } = splitHeading(text);
-  const isTitle = heading !== undefined && withoutMarks(heading).trim() === title;
-  return inertProse(isTitle ? `${front}\n${rest}` : text, { topHeading: 2 }).mdx;
-}
-
-/** Markdown is rendered and Mermaid is drawn. Anything else, HTML and SVG too, is shown as source. */
-function bodyOf(path: string, text: string, title: string): Body {
-  const shown = unixLines(cleanText(text.slice(0, SHOWN_CHARACTERS)));
-  return { mdx: mdxOf(path, shown, title), isCut: text.length > SHOWN_CHARACTERS };
-}
 
 export interface VersionEntry {
   anchor: string;
@@ -166,6 +137,7 @@ export interface ArtefactPage extends PageBase {
 /** Adds a session's artefacts to what is published for it. */
 export function addArtefacts(open: OpenSession, output: Required<Output>): void {
   const { id, title: sessionTitle, author, directory, tags, artefacts } = open.session;
+  const bodies = bodiesOf(open);
   for (const artefact of artefacts) {
     const { route, title, path, excerpt } = artefact;
     const versions = versionsOf(open, artefact);
@@ -177,7 +149,7 @@ export function addArtefacts(open: OpenSession, output: Required<Output>): void 
       path,
       excerpt,
       session: { id, title: sessionTitle, author, directory, tags },
-      body: last?.text === undefined ? undefined : bodyOf(path, last.text, title),
+      body: bodies.get(artefact),
       isAbandoned: last?.change.branch !== undefined,
       ...historyOf(route, versions, output.files),
       elsewhere: open.elsewhere[route] ?? [],

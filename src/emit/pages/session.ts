@@ -74,7 +74,16 @@ function agentDetails(open: OpenSession, agent: Subagent): ThreadPage['agent'] {
 function headerContext(open: OpenSession): SessionContext {
   const { session, ancestors, forkPoint, children, neighbours, backlinks } = open;
   const parent = ancestors.slice(0, 1);
-  return { session, ancestors: parent, forkPoint, children, neighbours, backlinks, elsewhere: {} };
+  return {
+    session,
+    ancestors: parent,
+    forkPoint,
+    children,
+    neighbours,
+    backlinks,
+    elsewhere: {},
+    linked: {},
+  };
 }
 
 function threadWriter(open: OpenSession, thread: Thread, views: Views, links: Links) {

@@ -30,7 +30,11 @@ import {
 
 export type FlowNode = BlockContent | DefinitionContent;
 
+/** Gives a whole address for a link that would not be live as typed, such as `api.md`. */
+export type Relink = (url: string) => string | undefined;
+
 interface Context {
+  relink: Relink | undefined;
   source: string;
   resolve: Resolve;
   insideLink?: boolean;
@@ -39,10 +43,16 @@ interface Context {
 }
 
 /** Makes a text's top-level blocks inert. A node that needs no change is returned as it is. */
-export function inertBlocks(root: Root, source: string, topHeading: number): FlowNode[] {
+export function inertBlocks(
+  root: Root,
+  source: string,
+  topHeading: number,
+  relink?: Relink,
+): FlowNode[] {
   // Without frontmatter, a Markdown root holds only blocks.
   const blocks = root.children as FlowNode[];
   return inertFlow(blocks, {
+    relink,
     source,
     resolve: referenceResolver(root),
     firstBlock: blocks[0],
@@ -217,12 +227,14 @@ function inertSpan(span: PhrasingContent, context: Context): Spans {
 }
 
 function inertLink(link: Link, context: Context): Spans {
-  const isLive = !context.insideLink && safeUrl(link.url) !== undefined;
+  const url = safeUrl(link.url) === undefined ? context.relink?.(link.url) : link.url;
+  const isLive = !context.insideLink && url !== undefined;
   if (!isLive && looksLikeCode(link, context.source)) return asTyped(link, context);
 
   const label = inertSpans(link.children, isLive ? { ...context, insideLink: true } : context);
   const labelText = label.map(nodeText).join('');
-  if (isLive) return withChildren(link, labelText.trim() === '' ? [text(link.url)] : label);
+  const words = labelText.trim() === '' ? [text(link.url)] : label;
+  if (isLive) return withChildren(url === link.url ? link : { ...link, url }, words);
 
   const target = [code(link.url), ...(link.title ? [text(` "${trimLines(link.title)}"`)] : [])];
   if (link.url === '') return [...label, ...target.slice(1)];

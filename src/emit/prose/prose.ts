@@ -1,6 +1,6 @@
 import { markdownToMdast } from 'satteri';
 import { cleanText, unixLines } from '../../util/text.ts';
-import { inertBlocks } from './inert.ts';
+import { inertBlocks, type Relink } from './inert.ts';
 import { isWithinTextLimits, isWithinTreeLimits } from './limits.ts';
 import { fence } from './literal.ts';
 import { PROSE_FEATURES } from './nodes.ts';
@@ -12,30 +12,35 @@ export interface Prose {
   markdown: string;
 }
 
+interface ProseOptions {
+  /** The level that the text's highest headings get. */
+  topHeading?: number;
+  relink?: Relink;
+}
+
 /**
  * Turns a transcript's Markdown, which can hold anything, into text that runs nothing, loads
  * nothing, loses no word and ends where it ends. What cannot be made so is shown in a fence.
- * `topHeading` is the level that the text's highest headings get.
  */
-export function inertProse(text: string, { topHeading = 3 } = {}): Prose {
+export function inertProse(text: string, { topHeading = 3, relink }: ProseOptions = {}): Prose {
   // The parser drops a byte-order mark without counting it, which would shift every offset.
   const source = unixLines(cleanText(text))
     .replace(/^[\n\ufeff]+/, '')
     .trimEnd();
   if (source === '') return { mdx: '', markdown: '' };
 
-  const draft = draftOf(separateFences(fenceFrontmatter(source)), topHeading);
+  const draft = draftOf(separateFences(fenceFrontmatter(source)), topHeading, relink);
   const writeAs = (dialect: Dialect): string =>
     (draft && write(draft, dialect)) ?? fence(source, 'text');
   return { mdx: writeAs(mdx), markdown: writeAs(markdown) };
 }
 
-function draftOf(source: string, topHeading: number): Draft | undefined {
+function draftOf(source: string, topHeading: number, relink?: Relink): Draft | undefined {
   if (!isWithinTextLimits(source)) return undefined;
   const root = markdownToMdast(source, { features: PROSE_FEATURES });
   if (!isWithinTreeLimits(root)) return undefined;
   const parsed = new Map(root.children.map((block) => [block.position?.start.offset, block]));
-  return { source, parsed, blocks: inertBlocks(root, source, topHeading) };
+  return { source, parsed, blocks: inertBlocks(root, source, topHeading, relink) };
 }
 
 const FRONTMATTER = /^---\n[\w-]+:.*\n(?:.*\n){0,200}?---(?:\n|$)/;
