@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
-import { axeViolations, browse, lacks, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, quote, scrollsSideways } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
 
@@ -164,10 +164,11 @@ test('"Cite" gives a wikilink, a link and a quotation', async () => {
   await page.locator(':target').getByRole('button', { name: 'Cite' }).click();
   const link = `[Errand 0 \\<b>](${site.address}sessions/${id}/#m-${reply})`;
   const dialog = page.getByRole('dialog', { name: 'Cite' });
+  await dialog.waitFor();
   expect(await dialog.locator('pre').allTextContents()).toEqual([
     `[[session:${id}#${reply}]]`,
     link,
-    `> Ran errand 0.\n>\n> run\\_it\n>\n> — Claude, in ${link}`,
+    `> Ran *errand* 0.\n>\n> \`\`\`sh\n> run_it\n> \`\`\`\n>\n> — Claude, in ${link}`,
   ]);
   await dialog.getByRole('button', { name: 'Copy' }).first().click();
   await expect
@@ -178,9 +179,9 @@ test('"Cite" gives a wikilink, a link and a quotation', async () => {
 
 test('a quotation of a prompt holds its folded paste, and what follows', async () => {
   const page = await site.open(`sessions/${many[1].id}/`);
-  await page.locator(`#m-${pasted}`).getByRole('button', { name: 'Cite' }).click();
-  const quotation = await page.locator('[data-form=quotation]').textContent();
-  expect(quotation.match(/(?<=^> )\w.*/gm)).toEqual(['Why this?', ...log, 'It is new.']);
+  expect(await quote(page.locator(`#m-${pasted}`))).toBe(
+    ['Why this?', '', '```', ...log, '```', '', 'It is new.'].join('\n'),
+  );
 });
 
 test('the 404 page offers search', async () => {

@@ -152,6 +152,15 @@ export async function download(link) {
   return file;
 }
 
+/** Clicks the "Cite" inside `part`, and gives the quoted Markdown without its `>` and its credit. */
+export async function quote(part) {
+  await part.getByRole('button', { name: 'Cite' }).click();
+  const dialog = part.page().getByRole('dialog', { name: 'Cite' });
+  const text = await dialog.locator('[data-form=quotation]').textContent();
+  await dialog.getByRole('button', { name: 'Close' }).click();
+  return text.replace(/\n>\n> — .*$/, '').replace(/^> ?/gm, '');
+}
+
 export async function axeViolations(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());

@@ -33,7 +33,9 @@ class ProseRenderer {
   }
 
   private fence({ text, language }: Fence): ElementContent {
-    const value = `<pre tabindex="0"><code>${highlight(text, language)}</code></pre>`;
+    // A quotation gives the language back.
+    const named = /^[\w+#-]+$/.test(language ?? '') ? ` data-language="${language ?? ''}"` : '';
+    const value = `<pre tabindex="0"${named}><code>${highlight(text, language)}</code></pre>`;
     const node = { type: 'raw' as const, value: `<code-block>${value}</code-block>` };
     if (language === 'mermaid') this.diagrams.push({ node, source: text });
     return node;
