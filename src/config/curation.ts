@@ -33,7 +33,10 @@ function withoutBlanks(value: unknown): unknown {
   return Object.fromEntries(filled.map(([key, inner]) => [key, withoutBlanks(inner)]));
 }
 
-export function readCuration(path: string, warn?: (message: string) => void): Record<string, Curated> {
+export function readCuration(
+  path: string,
+  warn?: (message: string) => void,
+): Record<string, Curated> {
   const { document, lineAt, comments } = parseYaml(readText(path));
   const [fault] = document.errors;
   if (fault) {

@@ -34,6 +34,9 @@ test('the one file works from disk, offline, and asks for nothing', async () => 
   expect(await page.evaluate(fonts)).toEqual(['loaded', 'loaded']);
   expect(asked).toEqual([pathToFileURL(file).href]);
 
+  await page.goto(`${pathToFileURL(file).href}#m-00000000`);
+  await page.getByText('The message that this link names is not here.').waitFor();
+
   expect(await axeViolations(page)).toEqual([]);
   await page.setViewportSize(PHONE);
   expect(await scrollsSideways(page)).toBe(false);

@@ -9,6 +9,7 @@ import {
   download,
   lacks,
   PHONE,
+  quote,
   scrollsSideways,
 } from '../support/browser.ts';
 import { IMAGE } from '../support/ingest.ts';
@@ -67,6 +68,19 @@ const redrawn = sketch.fork('redrawn');
 redrawn.turn('Now in blue', 'A blue dot.');
 redrawn.note({ type: 'custom-title', customTitle: 'Blue: a/b?' });
 
+const RICH = [
+  '### Yield',
+  'It is **firm**, *sweet*, ~~sour~~ and `` a`b ``: see [the log](https://example.org/log).',
+  '| Tree | Crates |\n| :-- | --: |\n| `a\\|b` | 12 |\n| Old | 34 |\n| Young | 56 |',
+  '3. Pick\n   - by hand\n4. Pack',
+  '- [x] Weighed\n- [ ] Sold',
+  '> Ripe in May.',
+  '````md\n```sh\nls *\n```\n````',
+].join('\n\n');
+const quoted = new Session('quoted');
+const typed = quoted.user([{ type: 'text', text: '# Is *50%% off* <b> &amp; $$ right?' }, IMAGE]);
+const rich = quoted.assistant(RICH);
+
 const long = new Session('long');
 const longPrompts = ['One', 'Two'].map((text) => {
   const prompt = long.user(text);
@@ -88,7 +102,7 @@ const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 beforeAll(async () => {
   built = await build([
     '--source',
-    writeSource([story, long, sketch, redrawn]),
+    writeSource([story, long, sketch, redrawn, quoted]),
     '--source',
     examplesFolder,
     '--base',
@@ -113,6 +127,20 @@ describe('the outline', () => {
     await page.waitForURL(new RegExp(first));
     await page.keyboard.press('?');
     expect(await page.getByRole('dialog', { name: 'Keys' }).innerText()).toContain('Next prompt');
+  });
+
+  test('k first goes to the start of the turn, also on an earlier page', async () => {
+    const page = await site.open(`${storyPage}#m-${second}`);
+    const top = async () => Math.round((await message(page, second).boundingBox()).y);
+    const start = await top();
+    await page.evaluate(() => scrollBy(0, 500));
+    await page.keyboard.press('k');
+    await expect.poll(top).toBe(start);
+    expect(page.url()).toContain(second);
+
+    await page.goto(`sessions/${long.id}/2/`);
+    await page.keyboard.press('k');
+    await page.waitForURL(`${site.address}sessions/${long.id}/#m-${longPrompts[1]}`);
   });
 
   test('is a menu on a phone', async () => {
@@ -189,6 +217,17 @@ describe('a link to a message', () => {
     await message(page, longCalls[15]).locator('samp').waitFor();
   });
 
+  test.for([
+    ['one page', story.id, first],
+    ['several', long.id, longPrompts[0]],
+  ])('that is not there says so, in a session of %s', async ([, id, present]) => {
+    const page = await site.open(`sessions/${id}/#m-00000000`);
+    const line = page.getByRole('alert');
+    expect(await line.textContent()).toMatch(/^The message that this link names is not here\./);
+    await page.goto(`sessions/${id}/#m-${present}`);
+    await line.waitFor({ state: 'detached' });
+  });
+
   test('by the uuid of its result leads to the call', async () => {
     const page = await site.open(`${storyPage}#m-${early}`);
     await page.waitForURL(`${site.address}${storyPage}#m-${late}`);
@@ -215,6 +254,62 @@ describe('a link to a message', () => {
       .locator(':target')
       .getByRole('link', { name: 'Check the logger for bias' })
       .waitFor();
+  });
+});
+
+describe('a quotation', () => {
+  const select = (from, start, to, end) =>
+    from.evaluate(
+      (element, [start, last, end]) =>
+        getSelection().setBaseAndExtent(element.firstChild, start, last.firstChild, end),
+      [start, to, end],
+    );
+
+  test('of a reply is the Markdown that was written', async () => {
+    const page = await site.open(`sessions/${quoted.id}/`);
+    expect(await quote(message(page, rich))).toBe(RICH);
+  });
+
+  test('of a prompt stays text, and has its picture', async () => {
+    const page = await site.open(`sessions/${quoted.id}/`);
+    const address = await page.getByRole('img').evaluate(({ src }) => src);
+    const [text, picture] = (await quote(message(page, typed))).split('\n\n');
+    expect(text).toBe(String.raw`\# Is \*50%\% off\* \<b> \&amp; $\$ right?`);
+    expect(picture).toBe(`${lacks.plainFiles ? '' : '!'}[Image](${address})`);
+  });
+
+  test('of an edit is a diff, and of a diagram its source', async () => {
+    const page = await site.open(`${storyPage}#m-${edit}`);
+    expect(await quote(message(page, edit))).toBe(
+      '**Edit** /srv/stock.ts +1 −1\n\n```diff\n-const crates = 3;\n+const crates = 4;\n```',
+    );
+    expect((await quote(message(page, drawn))).split('\n\n').slice(0, 2)).toEqual([
+      '```mermaid\nflowchart LR\n  Crate --> Shelf\n```',
+      '```mermaid\nnot a diagram\n```',
+    ]);
+  });
+
+  test('of display maths is its TeX', async () => {
+    const page = await site.open(`sessions/${quoted.id}/`);
+    await message(page, rich)
+      .locator('.prose')
+      .evaluate((prose) => {
+        prose.innerHTML = String.raw`<p>So:</p><math display="block"><semantics><mi>x</mi>
+        <annotation encoding="application/x-tex">x_1 < \pi</annotation></semantics></math>`;
+      });
+    expect(await quote(message(page, rich))).toBe('So:\n\n$$\nx_1 < \\pi\n$$');
+  });
+
+  test('of a selection keeps its marks, and whole rows under their heading', async () => {
+    const page = await site.open(`sessions/${quoted.id}/`);
+    const reply = message(page, rich);
+    const at = (selector) => reply.locator(selector).first();
+    await select(at('strong'), 1, await at('em').elementHandle(), 3);
+    expect(await quote(reply)).toBe('**irm**, *swe*');
+    await select(at('td:text("Old")'), 1, await at('td:text("34")').elementHandle(), 1);
+    expect(await quote(reply)).toBe('| Tree | Crates |\n| :-- | --: |\n| Old | 34 |');
+    await at('p').click({ clickCount: 3, position: { x: 2, y: 10 } });
+    expect(await quote(reply)).toBe(RICH.split('\n\n')[1]);
   });
 });
 

@@ -58,7 +58,17 @@ customElements.define(
       if (link) this.list?.scrollTo({ top: link.offsetTop - this.list.clientHeight / 2 });
     }
 
+    /** Whether the current turn's prompt has scrolled off the top, or is on an earlier page. */
+    private isInsideTurn(): boolean {
+      const shown = this.here.find(({ link }) => link === this.current);
+      return shown ? shown.prompt.getBoundingClientRect().top < 0 : this.current !== undefined;
+    }
+
     private step(direction: 1 | -1): void {
+      if (direction === -1 && this.isInsideTurn()) {
+        this.current?.click();
+        return;
+      }
       const at = this.current ? this.links.indexOf(this.current) : -1;
       const ahead =
         direction === 1 ? this.links.slice(at + 1) : this.links.slice(0, Math.max(at, 0)).reverse();

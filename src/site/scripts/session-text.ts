@@ -1,4 +1,5 @@
 // Opening a message's link: unfold it, scroll to it and mark it, on whichever page it lies.
+import { tellIfMissing } from './missing-target.ts';
 
 function reveal(message: HTMLElement): void {
   for (let fold: Element | null = message; fold; fold = fold.parentElement) {
@@ -23,6 +24,7 @@ customElements.define(
 
     private async arrive(): Promise<void> {
       const anchor = location.hash.slice(1);
+      tellIfMissing(false);
       if (!anchor.startsWith('m-')) return;
       const message = document.getElementById(anchor);
       if (message) {
@@ -32,11 +34,13 @@ customElements.define(
         return;
       }
       const { home } = this.dataset;
-      if (!home) return;
-      const pages = (await (await fetch(`${home}anchors.json`)).json()) as Record<string, string[]>;
+      const index = home ? await fetch(`${home}anchors.json`) : undefined;
+      const pages = ((await index?.json()) ?? {}) as Record<string, string[]>;
+      // The reader may have followed another link while that was fetched.
+      if (location.hash !== `#${anchor}`) return;
       const page = Object.keys(pages).find((route) => pages[route]?.includes(anchor));
-      if (page !== undefined) location.replace(`${home}${page}${location.search}#${anchor}`);
+      if (page === undefined) tellIfMissing('message');
+      else location.replace(`${home ?? ''}${page}${location.search}#${anchor}`);
     }
   },
 );
-export {};
