@@ -140,7 +140,7 @@ test('secrets and drafts are written nowhere', () => {
   expect(written.toLowerCase()).not.toContain(KEY.slice(4).toLowerCase());
   expect(written).not.toContain('Unripe');
   expect(site.read(`/sessions/${other.id}/`)).not.toContain('Cited in');
-  expect(site.read('/notes/')).toContain('4 notes');
+  expect(site.read('/notes/')).toContain('5 notes');
 });
 
 test('every fault is reported at once, and the last site stays', async () => {
