@@ -26,6 +26,23 @@ const renderer = {
   },
 };
 
+/** Small modules compress better as one file, which then costs a page one request. */
+const helpers = {
+  name: 'helpers',
+  test: /(?:preload-helper\.js|[\\/](?:dom|copy|markdown|missing-target|entry|pasted|format)\.ts)$/,
+};
+
+/** Vite wraps each `import()` in a preloader, which every page would download and few would use. */
+const withoutPreloader = {
+  name: 'stemma-without-preloader',
+  enforce: /** @type {const} */ ('pre'),
+  /** @param {string} id */
+  load: (id) =>
+    id === '\0vite/preload-helper.js'
+      ? 'export const __vitePreload = (load) => load();'
+      : undefined,
+};
+
 export default defineConfig({
   output: 'server',
   adapter: renderer,
@@ -47,6 +64,10 @@ export default defineConfig({
       // Vite ignores `relative` for a server bundle's style sheet, which lies beside its fonts.
       renderBuiltUrl: (file, { hostType }) =>
         hostType === 'css' ? `./${basename(file)}` : { relative: true },
+    },
+    plugins: [withoutPreloader],
+    environments: {
+      client: { build: { rolldownOptions: { output: { codeSplitting: { groups: [helpers] } } } } },
     },
     build: {
       assetsInlineLimit: 0,
