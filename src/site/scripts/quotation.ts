@@ -8,7 +8,7 @@ const INLINE = `a:not(.image), b, br, code:not(.command), del, em, input, mark, 
   math:not([display=block])`;
 /** A triple click selects up to the start of the next block, which must not bring in one of these. */
 const WHOLE = 'table, math, .diagram';
-const TIGHT = 'ul, ol, li:not(:has(> p))';
+const TIGHT = 'dl, ul, ol, li:not(:has(> p))';
 
 const MARKS: Record<string, string> = { b: '**', strong: '**', em: '*', del: '~~' };
 const SIGNS: Record<string, string> = { ins: '+', del: '-', small: '' };
@@ -125,6 +125,7 @@ function markdownOf(node: Node, range?: Range): string {
   }
   const text = contents(node, range);
   if (!text) return '';
+  if (tag === 'dt') return `${text}:`;
   if (tag === 'li') return listItem(node, text);
   if (tag === 'blockquote') return blockquote(text);
   if (/^h\d/.test(tag)) return `${'#'.repeat(Number(tag[1]))} ${text}`;
