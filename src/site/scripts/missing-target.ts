@@ -7,5 +7,5 @@ export function tellIfMissing(what: 'message' | 'version' | false): void {
   const words = `The ${what} that this link names is not here. The link may be incomplete, or newer than this page.`;
   const line = make('p', { className: 'empty missing-target', role: 'alert' }, words);
   document.querySelector('.heading')?.prepend(line);
-  line.scrollIntoView();
+  line.scrollIntoView({ block: 'nearest' });
 }
