@@ -1,6 +1,7 @@
 // The whole archive as it is held in memory, and how to find sessions in it.
 import type { Curated } from '../config/curation.ts';
 import type { Config } from '../config/schema.ts';
+import type { LineageFacts } from '../model/lineage.ts';
 import type { Usage } from '../model/usage.ts';
 import type { Charge } from '../transcript/usage.ts';
 import { distinct } from '../util/collections.ts';
@@ -40,6 +41,8 @@ export interface Archive {
   /** Each session's family, for those that have one. Absent parents are keys too. */
   familyOf: Map<string, Family>;
   families: Family[];
+  /** The lines of each session that has a family, by which a message's copies are found. */
+  lineage: Map<string, LineageFacts>;
   children: Map<string | undefined, Session[]>;
 }
 

@@ -2,9 +2,10 @@
 import { agentOf } from '../agents/agents.ts';
 import type { Curated } from '../config/curation.ts';
 import { LINK_VALUES, type Config } from '../config/schema.ts';
+import { distinctTags } from '../model/tags.ts';
 import { addUsage, totalTokens, type Usage } from '../model/usage.ts';
 import { labelOf } from '../sources/formats.ts';
-import { compare, distinct, groupBy, sum } from '../util/collections.ts';
+import { compare, groupBy, sum } from '../util/collections.ts';
 import { formatCompact, plural, shortId } from '../util/format.ts';
 import { quotePath } from '../util/paths.ts';
 import { asRelative, type Archive, type Session } from './archive.ts';
@@ -55,7 +56,7 @@ export async function assembleArchive(
     entry.summary = {
       ...entry.summary,
       givenTitle: curated.title ?? givenTitle,
-      tags: distinct([...tags, ...curated.tags]),
+      tags: distinctTags([...tags, ...curated.tags]),
     };
   }
 
@@ -90,10 +91,12 @@ export async function assembleArchive(
 
   const byId = (some: Session[]) => new Map(some.map((session) => [session.id, session]));
   const families = familiesOf(sessions.map(asRelative));
+  const related = families.flatMap(({ members }) => members.flatMap(({ id }) => facts.get(id) ?? []));
   return {
     sessions: byId(sessions.filter(({ isWithdrawn }) => !isWithdrawn)),
     withdrawn: byId(sessions.filter(({ isWithdrawn }) => isWithdrawn)),
     families,
+    lineage: new Map(related.map(({ lineage }) => [lineage.id, lineage])),
     familyOf: new Map(families.flatMap((family) => family.members.map(({ id }) => [id, family]))),
     children: groupBy(sessions.toReversed(), ({ descent }) => descent.parent?.id),
   };

@@ -50,7 +50,7 @@ export function rangeFinder<T extends FoundMessage>(
   }
 
   const find = (typed: string) => {
-    const uuid = typed.replace(/^#?(?:m-)?/, '');
+    const uuid = typed.replace(/^#?\^?(?:m-)?/, '');
     const exact = byAnchor.get(`m-${uuid}`);
     return exact ?? lookUp('message', uuid, byUuid, ({ item }) => excerptOf(item));
   };

@@ -157,6 +157,11 @@ export const configSchema = z.strictObject({
   budgets: budgets.prefault({}),
   links: z.array(link).default([]).describe('Links from each session to other systems.'),
   artefacts: artefacts.prefault({}),
+  notes: z.string().min(1).optional().describe('The folder of notes. Defaults to content/notes.'),
+  publishNotes: z
+    .enum(['all', 'marked'])
+    .default('all')
+    .describe('With "marked", only notes that have `publish: true` are published.'),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -91,3 +91,10 @@ export function splitTarget(target: string): [session: string, message: string |
 export function citationOf(session: string, message?: string): string {
   return `[[session:${session}${message === undefined ? '' : `#${message.replace(/^m-/, '')}`}]]`;
 }
+
+/** A document's path for a wikilink. What would end the wikilink or hide it is percent-encoded. */
+export function pathInCitation(path: string): string {
+  const unpaired = path.replace(/\[[^[\]]*\]/g, '').replace(/\[[^[\]]*\]/g, '');
+  const unsafe = /[[\]]/.test(unpaired) ? /[[\]`\n]|%%|^ | $/g : /[`\n]|%%|^ | $/g;
+  return path.replace(unsafe, (marks) => encodeURIComponent(marks));
+}

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../config/load.ts';
 import { loadLocalConfig, localSchema, type LocalConfig } from '../config/local.ts';
@@ -7,7 +7,7 @@ import { readDecisions } from '../store/decisions.ts';
 import { refuseLink } from '../store/layout.ts';
 import { setTimeZone } from '../util/days.ts';
 import { StemmaError } from '../util/errors.ts';
-import { entriesOf, isWithin, writeFile } from '../util/files.ts';
+import { entriesOf, isWithin, withHome, writeFile } from '../util/files.ts';
 import { examplesFolder } from '../util/package.ts';
 import { loadRules, type Rules } from './rules.ts';
 
@@ -37,6 +37,17 @@ function authoredPaths(folder: string): Pick<Workspace, 'notes' | 'curation'> {
   return { notes: join(folder, 'notes'), curation: join(folder, 'curation.yaml') };
 }
 
+function configuredNotes(root: string, typed: string): string {
+  const notes = resolve(root, withHome(typed));
+  const isFile = existsSync(notes) && !statSync(notes).isDirectory();
+  // The pages that Stemma generates would be read as notes, and outlive a withdrawal.
+  if (!isFile && !isWithin(notes, join(root, 'content'))) return notes;
+  const fault = isFile ? 'is not a folder' : "holds the archive's own files";
+  throw new StemmaError(`"notes" in the config names ${notes}, which ${fault}.`, {
+    hint: 'Name a folder of notes that the archive does not lie in.',
+  });
+}
+
 export async function openWorkspace(
   folder: string,
   warn: (message: string) => void = () => undefined,
@@ -47,6 +58,7 @@ export async function openWorkspace(
   const authored = authoredPaths(join(root, 'content'));
   let config = await loadConfig(root, warn);
   setTimeZone(config.timeZone);
+  if (config.notes !== undefined) authored.notes = configuredNotes(root, config.notes);
   if (config.exclude.tags.length > 0 && existsSync(authored.curation)) {
     const { withCuratedExclusions } = await import('../config/curation.ts');
     config = withCuratedExclusions(config, authored.curation);
@@ -77,7 +89,7 @@ export function exampleWorkspace(workspace: Workspace): Workspace {
   return {
     ...workspace,
     ...authoredPaths(examplesFolder),
-    config: withEverySession(workspace.config),
+    config: { ...withEverySession(workspace.config), notes: undefined, publishNotes: 'all' },
     local: localSchema.parse({}),
     store: join(scratch, 'examples'),
     cache: join(scratch, 'cache', 'examples'),

@@ -1,4 +1,5 @@
 // What the index holds, as the build writes it and the search page reads it. Runs in browsers too.
+import { tagKey } from '../model/tags.ts';
 import { normalisePath } from '../util/paths.ts';
 
 /** The unit of a hit: a message, a title, or a section of a document. */
@@ -50,8 +51,9 @@ export function facetValue(name: string, typed: string): string {
   return name === 'directory' ? normalisePath(typed).replace(OWN_HOME, '~') : typed;
 }
 
-/** Windows ignores case in paths. */
+/** Tags ignore case, and so do Windows' paths. */
 export function filterKey(name: FilterName, value: string): string {
+  if (name === 'tag') return tagKey(value);
   return name === 'directory' && /^[a-z]:/i.test(value) ? value.toLowerCase() : value;
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
-import { readNotes } from '../../src/pipeline/notes/publish.ts';
+import { readNotes } from '../../src/pipeline/notes/read.ts';
 import { ingested, readBack, spilledTo, story, writeFiles } from '../support/ingest.ts';
 import { Session } from '../support/sessions.ts';
 

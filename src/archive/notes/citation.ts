@@ -1,5 +1,7 @@
 // A note's citations: how they are written, and what they name in the archive.
-import { routes } from '../../model/routes.ts';
+import { posix } from 'node:path';
+import { distance } from 'fastest-levenshtein';
+import { pathInCitation, routes } from '../../model/routes.ts';
 import { isSpoken, type Transcript } from '../../model/transcript.ts';
 import { everyThread } from '../../transcript/transcript.ts';
 import { nearest } from '../../util/nearest.ts';
@@ -16,6 +18,7 @@ import {
 /** What a note points at, as it was typed. */
 export type Target =
   | { kind: 'session'; session: string; messages?: MessageRange }
+  /** `path` runs on into any label, since only the session tells whether a bar is in a name. */
   | { kind: 'artefact'; session: string; path: string }
   | { kind: 'lineage'; session: string }
   /** Another note, or a file beside this one. */
@@ -39,11 +42,13 @@ function cut(text: string, separator: string): [string, string | undefined] {
 /** Reads what stands between `[[` and `]]`. */
 export function readWikilink(inside: string): Pick<Citation, 'target' | 'label'> {
   // In a table, Obsidian escapes the bar.
-  const [address, given] = cut(inside.replaceAll('\\|', '|'), '|');
+  const whole = inside.replaceAll('\\|', '|');
+  const [address, given] = cut(whole, '|');
   const label = given === '' ? undefined : given;
   const [scheme, rest] = cut(address, ':');
   if (rest !== undefined && /^art[ei]fact$/i.test(scheme)) {
-    const [session, path = ''] = cut(rest, '/');
+    const [session, afterSession] = cut(rest, '/');
+    const path = afterSession === undefined ? '' : (cut(whole, '/')[1] ?? '');
     return { label, target: { kind: 'artefact', session, path } };
   }
   if (rest !== undefined && /^session$/i.test(scheme)) {
@@ -56,22 +61,51 @@ export function readWikilink(inside: string): Pick<Citation, 'target' | 'label'>
   return { label, target: { kind: 'name', name, heading } };
 }
 
+/** The citation that a name such as `sesion:77fb2c0a` was meant to be, if it is that close to one. */
+export function meantCitation(typed: string): string | undefined {
+  const [, before, word = '', after] = /^(!?\[\[\s*)([a-z]+)(:\S.*)/i.exec(typed) ?? [];
+  const scheme = ['session', 'artefact'].find((one) => distance(one, word.toLowerCase()) <= 2);
+  return scheme && `${before ?? ''}${scheme}${after ?? ''}`;
+}
+
+/** A link to a file of the exported vault, `[[ID#^UUID]]`, cites the session that it holds. */
+export function exportedTarget(archive: Archive, name: string, block?: string): Target | undefined {
+  const session = posix.basename(name, '.md');
+  if (!addressedSessions(archive).has(session)) return undefined;
+  const messages = block?.startsWith('^') && { messages: { from: block, to: block } };
+  return { kind: 'session', session, ...messages };
+}
+
 export function citedSession(archive: Archive, typed: string): Session | Unresolved {
   return lookUp('session', typed, addressedSessions(archive), ({ title }) => title);
 }
 
+function artefactAt({ artefacts }: Session, typed: string): ArtefactSummary | undefined {
+  const wanted = typed.replaceAll('\\', '/').normalize('NFC');
+  return artefacts.find(({ path }) =>
+    [path, pathInCitation(path)].some((spelling) => spelling.normalize('NFC') === wanted),
+  );
+}
+
+/** Parts a path from its label: at the last bar that ends a document's path, or else the first. */
+export function splitLabel(session: Session, typed: string): [string, string | undefined] {
+  const ends = [...typed.matchAll(/\||$/g)].map(({ index }) => index);
+  const end = ends.findLast((at) => artefactAt(session, typed.slice(0, at).trim())) ?? ends[0] ?? 0;
+  return [typed.slice(0, end).trim(), typed.slice(end + 1).trim() || undefined];
+}
+
 export function citedArtefact(
-  { id, artefacts, hasWithdrawals }: Session,
+  session: Session,
   typed: string,
 ): Pick<ArtefactSummary, 'route' | 'path' | 'title' | 'excerpt'> | Unresolved {
-  const wanted = typed.replaceAll('\\', '/').normalize('NFC');
-  const artefact = artefacts.find(({ path }) => path.normalize('NFC') === wanted);
+  const { id, artefacts, hasWithdrawals } = session;
+  const artefact = artefactAt(session, typed);
   if (artefact) return artefact;
   // Withdrawal removes a document's path, so a withdrawn one cannot be told from a mistyped one.
   const name = 'A withdrawn document';
   if (hasWithdrawals) return { route: routes.session(id), path: name, title: name, excerpt: '' };
   const paths = artefacts.map(({ path }) => path);
-  const near = nearest(wanted, paths);
+  const near = nearest(typed, paths);
   return {
     fault: 'That session has no such artefact.',
     near: near.length > 0 ? near : paths.slice(0, 3),

@@ -1,7 +1,8 @@
 // The files of the notes folder, and how they are named in addresses and by one another.
 import { join, posix } from 'node:path';
+import { distance } from 'fastest-levenshtein';
 import { groupBy } from '../../util/collections.ts';
-import { filesBelow, fingerprintOf } from '../../util/files.ts';
+import { entriesOf, filesBelow, fingerprintOf } from '../../util/files.ts';
 import { hash } from '../../util/ids.ts';
 import { nearest } from '../../util/nearest.ts';
 
@@ -10,11 +11,19 @@ export function filesOfNotes(folder: string): string[] {
   return filesBelow(folder, (name) => !name.startsWith('.'));
 }
 
+/** The symbolic links that `filesOfNotes` leaves out. One that came through git could lead anywhere. */
+export function linksOfNotes(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    if (entry.name.startsWith('.')) return [];
+    if (!entry.isDirectory()) return entry.isSymbolicLink() ? entry.name : [];
+    return linksOfNotes(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
+  });
+}
+
 /** Changes whenever a note, or a file beside one, does. */
 export function fingerprintOfNotes(folder: string): string {
-  return JSON.stringify(
-    filesOfNotes(folder).map((file) => [file, fingerprintOf(join(folder, file))]),
-  );
+  const files = filesOfNotes(folder).map((file) => [file, fingerprintOf(join(folder, file))]);
+  return JSON.stringify([files, linksOfNotes(folder)]);
 }
 
 export const NOTE_EXTENSION = /\.mdx?$/i;
@@ -54,9 +63,10 @@ export class Names<File extends { path: string }> {
 
   /** More than one result means that the name is ambiguous. */
   find(typed: string, from: string): File[] {
-    const name = keyOf(typed.replaceAll('\\', '/'));
+    const path = keyOf(typed.replaceAll('\\', '/'));
+    const name = path.replace(/^\//, '');
     const sameName = this.byName.get(posix.basename(name)) ?? [];
-    const exact = [posix.join(posix.dirname(keyOf(from)), name), name]
+    const exact = [name === path && posix.join(posix.dirname(keyOf(from)), name), name]
       .map((wanted) => sameName.find(({ path }) => keyOf(path) === wanted))
       .find((file) => file !== undefined);
     return exact ? [exact] : sameName.filter(({ path }) => keyOf(path).endsWith(`/${name}`));
@@ -65,6 +75,9 @@ export class Names<File extends { path: string }> {
   near(typed: string): string[] {
     const names = this.files.map(({ path }) => path.replace(NOTE_EXTENSION, ''));
     const shown = typed.includes('/') ? names : names.map((name) => posix.basename(name));
-    return nearest(typed, [...new Set(shown)]);
+    // A vault has thousands of names and of unwritten notes, and `nearest` is too slow for them all.
+    const isClose = (name: string) =>
+      distance(name.toLowerCase(), typed.toLowerCase()) <= 1 + typed.length / 4;
+    return nearest(typed, [...new Set(shown)].filter(isClose));
   }
 }

@@ -13,7 +13,7 @@ import { citedArtefact, messageFinder } from '../../archive/notes/citation.ts';
 import { openSession, wholeConversation, type OpenSession } from '../../archive/open.ts';
 import { describeEvidence } from '../../emit/lineage/words.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
-import { citationOf } from '../../model/routes.ts';
+import { citationOf, pathInCitation } from '../../model/routes.ts';
 import { siteAddresses } from '../../pipeline/address.ts';
 import { filteredCatalogue } from '../../pipeline/query/answers.ts';
 import { listedBest, listedHits } from '../../pipeline/query/listed-hits.ts';
@@ -226,7 +226,7 @@ const readArtefactTool = tool(
     }
     const { address, branch } = chosen.change;
     const heading = [
-      `[[artefact:${open.session.id}/${shorten(cited.path, 1000)}]]`,
+      `[[artefact:${open.session.id}/${shorten(pathInCitation(cited.path), 1000)}]]`,
       `version ${number} of ${versions.length}`,
       `${ORIGINS[chosen.origin]} ${citationOf(address.session, address.anchor)}`,
       ...(branch === undefined ? [] : ['on a branch that was abandoned']),

@@ -15,13 +15,14 @@ import { escapeInline } from '../prose/literal.ts';
 import { withFewestEscapes } from '../prose/unescape.ts';
 import { speakerOf, turnItems, Views, type TurnItem } from '../views.ts';
 import { IN_FOLDER, type Addresses } from './addresses.ts';
+import { blockIdOf, withBlockId } from './block-ids.ts';
 import { itemMarkdown, speakerHeading } from './items.ts';
 
 export interface MarkdownOptions extends Choice {
   /** Puts a citation before each message. */
   cited?: boolean;
-  /** Gives the title as an alias, by which Obsidian finds a note. */
-  aliased?: boolean;
+  /** Gives the title as an alias, by which Obsidian finds a note, and each message a block id. */
+  inVault?: boolean;
 }
 
 interface DocumentOptions extends MarkdownOptions {
@@ -88,7 +89,7 @@ class DocumentWriter {
     return [
       frontmatter({
         ...sessionEntry(session),
-        ...(this.options.aliased && { aliases: [session.title] }),
+        ...(this.options.inVault && { aliases: [session.title] }),
       }),
       heading(session.title),
       originLine(session.descent.parent, ancestors[0], this.options.addresses),
@@ -163,10 +164,11 @@ class DocumentWriter {
           item.kind === 'notice' &&
           item.shownAt &&
           (item.anchor === this.focus || !this.written.has(item.shownAt.item.anchor));
+        const shown = isInPlace ? { ...item, shownAt: undefined } : item;
+        const markdown = itemMarkdown(shown, { ...setting, session });
+        const takesId = this.options.inVault && !this.written.has(item.anchor);
         this.written.add(item.anchor);
-        blocks.push(
-          itemMarkdown(isInPlace ? { ...item, shownAt: undefined } : item, { ...setting, session }),
-        );
+        blocks.push(takesId ? withBlockId(markdown, blockIdOf(item.anchor)) : markdown);
         blocks.push(...this.subagentsOf(item));
       }
       for (const { id, title, parent } of departures) {
@@ -215,15 +217,25 @@ export function markdownAround(
 
 export const SESSIONS_FOLDER = 'sessions';
 
+export const TITLES_FILE = 'titles.md';
+
+function row({ id, title, author, startedAt }: Session): string {
+  return withFewestEscapes(
+    `- [${escapeInline(title)}](${SESSIONS_FOLDER}/${id}.md), ${escapeInline(author)}, ${formatDate(startedAt)}`,
+  );
+}
+
+export function titleIndexNote(sessions: Session[]): string {
+  const collator = new Intl.Collator('en', { numeric: true });
+  const sorted = sessions.toSorted((a, b) => collator.compare(a.title, b.title));
+  return `${joinBlocks([heading('Sessions by title'), sorted.map(row).join('\n')])}\n`;
+}
+
 export function indexNote(title: string, sessions: Session[]): string {
-  const row = ({ id, title, author, startedAt }: Session) =>
-    withFewestEscapes(
-      `- [${escapeInline(title)}](${SESSIONS_FOLDER}/${id}.md), ${escapeInline(author)}, ${formatDate(startedAt)}`,
-    );
   const sections = [...groupBy(sessions, ({ place }) => place ?? 'Directory unknown')]
     .sort(([a], [b]) => compare(a, b))
     .flatMap(([place, own]) => [`#${heading(place)}`, own.map(row).join('\n')]);
-  return `${joinBlocks([heading(title), ...sections])}\n`;
+  return `${joinBlocks([heading(title), `[Sessions by title](${TITLES_FILE})`, ...sections])}\n`;
 }
 
 /** Stands in for an ancestor that is not exported, so that its forks' links lead somewhere. */

@@ -30,9 +30,12 @@ function isoTime(typed: string): string | undefined {
   return time.getUTCDate() === Number(/\d+/.exec(worded)?.[0]) ? startOf(time) : undefined;
 }
 
+/** A private comment in a value, or the code that keeps its `%%`. */
+const COMMENT = /(`[^`]*`)|[ \t]*%%[^]*?(?:%%|$)/g;
+
 const text = z
   .string('must be text; put it in quotes')
-  .transform((value) => value.replaceAll(OPEN, '[').replaceAll(CLOSE, ']').trim());
+  .transform((value) => value.replace(COMMENT, '$1').replaceAll(OPEN, '[').replaceAll(CLOSE, ']').trim());
 const texts = z.union([text, z.array(text)], 'must be text, or a list of texts');
 
 const fields = z
@@ -46,10 +49,23 @@ const fields = z
     }),
     date: text.transform(isoTime).pipe(z.string('must be a day, written like 2026-09-14')),
     draft: text.pipe(z.stringbool('must be true or false')),
+    // Other tools give this key other values, such as a date.
+    publish: text.pipe(z.stringbool()).optional().catch(undefined),
   })
   .partial();
 
 export type NoteFields = z.infer<typeof fields>;
+
+export function frontmatterLength(source: string): number {
+  return FRONTMATTER.exec(source)?.[0].length ?? 0;
+}
+
+/** Whether a note asks to be published. One that asks, but has a fault, is not passed over. */
+export function isMarked(source: string): boolean {
+  const { fields, faults } = readFrontmatter(source);
+  if (faults.length === 0) return fields.publish === true;
+  return /^publish:\s*["']?true\b/im.test(source.slice(0, frontmatterLength(source)));
+}
 
 /** Blank lines replace the frontmatter in `body`, so that its line numbers are still the file's. */
 export function readFrontmatter(source: string): {

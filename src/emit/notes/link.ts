@@ -3,19 +3,26 @@ import { slug } from 'github-slugger';
 import { familyAround, type Archive } from '../../archive/archive.ts';
 import type { Backlink } from '../../archive/context.ts';
 import { neighboursOf, type Relative } from '../../archive/lineage/families.ts';
+import { copiesOfArtefact, copiesOfMessage } from '../../archive/lineage/copies.ts';
 import type { Unresolved } from '../../archive/messages.ts';
 import {
   citedArtefact,
   citedSession,
+  meantCitation,
+  splitLabel,
   type Citation,
   type Target,
 } from '../../archive/notes/citation.ts';
 import { IMAGE_EXTENSION, NOTE_EXTENSION, type Names } from '../../archive/notes/names.ts';
 import { routes } from '../../model/routes.ts';
+import { tagKey } from '../../model/tags.ts';
+import { distinct } from '../../util/collections.ts';
 import { nearest } from '../../util/nearest.ts';
 import { shorten } from '../../util/text.ts';
+import { routeAt } from './addresses.ts';
 import type { Fault, Note } from './parse.ts';
 import type { Quote } from './quotes.ts';
+import { linesAt } from './source.ts';
 import { ABSOLUTE, decodeAddress, elementsOf, headingsOf, shownText, SLOT } from './tree.ts';
 
 export interface Picture {
@@ -38,19 +45,33 @@ const WHOLE_FAMILY = 24;
 
 export interface LinkTargets {
   archive: Archive;
+  base: string;
   notes: Names<Note>;
+  /** The site's spelling of each tag, by its key. */
+  tags: Map<string, string>;
+  /** What each ordinary link to a session or a message cites, by its address. */
+  citedAt: Map<string, Citation>;
   /** The notes folder's other files. `picture` gives undefined for a file that is not an image. */
   files: Names<{ path: string; picture: () => Promise<Picture | undefined> }>;
   quotes: Map<Citation, Quote | Unresolved | undefined>;
 }
 
+type Part = Omit<Backlink, 'note'> & { session: string };
+
+/** A note that is not published. A link to it keeps its words, and an embed shows nothing. */
+const UNPUBLISHED: SlotContent = { kind: 'words', text: '' };
+
 export class LinkedNote {
+  readonly tags: string[];
   readonly slotContents: SlotContent[] = [];
   /** `pictures` and `routes` are keyed by the address as the note wrote it. */
   readonly pictures = new Map<string, Picture>();
   readonly routes = new Map<string, string>();
-  /** The sessions that the note cites, with the part cited. The key only keeps out repeats. */
-  readonly cited = new Map<string, { session: string; part: Omit<Backlink, 'note'> }>();
+  readonly omitted = new Set<string>();
+  /** Links to pages and files that are not known until the whole site is written. */
+  readonly unchecked: { address: string; route: string; line: number }[] = [];
+  /** What the note cites, in every session that shows it. The key only keeps out repeats. */
+  readonly cited = new Map<string, Part>();
   readonly citedNotes = new Set<Note>();
   readonly faults: Fault[] = [];
   readonly warnings: Fault[] = [];
@@ -58,7 +79,9 @@ export class LinkedNote {
   constructor(
     readonly note: Note,
     private readonly targets: LinkTargets,
-  ) {}
+  ) {
+    this.tags = distinct(note.tags?.map((tag) => targets.tags.get(tagKey(tag))) ?? []);
+  }
 
   async link(): Promise<this> {
     for (const citation of this.note.citations) {
@@ -82,7 +105,11 @@ export class LinkedNote {
     if (target.kind !== 'name') return this.toArchive(target, citation);
     const { name, heading } = target;
     if (!IMAGE_EXTENSION.test(name) && this.targets.files.find(name, this.note.path).length === 0) {
+      const meant = meantCitation(citation.typed);
+      if (meant && this.notesNamed(name).length === 0)
+        return { fault: 'A citation starts with "session:" or "artefact:".', near: [meant] };
       const link = this.toNote(name, heading, line);
+      if (link === UNPUBLISHED) return embedded ? link : { ...link, text: label ?? name };
       return 'fault' in link ? link : { ...link, text: label ?? link.text };
     }
     // To Obsidian, a number after the bar is a width.
@@ -99,21 +126,23 @@ export class LinkedNote {
     citation: Citation,
   ): SlotContent | Unresolved {
     const { archive, quotes } = this.targets;
-    const { label, embedded } = citation;
+    const { embedded } = citation;
     const session = citedSession(archive, target.session);
     if ('fault' in session) return session;
     const { id, title } = session;
-    const found = (content: SlotContent, parts: Omit<Backlink, 'note'>[] = [{}]): SlotContent => {
-      for (const part of parts) this.cited.set(JSON.stringify([id, part]), { session: id, part });
+    const [typedPath, label] =
+      target.kind === 'artefact' ? splitLabel(session, target.path) : ['', citation.label];
+    const found = (content: SlotContent, parts: Part[] = [{ session: id }]): SlotContent => {
+      for (const part of parts) this.cited.set(JSON.stringify(part), part);
       return { ...content, text: label ?? content.text };
     };
 
     if (target.kind === 'artefact') {
-      const artefact = citedArtefact(session, target.path);
+      const artefact = citedArtefact(session, typedPath);
       if ('fault' in artefact) return artefact;
       const { route, path, excerpt } = artefact;
       const link = { text: artefact.title, route, hint: `${path}, from ${title}` };
-      const parts = [{ artefact: route }];
+      const parts = copiesOfArtefact(archive, session, route);
       if (embedded) return found({ kind: 'document', ...link, excerpt, path }, parts);
       return found({ kind: 'words', ...link }, parts);
     }
@@ -127,41 +156,65 @@ export class LinkedNote {
     const quote = quotes.get(citation);
     if (!quote) return found({ kind: 'words', text: title, route: routes.session(id) });
     if ('fault' in quote) return quote;
-    const parts = quote.messages.map(({ uuid }) => ({ message: uuid }));
+    const parts = quote.messages.flatMap(({ uuid }) => copiesOfMessage(archive, session, uuid));
     const { route, speaker = '', excerpt = '' } = quote.messages[0] ?? {};
     if (embedded) return found({ kind: 'quote', text: title, route, ...quote }, parts);
     const text = `${speaker}: “${shorten(excerpt, 60)}”`;
     return found({ kind: 'words', text, route, hint: title }, parts);
   }
 
-  private toNote(
-    name: string,
-    heading: string | undefined,
-    line: number,
-  ): SlotContent | Unresolved {
-    const { notes } = this.targets;
-    const [note, ...others] = name === '' ? [this.note] : notes.find(name, this.note.path);
-    if (!note) return { fault: 'No such note.', near: notes.near(name) };
+  /** Of several notes with a name, those that are published come first. */
+  private notesNamed(name: string): Note[] {
+    const all = name === '' ? [this.note] : this.targets.notes.find(name, this.note.path);
+    const published = all.filter(({ draft }) => !draft);
+    return published.length > 0 ? published : all.slice(0, 1);
+  }
+
+  private toNote(name: string, part: string | undefined, line: number): SlotContent | Unresolved {
+    const [note, ...others] = this.notesNamed(name);
+    if (!note) {
+      const isId = name.length >= 8 && !('fault' in citedSession(this.targets.archive, name));
+      const near = isId ? [`[[session:${name}]]`] : this.targets.notes.near(name);
+      const message = `There is no note "${name}", so the link is shown as text.`;
+      this.warnings.push({ line, message, near });
+      return { kind: 'words', text: name };
+    }
     if (others.length > 0) {
       const near = [note, ...others].map(({ path }) => path.replace(NOTE_EXTENSION, ''));
       return { fault: 'More than one note has that name.', near };
     }
     if (note.draft) {
-      this.warnings.push({ line, message: `"${name}" is a draft, so it is not linked to.` });
-      return { kind: 'words', text: name };
+      this.warnings.push({ line, message: `"${name}" is not published, so it is not linked to.` });
+      return UNPUBLISHED;
     }
     if (note !== this.note) this.citedNotes.add(note);
-    // Obsidian's `#^block` names a paragraph, which has no address here.
-    const id = slug(heading?.startsWith('^') ? '' : (heading?.split('#').at(-1) ?? ''));
-    if (id === '' || id === note.titleId || note.faults.length > 0) {
-      return { kind: 'words', text: note.title, route: note.route };
+    const place = part && note.faults.length === 0 ? this.placeIn(note, part, line) : undefined;
+    return { kind: 'words', text: note.title, route: note.route, ...place };
+  }
+
+  /** A heading or a `^block` of a note. Undefined if the link is to go to the note's top. */
+  private placeIn(note: Note, part: string, line: number) {
+    const missing = (noun: string, near: string[] = []) => {
+      const message = `"${note.title}" has no ${noun} "${part}", so the link goes to its top.`;
+      this.warnings.push({ line, message, near });
+    };
+    if (part.startsWith('^')) {
+      const ids = elementsOf(note.tree).map(({ properties }) => String(properties.id));
+      const id = ids.find((one) => one.toLowerCase() === part.toLowerCase());
+      if (id === undefined) missing('block');
+      return id === undefined ? id : { route: `${note.route}#${encodeURIComponent(id)}` };
     }
+    const id = slug(part.split('#').at(-1) ?? '');
+    if (id === '' || id === note.titleId) return undefined;
     const headings = headingsOf(note.tree);
-    const found = headings.find((one) => one.properties.id === id || slug(shownText(one)) === id);
-    if (!found) return { fault: 'No such heading.', near: nearest(id, headings.map(shownText)) };
-    const words = shownText(found).replace(SLOT, '…');
+    const found = headings.find((one) => one.properties.id === id || slug(shownText(one).trim()) === id);
+    if (!found) {
+      missing('heading', nearest(id, headings.map(shownText)));
+      return undefined;
+    }
+    const words = shownText(found).replace(SLOT, '…').trim();
     const text = note === this.note ? words : `${note.title}: ${words}`;
-    return { kind: 'words', text, route: `${note.route}#${String(found.properties.id)}` };
+    return { text, route: `${note.route}#${String(found.properties.id)}` };
   }
 
   private async pictureAt(name: string, line: number): Promise<Picture | undefined> {
@@ -175,29 +228,51 @@ export class LinkedNote {
 
   private async linkImage(address: string): Promise<void> {
     const name = decodeAddress(address.replace(/[?#].*/, ''));
-    const picture = await this.pictureAt(name, this.lineOf(address));
+    const line = this.lineOf(address);
+    if (!IMAGE_EXTENSION.test(name) && this.notesNamed(name)[0]?.draft) {
+      this.toNote(name, undefined, line);
+      this.omitted.add(address);
+      return;
+    }
+    const picture = await this.pictureAt(name, line);
     if (picture) this.pictures.set(address, picture);
   }
 
   /** An ordinary link may have been pasted from anywhere, so a broken one is only a warning. */
   private async linkAddress(address: string): Promise<void> {
-    if (/^(?:[#/]|$)/.test(address)) return;
-    const [name = '', heading] = address.split('#').map(decodeAddress);
+    if (/^(?:#|$)/.test(address) || this.routes.has(address) || this.omitted.has(address)) return;
     const line = this.lineOf(address);
-    const found = IMAGE_EXTENSION.test(name)
-      ? await this.pictureAt(name, line)
-      : this.toNote(name, heading, line);
+    const found = await this.targetOf(address, line);
     if (found && 'fault' in found) {
-      this.warnings.push({
-        line,
-        message: `The link to "${name}" is shown as text. ${found.fault}`,
-      });
-    } else if (found?.route) this.routes.set(address, found.route);
+      const message = `The link to "${decodeAddress(address)}" is shown as text. ${found.fault}`;
+      this.warnings.push({ line, message, near: found.near });
+    }
+    if (found && 'route' in found && found.route) this.routes.set(address, found.route);
+    else this.omitted.add(address);
+  }
+
+  private async targetOf(
+    address: string,
+    line: number,
+  ): Promise<{ route?: string } | Unresolved | undefined> {
+    const { archive, base, citedAt, files } = this.targets;
+    const citation = citedAt.get(address);
+    if (citation) return this.fill(citation);
+    const [name = '', part] = address.split('#').map(decodeAddress);
+    // Obsidian can also write the path of a note or an image from the top of the vault.
+    const isFile = NOTE_EXTENSION.test(name)
+      ? this.notesNamed(name).length > 0
+      : files.find(name, this.note.path).length > 0;
+    if (isFile || !address.startsWith('/'))
+      return IMAGE_EXTENSION.test(name) ? this.pictureAt(name, line) : this.toNote(name, part, line);
+    const route = routeAt(address, base, archive);
+    this.unchecked.push({ address, route, line });
+    return { route };
   }
 
   private lineOf(address: string): number {
     const { source } = this.note;
-    const at = Math.max(source.indexOf(address), source.indexOf(decodeAddress(address)), 0);
-    return source.slice(0, at).split('\n').length;
+    const at = Math.max(source.text.indexOf(address), source.text.indexOf(decodeAddress(address)), 0);
+    return linesAt(source, [at])[0] ?? 1;
   }
 }

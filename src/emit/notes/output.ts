@@ -7,7 +7,7 @@ import { shorten } from '../../util/text.ts';
 import type { ListedNote, NotePage } from '../pages/note.ts';
 import type { Output } from '../pages/types.ts';
 import type { LinkedNote } from './link.ts';
-import { shownText, SLOT } from './tree.ts';
+import { CALLOUT, shownText, SLOT } from './tree.ts';
 
 /** A node's own words, for search. Quoted messages are left out: their sessions index them. */
 function wordsOf({ slotContents }: LinkedNote, node: Nodes): string {
@@ -15,11 +15,11 @@ function wordsOf({ slotContents }: LinkedNote, node: Nodes): string {
     const slotContent = slotContents[Number(index)];
     return slotContent?.kind === 'words' ? slotContent.text : '';
   });
-  return words.replace(/\s+/g, ' ').trim();
+  return words.replace(new RegExp(CALLOUT, 'gm'), '').replace(/\s+/g, ' ').trim();
 }
 
 export function listed(linked: LinkedNote): ListedNote {
-  const { route, title, description, date, author, tags = [], tree } = linked.note;
+  const { route, title, description, date, author, tags: typedTags = [], tree } = linked.note;
   const opening = tree.children.find(
     (child) => child.type === 'element' && child.tagName === 'p' && wordsOf(linked, child) !== '',
   );
@@ -29,7 +29,8 @@ export function listed(linked: LinkedNote): ListedNote {
     description: description ?? (opening && shorten(wordsOf(linked, opening), 200)),
     date,
     author,
-    facets: { kind: ['note'], tag: tags, author: author ? [author] : [] },
+    typedTags,
+    facets: { kind: ['note'], tag: linked.tags, author: author ? [author] : [] },
   };
 }
 
@@ -56,16 +57,17 @@ export function noteRecords(linked: LinkedNote): SearchRecord[] {
 }
 
 export function noteOutput(linked: LinkedNote, citedBy: Backlink['note'][]): Output {
-  const { note, slotContents, pictures, routes } = linked;
+  const { note, slotContents, pictures, routes, omitted } = linked;
   const page: NotePage = {
     kind: 'note',
     ...listed(linked),
     hasOwnDescription: note.description !== undefined,
     titleId: note.titleId,
-    body: note.isMdx ? { mdx: note.source } : { html: hastToHtml(note.tree) },
+    body: note.source.isMdx ? { mdx: note.source.text } : { html: hastToHtml(note.tree) },
     slotContents,
     pictures: [...pictures],
     links: [...routes],
+    omitted: [...omitted],
     citedBy,
   };
   return { pages: [page], search: noteRecords(linked) };

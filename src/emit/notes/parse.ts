@@ -10,6 +10,8 @@ import { shorten } from '../../util/text.ts';
 import { nodesOf, PROSE_FEATURES as features } from '../prose/nodes.ts';
 import { readFrontmatter, type NoteFields } from './frontmatter.ts';
 import { mdxTree, prepareMdx } from './mdx.ts';
+import { withBlockIds, withHighlights, withInlineFootnotes, withMaths } from './obsidian.ts';
+import { lineInFile, noteSource, type Source } from './source.ts';
 import { arrangeHeadings, harmlessTree, headingsOf, shownText, SLOT, withSlots } from './tree.ts';
 
 /** Something wrong in a note, which the note's author can mend. */
@@ -59,6 +61,8 @@ function markdownTree(source: string): Root {
 }
 
 export interface Note extends NoteFields {
+  /** The note is not published, for whatever reason. */
+  draft?: boolean | undefined;
   /** The path from the notes folder, redacted. */
   path: string;
   route: string;
@@ -66,24 +70,30 @@ export interface Note extends NoteFields {
   /** The id of the first heading, when that heading is the title and so is not shown again. */
   titleId?: string;
   /** The note's body, with a slot in place of each citation. */
-  source: string;
-  isMdx: boolean;
+  source: Source;
   tree: Root;
   citations: Citation[];
   faults: Fault[];
+  warnings: Fault[];
 }
 
 const LONGEST_TITLE = 160;
 
-async function readBody(body: string, isMdx: boolean) {
+async function readBody(
+  body: Source,
+): Promise<Pick<Note, 'source' | 'citations' | 'faults' | 'tree'>> {
+  const { isMdx } = body;
+  let source = body;
   const parse = isMdx ? mdxTree : markdownTree;
   try {
-    const slotted = withSlots(isMdx ? body : withEveryFootnote(body), parse);
+    source = withInlineFootnotes(withMaths(source));
+    const slotted = withSlots(isMdx ? source.text : withEveryFootnote(source.text), parse);
     const { citations } = slotted;
-    const { source, faults } = isMdx
-      ? await prepareMdx(slotted.source, citations)
-      : { source: slotted.source, faults: [] };
-    return { source, citations, faults, tree: parse(source) };
+    source = withBlockIds(withHighlights({ ...source, text: slotted.source }));
+    const { source: text, faults } = isMdx
+      ? await prepareMdx(source.text, citations)
+      : { source: source.text, faults: [] };
+    return { source: { ...source, text }, citations, faults, tree: parse(text) };
   } catch (error) {
     if (!isMdx && !(error instanceof RangeError)) throw error;
     const [, line = 1, cause = ''] = /^(?:(\d+):\d+: )?(.*)/.exec(errorMessage(error)) ?? [];
@@ -92,15 +102,22 @@ async function readBody(body: string, isMdx: boolean) {
         ? 'This note is nested too deeply to be shown.'
         : `This is not valid MDX: ${cause.replace(/\.$/, '')}. In a .md file, braces and tags need no care.`;
     const faults = [{ line: Number(line), message }];
-    return { source: '', citations: [], faults, tree: markdownTree('') };
+    return { source: { ...source, text: '' }, citations: [], faults, tree: markdownTree('') };
   }
 }
 
-/** Reads a note whose path and text are redacted. Of a draft, only the frontmatter is read. */
-export async function parseNote(path: string, text: string): Promise<Note> {
+/**
+ * Reads a note that is redacted and has no comments. Of a draft, only the frontmatter is read.
+ * `lines` gives each line's number in the file, if comments were taken out.
+ */
+export async function parseNote(path: string, text: string, lines?: number[]): Promise<Note> {
   const { fields, body, faults } = readFrontmatter(text);
-  const isMdx = /x$/i.test(path);
-  const read = await readBody(fields.draft ? '' : body, isMdx);
+  const draft = fields.publish === false || fields.draft;
+  const read = await readBody({ ...noteSource(path, draft ? '' : body), ...(lines && { lines }) });
+  const inFile = <T extends { line: number }>(found: T): T => ({
+    ...found,
+    line: lineInFile(read.source, found.line),
+  });
 
   const [first] = headingsOf(read.tree);
   const written = first ? shownText(first).trim() : '';
@@ -118,7 +135,9 @@ export async function parseNote(path: string, text: string): Promise<Note> {
     path,
     route: routes.note(slugOf(path)),
     title,
-    isMdx,
-    faults: [...faults, ...read.faults],
+    draft,
+    citations: read.citations.map(inFile),
+    faults: [...faults, ...read.faults.map(inFile)],
+    warnings: [],
   };
 }

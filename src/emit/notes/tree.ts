@@ -1,7 +1,7 @@
 // A note as a tree of harmless HTML, whichever format it came in.
 import { unescape } from 'node:querystring';
 import Slugger from 'github-slugger';
-import type { Element, Nodes, Root } from 'hast';
+import type { Element, ElementContent, Nodes, Root, RootContent } from 'hast';
 import { defaultSchema, sanitize, type Schema } from 'hast-util-sanitize';
 import { htmlToHast } from 'satteri';
 import { readWikilink, type Citation } from '../../archive/notes/citation.ts';
@@ -71,6 +71,39 @@ export function arrangeHeadings(tree: Root, takesTitle: boolean): { titleId?: st
   return title ? { titleId: String(title.properties.id) } : {};
 }
 
+/** A formula is a `code` element with one of these classes, until its page is rendered. */
+export const MATHS_CLASSES = { inline: 'language-math-inline', display: 'language-math-display' };
+
+/** What makes a quotation a callout, with the callout's type. */
+export const CALLOUT = /^\[!([\w-]+)\][+-]?/m;
+
+const isBlank = (node: Nodes) => node.type === 'text' && node.value.trim() === '';
+
+function isBlockId(node: Nodes | undefined): boolean {
+  return node?.type === 'element' && String(node.properties.id).startsWith('^');
+}
+
+/** Moves each block id's anchor to the start of its block. One that stands alone names the last. */
+export function placeBlockIds(parent: Root | Element): void {
+  const placed: RootContent[] = [];
+  for (const child of parent.children) {
+    const isParagraph = child.type === 'element' && child.tagName === 'p';
+    const [anchor, ...others] = isParagraph ? child.children : [child];
+    if (!anchor || !isBlockId(anchor) || others.length > 0) {
+      if (child.type === 'element') placeBlockIds(child);
+      placed.push(child);
+      continue;
+    }
+    const last = placed.findLastIndex((node) => !isBlank(node));
+    const block = placed[last];
+    const followsBlock = block?.type === 'element' && BLOCK_TAGS.test(block.tagName);
+    placed.splice(followsBlock ? last : 0, 0, anchor);
+  }
+  parent.children = placed as ElementContent[];
+}
+
+const BLOCK_TAGS = /^(?:p|[ou]l|blockquote|pre|table|h\d|div|details|figure)$/;
+
 /** Has a scheme or a host. */
 export const ABSOLUTE = /^(?:[a-z][\w+.-]*:|[/\\]{2})/i;
 
@@ -87,9 +120,23 @@ export function slot(index: number): string {
   return `\ufdd0${index}\ufdd1`;
 }
 
-/** Not `[[1]]`, `[[ -f x ]]`, `[[text]](address)` or a redaction in brackets. */
-const WIKILINK =
-  /\n|(?<!\\)(!?)\[\[(?![\s\d,]+\]|\s+[-!"$]|redacted:)((?:[^[\]\n]|\[[^[\]\n]{0,50}\](?!\](?!\]))){1,500})\]\](?!\()/g;
+const PLAIN = String.raw`[^[\]\n]`;
+
+/** A document's path may hold pairs of brackets, as `app/[[...slug]]/page.mdx` does. */
+const ARTEFACT = String.raw`art[ei]fact:(?:${PLAIN}|\[(?:${PLAIN}|\[${PLAIN}*\])*\]){1,1000}`;
+
+/** Not `[[1]]`, `[[ -f x ]]`, `[[...slug]]` or a redaction in brackets. */
+const NAME = String.raw`(?![\s\d,]+\]|\s+[-!"$]|\.{3}|redacted:)(?:${PLAIN}|\[${PLAIN}{0,50}\](?!\](?!\]))){1,500}`;
+
+/** `[[words]](address)` is an ordinary link, and `[[name]](a remark)` is not. */
+const ADDRESS = String.raw`\((?:<|[^\s()]*[/.#:][^\s)]+(?:\)|\s+["'(]))`;
+
+export const WIKILINK = new RegExp(
+  String.raw`(?<!\\)(!?)\[\[(${ARTEFACT}|(?=session:)${NAME}|${NAME}(?!\]\]${ADDRESS}))\]\]`,
+  'gi',
+);
+
+const LINE_END_OR_WIKILINK = new RegExp(String.raw`\n|${WIKILINK.source}`, 'gi');
 
 function slotsInProse(node: Nodes): number[] {
   if (node.type === 'text') return [...node.value.matchAll(SLOT)].map(([, index]) => Number(index));
@@ -107,7 +154,7 @@ export function withSlots(
     let [line, place] = [1, 0];
     const source = body
       .replace(/[\ufdd0\ufdd1]/g, '')
-      .replace(WIKILINK, (typed, bang: string, inside: string) => {
+      .replace(LINE_END_OR_WIKILINK, (typed, bang: string, inside: string) => {
         if (typed === '\n') line += 1;
         if (typed === '\n' || !isWanted(place++)) return typed;
         citations.push({ ...readWikilink(inside), typed, line, embedded: bang !== '' });

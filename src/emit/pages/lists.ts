@@ -5,6 +5,7 @@ import type { Directory } from '../../archive/directories.ts';
 import { isSlight } from '../../archive/slight.ts';
 import { changedFiles } from '../../archive/work.ts';
 import { routes } from '../../model/routes.ts';
+import { distinctTags } from '../../model/tags.ts';
 import { totalTokens } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
 import { chunks, compare, distinct } from '../../util/collections.ts';
@@ -73,7 +74,7 @@ export function listOutputs(
   { routeOf, facets, directories, ...words }: ListOptions,
 ): Output[] {
   const valuesOf = (name: string) =>
-    distinct(rows.flatMap((row) => row.facets?.[name] ?? [])).sort((a, b) =>
+    (name === 'tag' ? distinctTags : distinct<string>)(rows.flatMap((row) => row.facets?.[name] ?? [])).sort((a, b) =>
       name === 'month' ? compare(b, a) : compare(a, b),
     );
   const offered = new Set(directories);

@@ -1,13 +1,15 @@
 import type { Backlink } from '../../archive/context.ts';
 import { routes } from '../../model/routes.ts';
+import { tagKey, tagSpellings } from '../../model/tags.ts';
 import type { Facets } from '../../search/entry.ts';
 import type { Row } from '../../search/rows.ts';
-import { append, compare } from '../../util/collections.ts';
+import { append, compare, groupBy } from '../../util/collections.ts';
 import { dayOf } from '../../util/days.ts';
 import { formatDate } from '../../util/format.ts';
 import { slugWithHash } from '../../util/ids.ts';
 import type { Picture, SlotContent } from '../notes/link.ts';
-import { listOutputs } from './lists.ts';
+import type { RedirectPage } from './lineage.ts';
+import { listOutputs, paged } from './lists.ts';
 import type { Output, PageBase } from './types.ts';
 
 /** A published note, as the home page, the feed and the search filters know it. */
@@ -18,6 +20,8 @@ export interface ListedNote {
   /** An ISO time. */
   date: string | undefined;
   author: string | undefined;
+  /** Its tags as it spells them. The facets spell each as the whole site does. */
+  typedTags: string[];
   facets: Facets;
 }
 
@@ -32,6 +36,8 @@ export interface NotePage extends PageBase, ListedNote {
   /** What the note's relative addresses lead to. */
   pictures: [address: string, picture: Picture][];
   links: [address: string, route: string][];
+  /** Links that lead nowhere, and embeds of notes that are not published. */
+  omitted: string[];
   citedBy: Backlink['note'][];
 }
 
@@ -47,13 +53,31 @@ function rowOf({ route, title, description, date, author, facets }: ListedNote):
   };
 }
 
+const pagesOfTag = (tag: string) => routes.noteTag(slugWithHash(tag));
+
+/** Each spelling of a tag has an address, and those that the site does not use lead to the tag. */
+function tagRedirects(notes: ListedNote[]): RedirectPage[] {
+  const spellings = tagSpellings(notes.flatMap(({ facets }) => facets.tag ?? []));
+  const uses = notes.flatMap(({ typedTags }) => typedTags);
+  return [...groupBy(uses, (typed) => typed)].flatMap(([typed, own]) => {
+    const tag = spellings.get(tagKey(typed)) ?? typed;
+    if (tag === typed) return [];
+    const page = { kind: 'redirect' as const, title: `Notes tagged “${tag}”` };
+    return paged(own, pagesOfTag(typed)).map(({ route }) => ({
+      ...page,
+      route,
+      target: pagesOfTag(tag)(),
+    }));
+  });
+}
+
 /** The index, and a page for each tag. */
 export function noteListOutputs(notes: ListedNote[]): Output[] {
   const words = {
     noun: 'note',
     section: routes.notes(),
     wordsLabel: 'Title or description',
-    emptyState: 'There are no notes yet. Save a Markdown file in content/notes/ and build again.',
+    emptyState: 'There are no notes yet. Save a Markdown file in the notes folder, content/notes/ by default, and build again.',
   };
   const tagged = new Map<string, Row[]>();
   for (const note of notes)
@@ -71,10 +95,11 @@ export function noteListOutputs(notes: ListedNote[]): Output[] {
         listOutputs(rows, {
           ...words,
           title: `Notes tagged “${tag}”`,
-          routeOf: routes.noteTag(slugWithHash(tag)),
+          routeOf: pagesOfTag(tag),
           facets: ['author'],
           related: [{ title: 'All notes', route: routes.notes() }],
         }),
       ),
+    ...tagRedirects(notes).map((redirect) => ({ pages: [redirect] })),
   ];
 }

@@ -3,6 +3,7 @@ import { cleanText, unixLines } from '../../util/text.ts';
 import { inertBlocks } from './inert.ts';
 import { isWithinTextLimits, isWithinTreeLimits } from './limits.ts';
 import { fence } from './literal.ts';
+import { fenceMaths, unfenceMaths } from './maths.ts';
 import { PROSE_FEATURES } from './nodes.ts';
 import { markdown, mdx, write, type Dialect, type Draft } from './write.ts';
 
@@ -27,11 +28,12 @@ export function inertProse(text: string, { topHeading = 3 } = {}): Prose {
   const draft = draftOf(separateFences(fenceFrontmatter(source)), topHeading);
   const writeAs = (dialect: Dialect): string =>
     (draft && write(draft, dialect)) ?? fence(source, 'text');
-  return { mdx: writeAs(mdx), markdown: writeAs(markdown) };
+  return { mdx: writeAs(mdx), markdown: unfenceMaths(writeAs(markdown)) };
 }
 
 function draftOf(source: string, topHeading: number): Draft | undefined {
   if (!isWithinTextLimits(source)) return undefined;
+  source = fenceMaths(source);
   const root = markdownToMdast(source, { features: PROSE_FEATURES });
   if (!isWithinTreeLimits(root)) return undefined;
   const parsed = new Map(root.children.map((block) => [block.position?.start.offset, block]));

@@ -12,6 +12,7 @@ import { filesBelow } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import { packageRoot } from '../../util/package.ts';
 import { loadArchive } from '../load/load.ts';
+import { checkNotesFolder } from '../notes/folder.ts';
 import type { PublishedNotes } from '../notes/publish.ts';
 import { inStage, type Run } from '../run.ts';
 import { claimGeneratedFolders } from '../workspace.ts';
@@ -73,6 +74,7 @@ class Generation {
     await Promise.allSettled(tasks);
     await Promise.all(tasks);
     this.units.sweep();
+    notes.checkLinks?.(this.units.all('routes'), this.units.all('files'));
   }
 
   /** A unit that has only files in the site. `write` runs unless the last site's can be reused. */
@@ -113,9 +115,11 @@ class Generation {
   }
 
   private async loadNotes(archive: Archive): Promise<PublishedNotes> {
+    checkNotesFolder(this.run);
+    const { base } = this.destination.settings;
     const names = this.run.omitsNotes === 'all' ? [] : filesOfNotes(this.run.workspace.notes);
     if (names.length > 0)
-      return (await import('../notes/publish.ts')).publishNotes(this.run, archive, names);
+      return (await import('../notes/publish.ts')).publishNotes(this.run, archive, names, base);
     return { listed: [], outputs: [], pictures: new Map(), backlinks: new Map() };
   }
 

@@ -63,12 +63,12 @@ export class OutputFolder {
   readonly next: SiteTarget;
   private readonly previous: string;
 
-  constructor(path: string, { root, content, scratch }: Workspace) {
+  constructor(path: string, { root, content, scratch, notes }: Workspace) {
     this.path = existsSync(path) ? realpathSync(path) : path;
     this.next = { folder: join(dirname(this.path), `.${basename(this.path)}.next`) };
     this.previous = join(dirname(this.path), `.${basename(this.path)}.previous`);
     const hint = 'Give --out a new or empty folder.';
-    if (isWithin(path, root) || isWithin(content, path) || isWithin(scratch, path)) {
+    if (isWithin(path, root) || [content, scratch, notes].some((own) => isWithin(own, path))) {
       throw new StemmaError(
         `The site cannot go in ${path}, which overlaps the archive's own files.`,
         { hint },

@@ -12,6 +12,8 @@ import {
   placeholderNote,
   sessionMarkdown,
   SESSIONS_FOLDER,
+  titleIndexNote,
+  TITLES_FILE,
   type MarkdownOptions,
 } from '../../emit/markdown/document.ts';
 import { StemmaError } from '../../util/errors.ts';
@@ -106,6 +108,11 @@ export function exportVault(
       hint: 'Give --out a folder outside content/ and .stemma/.',
     });
   }
+  if (workspace.config.publishNotes === 'all' && isWithin(workspace.notes, resolve(out))) {
+    throw new StemmaError(`${out} is in the notes folder, so it would be published as notes.`, {
+      hint: 'Give --out a folder outside it, or set "publishNotes": "marked" in the config.',
+    });
+  }
   const sessions = new Selection(options).sessionsOf(archive);
   const folder = new ExportFolder(out);
   const write = (path: string, data: string | Uint8Array) =>
@@ -114,7 +121,7 @@ export function exportVault(
   const leftOut = new Set<Session>(sessions.flatMap((session) => ancestorsOf(archive, session)));
   for (const session of sessions) {
     const open = openSession(workspace.store, contextOf(archive, session));
-    const markdown = sessionMarkdown(open, { ...options, aliased: true, addresses: IN_FOLDER });
+    const markdown = sessionMarkdown(open, { ...options, inVault: true, addresses: IN_FOLDER });
     write(`${session.id}.md`, markdown);
     for (const [path, bytes] of imagesShown(open, markdown)) write(path, bytes);
     leftOut.delete(session);
@@ -123,6 +130,7 @@ export function exportVault(
   for (const session of leftOut)
     write(`${session.id}.md`, placeholderNote(session, ancestorsOf(archive, session)[0]));
   folder.write('index.md', indexNote(workspace.config.title, sessions));
+  folder.write(TITLES_FILE, titleIndexNote(sessions));
 
   const conflicts = folder.finish();
   if (conflicts.length > 0) {

@@ -1,70 +1,24 @@
-// Reads the notes, links them to the archive, and reports their faults.
-import { readFileSync, statSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+// Links the notes to the archive, and reports their faults.
+import { join, posix, relative, sep } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
 import { contextOf, type Backlink } from '../../archive/context.ts';
-import { citedSession } from '../../archive/notes/citation.ts';
-import { Names, NOTE_EXTENSION } from '../../archive/notes/names.ts';
+import { citedSession, exportedTarget, type Citation } from '../../archive/notes/citation.ts';
+import { Names } from '../../archive/notes/names.ts';
+import { targetAt } from '../../emit/notes/addresses.ts';
 import { LinkedNote, type LinkTargets } from '../../emit/notes/link.ts';
 import { listed, noteOutput, noteRecords } from '../../emit/notes/output.ts';
-import { describeFault, parseNote, type Fault, type Note } from '../../emit/notes/parse.ts';
-import { publishedPicture } from '../../emit/notes/picture.ts';
+import { describeFault, type Fault, type Note } from '../../emit/notes/parse.ts';
+import { decodeAddress, elementsOf } from '../../emit/notes/tree.ts';
 import type { ListedNote } from '../../emit/pages/note.ts';
 import type { Output } from '../../emit/pages/types.ts';
-import { Redactor } from '../../redact/redactor.ts';
+import { fileOf as fileOfRoute } from '../../model/routes.ts';
+import { tagSpellings } from '../../model/tags.ts';
 import type { SearchRecord } from '../../search/records.ts';
 import { append, compare, groupBy } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { readText } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
-import { GARBLED, isGarbled, unixLines } from '../../util/text.ts';
 import { inStage, type Run } from '../run.ts';
-
-const MOST_MEGABYTES = 5;
-
-function readNote(path: string): { text: string; refusal?: string } {
-  if (statSync(path).size > MOST_MEGABYTES * 1e6) {
-    return { text: '', refusal: `A note can be ${MOST_MEGABYTES} MB at most. Split this one.` };
-  }
-  const text = unixLines(readText(path));
-  return text.includes('\0') ? { text: '', refusal: 'Save this note as UTF-8.' } : { text };
-}
-
-/** The only reader of the notes folder. File names and text are redacted before they leave here. */
-export async function readNotes({ workspace, reporter }: Run, names: string[]) {
-  const redactor = new Redactor(workspace.config.redact);
-  const read = names.map((name) =>
-    NOTE_EXTENSION.test(name) ? readNote(join(workspace.notes, name)) : undefined,
-  );
-  // Extensions are kept out of redaction, since a secret in a file's name could swallow one.
-  const extensions = names.map((name) => /\.\w{1,4}$/.exec(name)?.[0] ?? '');
-  const stems = names.map((name, at) => name.slice(0, name.length - (extensions[at]?.length ?? 0)));
-  // Redacted together, so that a secret found in one note is removed from all of them.
-  const redacted = await redactor.texts([...stems, ...read.map((note) => note?.text ?? '')]);
-
-  const notes: Note[] = [];
-  const files = [];
-  // Filled, by route, as notes ask for pictures. A picture that no note shows is not published.
-  const published = new Map<string, Buffer>();
-  for (const [at, name] of names.entries()) {
-    const path = `${redacted[at] ?? ''}${extensions[at] ?? ''}`.normalize('NFC');
-    if (read[at]) {
-      const { text, refusal } = read[at];
-      if (isGarbled(text)) reporter.warn(`${join(workspace.notes, path)} ${GARBLED}`);
-      const note = await parseNote(path, redacted[names.length + at] ?? '');
-      notes.push(refusal ? { ...note, faults: [{ line: 1, message: refusal }] } : note);
-      continue;
-    }
-    const picture = async () => {
-      const redact = (text: string) => redactor.text(text);
-      const found = await publishedPicture(readFileSync(join(workspace.notes, name)), redact);
-      if (found) published.set(found.picture.route, found.bytes);
-      return found?.picture;
-    };
-    files.push({ path, picture });
-  }
-  return { notes, files: new Names(files), published };
-}
+import { readNotes } from './read.ts';
 
 export interface PublishedNotes {
   /** The newest first. */
@@ -74,12 +28,36 @@ export interface PublishedNotes {
   pictures: Map<string, Buffer>;
   /** By session. */
   backlinks: Map<string, Backlink[]>;
+  /** Warns of the links that lead to none of the site's pages and files, once those are known. */
+  checkLinks?: (routes: string[], files: string[]) => void;
+}
+
+/** Makes a citation of each wikilink to an exported session, unless a published note has the name. */
+function citeExported(archive: Archive, notes: Note[], names: Names<Note>): void {
+  for (const { path, citations } of notes) {
+    for (const citation of citations) {
+      const { target } = citation;
+      if (target.kind !== 'name') continue;
+      if (names.find(target.name, path).some(({ draft }) => !draft)) continue;
+      citation.target = exportedTarget(archive, target.name, target.heading) ?? target;
+    }
+  }
+}
+
+/** The ordinary links that lead to a session or a message, as citations, by their address. */
+function citationsByAddress(notes: Note[], base: string): Map<string, Citation> {
+  const links = notes.flatMap(({ tree }) => elementsOf(tree));
+  return new Map(
+    links.flatMap(({ properties: { href: typed } }): [string, Citation][] => {
+      const target = typeof typed === 'string' && targetAt(typed, base);
+      return target ? [[typed, { target, typed, line: 1, embedded: false }]] : [];
+    }),
+  );
 }
 
 /** Opens each session whose messages are cited, once. */
-async function fetchQuotes(run: Run, archive: Archive, notes: Note[]) {
-  const wanted = notes
-    .flatMap(({ citations }) => citations)
+async function fetchQuotes(run: Run, archive: Archive, citations: Citation[]) {
+  const wanted = citations
     .flatMap((citation) => {
       const { target, embedded } = citation;
       if (target.kind !== 'session' || !target.messages) return [];
@@ -127,11 +105,16 @@ function faultsOf(run: Run, linked: LinkedNote[]): Map<Note, string[]> {
   return faulty;
 }
 
-async function linkNotes(run: Run, archive: Archive, names: string[]) {
+async function linkNotes(run: Run, archive: Archive, names: string[], base = '/') {
   const { notes, files, published: pictures } = await readNotes(run, names);
-  const quotes = await fetchQuotes(run, archive, notes);
-  const targets = { archive, notes: new Names(notes), files, quotes };
+  const byName = new Names(notes);
+  citeExported(archive, notes, byName);
+  const citedAt = citationsByAddress(notes, base);
+  const citations = [...notes.flatMap((note) => note.citations), ...citedAt.values()];
+  const quotes = await fetchQuotes(run, archive, citations);
   for (;;) {
+    const tags = tagSpellings(notes.flatMap((note) => (note.draft ? [] : (note.tags ?? []))));
+    const targets = { archive, base, notes: byName, files, tags, citedAt, quotes };
     const linked: LinkedNote[] = [];
     for (const note of notes)
       if (!note.draft) linked.push(await new LinkedNote(note, targets).link());
@@ -158,15 +141,29 @@ export async function searchableNotes(
   return (await linkNotes(run, archive, names)).linked.flatMap(noteRecords);
 }
 
+function checkLinks(run: Run, linked: LinkedNote[], routes: string[], files: string[]): void {
+  // `dev` renders a page when it is asked for, so there it has a route and no file.
+  const known = new Set([...routes.map(fileOfRoute), ...files]);
+  for (const { note, unchecked } of linked) {
+    for (const { address, route, line } of unchecked) {
+      const path = decodeAddress(route.replace(/[?#].*/, '')).slice(1);
+      if (known.has(path) || known.has(posix.join(path, 'index.html'))) continue;
+      const message = `The site has no page at "${decodeAddress(address)}". Mend the link, or give a page outside the archive its whole address.`;
+      run.reporter.warn(describeFault(fileOf(run, note), { line, message }));
+    }
+  }
+}
+
 /** Reads and checks every note. All faults are thrown together, before anything is written. */
 export async function publishNotes(
   run: Run,
   archive: Archive,
   names: string[],
+  base: string,
 ): Promise<PublishedNotes> {
-  const { linked, pictures } = await linkNotes(run, archive, names);
+  const { linked, pictures } = await linkNotes(run, archive, names, base);
   for (const { note, warnings } of linked)
-    for (const warning of warnings) run.reporter.warn(describeFault(fileOf(run, note), warning));
+    for (const warning of [...note.warnings, ...warnings]) run.reporter.warn(describeFault(fileOf(run, note), warning));
   const faults = [...faultsOf(run, linked).values()].flat();
   if (faults.length > 0) throw new NoteFaults(faults);
 
@@ -176,8 +173,8 @@ export async function publishNotes(
   for (const { note: citer, cited, citedNotes } of linked) {
     const note = { title: citer.title, route: citer.route };
     for (const other of citedNotes) append(citers, other, note);
-    for (const { session, part } of cited.values()) append(backlinks, session, { note, ...part });
+    for (const { session, ...part } of cited.values()) append(backlinks, session, { note, ...part });
   }
   const outputs = linked.map((one) => noteOutput(one, citers.get(one.note) ?? []));
-  return { listed: linked.map(listed), outputs, pictures, backlinks };
+  return { listed: linked.map(listed), outputs, pictures, backlinks, checkLinks: (routes, files) => checkLinks(run, linked, routes, files) };
 }

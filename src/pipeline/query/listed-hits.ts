@@ -1,5 +1,5 @@
 // Hits as `search --json` and the MCP server give them.
-import { citationOf } from '../../model/routes.ts';
+import { citationOf, pathInCitation } from '../../model/routes.ts';
 import type { Hit } from '../../search/hits.ts';
 import type { RankedHit } from '../../search/run.ts';
 import { linker } from '../address.ts';
@@ -22,7 +22,7 @@ function listedHit({ subject, label, time, excerpt, href }: Hit, link: (route: s
         ? null
         : path === undefined
           ? citationOf(session, message)
-          : `[[artefact:${session}/${path}]]`,
+          : `[[artefact:${session}/${pathInCitation(path)}]]`,
     url: link(href),
   };
 }

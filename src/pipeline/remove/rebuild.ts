@@ -25,7 +25,9 @@ export async function rebuildSite(run: Run, site: BuiltSite): Promise<Rebuilt> {
   };
   let result = await attempt(undefined);
   if (!result.isBuilt && result.fault instanceof NoteFaults) result = await attempt('faulty');
-  if (result.isBuilt || filesOfNotes(run.workspace.notes).length === 0) return result;
+  const { config, notes } = run.workspace;
+  const mayHaveNotes = config.notes !== undefined || filesOfNotes(notes).length > 0;
+  if (result.isBuilt || !mayHaveNotes) return result;
 
   // An `.mdx` note is code, and may fail only as it runs.
   const bare = await attempt('all');

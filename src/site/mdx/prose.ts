@@ -3,6 +3,7 @@ import { hastToHtml, type HastNode } from 'satteri';
 import { drawDiagram } from '../../emit/diagram/draw.ts';
 import { hash } from '../../util/ids.ts';
 import { highlight } from '../code/highlight.ts';
+import { mathsHtml } from './maths.ts';
 import { asFence, type Fence } from './parse.ts';
 
 const MARKDOWN_TAGS = new Set(
@@ -17,6 +18,7 @@ function raw(value: string): ElementContent {
 
 class ProseRenderer {
   readonly diagrams: { node: { value: string }; source: string }[] = [];
+  readonly formulas: { node: { value: string }; source: string }[] = [];
 
   node(node: HastNode): ElementContent {
     if (node.type === 'text') return { type: 'text', value: node.value };
@@ -36,6 +38,7 @@ class ProseRenderer {
     const value = `<pre tabindex="0"><code>${highlight(text, language)}</code></pre>`;
     const node = { type: 'raw' as const, value: `<code-block>${value}</code-block>` };
     if (language === 'mermaid') this.diagrams.push({ node, source: text });
+    if (language === 'math') this.formulas.push({ node, source: text });
     return node;
   }
 }
@@ -60,5 +63,7 @@ export async function proseHtml(nodes: HastNode[], scope: string): Promise<strin
     if (svg === undefined) continue;
     node.value = `<div class="diagram" tabindex="0">${svg}</div><details class="source"><summary>Diagram source</summary>${node.value}</details>`;
   }
+  for (const { node, source } of renderer.formulas)
+    node.value = (await mathsHtml(source, { isDisplay: true, trusted: false })) ?? node.value;
   return hastToHtml(tree);
 }

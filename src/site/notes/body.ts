@@ -1,4 +1,4 @@
-// Prepares a note's HTML for its page: fills in citations, resolves links and highlights code.
+// Prepares a note's HTML for its page: fills in citations, resolves links, and renders code and maths.
 import { randomUUID } from 'node:crypto';
 import type { Element, ElementContent, Properties } from 'hast';
 import { hastToHtml } from 'satteri';
@@ -9,13 +9,17 @@ import {
   decodeAddress,
   elementsOf,
   harmlessTree,
+  MATHS_CLASSES,
+  placeBlockIds,
   shownText,
   SLOT,
 } from '../../emit/notes/tree.ts';
 import type { NotePage } from '../../emit/pages/note.ts';
 import { runsOf } from '../../util/collections.ts';
 import type { PageLocals } from '../locals.ts';
+import { mathsHtml } from '../mdx/maths.ts';
 import { proseHtml } from '../mdx/prose.ts';
+import { renderCallouts } from './callouts.ts';
 
 export type Figure = Extract<SlotContent, { kind: 'quote' | 'document' | 'lineage' }>;
 
@@ -36,6 +40,7 @@ class Body {
   private readonly pictures: Map<string, Picture>;
   private readonly links: Map<string, string>;
   readonly fences: { pre: Element; node: { value: string } }[] = [];
+  readonly formulas: { tex: string; isDisplay: boolean; node: { value: string } }[] = [];
 
   constructor(
     private readonly page: NotePage,
@@ -54,6 +59,8 @@ class Body {
     if (node.type !== 'element') return [];
     const { tagName, properties } = node;
     if (tagName === 'pre') return [this.fence(node)];
+    if (tagName === 'code' && Object.values(MATHS_CLASSES).includes(String(properties.className)))
+      return [this.formula(node)];
     if (tagName === 'img') return [this.image(properties, above.includes('a'))];
     const children = node.children.flatMap((child) => this.transform(child, [...above, tagName]));
     if (tagName === 'a') return this.link(properties, children);
@@ -95,6 +102,15 @@ class Body {
     return node;
   }
 
+  /** It stays code if its TeX cannot be read. */
+  private formula(code: Element): ElementContent {
+    const tex = shownText(code);
+    const node = { type: 'raw' as const, value: hastToHtml(element('code', {}, text(tex))) };
+    const isDisplay = String(code.properties.className) === MATHS_CLASSES.display;
+    this.formulas.push({ tex, isDisplay, node });
+    return node;
+  }
+
   private picture({ route, width, height }: Picture, alt: string): Element {
     return element('img', { src: this.href(route), alt, width, height, loading: 'lazy' });
   }
@@ -108,6 +124,7 @@ class Body {
         words,
       );
     }
+    if (this.page.omitted.includes(address)) return text('');
     const isRemote = /^(?:https?:)?\/\//i.test(address);
     const name = /^data:/i.test(address)
       ? 'not shown'
@@ -120,7 +137,9 @@ class Body {
   private link(properties: Properties, children: ElementContent[]): ElementContent[] {
     const address = properties.href ?? '';
     const isHere = address.startsWith('#') && this.ids.has(decodeAddress(address.slice(1)));
-    const route = address.startsWith('/') ? address : this.links.get(address);
+    // An address that an `.mdx` note computes is not known until now.
+    const isComputed = address.startsWith('/') && !this.page.omitted.includes(address);
+    const route = this.links.get(address) ?? (isComputed ? address : undefined);
     const target = isHere || ABSOLUTE.test(address) ? address : route && this.href(route);
     if (target) return [element('a', { ...properties, href: target }, ...children)];
     return properties.id ? [element('span', { id: properties.id }, ...children)] : children;
@@ -135,6 +154,8 @@ export async function noteParts(
 ): Promise<(string | Figure)[]> {
   const tree = harmlessTree(html);
   if ('mdx' in page.body) arrangeHeadings(tree, page.titleId !== undefined);
+  placeBlockIds(tree);
+  await renderCallouts(tree);
   const ids = elementsOf(tree).map(({ properties }) => properties.id);
   const anchors = new Set([page.titleId, ...ids, ...ids.map((id) => decodeAddress(String(id)))]);
   const body = new Body(page, anchors, href);
@@ -142,6 +163,8 @@ export async function noteParts(
   for (const [at, { pre, node }] of body.fences.entries()) {
     node.value = await proseHtml([pre], `note/${at}`);
   }
+  for (const { tex, isDisplay, node } of body.formulas)
+    node.value = (await mathsHtml(tex, { isDisplay, trusted: true })) ?? node.value;
   return hastToHtml(nodes)
     .split(new RegExp(`<!--${FIGURE}(\\d+)-->`))
     .map((part, at) => (at % 2 === 0 ? part : (page.slotContents[Number(part)] as Figure)));
