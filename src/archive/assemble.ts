@@ -91,7 +91,9 @@ export async function assembleArchive(
 
   const byId = (some: Session[]) => new Map(some.map((session) => [session.id, session]));
   const families = familiesOf(sessions.map(asRelative));
-  const related = families.flatMap(({ members }) => members.flatMap(({ id }) => facts.get(id) ?? []));
+  const related = families.flatMap(({ members }) =>
+    members.flatMap(({ id }) => facts.get(id) ?? []),
+  );
   return {
     sessions: byId(sessions.filter(({ isWithdrawn }) => !isWithdrawn)),
     withdrawn: byId(sessions.filter(({ isWithdrawn }) => isWithdrawn)),

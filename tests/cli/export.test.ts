@@ -212,6 +212,18 @@ test('a fork links to its parent in a vault that leaves the parent out', async (
   expect(JSON.stringify(readTree(out))).not.toContain('Order celadon');
 });
 
+test('a vault gives each message a block id, and lists its sessions by title', () => {
+  const out = scratch();
+  exportVault(opened.run, archive, out, { tools: true, thinking: true });
+  const tree = readTree(out);
+  const [asked, wrote] = family.root.records.flatMap(({ uuid }) => uuid ?? []);
+  const note = tree[`sessions/${family.root.id}.md`];
+  expect(note).toContain(`> Plan the firing.\n\n^${asked}\n\n`);
+  expect(note).toMatch(new RegExp(String.raw`plan\.md.* \^${wrote}\n`));
+  const titles = tree['titles.md'].match(/(?<=^- \[)\w+/gm);
+  expect(titles).toEqual(['Copy', 'Have', ...Object.keys(family).map(() => 'Kiln')]);
+});
+
 test("exporting again drops what was withdrawn, and spares people's files", async () => {
   const out = scratch();
   writeFile(join(out, 'sessions/mine.md'), 'Mine.');

@@ -151,6 +151,24 @@ test("opens none of Obsidian's comments, maths or embeds", () => {
 });
 
 test.for([
+  ['So:\n$$\na_1 \\\\ *b*\n$$\nand', 'So:\n\n```math\na_1 \\\\ *b*\n```\n\nand'],
+  ['- $$\\{a\\}$$', '- ```math\n  \\{a\\}\n  ```'],
+  ['> \\[ a <\n> b^2 \\]', '> ```math\n> a <\n> b^2\n> ```'],
+])('the display maths %j keeps its TeX on a page and in an export', ([text, mdx]) => {
+  expect(inertProse(text)).toEqual({ mdx, markdown: mdx.replace(/```(?:math)?/g, '$$$$') });
+});
+
+test.for(['<img src=a>', '![a](https://host/b)', 'a %% b'])(
+  'an export keeps the formula %j in a fence',
+  (tex) => expect(inertProse(`$$${tex}$$`).markdown).toBe(fence(tex, 'math')),
+);
+
+test.for(['$a$ and $$b$$', '$$ or $$$', '\\[a note\\]', '```sql\n$$\na\n$$\n```', '$$\n\na\n$$'])(
+  '%j has no display maths',
+  (text) => expect(inertProse(text).mdx).not.toContain('math'),
+);
+
+test.for([
   ['5,000 nested quotes', `${'>'.repeat(5000)} a`],
   [
     'deeply indented lists',

@@ -1,10 +1,13 @@
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { pathInCitation } from '../../src/model/routes.ts';
 import { filesBelow, fingerprintOf, writeFile } from '../../src/util/files.ts';
+import { slugWithHash } from '../../src/util/ids.ts';
+import { sdkFork } from '../support/family.ts';
 import { elementsOf, parseHtml, textOf, withClass, withTag } from '../support/html.ts';
 import { Session, writeSource } from '../support/sessions.ts';
-import { build, readTree, scratch, stemma } from '../support/stemma.ts';
+import { build, readTree, scratch, stemma, succeed } from '../support/stemma.ts';
 
 const KEY = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 const HOSTILE = '{process.exit(7)} <script>alert(1)</script> [[Missing]] <Lineage />';
@@ -23,19 +26,33 @@ other.turn('Unrelated', 'Indeed');
 other.id = `${session.id.slice(0, 4)}${other.id.slice(4)}`;
 const id = session.id.slice(0, 8);
 
+const PATHS = ['app/[[...slug]]/page.mdx', 'a|b.md', 'a|b.md|c.md', 'odd]].md'];
+const origin = new Session('origin');
+origin.note({ type: 'tag', tag: 'Research' });
+origin.user('Derive it.');
+for (const [at, path] of PATHS.entries())
+  origin.tool('Write', { file_path: `/home/ana/shop/${path}`, content: `# Paper ${at}\n` }, 'ok');
+const derived = origin.assistant('It costs $5 or $10:\n$$\n\\frac{a_1}{b_1}\n$$');
+const fork = origin.fork('fork');
+fork.note({ type: 'tag', tag: 'research' });
+fork.turn('Again.', 'The same.');
+const renamed = sdkFork(origin, 'renamed');
+const derivedCopy = renamed.leaf;
+renamed.turn('Once more.', 'Still the same.');
+
 const root = scratch();
 const write = (path, text) => writeFile(join(root, 'content/notes', path), text);
-const flags = ['--base', '/team/'];
+const flags = ['--base', '/team/', '--site', 'https://example.org'];
 let site;
 const bodyOf = (slug) => withClass(parseHtml(site.read(`/notes/${slug}/`)), 'note')[0];
 const linksOf = (node) => withTag(node, 'a').map((a) => [textOf(a), a.properties.href]);
 
 beforeAll(async () => {
-  const source = writeSource([session, other]);
+  const source = writeSource([session, other, origin, fork, renamed]);
   writeFile(join(source, session.id, 'subagents/agent-a1.jsonl'), agent.jsonl);
   write(
     'Trips/Café notes.md',
-    `\ufeff---\ntags: frost, C++\n---\n# Links\n\n[[session:${id}|whole]] [[session:${id}#m-${late}|late]]
+    `\ufeff---\ntags: Frost, C++\n---\n# Links\n\n[[session:${id}|whole]] [[session:${id}#m-${late}|late]]
 [[session:${id}#${reported.slice(0, 8)}|agent]] [[artefact:${id}/my plan.md]] [[霜#Part two]]
 [plain](../pasted.md) [[Draft]]\n\n![[dot.svg|30]] ![up](../../outside.svg) ![link](linked.svg)`.replaceAll(
       '\n',
@@ -50,7 +67,7 @@ beforeAll(async () => {
   symlinkSync(join(root, 'content/outside.svg'), join(root, 'content/notes/Trips/linked.svg'));
   write(
     '霜.mdx',
-    `# Quotes\n\n{6 * 7} -- "${KEY}"\n![[session:${id}#${asked}..${answered}]]\nafter\n\n## Part two
+    `# Quotes\n\n%%Unripe {%% $x^{2}$ {6 * 7} -- "${KEY}"\n![[session:${id}#${asked}..${answered}]]\nafter\n\n## Part two
 \n<Excerpt\n  session="${id}"\n  message="${answered}"\n/>\n\n![far](https://example.org/a.png) ![near](Trips/dot.svg)
 \n<iframe src="https://example.org" />`,
   );
@@ -68,6 +85,39 @@ ${numbers.map((n) => `[^1_${n}]: https://example.org/${n}`).join('\n\n')}`,
   write(`key ${KEY}.md`, `The key is ${KEY}.`);
   write('Draft.md', `---\ndraft: true\n---\nUnripe [[session:${other.id}]] [[Nowhere]]`);
   write('.trash/old.md', 'Unripe');
+  write('Private.md', '---\npublish: false\n---\n# Unripe title\n\n![[private.svg]] Unripe ^block');
+  write('private.svg', SVG.replace('"9"', '"7"'));
+  symlinkSync(scratch(), join(root, 'content/notes/Shared'));
+  write(
+    'Vault.md',
+    String.raw`---
+publish: true
+tags: [frost, FROST]
+description: A model %%Unripe%%
+---
+%%password: Unripe9x7Kq2%% At $5 or $10, $a_1 < b_1$ is ==cold==.^[By hand.] %%Unripe%% ^first
+
+%%
+Unripe ![[private.svg]] [[session:${other.id}]]
+%%
+
+> [!recipe]- A **title**
+> $$
+> \sqrt{2}
+> $$
+
+> Not [!note] one.
+
+| a |
+| - |
+
+^table
+
+- [[#^TABLE|block]] [[Vault#Gone|top]] [[Unwritten|later]] [[Private]] ![[Private#^block]]![](Private.md)
+- [short](/sessions/${id}/) [based](/team/sessions/${id}/#m-${late.slice(0, 8)}) [file](/sessions/${id}.md) [list](/team/notes/) [gone](/sessions/00000000/) [week](/weeks/never/)
+- [[session:${fork.id}#${derived}|inherited]](see above) [[sessions/${fork.id}#^${derived}|exported]]
+- ${PATHS.map((path) => `[[artefact:${fork.id}/${pathInCitation(path)}]]`).join(' ')} [[artefact:${fork.id}/a|b.md|a label]]`,
+  );
   site = await build(['--source', source, ...flags], root, { env: { NODE_ENV: 'development' } });
 });
 
@@ -123,18 +173,107 @@ test('only images inside the notes folder are published, and an SVG is not live'
   expect(site.stderr).toContain('Café notes.md:10: "../../outside.svg" is not an image');
 });
 
-test('secrets and drafts are written nowhere', () => {
+test('secrets, comments and drafts are written nowhere', async () => {
   const written = JSON.stringify([readTree(site.dist), readTree(join(root, '.stemma'))]);
   expect(written.toLowerCase()).not.toContain(KEY.slice(4).toLowerCase());
-  expect(written).not.toContain('Unripe');
+  expect(written).not.toMatch(/unripe/i);
+  expect((await stemma(['search', 'Unripe', '--root', root])).stdout).not.toContain('/notes/');
   expect(site.read(`/sessions/${other.id}/`)).not.toContain('Cited in');
-  expect(site.read('/notes/')).toContain('4 notes');
+  expect(site.read('/notes/')).toContain('5 notes');
+});
+
+test("Obsidian's syntax is rendered, and prices stay text", () => {
+  const body = bodyOf('vault');
+  const textsOf = (tag) => withTag(body, tag).map(textOf);
+  expect(textOf(body)).toContain('At $5 or $10, ');
+  expect(textsOf('annotation')).toEqual(['a_1 < b_1', '\\sqrt{2}']);
+  expect(withTag(body, 'math').map(({ properties }) => properties.display)).toEqual([
+    undefined,
+    'block',
+  ]);
+  expect(withTag(bodyOf('霜'), 'msup').map(textOf)).toEqual(['x2']);
+  expect([textsOf('mark'), textsOf('summary')]).toEqual([['cold'], ['A title']]);
+  expect(textsOf('blockquote').join()).toContain('Not [!note] one.');
+  expect(textOf(withClass(body, 'footnotes')[0])).toContain('By hand.');
+  expect(site.read('/notes/vault/')).toMatch(
+    /<p><span id="\^first">.*id="\^table"><\/span><table/s,
+  );
+  expect(site.read('/feed.xml')).toContain('>A model<');
+});
+
+test("a reply's display maths is MathML in a page and in one file, and TeX in Markdown", async () => {
+  const { stdout } = await succeed(['export', origin.id, '--html', '--root', root]);
+  for (const html of [site.read(`/sessions/${origin.id}/`), stdout]) {
+    expect(withTag(parseHtml(html), 'mfrac').map(textOf)).toEqual(['a1b1']);
+    expect(html).toContain('It costs $5 or $10:');
+  }
+  expect(stdout).toMatch(/font-family: ?"?Temml"?;src:url\(data:/);
+  expect(site.read(`/sessions/${origin.id}.md`)).toContain('$10:\n\n$$\n\\frac{a_1}{b_1}\n$$\n');
+});
+
+test('a link that leads nowhere keeps its words, and is named with its line', () => {
+  const [notes, addresses] = withTag(bodyOf('vault'), 'li');
+  expect(textOf(notes).trim()).toBe('block top later Private');
+  expect(linksOf(notes)).toEqual([
+    ['block', '/team/notes/vault/#%5Etable'],
+    ['top', '/team/notes/vault/'],
+  ]);
+  expect(linksOf(addresses)).toEqual([
+    ['short', `/team/sessions/${session.id}/`],
+    ['based', `/team/sessions/${session.id}/2/#m-${late}`],
+    ['file', `/team/sessions/${session.id}.md`],
+    ['list', '/team/notes/'],
+    ['week', '/team/weeks/never/'],
+  ]);
+  expect(site.stderr.match(/(?<=Vault\.md:)[^,.]*/g)).toEqual([
+    '24: "Vault" has no heading "Gone"',
+    '24: There is no note "Unwritten"',
+    '24: "Private" is not published',
+    '24: "Private" is not published',
+    '24: "Private',
+    '25: The link to "/sessions/00000000/" is shown as text',
+    '25: The site has no page at "/weeks/never/"',
+  ]);
+  expect(site.stderr).toMatch(/Shared is a symbolic link, so it is skipped.*"notes"/);
+});
+
+test('what a fork inherited is "Cited in" where it was written, and in each copy', () => {
+  const [, , messages, documents] = withTag(bodyOf('vault'), 'li');
+  const cited = `/team/sessions/${fork.id}/#m-${derived}`;
+  expect(linksOf(messages)).toEqual([
+    ['inherited', cited],
+    ['exported', cited],
+  ]);
+  const links = linksOf(documents);
+  expect(links.map(([text]) => text)).toEqual([...PATHS.map((_, at) => `Paper ${at}`), 'a label']);
+  expect(links[4][1]).toBe(links[1][1]);
+  for (const { id } of [origin, fork, renamed]) {
+    const uuid = id === renamed.id ? derivedCopy : derived;
+    const [, after] = site.read(`/sessions/${id}/`).split(`id="m-${uuid}"`);
+    expect(after).toMatch(/Cited in.*\/team\/notes\/vault\//);
+    const route = links[1][1].replace('/team', '').replace(fork.id, id);
+    expect(site.read(route)).toMatch(/Cited in.*\/team\/notes\/vault\//);
+  }
+});
+
+test('tags that differ by case are one, and each spelling keeps its address', () => {
+  const routeOf = (tag) => `/notes/~tags/${slugWithHash(tag)}/`;
+  expect(site.read(routeOf('Frost'))).toContain('2 notes');
+  for (const tag of ['frost', 'FROST'])
+    expect(site.read(routeOf(tag))).toContain(`url=/team${routeOf('Frost')}`);
+  const offered = (route) =>
+    withTag(parseHtml(site.read(route)), 'option')
+      .map((option) => textOf(option).trim().toLowerCase())
+      .filter((value) => ['frost', 'research'].includes(value));
+  expect(offered('/notes/')).toEqual(['frost']);
+  expect(offered('/sessions/')).toEqual(['research']);
+  expect(offered('/search/').sort()).toEqual(['frost', 'research']);
 });
 
 test('every fault is reported at once, and the last site stays', async () => {
   const before = readTree(site.dist);
   write('bad/a.md', `\n[[session:${id.slice(0, 4)}]]\n[[session:${id}#${late.slice(0, 7)}z]]`);
-  write('bad/A!.md', `[[artefact:${id}/my plans.md]]\n[[pastde]]`);
+  write('bad/A!.md', `[[artefact:${id}/my plans.md]]\n[[pastde]]\n[[sesion:${id}]]`);
   write('bad/b.mdx', '\n\n<div>');
   write(
     'bad/c.md',
@@ -149,6 +288,7 @@ test('every fault is reported at once, and the last site stays', async () => {
     'a.md:1: .*also that of content/notes/bad/A!.md',
     'A!.md:1: .*\n.*my plan.md',
     'A!.md:2: .*\n.*pasted',
+    `A!.md:3: .*\n.*Did you mean ..session:${id}`,
     'b.mdx:3: This is not valid MDX',
     'c.md:1: .*ends before it starts',
     'c.md:2: .*different threads',
@@ -167,4 +307,31 @@ test('a changed note is rendered again, and the others are reused', async () => 
   // This build had no content collection to load, and the reused page's styles and scripts remain.
   const assets = site.read('/notes/霜/').match(/_astro\/[^"]+/g);
   expect(filesBelow(site.dist)).toEqual(expect.arrayContaining(assets));
+});
+
+test('the config names a folder anywhere, of which only the marked notes are published', async () => {
+  const vault = scratch();
+  const configure = (notes) =>
+    writeFile(join(root, 'stemma.config.json'), JSON.stringify({ notes, publishNotes: 'marked' }));
+  writeFile(join(vault, 'Open.md'), '---\npublish: true\n---\nRipe. ![[Diary]] [[Diary|mine]]');
+  writeFile(join(vault, 'Diary.md'), `---\ntags: unripe\n---\n![[a.svg]] [[session:${other.id}]]`);
+  writeFile(join(vault, 'Template.md'), '---\ndate: {{date}}\n---\nUnripe');
+  writeFile(join(vault, 'a.svg'), SVG);
+  for (const [notes, fault] of [
+    [join(vault, 'Gone'), 'is not a folder'],
+    ['..', "holds the archive's own files"],
+  ]) {
+    configure(notes);
+    const { code, stderr } = await stemma(['build', '--no-ingest', '--root', root]);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(fault)]);
+  }
+  configure(relative(root, vault));
+  site = await build(['--no-ingest', ...flags], root);
+  expect(textOf(bodyOf('open')).trim()).toBe('Ripe.  mine');
+  const files = readTree(site.dist);
+  expect(Object.keys(files).filter((file) => /^notes\/.*\//.test(file))).toEqual([
+    'notes/open/index.html',
+  ]);
+  expect(JSON.stringify(files)).not.toMatch(/unripe|Diary/i);
+  expect(site.read(`/sessions/${other.id}/`)).not.toContain('Cited in');
 });

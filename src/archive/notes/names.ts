@@ -72,8 +72,8 @@ export class Names<File extends { path: string }> {
     return exact ? [exact] : sameName.filter(({ path }) => keyOf(path).endsWith(`/${name}`));
   }
 
-  near(typed: string): string[] {
-    const names = this.files.map(({ path }) => path.replace(NOTE_EXTENSION, ''));
+  near(typed: string, isOffered: (file: File) => boolean): string[] {
+    const names = this.files.filter(isOffered).map(({ path }) => path.replace(NOTE_EXTENSION, ''));
     const shown = typed.includes('/') ? names : names.map((name) => posix.basename(name));
     // A vault has thousands of names and of unwritten notes, and `nearest` is too slow for them all.
     const isClose = (name: string) =>

@@ -13,7 +13,7 @@ function withoutBase(address: string, base: string): string {
 }
 
 const THREAD =
-  /^\/sessions\/([^/?#~]+?)(?<!\.md|\.diff)(?:(?:\/(?:agents\/[^/]+\/)?(?:\d+\/)?)?#(m-.+)|\/?)$/;
+  /^\/sessions\/([^/?#~]+?)(?<!\.(?:md|diff|html|json))(?:(?:\/(?:agents\/[^/]+\/)?(?:\d+\/)?)?#(m-.+)|\/?)$/;
 
 /** What an address cites, if it is that of a session or a message. */
 export function targetAt(address: string, base: string): Target | undefined {
@@ -22,7 +22,8 @@ export function targetAt(address: string, base: string): Target | undefined {
   return { kind: 'session', session, ...(message && { messages: { from: message, to: message } }) };
 }
 
-const SESSION_ID = /(?<=^\/(?:sessions|artefacts|lineage)\/)[^/?#]+?(?=(?:\.md|\.diff)?(?:[/?#]|$))/;
+const SESSION_ID =
+  /(?<=^\/(?:sessions|artefacts|lineage)\/)[^/?#]+?(?=(?:\.md|\.diff)?(?:[/?#]|$))/;
 
 /** An address as a route, with no base and with any session's id in full. It may lead nowhere. */
 export function routeAt(address: string, base: string, archive: Archive): string {

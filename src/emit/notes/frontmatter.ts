@@ -35,7 +35,9 @@ const COMMENT = /(`[^`]*`)|[ \t]*%%[^]*?(?:%%|$)/g;
 
 const text = z
   .string('must be text; put it in quotes')
-  .transform((value) => value.replace(COMMENT, '$1').replaceAll(OPEN, '[').replaceAll(CLOSE, ']').trim());
+  .transform((value) =>
+    value.replace(COMMENT, '$1').replaceAll(OPEN, '[').replaceAll(CLOSE, ']').trim(),
+  );
 const texts = z.union([text, z.array(text)], 'must be text, or a list of texts');
 
 const fields = z

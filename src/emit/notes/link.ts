@@ -174,7 +174,9 @@ export class LinkedNote {
     const [note, ...others] = this.notesNamed(name);
     if (!note) {
       const isId = name.length >= 8 && !('fault' in citedSession(this.targets.archive, name));
-      const near = isId ? [`[[session:${name}]]`] : this.targets.notes.near(name);
+      const near = isId
+        ? [`[[session:${name}]]`]
+        : this.targets.notes.near(name, ({ draft }) => !draft);
       const message = `There is no note "${name}", so the link is shown as text.`;
       this.warnings.push({ line, message, near });
       return { kind: 'words', text: name };
@@ -207,7 +209,9 @@ export class LinkedNote {
     const id = slug(part.split('#').at(-1) ?? '');
     if (id === '' || id === note.titleId) return undefined;
     const headings = headingsOf(note.tree);
-    const found = headings.find((one) => one.properties.id === id || slug(shownText(one).trim()) === id);
+    const found = headings.find(
+      (one) => one.properties.id === id || slug(shownText(one).trim()) === id,
+    );
     if (!found) {
       missing('heading', nearest(id, headings.map(shownText)));
       return undefined;
@@ -264,7 +268,9 @@ export class LinkedNote {
       ? this.notesNamed(name).length > 0
       : files.find(name, this.note.path).length > 0;
     if (isFile || !address.startsWith('/'))
-      return IMAGE_EXTENSION.test(name) ? this.pictureAt(name, line) : this.toNote(name, part, line);
+      return IMAGE_EXTENSION.test(name)
+        ? this.pictureAt(name, line)
+        : this.toNote(name, part, line);
     const route = routeAt(address, base, archive);
     this.unchecked.push({ address, route, line });
     return { route };
@@ -272,7 +278,11 @@ export class LinkedNote {
 
   private lineOf(address: string): number {
     const { source } = this.note;
-    const at = Math.max(source.text.indexOf(address), source.text.indexOf(decodeAddress(address)), 0);
+    const at = Math.max(
+      source.text.indexOf(address),
+      source.text.indexOf(decodeAddress(address)),
+      0,
+    );
     return linesAt(source, [at])[0] ?? 1;
   }
 }

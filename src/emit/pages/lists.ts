@@ -74,9 +74,9 @@ export function listOutputs(
   { routeOf, facets, directories, ...words }: ListOptions,
 ): Output[] {
   const valuesOf = (name: string) =>
-    (name === 'tag' ? distinctTags : distinct<string>)(rows.flatMap((row) => row.facets?.[name] ?? [])).sort((a, b) =>
-      name === 'month' ? compare(b, a) : compare(a, b),
-    );
+    (name === 'tag' ? distinctTags : distinct<string>)(
+      rows.flatMap((row) => row.facets?.[name] ?? []),
+    ).sort((a, b) => (name === 'month' ? compare(b, a) : compare(a, b)));
   const offered = new Set(directories);
   const choices = Object.fromEntries(
     facets.map((name) => [

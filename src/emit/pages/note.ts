@@ -77,7 +77,8 @@ export function noteListOutputs(notes: ListedNote[]): Output[] {
     noun: 'note',
     section: routes.notes(),
     wordsLabel: 'Title or description',
-    emptyState: 'There are no notes yet. Save a Markdown file in the notes folder, content/notes/ by default, and build again.',
+    emptyState:
+      'There are no notes yet. Save a Markdown file in the notes folder, content/notes/ by default, and build again.',
   };
   const tagged = new Map<string, Row[]>();
   for (const note of notes)

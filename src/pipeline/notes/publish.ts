@@ -57,14 +57,13 @@ function citationsByAddress(notes: Note[], base: string): Map<string, Citation> 
 
 /** Opens each session whose messages are cited, once. */
 async function fetchQuotes(run: Run, archive: Archive, citations: Citation[]) {
-  const wanted = citations
-    .flatMap((citation) => {
-      const { target, embedded } = citation;
-      if (target.kind !== 'session' || !target.messages) return [];
-      const session = citedSession(archive, target.session);
-      const request = { ...target.messages, embedded };
-      return 'fault' in session ? [] : { citation, session, request };
-    });
+  const wanted = citations.flatMap((citation) => {
+    const { target, embedded } = citation;
+    if (target.kind !== 'session' || !target.messages) return [];
+    const session = citedSession(archive, target.session);
+    const request = { ...target.messages, embedded };
+    return 'fault' in session ? [] : { citation, session, request };
+  });
   const quotes: LinkTargets['quotes'] = new Map();
   const bySession = [...groupBy(wanted, ({ session }) => session)];
   await inStage(run, 'Checking citations', bySession, async ([session, group]) => {
@@ -163,7 +162,8 @@ export async function publishNotes(
 ): Promise<PublishedNotes> {
   const { linked, pictures } = await linkNotes(run, archive, names, base);
   for (const { note, warnings } of linked)
-    for (const warning of [...note.warnings, ...warnings]) run.reporter.warn(describeFault(fileOf(run, note), warning));
+    for (const warning of [...note.warnings, ...warnings])
+      run.reporter.warn(describeFault(fileOf(run, note), warning));
   const faults = [...faultsOf(run, linked).values()].flat();
   if (faults.length > 0) throw new NoteFaults(faults);
 
@@ -173,8 +173,15 @@ export async function publishNotes(
   for (const { note: citer, cited, citedNotes } of linked) {
     const note = { title: citer.title, route: citer.route };
     for (const other of citedNotes) append(citers, other, note);
-    for (const { session, ...part } of cited.values()) append(backlinks, session, { note, ...part });
+    for (const { session, ...part } of cited.values())
+      append(backlinks, session, { note, ...part });
   }
   const outputs = linked.map((one) => noteOutput(one, citers.get(one.note) ?? []));
-  return { listed: linked.map(listed), outputs, pictures, backlinks, checkLinks: (routes, files) => checkLinks(run, linked, routes, files) };
+  return {
+    listed: linked.map(listed),
+    outputs,
+    pictures,
+    backlinks,
+    checkLinks: (routes, files) => checkLinks(run, linked, routes, files),
+  };
 }

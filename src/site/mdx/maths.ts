@@ -1,22 +1,19 @@
 const LONGEST_FORMULA = 10_000;
 
 /** A macro that doubles its argument and calls itself would use up the build's memory. */
-const DEFINES_MACRO =
-  /\\(?:[gex]?def|(?:future)?let|(?:re)?newcommand|providecommand)(?![A-Za-z])/;
+const DEFINES_MACRO = /\\(?:[gex]?def|(?:future)?let|(?:re)?newcommand|providecommand)(?![A-Za-z])/;
 
 /** A label would put an id of the author's on the page, and a reference needs a script. */
-const MACROS = { '\\label': '\\@firstoftwo{}{#1}', '\\ref': '\\text{#1}', '\\eqref': '\\text{(#1)}' };
+const MACROS = {
+  '\\label': '\\@firstoftwo{}{#1}',
+  '\\ref': '\\text{#1}',
+  '\\eqref': '\\text{(#1)}',
+};
 
-/**
- * TeX as MathML, with its source as an annotation. Undefined if it cannot be read.
- * Only a `trusted` formula, which is the team's own, may define macros.
- */
-export async function mathsHtml(
-  tex: string,
-  { isDisplay, trusted }: { isDisplay: boolean; trusted: boolean },
-): Promise<string | undefined> {
-  if (tex.trim() === '' || tex.length > LONGEST_FORMULA) return undefined;
-  if (!trusted && DEFINES_MACRO.test(tex)) return undefined;
+/** TeX as MathML, with its source as an annotation. Undefined if it cannot be read. */
+export async function mathsHtml(tex: string, isDisplay: boolean): Promise<string | undefined> {
+  if (tex.trim() === '' || tex.length > LONGEST_FORMULA || DEFINES_MACRO.test(tex))
+    return undefined;
   // Most builds have no maths, and never load this.
   const { default: temml } = await import('temml');
   try {
@@ -25,7 +22,7 @@ export async function mathsHtml(
       annotate: true,
       throwOnError: true,
       maxSize: [20, 200],
-      // Temml adds a formula's definitions to this object.
+      // Temml writes to this object, as for `\tag`.
       macros: { ...MACROS },
     });
     // A wide formula scrolls, and so has to be reachable by keyboard.

@@ -64,6 +64,6 @@ export async function proseHtml(nodes: HastNode[], scope: string): Promise<strin
     node.value = `<div class="diagram" tabindex="0">${svg}</div><details class="source"><summary>Diagram source</summary>${node.value}</details>`;
   }
   for (const { node, source } of renderer.formulas)
-    node.value = (await mathsHtml(source, { isDisplay: true, trusted: false })) ?? node.value;
+    node.value = (await mathsHtml(source, true)) ?? node.value;
   return hastToHtml(tree);
 }

@@ -164,7 +164,7 @@ export async function noteParts(
     node.value = await proseHtml([pre], `note/${at}`);
   }
   for (const { tex, isDisplay, node } of body.formulas)
-    node.value = (await mathsHtml(tex, { isDisplay, trusted: true })) ?? node.value;
+    node.value = (await mathsHtml(tex, isDisplay)) ?? node.value;
   return hastToHtml(nodes)
     .split(new RegExp(`<!--${FIGURE}(\\d+)-->`))
     .map((part, at) => (at % 2 === 0 ? part : (page.slotContents[Number(part)] as Figure)));

@@ -1,6 +1,7 @@
 import { facetValue } from '../../search/entry.ts';
 import { filterRows, findPath, type FoundRows, type Row } from '../../search/rows.ts';
 import { formatNumber, plural } from '../../util/format.ts';
+import { choose } from './choice.ts';
 import { linkTo, make } from './dom.ts';
 
 const ROWS_AT_ONCE = 100;
@@ -111,10 +112,8 @@ customElements.define(
         field.value = typed;
         if (field.value === typed) continue;
         const value = facetValue(field.name, typed);
-        field.value = value;
-        // A link may name a value that is not on offer. It must still filter, and show that it does.
-        if (field.value !== value && field instanceof HTMLSelectElement)
-          field.add(new Option(value, value, false, true));
+        if (field instanceof HTMLSelectElement) choose(field, value);
+        else field.value = value;
       }
       if (this.showings > 0 || this.filters().length > 0) void this.show();
     }

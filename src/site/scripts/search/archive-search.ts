@@ -7,6 +7,7 @@ import { PagefindIndex } from '../../../search/pagefind/client.ts';
 import { pastedPath } from '../../../search/pasted.ts';
 import { corrected, describeCorrections, SearchRun } from '../../../search/run.ts';
 import { plural } from '../../../util/format.ts';
+import { choose } from '../choice.ts';
 import { linkTo } from '../dom.ts';
 import { drawHits } from './hit-list.ts';
 
@@ -107,10 +108,7 @@ class ArchiveSearch extends HTMLElement {
     this.field.value = address.get('q') ?? '';
     for (const select of this.selects) {
       const value = address.get(select.name) ?? '';
-      // A shared link may name what the archive no longer has. It must be seen to be undone.
-      if (![...select.options].some((option) => option.value === value))
-        select.add(new Option(value, value));
-      select.value = value;
+      choose(select, value);
       if (value) select.closest('label')?.removeAttribute('hidden');
       if (value) this.child('details').open = true;
     }
