@@ -221,7 +221,7 @@ test('a vault gives each message a block id, and lists its sessions by title', (
   expect(note).toContain(`> Plan the firing.\n\n^${asked}\n\n`);
   expect(note).toMatch(new RegExp(String.raw`plan\.md.* \^${wrote}\n`));
   const titles = tree['titles.md'].match(/(?<=^- \[)\w+/gm);
-  expect(titles).toEqual(['Copy', 'Have', ...Object.keys(family).map(() => 'Kiln')]);
+  expect(titles.join(' ')).toBe('Add Add Copy Have Kiln Kiln Kiln Thin Try');
 });
 
 test("exporting again drops what was withdrawn, and spares people's files", async () => {

@@ -61,8 +61,9 @@ describe.for(['a.md', 'a.mdx'])('in %s', (path) => {
     ['> $$\n> a\n> > b\n> $$', ['a\n> b']],
     ['| a |\n|-|\n| $|x|$ |', ['|x|']],
     ['It costs $5, so $[[x]]$', ['[[x]]']],
-    ['$5 and $10, $5-$10, US$5/US$6, 5$ or 6$, $$ or $$$', []],
-    ['$HOME/$USER:$PATH, \\$a$, `$a` and `b$`', []],
+    ['$5 and $10, $5-$10, US$5/US$6', []],
+    ['5$ or 6$, $$ or $$$', []],
+    ['\\$a$, $HOME/$USER:$PATH, `$a` and `b$`', []],
     ['[a](https://example.org/?$a&$b) https://example.org/?$a&$b', []],
   ])('the maths of %j', async ([text, formulas]) => {
     const isMaths = ({ properties }) =>
@@ -130,5 +131,5 @@ test.for(['\\def\\a#1{\\a{#1#1}}\\a x', '\\href{javascript:a}{b}', '\\style{top:
 test("a formula's words stay text, and its label is no id", async () => {
   const html = await mathsHtml('\\text{<b>} \\label{main} \\eqref{main}', true);
   expect(html).toContain('&lt;b&gt;');
-  expect(html).not.toMatch(/<b>|<a| id=/);
+  expect(html).not.toMatch(/<b>|<a | id=/);
 });

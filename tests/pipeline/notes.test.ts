@@ -91,7 +91,7 @@ ${numbers.map((n) => `[^1_${n}]: https://example.org/${n}`).join('\n\n')}`,
   write(
     'Vault.md',
     String.raw`---
-publish: true
+date: 2026-03-02
 tags: [frost, FROST]
 description: A model %%Unripe%%
 ---
