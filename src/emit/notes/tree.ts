@@ -1,7 +1,7 @@
 // A note as a tree of harmless HTML, whichever format it came in.
 import { unescape } from 'node:querystring';
 import Slugger from 'github-slugger';
-import type { Element, ElementContent, Nodes, Root, RootContent } from 'hast';
+import type { Element, Nodes, Root, RootContent } from 'hast';
 import { defaultSchema, sanitize, type Schema } from 'hast-util-sanitize';
 import { htmlToHast } from 'satteri';
 import { readWikilink, type Citation } from '../../archive/notes/citation.ts';
@@ -79,17 +79,18 @@ export const CALLOUT = /^\[!([\w-]+)\][+-]?/m;
 
 const isBlank = (node: Nodes) => node.type === 'text' && node.value.trim() === '';
 
-function isBlockId(node: Nodes | undefined): boolean {
-  return node?.type === 'element' && String(node.properties.id).startsWith('^');
+function isBlockId(node: Nodes): boolean {
+  return node.type === 'element' && String(node.properties.id).startsWith('^');
 }
 
-/** Moves each block id's anchor to the start of its block. One that stands alone names the last. */
+/** Moves each block id's anchor to the start of its block. A lone one goes before the block above. */
 export function placeBlockIds(parent: Root | Element): void {
   const placed: RootContent[] = [];
   for (const child of parent.children) {
     const isParagraph = child.type === 'element' && child.tagName === 'p';
-    const [anchor, ...others] = isParagraph ? child.children : [child];
-    if (!anchor || !isBlockId(anchor) || others.length > 0) {
+    const content = isParagraph ? child.children : [child];
+    const anchor = content.length === 1 ? content.find(isBlockId) : undefined;
+    if (!anchor) {
       if (child.type === 'element') placeBlockIds(child);
       placed.push(child);
       continue;
@@ -99,7 +100,7 @@ export function placeBlockIds(parent: Root | Element): void {
     const followsBlock = block?.type === 'element' && BLOCK_TAGS.test(block.tagName);
     placed.splice(followsBlock ? last : 0, 0, anchor);
   }
-  parent.children = placed as ElementContent[];
+  parent.children = placed;
 }
 
 const BLOCK_TAGS = /^(?:p|[ou]l|blockquote|pre|table|h\d|div|details|figure)$/;

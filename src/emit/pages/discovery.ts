@@ -8,7 +8,7 @@ import { escapeInline } from '../prose/literal.ts';
 import type { ListedNote } from './note.ts';
 import type { Output, SiteSettings } from './types.ts';
 
-type Listed = Omit<ListedNote, 'facets'>;
+type Listed = Omit<ListedNote, 'facets' | 'typedTags'>;
 
 const FEED_ENTRIES = 50;
 /** The sitemap protocol's limit for one file. */

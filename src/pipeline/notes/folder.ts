@@ -12,11 +12,10 @@ export function checkNotesFolder({ workspace, reporter, omitsNotes }: Run): void
   const { config, notes } = workspace;
   if (config.notes !== undefined && !isFolder(notes)) {
     const message = `"notes" in the config names ${notes}, which is not a folder.`;
-    // A site that has to lose withdrawn text is built without them.
-    if (omitsNotes) return reporter.warn(message);
-    throw new StemmaError(message, {
-      hint: 'Give a path from the archive folder, or one that starts with ~ or /.',
-    });
+    const hint = 'Give a path from the archive folder, or one that starts with ~ or /.';
+    // A site that has to lose withdrawn text is built all the same.
+    if (!omitsNotes) throw new StemmaError(message, { hint });
+    reporter.warn(message);
   }
   for (const link of linksOfNotes(notes).map((name) => join(notes, name))) {
     const remedy = isFolder(link)
