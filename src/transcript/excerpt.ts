@@ -1,6 +1,7 @@
 // The start of some Markdown as one line of plain words.
 import type { Nodes } from 'mdast';
 import { markdownToMdast } from 'satteri';
+import { DISPLAY_MATHS, looksLikeTex } from '../util/tex.ts';
 import { cleanText, shorten } from '../util/text.ts';
 
 export const EXCERPT_LENGTH = 280;
@@ -11,7 +12,10 @@ const DEEPEST = 40;
 function wordsOf(node: Nodes, source: string, withTables: boolean, depth = 0): string {
   if (node.type === 'break') return ' ';
   if (node.type === 'image') return node.alt ?? '';
-  if ((node.type === 'code' && node.lang === 'mermaid') || (node.type === 'table' && !withTables))
+  if (
+    (node.type === 'code' && /^(?:mermaid|math)$/.test(node.lang ?? '')) ||
+    (node.type === 'table' && !withTables)
+  )
     return '…';
   if ('value' in node) return node.value;
   if (!('children' in node)) return '';
@@ -41,9 +45,11 @@ function closed(words: string): string {
   return /[.:!?…·]$/.test(words) ? words : `${words} ·`;
 }
 
-/** A table cannot be read in one line, so it is left out unless it is all there is. */
+/** A formula cannot be read in one line, and nor can a table, which stays if it is all there is. */
 export function proseExcerpt(markdown: string): string {
-  const source = cleanText(markdown.slice(0, PARSED_CHARACTERS)).trim();
+  const source = cleanText(markdown.slice(0, PARSED_CHARACTERS))
+    .replace(DISPLAY_MATHS, (typed, before: string) => (looksLikeTex(typed) ? `${before}…` : typed))
+    .trim();
   const features = { gfm: true, frontmatter: false, smartPunctuation: false };
   const root = markdownToMdast(source, { features });
   const prose = wordsOf(root, source, false);

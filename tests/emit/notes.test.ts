@@ -27,6 +27,7 @@ test.for([
 
 test.for([
   ['a.md', '---\ntitle: x\ndate: 01/02/2026\n---', 3, '2026-09-14'],
+  ['a.md', '---\ntitle: *cold*\n---', 1, 'needs quotes'],
   ['a.md', '---\ndate: 2026-02-30\n---', 2, '"date"'],
   ['a.md', '---\ntags: x\ndraft: maybe\n---', 3, 'true or false'],
   ['a.md', '---\ntags: x\ntitle: a: b\n---', 3, 'needs quotes'],

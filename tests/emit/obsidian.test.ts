@@ -107,6 +107,7 @@ test.for([
   ['publish: true', true],
   ['Publish: "true"\ndate: soon', true],
   ['publish: false', false],
+  ['mood: *cold*', false],
   ['publish: 2026-03-01', false],
   ['created: {{date}}: x', false],
   ['title: A\n---\npublish: true', false],

@@ -215,3 +215,7 @@ test.for([
 ])('an excerpt has no marks: case %#', ([markdown, excerpt]) => {
   expect(proseExcerpt(markdown)).toBe(excerpt);
 });
+
+test('an excerpt leaves out display maths, and keeps prices', () => {
+  expect(proseExcerpt('At $5:\n\n$$\n\\frac{a}{b}\n$$\n\nSo $10.')).toBe('At $5: … So $10.');
+});

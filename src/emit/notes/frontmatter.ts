@@ -1,3 +1,4 @@
+import type { Document } from 'yaml';
 import { z } from 'zod';
 import { isBlank, parseYaml } from '../../config/yaml.ts';
 import { MARKERS } from '../../redact/marker.ts';
@@ -58,6 +59,17 @@ const fields = z
 
 export type NoteFields = z.infer<typeof fields>;
 
+/** Undefined if a value such as `*cold*` was read as an alias of nothing. */
+function valuesOf(document: Document): object | undefined {
+  // A template's `{{date}}` would make the parser print a warning of its own.
+  document.options.logLevel = 'error';
+  try {
+    return (document.toJS() ?? {}) as object;
+  } catch {
+    return undefined;
+  }
+}
+
 export function frontmatterLength(source: string): number {
   return FRONTMATTER.exec(source)?.[0].length ?? 0;
 }
@@ -91,7 +103,9 @@ export function readFrontmatter(source: string): {
     const message = `The frontmatter is not YAML: ${error.message}. A value with a colon needs quotes.`;
     return failed([{ line: lineAt(error.pos[0]), message }]);
   }
-  const entries = Object.entries((document.toJS() ?? {}) as object)
+  const values = valuesOf(document);
+  if (!values) return failed([{ line: 1, message: 'A value that starts with * needs quotes.' }]);
+  const entries = Object.entries(values)
     .filter(([, value]) => !isBlank(value))
     .map(([key, value]): [string, unknown] => [key.toLowerCase(), value]);
   const result = fields.safeParse(Object.fromEntries(entries));

@@ -3,11 +3,8 @@
 import type { Code, Nodes } from 'mdast';
 import { markdownToMdast } from 'satteri';
 import { applyEdits, mask, matchesIn } from '../../util/edits.ts';
+import { DISPLAY_MATHS, looksLikeTex } from '../../util/tex.ts';
 import { nodesOf, PROSE_FEATURES, rangeOf } from './nodes.ts';
-
-/** A formula on lines of its own. Dollar signs within a sentence are prices and shell variables. */
-const DISPLAY =
-  /^([ \t>]{0,40}(?:(?:[-+*]|\d{1,9}[.)]) )?)(\$\$|\\\[)((?:(?!\$\$|\\\])[^`\n]|\n(?![ \t>]*\n)){1,4000})(\$\$|\\\])[ \t]*$/gm;
 
 const syntaxOf = (text: string) =>
   nodesOf<Nodes>(markdownToMdast(text, { features: PROSE_FEATURES }));
@@ -22,16 +19,16 @@ export function withoutQuoteMarks(tex: string, before: string): string {
 
 export function fenceMaths(source: string): string {
   if (!source.includes('$$') && !source.includes('\\[')) return source;
-  if (source.search(DISPLAY) === -1) return source;
+  if (source.search(DISPLAY_MATHS) === -1) return source;
   const nodes = syntaxOf(source);
   const code = nodes.filter(({ type }) => type === 'code' || type === 'inlineCode').map(rangeOf);
   const marks = mask(mask(source, '$', code), '[', code);
-  const edits = [...marks.matchAll(DISPLAY)].flatMap((match) => {
+  const edits = [...marks.matchAll(DISPLAY_MATHS)].flatMap((match) => {
     const [whole, before = '', opening, inside = '', closing] = match;
     const from = match.index + before.length + 2;
     const tex = withoutQuoteMarks(source.slice(from, from + inside.length), before).trim();
     // `\[words\]` is also how Markdown escapes brackets.
-    const isTex = opening === '$$' ? tex !== '' : /\\[A-Za-z]|[=^]/.test(tex);
+    const isTex = opening === '$$' ? tex !== '' : looksLikeTex(tex);
     if (!isTex || (opening === '$$') !== (closing === '$$')) return [];
     const lines = ['```math', ...tex.split('\n'), '```'];
     const value = before + lines.join(`\n${before.replace(/[^\t>]/g, ' ')}`);
