@@ -1,3 +1,4 @@
+import type { Document } from 'yaml';
 import { z } from 'zod';
 import { isBlank, parseYaml } from '../../config/yaml.ts';
 import { MARKERS } from '../../redact/marker.ts';
@@ -30,9 +31,14 @@ function isoTime(typed: string): string | undefined {
   return time.getUTCDate() === Number(/\d+/.exec(worded)?.[0]) ? startOf(time) : undefined;
 }
 
+/** A private comment in a value, or the code that keeps its `%%`. */
+const COMMENT = /(`[^`]*`)|[ \t]*%%[^]*?(?:%%|$)/g;
+
 const text = z
   .string('must be text; put it in quotes')
-  .transform((value) => value.replaceAll(OPEN, '[').replaceAll(CLOSE, ']').trim());
+  .transform((value) =>
+    value.replace(COMMENT, '$1').replaceAll(OPEN, '[').replaceAll(CLOSE, ']').trim(),
+  );
 const texts = z.union([text, z.array(text)], 'must be text, or a list of texts');
 
 const fields = z
@@ -46,10 +52,34 @@ const fields = z
     }),
     date: text.transform(isoTime).pipe(z.string('must be a day, written like 2026-09-14')),
     draft: text.pipe(z.stringbool('must be true or false')),
+    // Other tools give this key other values, such as a date.
+    publish: text.pipe(z.stringbool()).optional().catch(undefined),
   })
   .partial();
 
 export type NoteFields = z.infer<typeof fields>;
+
+/** Undefined if a value such as `*cold*` was read as an alias of nothing. */
+function valuesOf(document: Document): object | undefined {
+  // A template's `{{date}}` would make the parser print a warning of its own.
+  document.options.logLevel = 'error';
+  try {
+    return (document.toJS() ?? {}) as object;
+  } catch {
+    return undefined;
+  }
+}
+
+export function frontmatterLength(source: string): number {
+  return FRONTMATTER.exec(source)?.[0].length ?? 0;
+}
+
+/** Whether a note asks to be published. One that asks, but has a fault, is not passed over. */
+export function isMarked(source: string): boolean {
+  const { fields, faults } = readFrontmatter(source);
+  if (faults.length === 0) return fields.publish === true;
+  return /^publish:\s*["']?true\b/im.test(source.slice(0, frontmatterLength(source)));
+}
 
 /** Blank lines replace the frontmatter in `body`, so that its line numbers are still the file's. */
 export function readFrontmatter(source: string): {
@@ -73,7 +103,9 @@ export function readFrontmatter(source: string): {
     const message = `The frontmatter is not YAML: ${error.message}. A value with a colon needs quotes.`;
     return failed([{ line: lineAt(error.pos[0]), message }]);
   }
-  const entries = Object.entries((document.toJS() ?? {}) as object)
+  const values = valuesOf(document);
+  if (!values) return failed([{ line: 1, message: 'A value that starts with * needs quotes.' }]);
+  const entries = Object.entries(values)
     .filter(([, value]) => !isBlank(value))
     .map(([key, value]): [string, unknown] => [key.toLowerCase(), value]);
   const result = fields.safeParse(Object.fromEntries(entries));
