@@ -41,6 +41,17 @@ const toolKnowledge = [
   message: "Use the call's action. Only an agent's own folders may know its tools.",
 }));
 
+const BROKEN_ON_WINDOWS =
+  'On Windows it fails under a virus scanner, or at a path that is not ASCII. Use `rename` and `remove` of util/files.ts, or `cp` of node:fs/promises.';
+
+/** A default or namespace import would get round the names, so those are refused too. */
+const unsafeFileCalls = Object.entries({
+  fs: ['cpSync', 'rmSync', 'renameSync', 'rename', 'promises', 'default'],
+  'fs/promises': ['rename', 'default'],
+}).flatMap(([module, importNames]) =>
+  [module, `node:${module}`].map((name) => ({ name, importNames, message: BROKEN_ON_WINDOWS })),
+);
+
 function boundaries(layer, index) {
   const later = `^(\\.\\.\\x2F)+(${layers.slice(index + 1).join('|') || '$^'})\\x2F`;
   const message = `${layer}/ may import only from the folders above it in docs/architecture.md.`;
@@ -49,7 +60,7 @@ function boundaries(layer, index) {
     {
       files: [`src/${layer}/**`],
       rules: {
-        'no-restricted-imports': ['error', { patterns: [{ regex: later, message }] }],
+        'no-restricted-imports': ['error', { paths: unsafeFileCalls, patterns: [{ regex: later, message }] }],
         'no-restricted-syntax': ['error', lazyImport, ...toolKnowledge],
       },
     },
@@ -86,6 +97,10 @@ export default defineConfig(
       'no-control-regex': 'off',
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
+  },
+  {
+    files: ['scripts/**'],
+    rules: { 'no-restricted-imports': ['error', { paths: unsafeFileCalls }] },
   },
   layers.map(boundaries),
 );

@@ -2,23 +2,16 @@
 // and the Astro site are bundled into a folder named by the source's hash, and packed with it.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import {
-  existsSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, isAbsolute, join, relative } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { versionFault } from './node-version.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const compiled = join(root, '.compiled');
 
 /** Every command loads these, and their hundred files would take a quarter of a short one's time. */
-const BUNDLED = new Set(['zod', 'diff', 'commander']);
+const BUNDLED = new Set(['zod', 'diff', 'commander', 'stubborn-utils']);
 
 /** @param {string} folder @returns {string[]} */
 function filesBelow(folder) {
@@ -40,10 +33,27 @@ function fingerprint() {
 }
 
 /**
+ * A folder as a bundle may name it: in a `file:` address, or as a path with forward slashes.
+ * @param {string} folder
+ */
+function spellingsOf(folder) {
+  return [pathToFileURL(folder).pathname, folder.replaceAll(sep, '/')];
+}
+
+/**
+ * `rename` and `remove`, which outlast a virus scanner. Their source is compiled by then.
+ * @param {string} draft
+ * @returns {Promise<typeof import('../src/util/files.ts')>}
+ */
+function fileFunctions(draft) {
+  return import(pathToFileURL(join(draft, 'files.js')).href);
+}
+
+/**
  * Bundles the site into `site` in the draft, with the code that was just compiled there.
  * @param {string} draft
  */
-function bundleSite(draft) {
+async function bundleSite(draft) {
   const work = join(draft, 'work');
   // Astro changes its process's folder and environment, and holds much memory, so it gets its own.
   const script = 'import(process.argv[1]).then(({ bundleSite }) => bundleSite(process.argv[2]))';
@@ -59,14 +69,15 @@ function bundleSite(draft) {
   // The bundle is packed into archives that others read, so it must not name this machine's folders.
   const packages = dirname(realpathSync(join(work, 'node_modules')));
   for (const file of filesBelow(relative(root, join(work, 'dist/server')))) {
-    const code = readFileSync(join(root, file), 'utf8');
-    writeFileSync(
-      join(root, file),
-      code.replaceAll(`${work}/`, '/').replaceAll(`${packages}/node_modules/`, '/node_modules/'),
-    );
+    let code = readFileSync(join(root, file), 'utf8');
+    for (const folder of spellingsOf(work)) code = code.replaceAll(`${folder}/`, '/');
+    for (const folder of spellingsOf(packages))
+      code = code.replaceAll(`${folder}/node_modules/`, '/node_modules/');
+    writeFileSync(join(root, file), code);
   }
-  renameSync(join(work, 'dist'), join(draft, 'site'));
-  rmSync(work, { recursive: true });
+  const { remove, rename } = await fileFunctions(draft);
+  rename(join(work, 'dist'), join(draft, 'site'));
+  remove(work);
 }
 
 /** @param {string} name */
@@ -79,6 +90,7 @@ async function compile(name) {
       cli: 'src/cli/main.ts',
       worker: 'src/pipeline/workers/jobs.ts',
       astro: 'src/pipeline/build/astro.ts',
+      files: 'src/util/files.ts',
     },
     platform: 'node',
 
@@ -101,16 +113,17 @@ async function compile(name) {
       output: { file: join(draft, `${script}.js`), format: 'iife', minify: true },
     });
   }
-  bundleSite(draft);
+  await bundleSite(draft);
+  const { remove, rename } = await fileFunctions(draft);
   try {
-    renameSync(draft, join(compiled, name));
+    rename(draft, join(compiled, name));
   } catch (error) {
     // Another process may have compiled the same source first.
     if (!existsSync(join(compiled, name))) throw error;
-    rmSync(draft, { recursive: true });
+    remove(draft);
   }
   for (const other of readdirSync(compiled)) {
-    if (!other.includes(name)) rmSync(join(compiled, other), { recursive: true, force: true });
+    if (!other.includes(name)) remove(join(compiled, other));
   }
 }
 
@@ -123,8 +136,17 @@ function shippedName() {
 
 /** The address of the command line's entry. A checkout is compiled first if its source has changed. */
 export async function compiledEntry() {
+  // Some commands need no native package, and a hook that refused would lose its session.
+  const fault = versionFault(process.versions.node);
+  if (fault) console.error(`Warning: ${fault}`);
   const name = shippedName() ?? fingerprint();
   const entry = join(compiled, name, 'cli.js');
-  if (!existsSync(entry)) await compile(name);
+  try {
+    if (!existsSync(entry)) await compile(name);
+  } catch (error) {
+    if (!fault) throw error;
+    console.error('Error: Stemma cannot be compiled with this version of Node.');
+    process.exit(1);
+  }
   return pathToFileURL(entry).href;
 }

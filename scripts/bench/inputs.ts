@@ -1,7 +1,7 @@
 // What the cases read. Each input is made when it is first needed, and reused if it is there.
-import { existsSync, renameSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { filesBelow, remove } from '../../src/util/files.ts';
+import { filesBelow, remove, rename } from '../../src/util/files.ts';
 import { hashValue } from '../../src/util/ids.ts';
 import { generateArchive } from './archive.ts';
 import { copySessions } from './copies.ts';
@@ -82,7 +82,7 @@ export class Inputs {
     const draft = `${path}.draft`;
     remove(draft);
     make(draft);
-    renameSync(draft, path);
+    rename(draft, path);
     return path;
   }
 }

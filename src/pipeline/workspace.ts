@@ -7,7 +7,7 @@ import { readDecisions } from '../store/decisions.ts';
 import { refuseLink } from '../store/layout.ts';
 import { setTimeZone } from '../util/days.ts';
 import { StemmaError } from '../util/errors.ts';
-import { entriesOf, isWithin, writeFile } from '../util/files.ts';
+import { entriesOf, liesWithin, writeFile } from '../util/files.ts';
 import { examplesFolder } from '../util/package.ts';
 import { loadRules, type Rules } from './rules.ts';
 
@@ -131,7 +131,7 @@ export function refuseLinkedFolders(workspace: Workspace): void {
 /** The store is the only copy of what it holds, so no export may take the place of a file in it. */
 export function refuseExportIntoStore({ content }: Workspace, path: string): void {
   // The workspace's `store` may be a copy.
-  if (!isWithin(join(content, 'transcripts'), path)) return;
+  if (!liesWithin(join(content, 'transcripts'), path)) return;
   throw new StemmaError(`${path} is in the store, which an export must not change.`, {
     hint: 'Give a path outside content/transcripts/.',
   });

@@ -4,6 +4,7 @@ import { editCall, writeCall } from '../agents/claude-code/edits.ts';
 import { runsOf } from '../util/collections.ts';
 import { derivedUuid } from '../util/ids.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../util/json.ts';
+import { isManifest, manifestAdvice } from './claude-ai-manifest.ts';
 import { inReadingOrder, type Node } from './claude-ai-order.ts';
 import { message, title, uuidIn } from './compose.ts';
 import {
@@ -88,11 +89,14 @@ function readChat(chat: JsonObject): SourceSession {
 export const claudeAi: Format = {
   name: NAME,
   label: 'claude.ai',
-  recognises: (object) => 'chat_messages' in object,
+  recognises: (object) => 'chat_messages' in object || isManifest(object),
   async *read({ files }, { warn }) {
     for (const path of files) {
       const chats = isZip(headOf(path)) ? zippedConversations(path, warn) : objectsIn(path, warn);
-      for await (const chat of chats) yield readChat(chat);
+      for await (const chat of chats) {
+        if (isManifest(chat)) warn(manifestAdvice(path, chat));
+        else yield readChat(chat);
+      }
     }
   },
 };

@@ -12,6 +12,11 @@ const NO_PERMISSION = {
   cause: 'permission denied',
   hint: 'Change its permissions, or choose another folder with --root, --out or --source.',
 };
+/** Windows gives one code for both. */
+const HELD_OPEN = {
+  cause: 'another program has it open, or permission is denied',
+  hint: 'Close any terminal, editor or server that is using it, or change its permissions.',
+};
 const NOT_A_FOLDER = {
   cause: 'a file is in the place of a folder',
   hint: 'Move that file away, or choose another folder with --root or --out.',
@@ -23,7 +28,7 @@ const DISK_FULL = {
 
 const SYSTEM_FAULTS: Record<string, { cause: string; hint: string } | undefined> = {
   EACCES: NO_PERMISSION,
-  EPERM: NO_PERMISSION,
+  EPERM: process.platform === 'win32' ? HELD_OPEN : NO_PERMISSION,
   EROFS: { cause: 'the disk is read-only', hint: 'Choose another folder with --root or --out.' },
   ENOSPC: DISK_FULL,
   EDQUOT: DISK_FULL,
@@ -38,7 +43,10 @@ const SYSTEM_FAULTS: Record<string, { cause: string; hint: string } | undefined>
   ENOENT: { cause: 'it does not exist', hint: 'Check the path, and run the command again.' },
   ELOOP: { cause: 'it is a link that leads back to itself', hint: 'Mend or remove the link.' },
   ENAMETOOLONG: { cause: 'the name is too long', hint: 'Choose a shorter path.' },
-  EBUSY: { cause: 'it is in use or a mount point', hint: 'Choose a folder inside it instead.' },
+  EBUSY: {
+    cause: 'it is in use or a mount point',
+    hint: 'Close the program that has it open. For a mount point, choose a folder inside it.',
+  },
 };
 
 export function errorCode(error: unknown): string | undefined {

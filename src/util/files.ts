@@ -1,18 +1,24 @@
 import {
   copyFileSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
+  realpathSync,
+  // eslint-disable-next-line no-restricted-imports -- `rename` below adds the retries.
   renameSync,
-  rmSync,
+  rmdirSync,
   statSync,
+  unlinkSync,
   writeFileSync,
   type Dirent,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { compare } from './collections.ts';
+import { errorCode } from './errors.ts';
+import { withRetries } from './retries.ts';
 
 const decoder = new TextDecoder();
 
@@ -64,6 +70,25 @@ export function isWithin(folder: string, path: string): boolean {
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
 
+/** A path as the disk spells it, with links followed. Its last parts need not exist. */
+function spellingOnDisk(path: string): string {
+  try {
+    // Only the native form corrects case, and expands Windows' short names.
+    return realpathSync.native(path);
+  } catch {
+    const above = dirname(path);
+    return above === path ? path : join(spellingOnDisk(above), basename(path));
+  }
+}
+
+/** `isWithin`, under any spelling: on a disk that ignores case, `Content` is `content`. */
+export function liesWithin(folder: string, path: string): boolean {
+  return (
+    isWithin(folder, path) ||
+    isWithin(spellingOnDisk(resolve(folder)), spellingOnDisk(resolve(path)))
+  );
+}
+
 export function writeFile(path: string, data: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, data);
@@ -74,6 +99,10 @@ export function copyFile(from: string, to: string): void {
   copyFileSync(from, to);
 }
 
+export function rename(from: string, to: string): void {
+  withRetries(() => renameSync(from, to));
+}
+
 export const DRAFT_SUFFIX = '.stemma-draft';
 
 /** Readers see the old file or the new one. With `flush`, so do they after a power cut. */
@@ -82,15 +111,28 @@ export function writeAtomically(path: string, data: string | Uint8Array, flush =
   mkdirSync(dirname(path), { recursive: true });
   try {
     writeFileSync(draft, data, { flush });
-    renameSync(draft, path);
+    rename(draft, path);
   } catch (error) {
-    rmSync(draft, { force: true });
+    remove(draft);
     throw error;
   }
 }
 
+/**
+ * Deletes a file, a link or a whole folder, if it is there. On Windows, Node 24.12 and 24.13's
+ * `rmSync` deletes nothing at a path that is not ASCII, and reports success (nodejs/node#61067).
+ */
 export function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true });
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) {
+      for (const name of readdirSync(path)) remove(join(path, name));
+      withRetries(() => rmdirSync(path));
+    } else if (stats) withRetries(() => unlinkSync(path));
+  } catch (error) {
+    // Another run may have deleted it meanwhile.
+    if (errorCode(error) !== 'ENOENT') throw error;
+  }
 }
 
 /** No shell expands a `~` in the config, or in `--out=~/site`. */

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { storedIds } from '../../src/store/layout.ts';
 import { ingested, story, writeFiles } from '../support/ingest.ts';
 import { Session } from '../support/sessions.ts';
-import { build, scratch } from '../support/stemma.ts';
+import { build, scratch, stemma } from '../support/stemma.ts';
 
 const json = (value) => JSON.stringify(value, null, 2);
 const jsonl = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
@@ -206,6 +206,25 @@ describe('claude.ai', () => {
     });
     const archive = await read(earlier, { 'data.zip': zip });
     expect(archive.stored()).toEqual((await read({ 'c.json': `\ufeff${json([chat])}` })).stored());
+  });
+
+  test("an export's manifest says which zip to fetch, and never quotes its link", async () => {
+    const data_files = ['projects-000', 'conversations-000', 'conversations-001'].map((name) => ({
+      category: name.split('-')[0],
+      filename: `${name}.zip`,
+      export_url: `https://claude.example/once/${name}`,
+    }));
+    const manifest = { 'manifest-1.json': json({ version: '1.0', data_files }) };
+    const source = join(writeFiles(manifest), 'manifest-1.json');
+    const alone = await stemma(['ingest', '--source', source]);
+    expect(alone.code).toBe(1);
+    expect(alone.stderr).toContain('Download conversations-000.zip, conversations-001.zip from');
+    expect(alone.stderr).not.toContain('claude.example');
+
+    const zip = zipSync({ 'conversations.json': strToU8(json([chat])) });
+    const part = await read({ ...manifest, 'conversations-000.zip': zip });
+    expect(part.ids).toEqual([chat.uuid]);
+    expect(part.warnings).toEqual([expect.stringContaining('Download conversations-001.zip from')]);
   });
 
   test('a damaged export keeps its whole conversations, and is not quoted', async () => {

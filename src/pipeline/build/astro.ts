@@ -3,13 +3,16 @@
 // source is copied there, because Astro loses track of a component that lies outside its root.
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { AstroInlineConfig } from 'astro';
 import { NOTES_FOLDER } from '../../site/locals.ts';
 import { filesBelow, remove, writeFile } from '../../util/files.ts';
 import { packageRoot } from '../../util/package.ts';
 
 export const SOURCE = join(packageRoot, 'src');
+
+const CONFIG = 'astro.config.mjs';
 
 /** Loading a content collection takes time even when it is empty. */
 const COLLECTION_FILES = ['site/content.config.ts', 'site/notes/Compiled.astro'];
@@ -22,6 +25,9 @@ export function enterWorkingFolder(
   const astro = dirname(createRequire(import.meta.url).resolve('astro/package.json'));
   const link = join(work, 'node_modules');
   writeFile(join(work, 'package.json'), '{ "type": "module", "private": true }');
+  // Astro takes only a relative path to its config, and none leads to another of Windows' drives.
+  const config = JSON.stringify(pathToFileURL(join(packageRoot, CONFIG)).href);
+  writeFile(join(work, CONFIG), `export { default } from ${config};`);
   if (!existsSync(link)) symlinkSync(dirname(astro), link, 'junction');
   // A plain copy would keep a read-only install's permissions, and could not be deleted again.
   for (const file of filesBelow(SOURCE))
@@ -30,11 +36,7 @@ export function enterWorkingFolder(
   process.env.ASTRO_TELEMETRY_DISABLED = '1';
   // Astro would keep the shell's value, and only production pages have a Content Security Policy.
   process.env.NODE_ENV = mode;
-  return {
-    root: work,
-    configFile: relative(work, join(packageRoot, 'astro.config.mjs')),
-    base,
-  };
+  return { root: work, base };
 }
 
 /** Bundles the site, with any `.mdx` notes in the working folder. Returns the bundle's folder. */

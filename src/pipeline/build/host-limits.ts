@@ -1,6 +1,7 @@
 // What the common static hosts refuse, and the settings that bring a site back within it.
 import { sum } from '../../util/collections.ts';
 import { formatBytes, formatNumber, plural } from '../../util/format.ts';
+import { isWindowsPath } from '../../util/paths.ts';
 import { cleanText } from '../../util/text.ts';
 
 /** In bytes, by each file's path in the site. */
@@ -9,6 +10,7 @@ type Sizes = Map<string, number>;
 const MAX_BYTES = 1e9;
 const MAX_FILES = 20_000;
 const MAX_BYTES_PER_FILE = 25 * 2 ** 20;
+const MAX_WINDOWS_PATH = 259;
 const FILES_NAMED = 5;
 
 /** Plans and memory are published whatever their extension. */
@@ -53,4 +55,19 @@ export function hostWarnings(sizes: Sizes): string[] {
     );
   }
   return warnings;
+}
+
+/** Node writes a path of any length on Windows. The programs that take the site further may not. */
+export function longPathWarnings(out: string, sizes: Sizes): string[] {
+  const room = MAX_WINDOWS_PATH - out.length - 1;
+  const long = [...sizes.keys()].filter((file) => file.length > room);
+  const [longest] = long.sort((a, b) => b.length - a.length);
+  if (!isWindowsPath(out) || longest === undefined) return [];
+  return [
+    [
+      `The site has ${plural(long.length, 'path')} over ${MAX_WINDOWS_PATH} characters, which Explorer and Git for Windows may refuse. The longest is ${longest.length - room} over:`,
+      `  ${cleanText(longest)}`,
+      'Give --out a shorter folder. For git, `git config core.longpaths true` is enough.',
+    ].join('\n'),
+  ];
 }

@@ -1,10 +1,10 @@
 // A site is put together beside its folder and then swapped in, so a failure leaves the last one.
-import { cpSync, existsSync, realpathSync, renameSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, realpathSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { entriesOf, isWithin, readText, remove } from '../../util/files.ts';
+import { entriesOf, liesWithin, readText, remove, rename } from '../../util/files.ts';
 import type { Lock } from '../lock/seal.ts';
 import type { Workspace } from '../workspace.ts';
 import { appendToMarker, MARKER, type SiteTarget } from './site-writer.ts';
@@ -54,7 +54,7 @@ export function restoreSite(folder: string): string {
   const name = /^\.(.+)\.previous$/.exec(basename(folder))?.[1];
   const path = name === undefined ? folder : join(dirname(folder), name);
   if (existsSync(path) || !existsSync(folder)) return folder;
-  renameSync(folder, path);
+  rename(folder, path);
   return path;
 }
 
@@ -68,7 +68,7 @@ export class OutputFolder {
     this.next = { folder: join(dirname(this.path), `.${basename(this.path)}.next`) };
     this.previous = join(dirname(this.path), `.${basename(this.path)}.previous`);
     const hint = 'Give --out a new or empty folder.';
-    if (isWithin(path, root) || isWithin(content, path) || isWithin(scratch, path)) {
+    if (liesWithin(path, root) || liesWithin(content, path) || liesWithin(scratch, path)) {
       throw new StemmaError(
         `The site cannot go in ${path}, which overlaps the archive's own files.`,
         { hint },
@@ -107,13 +107,22 @@ export class OutputFolder {
     // People add a CNAME, make the folder a checkout, or copy a site in among their own files.
     const ours = new Set([...made, ...markerValues(this.path, 'Made')]);
     for (const { name } of entriesOf(this.path).filter((entry) => !ours.has(entry.name))) {
-      cpSync(join(this.path, name), join(this.next.folder, name), EXACT_COPY);
+      const copy = join(this.next.folder, name);
+      // On a disk that ignores case, their `Notes` would merge with our `notes`, and go with it.
+      if (existsSync(copy)) {
+        throw new StemmaError(
+          `${join(this.path, name)} differs only in case from a name in the site, and this disk cannot hold both.`,
+          { hint: 'Rename it, or move it away. The last site was left as it was.' },
+        );
+      }
+      await cp(join(this.path, name), copy, EXACT_COPY);
     }
-    if (existsSync(this.path)) renameSync(this.path, this.previous);
-    renameSync(this.next.folder, this.path);
-    // Deleting a folder mostly waits for the disk, so many are deleted at once.
+    if (existsSync(this.path)) rename(this.path, this.previous);
+    rename(this.next.folder, this.path);
+    // Deleting a folder mostly waits for the disk, so many are deleted at once. `clear` takes
+    // whatever another program was holding.
     const old = entriesOf(this.previous).filter(({ name }) => name !== MARKER);
-    await Promise.all(old.map(({ name }) => rm(join(this.previous, name), { recursive: true })));
+    await Promise.allSettled(old.map(({ name }) => rm(join(this.previous, name), { recursive: true })));
     this.clear(this.previous);
   }
 

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, readSync, renameSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import sqlite, { type Database, type Statement } from 'node-sqlite3-wasm';
 import { addressedSessions, type Archive } from '../../archive/archive.ts';
@@ -6,7 +6,7 @@ import { contextOf } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';
 import { insertEdge, insertSession, SCHEMA, type Insert, type Table } from '../../emit/tables.ts';
 import { errorMessage, StemmaError } from '../../util/errors.ts';
-import { DRAFT_SUFFIX, remove } from '../../util/files.ts';
+import { DRAFT_SUFFIX, remove, rename } from '../../util/files.ts';
 import { cleanText } from '../../util/text.ts';
 import { linker } from '../address.ts';
 import type { Run } from '../run.ts';
@@ -87,7 +87,7 @@ export function exportSqlite(run: Run, archive: Archive, path: string): void {
     } finally {
       database.close();
     }
-    renameSync(draft, path);
+    rename(draft, path);
   } catch (error) {
     if (!(error instanceof sqlite.SQLite3Error)) throw error;
     throw new StemmaError(`Cannot write ${path}: ${errorMessage(error)}.`, {

@@ -1,6 +1,6 @@
 // Exports sessions as an Obsidian vault.
 import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { ancestorsOf, type Archive, type Session } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
@@ -15,7 +15,7 @@ import {
   type MarkdownOptions,
 } from '../../emit/markdown/document.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { entriesOf, isWithin, readText, remove, writeAtomically } from '../../util/files.ts';
+import { entriesOf, liesWithin, readText, remove, writeAtomically } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
 import type { Run } from '../run.ts';
 import { imagesShown } from './session.ts';
@@ -87,7 +87,7 @@ class ExportFolder {
     for (let above = posix.dirname(path); above !== '.'; above = posix.dirname(above)) {
       const whole = join(this.folder, above);
       if (entriesOf(whole).length > 0 || !lstatSync(whole).isDirectory()) return;
-      rmdirSync(whole);
+      remove(whole);
     }
   }
 }
@@ -101,7 +101,7 @@ export function exportVault(
   out: string,
   options: Filters & MarkdownOptions,
 ): number {
-  if ([workspace.content, workspace.scratch].some((own) => isWithin(own, resolve(out)))) {
+  if ([workspace.content, workspace.scratch].some((own) => liesWithin(own, resolve(out)))) {
     throw new StemmaError(`${out} is among the archive's own files.`, {
       hint: 'Give --out a folder outside content/ and .stemma/.',
     });

@@ -8,7 +8,6 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
-  renameSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -17,7 +16,7 @@ import { dirname, join, resolve } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { parseStrictJson, readJsonText } from '../../config/load.ts';
 import { errorCode, StemmaError } from '../../util/errors.ts';
-import { DRAFT_SUFFIX, remove } from '../../util/files.ts';
+import { DRAFT_SUFFIX, remove, rename } from '../../util/files.ts';
 import type { Json } from '../../util/json.ts';
 
 const BYTE_ORDER_MARK = '\ufeff';
@@ -44,7 +43,7 @@ function replaceFile(path: string, text: string): void {
   try {
     writeFileSync(draft, text, { mode: 0o600, flush: true });
     if (stats) chmodSync(draft, stats.mode);
-    renameSync(draft, target);
+    rename(draft, target);
   } finally {
     remove(draft);
   }

@@ -1,4 +1,4 @@
-import { cpSync, realpathSync, watch } from 'node:fs';
+import { readFileSync, realpathSync, statSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AstroIntegration } from 'astro';
 import { NOTES_FOLDER } from '../../site/locals.ts';
@@ -13,8 +13,10 @@ function mirror(from: string, to: string): void {
     watch(join(from, folder), (_, name) => {
       const file = join(folder, name ?? '');
       try {
+        const path = join(from, file);
         // One at a time: a save is several events, and two copies at once can undo each other.
-        cpSync(join(from, file), join(to, file), { recursive: true });
+        for (const below of statSync(path).isDirectory() ? filesBelow(path) : [''])
+          writeFile(join(to, file, below), readFileSync(join(path, below)));
       } catch {
         remove(join(to, file));
       }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hostWarnings } from '../../../src/pipeline/build/host-limits.ts';
+import { hostWarnings, longPathWarnings } from '../../../src/pipeline/build/host-limits.ts';
 
 const files = (folder, amount, bytes = 1) =>
   Array.from({ length: amount }, (_, at) => [`${folder}/${at}.md`, bytes]);
@@ -22,4 +22,13 @@ test('a heavy site and a heavy file each get their own warning', () => {
   const [site, file] = warningsOf(files('files', 50, 20e6), files('sessions', 1, 100e6));
   expect(site).toMatch(/1\.1 GB.*GitHub Pages[^]*"since"/);
   expect(file).toMatch(/1 file over 25 MiB[^]*sessions\/0\.md \(100\.0 MB\)[^]*"exclude"/);
+});
+
+test("a path past Windows' length is named, there alone", () => {
+  const site = (length) => new Map([['a'.repeat(length), 1]]);
+  expect(longPathWarnings('C:\\dist', site(251))).toEqual([]);
+  expect(longPathWarnings('/srv/dist', site(400))).toEqual([]);
+  expect(longPathWarnings('C:\\dist', site(252))).toEqual([
+    expect.stringMatching(/has 1 path over 259 characters.* is 1 over:\n {2}a{252}\nGive --out/),
+  ]);
 });
