@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isTimeZone } from '../util/days.ts';
 import { parsePeriod } from '../util/periods.ts';
+import { themeKeys } from './theme.ts';
 
 function compiles(pattern: string): boolean {
   try {
@@ -114,6 +115,7 @@ const sessionRules = z.strictObject({
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   title: z.string().min(1).default('Stemma').describe("The archive's name, on every page."),
+  ...themeKeys,
   author: z.string().min(1).optional().describe('Who ingests. Defaults to the git user name.'),
   sources: words.describe("Where sessions are read from. Defaults to Claude Code's own folder."),
   out: z.string().min(1).default('dist').describe('The folder that the site is built into.'),

@@ -50,7 +50,7 @@ const OWN_NAMES = new Set(
     ...[routes.notes, routes.lineage, routes.searchIndex, routes.weeks, routes.pullRequests].map(
       (first) => first(),
     ),
-    ...['/', '/index.html', '/favicon.svg', '/_astro/'],
+    ...['/', '/index.html', '/favicon.svg', '/_astro/', routes.themeFile('')],
   ].map((route) => route.split('/')[1]),
 );
 

@@ -60,6 +60,7 @@ export const routes = {
   search: '/search/',
   searchWith: filtered('/search/'),
   searchIndex: (shard = 0) => (shard === 0 ? '/pagefind/' : `/pagefind/${shard}/`),
+  themeFile: (name: string) => `/~theme/${name}`,
   notFound: '/404.html',
 };
 

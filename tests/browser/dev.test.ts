@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../src/util/files.ts';
 import { launchBrowser } from '../support/browser.ts';
+import { writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { checkout, scratch, serve, succeed } from '../support/stemma.ts';
+import { themed } from '../support/theme.ts';
 import { tracesOf } from '../support/traces.ts';
 
 test("dev reloads as the site's code changes", async () => {
@@ -102,4 +104,28 @@ test('dev reloads without what is withdrawn beside it, even while a note is faul
   expect([markdown.includes('Bitterly'), markdown.includes('Milder')]).toEqual([false, true]);
   await page.getByText('This message was withdrawn').first().waitFor();
   expect(tracesOf('Bitterly', root)).toEqual([]);
+});
+
+test("dev shows a team's own look, and reloads as its style sheet is broken and mended", async () => {
+  const root = writeFiles(themed());
+  const session = new Session('styled');
+  session.turn('Is it cold?', 'Bitterly.');
+  const source = writeSource([session]);
+  const server = await serve(root, ['dev', '--base', '/team/', '--source', source]);
+  const browser = await launchBrowser();
+  onTestFinished(() => server.stop() && browser.close());
+  const page = await browser.newPage();
+  await page.goto(server.address);
+  const radius = () =>
+    page.evaluate(() => getComputedStyle(document.body).getPropertyValue('--radius')).catch(String);
+  await expect.poll(radius).toBe('7px');
+  const link = page.getByRole('link', { name: 'Almanac <b>' });
+  expect(await link.getAttribute('href')).toBe('/');
+  expect(await link.evaluate((one) => getComputedStyle(one).color)).toBe('rgb(11, 110, 79)');
+  expect(await page.locator('.logo').evaluate((logo) => logo.naturalWidth)).toBe(40);
+
+  writeFiles({ 'look/parts/type.css': '\n..broken {}' }, root);
+  await page.getByText('type.css:2').waitFor();
+  writeFiles({ 'look/parts/type.css': 'body { --radius: 9px }' }, root);
+  await expect.poll(radius).toBe('9px');
 });

@@ -9,6 +9,7 @@ import { readText, remove } from '../../src/util/files.ts';
 import { IMAGE, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { readTree, scratch, stemma, succeed } from '../support/stemma.ts';
+import { themed } from '../support/theme.ts';
 
 const PASSPHRASE = 'an invented café passphrase';
 const env = { STEMMA_PASSPHRASE: `${PASSPHRASE}\n` };
@@ -19,13 +20,14 @@ pond.user([IMAGE]);
 pond.tool('Write', { file_path: '/home/ana/marrowfield/bulrush.md', content: '# Reeds' });
 const PLANTED = [
   ...['newts', 'marrowfield', 'tadpole', 'bulrush', 'Reeds', 'Quillon', 'Wetlands', 'herons'],
+  ...['fieldwork', 'Almanac', '#0b6e4f', 'Sedge', 'logo.svg'],
   ...[pond.id.slice(0, 8), '2026-03', 'Mar 2026', 'claude-test', PASSPHRASE],
 ];
 
 let built, plain, site;
 beforeAll(async () => {
   built = writeFiles({
-    'stemma.config.json': '{"title": "Wetlands", "site": "https://example.org/team/"}',
+    ...themed({ title: 'Wetlands', site: 'https://example.org/team/' }),
     'content/notes/herons.md': `# Herons\n\n[[session:${pond.id}]]`,
   });
   await succeed(['build', '--root', built, '--source', writeSource([pond]), '--author', 'Quillon']);

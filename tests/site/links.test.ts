@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesBelow, readText, writeFile } from '../../src/util/files.ts';
 import { messagesOf, textOf } from '../support/html.ts';
+import { writeFiles } from '../support/ingest.ts';
 import { checkLinks } from '../support/links.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, scratch, succeed } from '../support/stemma.ts';
+import { themed } from '../support/theme.ts';
 
 function expectSoundLinks(dist, base) {
   const { checked, broken } = checkLinks(dist, base);
@@ -31,8 +33,28 @@ test('with nothing else to publish, the examples are, unstored and with no broke
   expectSoundLinks(join(cwd, 'dist'), '/');
 });
 
-test('the examples have no broken link or anchor under a base path', async () => {
-  expectSoundLinks((await build(['--base', '/team/'])).dist, '/team/');
+test("the examples have no broken link or anchor under a base path, in a team's own look", async () => {
+  const headerLinks = [{ label: 'Spending <b>', url: 'usage/#main' }];
+  const { root, dist, read } = await build(['--base', '/team/'], writeFiles(themed({ headerLinks })));
+  expect(read('/')).toContain(
+    '<p>Our <em>fieldwork</em>, in <a href="/team/notes/">notes</a>. &lt;script&gt;x&lt;/script&gt;</p>',
+  );
+  for (const part of [
+    '<link rel="stylesheet" href="/team/~theme/style.css">',
+    'srcset="/team/~theme/darklogo.png"',
+    '<img class="logo" src="/team/~theme/logo.svg" alt="" width="40" height="20">',
+    '<a href="/team/usage/#main">Spending &lt;b&gt;</a>',
+  ])
+    expect(read('/sessions/')).toContain(part);
+  expect(read('/~theme/logo.svg')).not.toContain('<script');
+  const [, font] = /^:root\{--accent:#0b6e4f;.*url\("(.+)"\).*--radius:7px\}$/s.exec(read('/~theme/style.css'));
+  expect(read(`/~theme/${font}`)).toMatch(/^wOF2/);
+
+  writeFiles({ 'look/site.css': 'a { top: 1px }' }, root);
+  await build(['--base', '/team/'], root);
+  expect(read('/~theme/style.css')).toMatch(/\na\{top:1px\}$/);
+  expect(existsSync(join(dist, '~theme', font))).toBe(false);
+  expectSoundLinks(dist, '/team/');
 });
 
 test('addresses and anchors survive a session growing, a new title and new sessions', async () => {

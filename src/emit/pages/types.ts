@@ -1,5 +1,6 @@
 import type { SearchOptions } from '../../config/schema.ts';
 import type { SearchRecord } from '../../search/records.ts';
+import type { Picture } from '../notes/link.ts';
 import type { ArtefactPage } from './artefact.ts';
 import type { ChangesPage } from './changes.ts';
 import type { DirectoriesPage, DirectoryPage } from './directories.ts';
@@ -38,6 +39,18 @@ export type Page =
   | SearchPage
   | (PageBase & { kind: 'not-found' });
 
+/** A team's own look. */
+export interface ThemeSettings {
+  logo: Picture | undefined;
+  darkLogo: Picture | undefined;
+  /** The route of the accent's and the team's styles. */
+  styleSheet: string | undefined;
+  /** HTML for the home page. */
+  introduction: string | undefined;
+  /** Each `href` already has the base path, if it needs one. */
+  headerLinks: { label: string; href: string }[];
+}
+
 /** What is the same on every page. */
 export interface SiteSettings {
   title: string;
@@ -50,6 +63,7 @@ export interface SiteSettings {
   noindex: boolean;
   timeZone: string;
   search: SearchOptions;
+  theme: ThemeSettings;
 }
 
 export interface Paging {

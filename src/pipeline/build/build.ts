@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fingerprintOfNotes } from '../../archive/notes/names.ts';
 import type { SiteSettings } from '../../emit/pages/types.ts';
+import { fileOf } from '../../model/routes.ts';
 import { withLock } from '../../store/lock.ts';
 import { fingerprintOf, remove } from '../../util/files.ts';
-import { hashValue } from '../../util/ids.ts';
+import { hash, hashValue } from '../../util/ids.ts';
 import type { IngestReport } from '../ingest/ingest.ts';
 import { HOSTS_FILES, OPEN_NAMES } from '../lock/open-files.ts';
 import { givenPassphrase, saltOf } from '../lock/passphrase.ts';
@@ -14,7 +15,7 @@ import { outputPath, prepareScratch } from '../workspace.ts';
 import { foreignEntries, lockCheckOf, OutputFolder } from './output-folder.ts';
 import { prepare, type Prepared, type SiteOptions } from './prepare.ts';
 import { SITE_BUNDLE } from './render.ts';
-import { finishLock } from './site-writer.ts';
+import { finishLock, writeSiteFile } from './site-writer.ts';
 import { Units } from './units.ts';
 
 export interface BuildOptions extends SiteOptions {
@@ -33,7 +34,7 @@ export interface BuildReport {
 }
 
 async function buildSite(
-  { run, fingerprints, settings }: Prepared,
+  { run, fingerprints, settings, themeFiles }: Prepared,
   output: OutputFolder,
   lock: Lock | undefined,
 ): Promise<Pick<BuildReport, 'rendered' | 'sizes'>> {
@@ -48,6 +49,7 @@ async function buildSite(
     fingerprintOf(workspace.curation),
     fingerprintOfNotes(workspace.notes),
     run.omitsNotes,
+    Array.from(themeFiles, ([route, bytes]) => [route, hash(bytes)]),
   ]);
   const isWhole = !lock || OPEN_NAMES.every((name) => existsSync(join(output.path, name)));
   if (isWhole && units.isUpToDate(state)) return { rendered: 0, sizes: units.sizes() };
@@ -59,6 +61,8 @@ async function buildSite(
   const destination = { workspace, settings, site: output.next, work, bundle: SITE_BUNDLE };
   await generate(run, destination, units, fingerprints);
   remove(work);
+  const files = Array.from(themeFiles, ([route, bytes]) => writeSiteFile(output.next, fileOf(route), bytes));
+  units.add('theme', { routes: [], files, local: [] });
   if (lock) finishLock(output.next, lock, settings.base, units.all('files'));
 
   await output.commit();

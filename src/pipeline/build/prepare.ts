@@ -4,6 +4,7 @@ import { addressOf } from '../address.ts';
 import { checkStore, ingest, type IngestOptions, type IngestReport } from '../ingest/ingest.ts';
 import { removeCopy, showCopy } from '../load/shown-store.ts';
 import type { Run } from '../run.ts';
+import { loadTheme, type Theme } from '../theme/theme.ts';
 import { exampleWorkspace } from '../workspace.ts';
 
 export interface SiteOptions extends IngestOptions {
@@ -19,11 +20,13 @@ export interface Prepared {
   ingested: IngestReport;
   fingerprints: Map<string, string>;
   settings: SiteSettings;
+  themeFiles: Theme['files'];
 }
 
 /** Brings the store up to date, and decides what is to be published. */
 export async function prepare(run: Run, options: SiteOptions): Promise<Prepared> {
   const address = addressOf(run.workspace, options);
+  const theme = await loadTheme(run.workspace, address.base);
   const ingested = await (options.ingest
     ? ingest(run, options)
     : checkStore(run, options.rewriteStore ? 'rewrite' : 'keep'));
@@ -37,15 +40,17 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
     search,
     noindex,
     timeZone,
+    theme: theme.settings,
   };
-  if (ingested.held.size > 0) return { ...(await showCopy(run, 'build')), ingested, settings };
+  const site = { ingested, settings, themeFiles: theme.files };
+  if (ingested.held.size > 0) return { ...(await showCopy(run, 'build')), ...site };
   removeCopy(run.workspace, 'build');
-  if (!isExample) return { run, ingested, fingerprints: ingested.fingerprints, settings };
+  if (!isExample) return { run, fingerprints: ingested.fingerprints, ...site };
 
   const exampleRun = { ...run, workspace: exampleWorkspace(run.workspace) };
   const { fingerprints } = await ingest(exampleRun, {
     sources: [examplesFolder],
     author: 'Example',
   });
-  return { run: exampleRun, ingested, fingerprints, settings };
+  return { run: exampleRun, fingerprints, ...site };
 }

@@ -5,6 +5,7 @@ import { NOTES_FOLDER } from '../../site/locals.ts';
 import { filesBelow, remove, writeFile } from '../../util/files.ts';
 import { enterWorkingFolder, SOURCE } from '../build/astro.ts';
 import type { Destination } from '../build/write-output.ts';
+import { liveTheme } from './live-theme.ts';
 import { LOOPBACK } from './loopback.ts';
 
 /** Watches each folder, since a watch on a file is lost when an editor saves by replacing it. */
@@ -26,7 +27,7 @@ function mirror(from: string, to: string): void {
 
 /** Serves the pages in the working folder, with the site's other files as Astro's public folder. */
 export async function serveLive(
-  { settings, work, site }: Destination,
+  { workspace, settings, work, site }: Destination,
   port: number,
   integration: AstroIntegration,
 ): Promise<number> {
@@ -40,7 +41,7 @@ export async function serveLive(
     publicDir: site.folder,
     logLevel: 'warn',
     server: { host: LOOPBACK, port },
-    integrations: [integration],
+    integrations: [integration, await liveTheme(workspace, settings.base)],
     // The fonts are among the installed packages, wherever those are.
     vite: { server: { fs: { allow: [work, realpathSync(join(work, 'node_modules'))] } } },
   });

@@ -29,6 +29,7 @@ async function render(name) {
   const settings = {
     title: `All ${name}`,
     timeZone: 'UTC',
+    theme: { headerLinks: [] },
     base: `/${name}/`,
     origin: `https://${name}.example`,
   };
