@@ -60,7 +60,10 @@ function boundaries(layer, index) {
     {
       files: [`src/${layer}/**`],
       rules: {
-        'no-restricted-imports': ['error', { paths: unsafeFileCalls, patterns: [{ regex: later, message }] }],
+        'no-restricted-imports': [
+          'error',
+          { paths: unsafeFileCalls, patterns: [{ regex: later, message }] },
+        ],
         'no-restricted-syntax': ['error', lazyImport, ...toolKnowledge],
       },
     },

@@ -17,7 +17,9 @@ const headerLink = z.strictObject({ label: text, url: text.refine(isLinkAddress,
 
 export const themeKeys = {
   logo: text.optional().describe('An image file, shown beside the title on every page.'),
-  darkLogo: text.optional().describe("An image file that takes the logo's place in the dark theme."),
+  darkLogo: text
+    .optional()
+    .describe("An image file that takes the logo's place in the dark theme."),
   accent: text.optional().describe('A CSS colour for links and marks. It is kept readable.'),
   styleSheet: text.optional().describe("A CSS file, whose rules win over the site's own."),
   introduction: text.optional().describe('Markdown for the top of the home page.'),

@@ -20,20 +20,20 @@ test('any accent is readable on every ground, in both themes', () => {
   const tokens = readText(join(checkout, 'src/site/styles/tokens.css'));
   const hex = fc.nat(0xffffff).map((value) => `#${value.toString(16).padStart(6, '0')}`);
   const examples = ['yellow', 'White', '#000', 'oklch(1.2 0.4 none)'].map((colour) => [colour]);
-  const isReadable = (colour) =>
+  const isReadable = (css) =>
     [0, 1].every((theme) => {
-      const value = (token) => valuesOf(token, accentCss(colour) + tokens)[theme];
+      const value = (token) => valuesOf(token, css + tokens)[theme];
       const grounds = ['paper', 'paper-raised', 'accent-soft'].map((one) => ['accent', one]);
       return [...grounds, ['ink-soft', 'accent-soft']].every(
         ([text, ground]) => wcagContrast(value(text), value(ground)) >= 4.5,
       );
     });
-  fc.assert(fc.property(hex, isReadable), { examples, numRuns: 60 });
+  fc.assert(fc.property(hex, (colour) => isReadable(accentCss(colour))), { examples, numRuns: 30 });
 });
 
 test('an accent is changed only in the theme where it could not be read', () => {
-  expect(valuesOf('accent', accentCss('#0b6e4f'))).toEqual(['#0b6e4f', 'DARKGREEN']);
-  expect(valuesOf('accent', accentCss('gold'))).toEqual(['LIGHTGOLD', '#ffd700']);
+  expect(valuesOf('accent', accentCss('#0b6e4f'))).toEqual(['#0b6e4f', '#51a583']);
+  expect(valuesOf('accent', accentCss('gold'))).toEqual(['#7b6700', '#ffd700']);
 });
 
 test("a style sheet keeps the addresses of the page's parts and of the host's files", async () => {

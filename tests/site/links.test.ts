@@ -35,7 +35,10 @@ test('with nothing else to publish, the examples are, unstored and with no broke
 
 test("the examples have no broken link or anchor under a base path, in a team's own look", async () => {
   const headerLinks = [{ label: 'Spending <b>', url: 'usage/#main' }];
-  const { root, dist, read } = await build(['--base', '/team/'], writeFiles(themed({ headerLinks })));
+  const { root, dist, read } = await build(
+    ['--base', '/team/'],
+    writeFiles(themed({ headerLinks })),
+  );
   expect(read('/')).toContain(
     '<p>Our <em>fieldwork</em>, in <a href="/team/notes/">notes</a>. &lt;script&gt;x&lt;/script&gt;</p>',
   );
@@ -47,7 +50,9 @@ test("the examples have no broken link or anchor under a base path, in a team's 
   ])
     expect(read('/sessions/')).toContain(part);
   expect(read('/~theme/logo.svg')).not.toContain('<script');
-  const [, font] = /^:root\{--accent:#0b6e4f;.*url\("(.+)"\).*--radius:7px\}$/s.exec(read('/~theme/style.css'));
+  const [, font] = /^:root\{--accent:#0b6e4f;.*url\("(.+)"\).*--radius:7px\}$/s.exec(
+    read('/~theme/style.css'),
+  );
   expect(read(`/~theme/${font}`)).toMatch(/^wOF2/);
 
   writeFiles({ 'look/site.css': 'a { top: 1px }' }, root);

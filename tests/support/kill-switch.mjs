@@ -8,7 +8,14 @@ const { KILL_ROOT, KILL_AT, KILL_LOG } = process.env;
 const log = fs.openSync(KILL_LOG, 'a');
 let changes = 0;
 
-for (const name of ['writeFileSync', 'renameSync', 'unlinkSync', 'rmdirSync', 'linkSync', 'copyFileSync']) {
+for (const name of [
+  'writeFileSync',
+  'renameSync',
+  'unlinkSync',
+  'rmdirSync',
+  'linkSync',
+  'copyFileSync',
+]) {
   const real = fs[name];
   fs[name] = (path, ...rest) => {
     if (String(path).startsWith(KILL_ROOT)) {

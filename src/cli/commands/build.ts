@@ -31,13 +31,17 @@ export function addBuild(program: Command): void {
     .action((flags: BuildFlags) =>
       withRun(flags, async (run) => {
         const { build } = await import('../../pipeline/build/build.ts');
-        const { hostWarnings, longPathWarnings, totalBytes } = await import('../../pipeline/build/host-limits.ts');
+        const { hostWarnings, longPathWarnings, totalBytes } =
+          await import('../../pipeline/build/host-limits.ts');
         const { ingested, settings, out, rendered, sizes } = await build(run, {
           ...flags,
           sources: flags.source ?? [],
         });
         run.reporter.clear();
-        const excesses = [...hostWarnings(sizes), ...(settings.isLocked ? [] : longPathWarnings(out, sizes))];
+        const excesses = [
+          ...hostWarnings(sizes),
+          ...(settings.isLocked ? [] : longPathWarnings(out, sizes)),
+        ];
         printSummary([
           ...ingestLines(ingested, run.reporter.warnings + excesses.length),
           [

@@ -26,7 +26,8 @@ export interface Scope extends SiteTarget {
 }
 
 const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|ico)$/i;
-const WITHOUT_TEXT = /^(?:_astro|~theme\/files)\/[^/]+\.(?:woff2?|ttf|otf)$|^pagefind\/(?:\d+\/)?wasm\.\w+\.pagefind$/;
+const WITHOUT_TEXT =
+  /^(?:_astro|~theme\/files)\/[^/]+\.(?:woff2?|ttf|otf)$|^pagefind\/(?:\d+\/)?wasm\.\w+\.pagefind$/;
 
 /** Stemma's and Pagefind's own files, where a team's word or pattern matches only by chance. */
 const OWN_ASSET =

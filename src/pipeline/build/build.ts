@@ -61,7 +61,9 @@ async function buildSite(
   const destination = { workspace, settings, site: output.next, work, bundle: SITE_BUNDLE };
   await generate(run, destination, units, fingerprints);
   remove(work);
-  const files = Array.from(themeFiles, ([route, bytes]) => writeSiteFile(output.next, fileOf(route), bytes));
+  const files = Array.from(themeFiles, ([route, bytes]) =>
+    writeSiteFile(output.next, fileOf(route), bytes),
+  );
   units.add('theme', { routes: [], files, local: [] });
   if (lock) finishLock(output.next, lock, settings.base, units.all('files'));
 

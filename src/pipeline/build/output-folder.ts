@@ -122,7 +122,9 @@ export class OutputFolder {
     // Deleting a folder mostly waits for the disk, so many are deleted at once. `clear` takes
     // whatever another program was holding.
     const old = entriesOf(this.previous).filter(({ name }) => name !== MARKER);
-    await Promise.allSettled(old.map(({ name }) => rm(join(this.previous, name), { recursive: true })));
+    await Promise.allSettled(
+      old.map(({ name }) => rm(join(this.previous, name), { recursive: true })),
+    );
     this.clear(this.previous);
   }
 

@@ -21,9 +21,12 @@ const ON_THE_HOST = /^(?:#|\/(?!\/))/;
 /** The file that an address in the style sheet `from` names. `where` starts the error's message. */
 function fileAt(address: string, from: string, where = from): string {
   if (ELSEWHERE.test(address)) {
-    throw new StemmaError(`${where}: pages load only files of their own site, not ${shorten(address, 80)}.`, {
-      hint: 'Save it as a file beside the style sheet, and give its relative path.',
-    });
+    throw new StemmaError(
+      `${where}: pages load only files of their own site, not ${shorten(address, 80)}.`,
+      {
+        hint: 'Save it as a file beside the style sheet, and give its relative path.',
+      },
+    );
   }
   const path = resolve(dirname(from), unescape(address.replace(/[?#].*/s, '')));
   if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
