@@ -28,7 +28,10 @@ test('any accent is readable on every ground, in both themes', () => {
         ([text, ground]) => wcagContrast(value(text), value(ground)) >= 4.5,
       );
     });
-  fc.assert(fc.property(hex, (colour) => isReadable(accentCss(colour))), { examples, numRuns: 30 });
+  fc.assert(
+    fc.property(hex, (colour) => isReadable(accentCss(colour))),
+    { examples, numRuns: 30 },
+  );
 });
 
 test('an accent is changed only in the theme where it could not be read', () => {

@@ -7,7 +7,10 @@ export default async function setup(project) {
   await compiledEntry();
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'stemma-tests-')));
   // Some tests run the pipeline in their own process, and none may find this machine's sessions.
-  process.env.HOME = process.env.USERPROFILE = process.env.CLAUDE_CONFIG_DIR = mkdtempSync(join(scratch, 'home-'));
+  process.env.HOME =
+    process.env.USERPROFILE =
+    process.env.CLAUDE_CONFIG_DIR =
+      mkdtempSync(join(scratch, 'home-'));
   project.provide('scratch', scratch);
   return () => rmSync(scratch, { recursive: true, force: true });
 }

@@ -13,7 +13,7 @@ export function introductionHtml(markdown: string, hrefOf: (address: string) => 
     if (node.type !== 'element') return [];
     const { tagName, properties } = node;
     const children = node.children.flatMap(inert);
-    if (tagName === 'img') return [{ type: 'text', value: String(properties.alt ?? '') }];
+    if (tagName === 'img') return [{ type: 'text', value: properties.alt ?? '' }];
     if (tagName === 'a')
       return [{ ...node, properties: { href: hrefOf(String(properties.href)) }, children }];
     if (/^(?:h\d|pre)$/.test(tagName)) return [{ ...node, tagName: 'p', children }];

@@ -38,7 +38,10 @@ export async function liveTheme(workspace: Workspace, base: string): Promise<Ast
         // Astro has taken the base off the address by now.
         server.middlewares.use(({ url = '' }, response, next) => {
           const bytes = theme.files.get(url);
-          if (!bytes) return next();
+          if (!bytes) {
+            next();
+            return;
+          }
           response.writeHead(200, { 'content-type': lookup(url), 'cache-control': 'no-store' });
           response.end(bytes);
         });

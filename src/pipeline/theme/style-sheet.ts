@@ -90,9 +90,9 @@ export async function bundleStyles(filename: string) {
     return `files/${name}`;
   };
 
-  const { code, dependencies = [] } = await bundled(filename, inputs);
+  const { code, dependencies } = await bundled(filename, inputs);
   let css = new TextDecoder().decode(code);
-  for (const dependency of dependencies) {
+  for (const dependency of dependencies ?? []) {
     if (dependency.type !== 'url') continue;
     const address = JSON.stringify(await addressOf(dependency));
     css = css.replaceAll(`"${dependency.placeholder}"`, () => address);
