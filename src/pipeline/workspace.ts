@@ -7,7 +7,7 @@ import { readDecisions } from '../store/decisions.ts';
 import { refuseLink } from '../store/layout.ts';
 import { setTimeZone } from '../util/days.ts';
 import { StemmaError } from '../util/errors.ts';
-import { entriesOf, isWithin, withHome, writeFile } from '../util/files.ts';
+import { entriesOf, liesWithin, withHome, writeFile } from '../util/files.ts';
 import { examplesFolder } from '../util/package.ts';
 import { loadRules, type Rules } from './rules.ts';
 
@@ -41,7 +41,7 @@ function configuredNotes(root: string, typed: string): string {
   const notes = resolve(root, withHome(typed));
   const isFile = existsSync(notes) && !statSync(notes).isDirectory();
   // The pages that Stemma generates would be read as notes, and outlive a withdrawal.
-  if (!isFile && !isWithin(notes, join(root, 'content'))) return notes;
+  if (!isFile && !liesWithin(notes, join(root, 'content'))) return notes;
   const fault = isFile ? 'is not a folder' : "holds the archive's own files";
   throw new StemmaError(`"notes" in the config names ${notes}, which ${fault}.`, {
     hint: 'Name a folder of notes that the archive does not lie in.',
@@ -143,7 +143,7 @@ export function refuseLinkedFolders(workspace: Workspace): void {
 /** The store is the only copy of what it holds, so no export may take the place of a file in it. */
 export function refuseExportIntoStore({ content }: Workspace, path: string): void {
   // The workspace's `store` may be a copy.
-  if (!isWithin(join(content, 'transcripts'), path)) return;
+  if (!liesWithin(join(content, 'transcripts'), path)) return;
   throw new StemmaError(`${path} is in the store, which an export must not change.`, {
     hint: 'Give a path outside content/transcripts/.',
   });

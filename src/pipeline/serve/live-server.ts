@@ -1,10 +1,11 @@
-import { cpSync, realpathSync, watch } from 'node:fs';
+import { readFileSync, realpathSync, statSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AstroIntegration } from 'astro';
 import { NOTES_FOLDER } from '../../site/locals.ts';
 import { filesBelow, remove, writeFile } from '../../util/files.ts';
 import { enterWorkingFolder, SOURCE } from '../build/astro.ts';
 import type { Destination } from '../build/write-output.ts';
+import { liveTheme } from './live-theme.ts';
 import { LOOPBACK } from './loopback.ts';
 
 /** Watches each folder, since a watch on a file is lost when an editor saves by replacing it. */
@@ -13,8 +14,10 @@ function mirror(from: string, to: string): void {
     watch(join(from, folder), (_, name) => {
       const file = join(folder, name ?? '');
       try {
+        const path = join(from, file);
         // One at a time: a save is several events, and two copies at once can undo each other.
-        cpSync(join(from, file), join(to, file), { recursive: true });
+        for (const below of statSync(path).isDirectory() ? filesBelow(path) : [''])
+          writeFile(join(to, file, below), readFileSync(join(path, below)));
       } catch {
         remove(join(to, file));
       }
@@ -24,7 +27,7 @@ function mirror(from: string, to: string): void {
 
 /** Serves the pages in the working folder, with the site's other files as Astro's public folder. */
 export async function serveLive(
-  { settings, work, site }: Destination,
+  { workspace, settings, work, site }: Destination,
   port: number,
   integration: AstroIntegration,
 ): Promise<number> {
@@ -38,7 +41,7 @@ export async function serveLive(
     publicDir: site.folder,
     logLevel: 'warn',
     server: { host: LOOPBACK, port },
-    integrations: [integration],
+    integrations: [integration, await liveTheme(workspace, settings.base)],
     // The fonts are among the installed packages, wherever those are.
     vite: { server: { fs: { allow: [work, realpathSync(join(work, 'node_modules'))] } } },
   });
