@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isTimeZone } from '../util/days.ts';
 import { parsePeriod } from '../util/periods.ts';
+import { themeKeys } from './theme.ts';
 
 function compiles(pattern: string): boolean {
   try {
@@ -114,6 +115,7 @@ const sessionRules = z.strictObject({
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   title: z.string().min(1).default('Stemma').describe("The archive's name, on every page."),
+  ...themeKeys,
   author: z.string().min(1).optional().describe('Who ingests. Defaults to the git user name.'),
   sources: words.describe("Where sessions are read from. Defaults to the agents' own folders."),
   agents: words.describe('The coding agents whose sessions are read. Defaults to claude-code.'),
@@ -158,6 +160,11 @@ export const configSchema = z.strictObject({
   budgets: budgets.prefault({}),
   links: z.array(link).default([]).describe('Links from each session to other systems.'),
   artefacts: artefacts.prefault({}),
+  notes: z.string().min(1).optional().describe('The folder of notes. Defaults to content/notes.'),
+  publishNotes: z
+    .enum(['all', 'marked'])
+    .default('all')
+    .describe('With "marked", only notes that have `publish: true` are published.'),
 });
 
 export type Config = z.infer<typeof configSchema>;

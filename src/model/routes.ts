@@ -60,6 +60,7 @@ export const routes = {
   search: '/search/',
   searchWith: filtered('/search/'),
   searchIndex: (shard = 0) => (shard === 0 ? '/pagefind/' : `/pagefind/${shard}/`),
+  themeFile: (name: string) => `/~theme/${name}`,
   notFound: '/404.html',
 };
 
@@ -90,4 +91,11 @@ export function splitTarget(target: string): [session: string, message: string |
 /** A wikilink for a note. `message` is a uuid or an anchor. */
 export function citationOf(session: string, message?: string): string {
   return `[[session:${session}${message === undefined ? '' : `#${message.replace(/^m-/, '')}`}]]`;
+}
+
+/** A document's path for a wikilink. What would end the wikilink or hide it is percent-encoded. */
+export function pathInCitation(path: string): string {
+  const unpaired = path.replace(/\[[^[\]]*\]/g, '').replace(/\[[^[\]]*\]/g, '');
+  const unsafe = /[[\]]/.test(unpaired) ? /[[\]`\n]|%%|^ | $/g : /[`\n]|%%|^ | $/g;
+  return path.replace(unsafe, (marks) => encodeURIComponent(marks));
 }

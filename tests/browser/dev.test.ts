@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../src/util/files.ts';
 import { launchBrowser } from '../support/browser.ts';
+import { writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { checkout, scratch, serve, succeed } from '../support/stemma.ts';
+import { themed } from '../support/theme.ts';
 import { tracesOf } from '../support/traces.ts';
 
 test("dev reloads as the site's code changes", async () => {
@@ -102,4 +104,63 @@ test('dev reloads without what is withdrawn beside it, even while a note is faul
   expect([markdown.includes('Bitterly'), markdown.includes('Milder')]).toEqual([false, true]);
   await page.getByText('This message was withdrawn').first().waitFor();
   expect(tracesOf('Bitterly', root)).toEqual([]);
+});
+
+test('dev starts with a faulty note, and reloads as curation is edited', async () => {
+  const session = new Session('followed');
+  session.turn('Is it cold?', 'Bitterly.');
+  const root = scratch();
+  const write = (name, text) => writeFile(join(root, 'content', name), text);
+  writeFile(join(root, 'stemma.config.json'), '{ "exclude": { "tags": ["private"] } }');
+  write('notes/early.md', '[[session:nothing]]');
+  write('notes/unclosed.mdx', '{1 +');
+  const server = await serve(root, ['dev', '--source', writeSource([session])]);
+  const browser = await launchBrowser();
+  onTestFinished(() => server.stop() && browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${server.address}notes/`);
+  await page.getByText(/early\.md:1[^]*unclosed\.mdx:1/).waitFor();
+  write('notes/unclosed.mdx', '# Closed');
+  write('notes/early.md', '# Mended');
+  await page.getByRole('link', { name: 'Mended' }).waitFor();
+
+  await page.goto(`${server.address}sessions/`);
+  const curate = (line) => write('curation.yaml', `${session.id}:\n  ${line}\n`);
+  curate('title: A cold snap');
+  await page.getByRole('link', { name: 'A cold snap' }).waitFor();
+  curate('title: a: b');
+  await page.getByText('curation.yaml:2 is not valid YAML').waitFor();
+  curate('tags: private');
+  await page.getByRole('link', { name: 'A cold snap' }).waitFor({ state: 'detached' });
+  for (const path of [`${session.id}/`, `${session.id}.md`])
+    expect(await (await fetch(`${server.address}sessions/${path}`)).text()).not.toContain(
+      'Bitterly',
+    );
+  curate('title: A thaw');
+  await page.getByRole('link', { name: 'A thaw' }).waitFor();
+  expect(await page.locator('vite-error-overlay').count()).toBe(0);
+});
+
+test("dev shows a team's own look, and reloads as its style sheet is broken and mended", async () => {
+  const root = writeFiles(themed());
+  const session = new Session('styled');
+  session.turn('Is it cold?', 'Bitterly.');
+  const source = writeSource([session]);
+  const server = await serve(root, ['dev', '--base', '/team/', '--source', source]);
+  const browser = await launchBrowser();
+  onTestFinished(() => server.stop() && browser.close());
+  const page = await browser.newPage();
+  await page.goto(server.address);
+  const radius = () =>
+    page.evaluate(() => getComputedStyle(document.body).getPropertyValue('--radius')).catch(String);
+  await expect.poll(radius).toBe('7px');
+  const link = page.getByRole('link', { name: 'Almanac <b>' });
+  expect(await link.getAttribute('href')).toBe('/');
+  expect(await link.evaluate((one) => getComputedStyle(one).color)).toBe('rgb(11, 110, 79)');
+  expect(await page.locator('.logo').evaluate((logo) => logo.naturalWidth)).toBe(40);
+
+  writeFiles({ 'look/parts/type.css': '\n..broken {}' }, root);
+  await page.getByText('type.css:2').waitFor();
+  writeFiles({ 'look/parts/type.css': 'body { --radius: 9px }' }, root);
+  await expect.poll(radius).toBe('9px');
 });

@@ -1,6 +1,6 @@
 // Exports sessions as an Obsidian vault.
 import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { ancestorsOf, type Archive, type Session } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
@@ -12,10 +12,12 @@ import {
   placeholderNote,
   sessionMarkdown,
   SESSIONS_FOLDER,
+  titleIndexNote,
+  TITLES_FILE,
   type MarkdownOptions,
 } from '../../emit/markdown/document.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { entriesOf, isWithin, readText, remove, writeAtomically } from '../../util/files.ts';
+import { entriesOf, liesWithin, readText, remove, writeAtomically } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
 import type { Run } from '../run.ts';
 import { imagesShown } from './session.ts';
@@ -87,7 +89,7 @@ class ExportFolder {
     for (let above = posix.dirname(path); above !== '.'; above = posix.dirname(above)) {
       const whole = join(this.folder, above);
       if (entriesOf(whole).length > 0 || !lstatSync(whole).isDirectory()) return;
-      rmdirSync(whole);
+      remove(whole);
     }
   }
 }
@@ -101,9 +103,14 @@ export function exportVault(
   out: string,
   options: Filters & MarkdownOptions,
 ): number {
-  if ([workspace.content, workspace.scratch].some((own) => isWithin(own, resolve(out)))) {
+  if ([workspace.content, workspace.scratch].some((own) => liesWithin(own, resolve(out)))) {
     throw new StemmaError(`${out} is among the archive's own files.`, {
       hint: 'Give --out a folder outside content/ and .stemma/.',
+    });
+  }
+  if (workspace.config.publishNotes === 'all' && isWithin(workspace.notes, resolve(out))) {
+    throw new StemmaError(`${out} is in the notes folder, so it would be published as notes.`, {
+      hint: 'Give --out a folder outside it, or set "publishNotes": "marked" in the config.',
     });
   }
   const sessions = new Selection(options).sessionsOf(archive);
@@ -114,7 +121,7 @@ export function exportVault(
   const leftOut = new Set<Session>(sessions.flatMap((session) => ancestorsOf(archive, session)));
   for (const session of sessions) {
     const open = openSession(workspace.store, contextOf(archive, session));
-    const markdown = sessionMarkdown(open, { ...options, aliased: true, addresses: IN_FOLDER });
+    const markdown = sessionMarkdown(open, { ...options, inVault: true, addresses: IN_FOLDER });
     write(`${session.id}.md`, markdown);
     for (const [path, bytes] of imagesShown(open, markdown)) write(path, bytes);
     leftOut.delete(session);
@@ -123,6 +130,7 @@ export function exportVault(
   for (const session of leftOut)
     write(`${session.id}.md`, placeholderNote(session, ancestorsOf(archive, session)[0]));
   folder.write('index.md', indexNote(workspace.config.title, sessions));
+  folder.write(TITLES_FILE, titleIndexNote(sessions));
 
   const conflicts = folder.finish();
   if (conflicts.length > 0) {
