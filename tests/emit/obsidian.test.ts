@@ -30,6 +30,17 @@ describe.for(['a.md', 'a.mdx'])('in %s', (path) => {
     ['- a\n%%\n\nx\n\n%%\n\n    %%y%%', '- a\n\n    '],
     ['%% { <b %% a `%%b%%`', ' a `%%b%%`'],
     ['a %%x\n\ny', 'a '],
+    ['$a %% x$ b %%x%% c', '$a $ b  c'],
+    ['$$\na %% x\nb %% x\n%%\nx\n%%\n$$\n%%\nx\n%%\nc', '$$\na \nb \n$$\nc'],
+    ['$a %%x$ x%% b', '$a  b'],
+    ['%% $$ %% a %%x $$\nx%% b', ' a  b'],
+    ['[a](https://example.org/a%%b) c %%x%%', '[a](https://example.org/a%%b) c '],
+    ['https://example.org/5%%20a b %%x%%', 'https://example.org/5%%20a b '],
+    ['https://example.org%%add\nx%% a', 'https://example.org a'],
+    ['C:\\a\\%%x%% b', 'C:\\a\\'],
+    ['$5 %%x 6$ x\nx%% b', '$5 '],
+    ['a %%x%%\n\n5%% b %%x%% c', 'a \n\n5'],
+    ['a\n%% x\n\nb\n\n%%\nx\n%%\nc', 'a\n'],
   ])('a comment goes from %j', ([text, left]) => expect(uncommented(text).source.text).toBe(left));
 
   test.for([
@@ -40,8 +51,7 @@ describe.for(['a.md', 'a.mdx'])('in %s', (path) => {
   ])('%j has no comment', (text) => expect(uncommented(text).source.text).toBe(text));
 
   test('a line is reported by its number in the file', async () => {
-    const text =
-      '---\ntitle: A %%x%%\n---\n%%\n\n%%\n[[a]] %%\n%%\n$$\nb\n$$ c^[d\n[[e]]]\n[[f]]\n\n%% open';
+    const text = '---\ntitle: A %%x%%\n---\n%%\n\n%%\n[[a]] %%\n%%\n$$\nb\n$$ c^[d\n[[e]]]\n[[f]]';
     const { title, citations } = await read(text);
     expect(title).toBe('A');
     expect(citations.map(({ typed, line }) => [typed, line])).toEqual([
@@ -49,7 +59,7 @@ describe.for(['a.md', 'a.mdx'])('in %s', (path) => {
       ['[[f]]', 13],
       ['[[e]]', 9],
     ]);
-    expect(uncommented(text).warnings).toMatchObject([{ line: 15 }]);
+    expect(uncommented('%%a%%\n\n5%% b\n\n%%c%%').warnings).toMatchObject([{ line: 3 }]);
   });
 
   test.for([
@@ -63,6 +73,9 @@ describe.for(['a.md', 'a.mdx'])('in %s', (path) => {
     ['It costs $5, so $[[x]]$', ['[[x]]']],
     ['$5 and $10, $5-$10, US$5/US$6', []],
     ['5$ or 6$, $$ or $$$', []],
+    ['$6, 5$\n\nUS$5 or 5$\n\n$1.5k (or about 4$)\n\n| $5 | 6$ |\n|-|-|', []],
+    ['$5$ $1, 2, 3$ $2 x$ $3 - 4$ $2 \\times 3$', ['5', '1, 2, 3', '2 x', '3 - 4', '2 \\times 3']],
+    ['"$a" and "$b", \'$c\' or \'$d\', $e ($f), ${1}${2}', []],
     ['\\$a$, $HOME/$USER:$PATH, `$a` and `b$`', []],
     ['[a](https://example.org/?$a&$b) https://example.org/?$a&$b', []],
   ])('the maths of %j', async ([text, formulas]) => {

@@ -47,6 +47,11 @@ test("a style sheet keeps the addresses of the page's parts and of the host's fi
   );
 });
 
+test("the introduction's private comments are left out", async () => {
+  const { settings } = await themeOf({ introduction: 'A %%[b](javascript:b)%% `%%c`' });
+  expect(settings.introduction?.trim()).toBe('<p>A  <code>%%c</code></p>');
+});
+
 test.for([
   [{ logo: 'gone.png' }, '', /"logo": there is no file .*gone\.png/],
   [{ darkLogo: 'a.css' }, 'a{}', /"darkLogo": .*a\.css is not an image/],

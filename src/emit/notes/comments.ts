@@ -1,6 +1,8 @@
 // Takes Obsidian's `%%private comments%%` out of a note, before anything else reads it.
-import { lineBefore, mask, type Edit } from '../../util/edits.ts';
+import { lineBefore, mask, type Edit, type Range } from '../../util/edits.ts';
+import { formulasOf } from './formulas.ts';
 import { frontmatterLength } from './frontmatter.ts';
+import { markupOf } from './marks.ts';
 import type { Fault } from './parse.ts';
 import { codeRanges, edited, linesAt, syntaxOf, type Source } from './source.ts';
 
@@ -29,47 +31,111 @@ function removal(text: string, start: number, end: number): Edit {
     : { start, end, value: '' };
 }
 
-/** The text with the marks in its frontmatter and its code hidden. */
-function marksInProse(source: Source): string {
+/** What is known of a note's marks before any is paired. */
+interface Marks {
+  /** The text, with the marks in its frontmatter and its code hidden. */
+  inProse: string;
+  formulas: Range[];
+  addresses: Range[];
+}
+
+function marksOf(source: Source): Marks {
   const head = frontmatterLength(source.text);
   const text = '\n'.repeat(head) + source.text.slice(head);
+  const body = { ...source, text };
   try {
-    return mask(text, '%', codeRanges(source, syntaxOf({ ...source, text })));
+    const nodes = syntaxOf(body);
+    return {
+      inProse: mask(text, '%', codeRanges(body, nodes)),
+      formulas: formulasOf(body),
+      addresses: nodes.flatMap((node) => (node.type === 'link' ? markupOf(text, node) : [])),
+    };
   } catch (error) {
     // Such a note is nested too deeply, and is refused when it is parsed.
-    if (error instanceof RangeError) return text;
+    if (error instanceof RangeError) return { inProse: text, formulas: [], addresses: [] };
     throw error;
   }
 }
 
-const UNCLOSED =
-  'This %% is never closed, so the rest of the note is a private comment. Close it, or write \\%% to show it.';
+const isInside = (at: number, { start, end }: Range) => start < at && at < end;
 
-export function withoutComments(original: Source): {
+/**
+ * A mark with no partner on its line may be TeX's comment, which runs to the line's end, or part of
+ * an address. Gives where such a mark's comment ends, which for an address is where it starts.
+ */
+function endOfLoneMark({ inProse, formulas, addresses }: Marks, at: number, comments: Range[]) {
+  const holds = (range: Range) =>
+    isInside(at, range) && !comments.some((comment) => isInside(range.start, comment));
+  const [formula, address] = [formulas.find(holds), addresses.find(holds)];
+  if (!formula && !address) return undefined;
+  const [rest = ''] = inProse.slice(at).split('\n', 1);
+  const isLone = rest.split('%%').length % 2 === 0;
+  if (!isLone || /^[\s>]*%%\s*$/.test(lineBefore(inProse, at) + rest)) return undefined;
+  if (formula) {
+    const signs = inProse.startsWith('$$', formula.start) ? 2 : 1;
+    return Math.min(at + rest.length, formula.end - signs);
+  }
+  // A bare address runs on into a comment that follows it without a space.
+  const isBracketed = address && inProse[address.start] === ']';
+  return isBracketed || /^%%\d[\da-f]/i.test(rest) ? at : undefined;
+}
+
+const UNCLOSED =
+  'A %% on this line or a later one is never closed, so the rest of the note is kept private. Close it, or write \\%% to show it.';
+
+interface Uncommented {
   source: Source;
   comments: string[];
   warnings: Fault[];
-} {
-  const [comments, warnings]: [string[], Fault[]] = [[], []];
+}
+
+/** A comment that its line does not close, with the removals of the same reading. */
+interface OpenComment {
+  source: Source;
+  edits: Edit[];
+  start: number;
+}
+
+/** Ends the note at the first mark of that line, even an escaped one. */
+function withoutRest({ source, edits, start }: OpenComment, comments: string[]): Uncommented {
+  const { text } = source;
+  const cut = text.indexOf('%%', start - lineBefore(text, start).length);
+  const earlier = edits.filter(({ end }) => end <= cut);
+  return {
+    source: edited(source, [...earlier, { start: cut, end: text.length, value: '' }]),
+    comments: [...comments, text.slice(cut + 2)],
+    warnings: [{ line: linesAt(source, [start])[0] ?? 1, message: UNCLOSED }],
+  };
+}
+
+export function withoutComments(original: Source): Uncommented {
+  const comments: string[] = [];
   let source = original;
+  // One stray mark pairs the later ones wrongly, which would show what they hide. So if a mark is
+  // left over, nothing is trusted from the first line that leaves a comment open.
+  let doubt: OpenComment | undefined;
   // What a comment holds can change what is code after it, so the rest is parsed again without it.
   while (source.text.includes('%%')) {
     const { text } = source;
-    const marks = marksInProse(source);
+    const marks = marksOf(source);
     const edits: Edit[] = [];
     const opening = new RegExp(OPENING);
-    for (let found; (found = opening.exec(marks));) {
-      const end = endOfComment(text, found.index);
-      if (end === undefined)
-        warnings.push({ line: linesAt(source, [found.index])[0] ?? 1, message: UNCLOSED });
-      opening.lastIndex = end ?? text.length;
-      comments.push(text.slice(found.index + 2, end && end - 2));
-      edits.push(removal(text, found.index, opening.lastIndex));
-      const endsInCode = marks[opening.lastIndex - 1] !== '%';
+    for (let found; (found = opening.exec(marks.inProse));) {
+      const start = found.index;
+      const loneEnd = endOfLoneMark(marks, start, edits);
+      const end = loneEnd ?? endOfComment(text, start);
+      if (end === undefined) return withoutRest(doubt ?? { source, edits, start }, comments);
+      if (loneEnd !== undefined || text.slice(start, end).includes('\n'))
+        doubt ??= { source, edits, start };
+      if (end === start) continue;
+      opening.lastIndex = end;
+      comments.push(text.slice(start + 2, end).replace(/%%$/, ''));
+      edits.push(removal(text, start, end));
+      const endsInCode = loneEnd === undefined && marks.inProse[end - 1] !== '%';
       if (endsInCode) break;
     }
     if (edits.length === 0) break;
     source = edited(source, edits);
   }
-  return { source, comments, warnings };
+  return { source, comments, warnings: [] };
 }

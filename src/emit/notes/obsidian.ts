@@ -1,67 +1,18 @@
 // Rewrites Obsidian's own syntax as what Markdown and MDX both read. This is done to the source,
 // since Astro compiles an `.mdx` note from that, and a formula is not valid MDX.
-import type { Nodes } from 'mdast';
-import { lineBefore, mask, matchesIn, type Edit, type Range } from '../../util/edits.ts';
+import { lineBefore, mask, matchesIn, type Edit } from '../../util/edits.ts';
 import { withoutQuoteMarks } from '../prose/maths.ts';
 import { rangeOf } from '../prose/nodes.ts';
+import { formulasOf } from './formulas.ts';
+import { marksInProse } from './marks.ts';
 import { codeRanges, edited, linesAt, syntaxOf, type Source } from './source.ts';
-import { MATHS_CLASSES, WIKILINK } from './tree.ts';
-
-/** Where a node has an address or attributes, which are not prose. */
-function markupOf(text: string, node: Nodes): Range | Range[] {
-  const range = rangeOf(node);
-  switch (node.type) {
-    case 'image':
-    case 'definition':
-      return range;
-    case 'link': {
-      const last = text[range.start] === '[' ? node.children.at(-1) : undefined;
-      return last ? { ...range, start: rangeOf(last).end } : range;
-    }
-    case 'html':
-      return matchesIn(text, range, /<\/?[a-z!][^<>]*>/gi);
-    case 'mdxJsxFlowElement':
-    case 'mdxJsxTextElement':
-      return node.children[0] ? { ...range, end: rangeOf(node.children[0]).start } : range;
-    default:
-      return [];
-  }
-}
-
-/** The text with `mark` hidden wherever it is not in prose. */
-function marksInProse(source: Source, mark: string): string {
-  const { text } = source;
-  const nodes = syntaxOf(source);
-  return mask(text, mark, [
-    ...codeRanges(source, nodes),
-    ...nodes.flatMap((node) => markupOf(text, node)),
-    ...matchesIn(text, { start: 0, end: text.length }, WIKILINK),
-  ]);
-}
-
-const MATHS = new RegExp(
-  [
-    // An escaped character is matched only to pass over it.
-    /\\[^]/,
-    // Only a formula that starts its line may hold a blank one.
-    /\$\$(?<=^[ \t>]*\$\$)(?!\$)(?:[^$`]|\$(?!\$))+\$\$(?!\$)/,
-    /(?<!\$)\$\$(?!\$)(?:[^$`\n]|\n(?![ \t>]*\n))+\$\$(?!\$)/,
-    // Pandoc's rule keeps out prices. The last part also keeps out `$HOME/$USER`.
-    /(?<!\$)\$(?![\s$])(?:[^\\$`\n]|\\.)+(?<!\s)\$(?![\d$])(?<![/:=,.|_-]\$(?=[\w{]))/,
-  ]
-    .map((pattern) => pattern.source)
-    .join('|'),
-  'gm',
-);
+import { MATHS_CLASSES } from './tree.ts';
 
 /** Makes each formula a `code` element, in which no character is Markdown's or MDX's. */
 export function withMaths(source: Source): Source {
   const { text } = source;
-  if (text.indexOf('$') === text.lastIndexOf('$')) return source;
-  const marks = marksInProse(source, '$');
-  const edits = matchesIn(marks, { start: 0, end: text.length }, MATHS).flatMap((range) => {
+  const edits = formulasOf(source).flatMap((range) => {
     const typed = text.slice(range.start, range.end);
-    if (!typed.startsWith('$')) return [];
     const isDisplay = typed.startsWith('$$');
     const inside = isDisplay ? typed.slice(2, -2) : typed.slice(1, -1);
     const tex = withoutQuoteMarks(inside, lineBefore(text, range.start)).trim();

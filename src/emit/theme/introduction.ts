@@ -1,6 +1,8 @@
 // The home page's introduction, from the Markdown in the config.
 import type { ElementContent, Root } from 'hast';
 import { hastToHtml, markdownToHast } from 'satteri';
+import { withoutComments } from '../notes/comments.ts';
+import { noteSource } from '../notes/source.ts';
 import { PROSE_FEATURES } from '../prose/nodes.ts';
 
 /** What an introduction needs. Any other element leaves only its words. */
@@ -19,6 +21,7 @@ export function introductionHtml(markdown: string, hrefOf: (address: string) => 
     if (/^(?:h\d|pre)$/.test(tagName)) return [{ ...node, tagName: 'p', children }];
     return TAGS.has(tagName) ? [{ ...node, children }] : children;
   };
-  const tree = markdownToHast(markdown, { features: PROSE_FEATURES, position: false }) as Root;
+  const { text } = withoutComments(noteSource('', markdown)).source;
+  const tree = markdownToHast(text, { features: PROSE_FEATURES, position: false }) as Root;
   return hastToHtml(tree.children.flatMap(inert));
 }
