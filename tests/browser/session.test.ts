@@ -219,14 +219,18 @@ describe('a link to a message', () => {
 
   test.for([
     ['one page', story.id, first],
-    ['several', long.id, longPrompts[0]],
-  ])('that is not there says so, in a session of %s', async ([, id, present]) => {
-    const page = await site.open(`sessions/${id}/#m-00000000`);
-    const line = page.getByRole('alert');
-    expect(await line.textContent()).toMatch(/^The message that this link names is not here\./);
-    await page.goto(`sessions/${id}/#m-${present}`);
-    await line.waitFor({ state: 'detached' });
-  });
+    ['several', long.id, longCalls[15]],
+  ])(
+    'that is not there says so, and a shortened one is completed, in a session of %s',
+    async ([, id, present]) => {
+      const page = await site.open(`sessions/${id}/#m-00000000`);
+      const line = page.getByRole('alert');
+      expect(await line.textContent()).toMatch(/^The message that this link names is not here\./);
+      await page.goto(`sessions/${id}/#m-${present.slice(0, 8)}`);
+      await page.waitForURL((url) => url.hash === `#m-${present}`);
+      await line.waitFor({ state: 'detached' });
+    },
+  );
 
   test('by the uuid of its result leads to the call', async () => {
     const page = await site.open(`${storyPage}#m-${early}`);

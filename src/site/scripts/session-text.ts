@@ -38,9 +38,14 @@ customElements.define(
       const pages = ((await index?.json()) ?? {}) as Record<string, string[]>;
       // The reader may have followed another link while that was fetched.
       if (location.hash !== `#${anchor}`) return;
-      const page = Object.keys(pages).find((route) => pages[route]?.includes(anchor));
-      if (page === undefined) tellIfMissing('message');
-      else location.replace(`${home ?? ''}${page}${location.search}#${anchor}`);
+      // An anchor may be shortened, as in a citation, while it names one message.
+      const ids = [...document.querySelectorAll('[id]')].map(({ id }) => id);
+      const named = [...ids, ...Object.values(pages).flat()].filter((id) => id.startsWith(anchor));
+      const id = new Set(named).size === 1 ? (named[0] ?? '') : anchor;
+      const page = Object.keys(pages).find((route) => pages[route]?.includes(id));
+      if (page !== undefined) location.replace(`${home ?? ''}${page}${location.search}#${id}`);
+      else if (id !== anchor) location.replace(`#${id}`);
+      else tellIfMissing('message');
     }
   },
 );
