@@ -31,7 +31,7 @@ export function addBuild(program: Command): void {
     .action((flags: BuildFlags) =>
       withRun(flags, async (run) => {
         const { build } = await import('../../pipeline/build/build.ts');
-        const { hostWarnings, longPathWarnings, totalBytes } =
+        const { deviceNameWarnings, hostWarnings, longPathWarnings, totalBytes } =
           await import('../../pipeline/build/host-limits.ts');
         const { ingested, settings, out, rendered, sizes } = await build(run, {
           ...flags,
@@ -40,7 +40,9 @@ export function addBuild(program: Command): void {
         run.reporter.clear();
         const excesses = [
           ...hostWarnings(sizes),
-          ...(settings.isLocked ? [] : longPathWarnings(out, sizes)),
+          ...(settings.isLocked
+            ? []
+            : [...longPathWarnings(out, sizes), ...deviceNameWarnings(out, sizes)]),
         ];
         printSummary([
           ...ingestLines(ingested, run.reporter.warnings + excesses.length),

@@ -1,6 +1,7 @@
 // What the common static hosts refuse, and the settings that bring a site back within it.
 import { sum } from '../../util/collections.ts';
 import { formatBytes, formatNumber, plural } from '../../util/format.ts';
+import { isReserved } from '../../util/ids.ts';
 import { isWindowsPath } from '../../util/paths.ts';
 import { cleanText } from '../../util/text.ts';
 
@@ -70,4 +71,15 @@ export function longPathWarnings(out: string, sizes: Sizes): string[] {
       'Give --out a shorter folder. For git, `git config core.longpaths true` is enough.',
     ].join('\n'),
   ];
+}
+
+/** A note's address is not changed for this, since links to it may exist. */
+export function deviceNameWarnings(out: string, sizes: Sizes): string[] {
+  if (!isWindowsPath(out)) return [];
+  return [...sizes.keys()]
+    .filter((file) => file.startsWith('notes/') && file.split('/').some(isReserved))
+    .map(
+      (file) =>
+        `${cleanText(file)} has the name of a device, which Explorer and Git for Windows refuse.\nRename that note or its folder.`,
+    );
 }

@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
-import { hostWarnings, longPathWarnings } from '../../../src/pipeline/build/host-limits.ts';
+import {
+  deviceNameWarnings,
+  hostWarnings,
+  longPathWarnings,
+} from '../../../src/pipeline/build/host-limits.ts';
 
 const files = (folder, amount, bytes = 1) =>
   Array.from({ length: amount }, (_, at) => [`${folder}/${at}.md`, bytes]);
@@ -30,5 +34,13 @@ test("a path past Windows' length is named, there alone", () => {
   expect(longPathWarnings('/srv/dist', site(400))).toEqual([]);
   expect(longPathWarnings('C:\\dist', site(252))).toEqual([
     expect.stringMatching(/has 1 path over 259 characters.* is 1 over:\n {2}a{252}\nGive --out/),
+  ]);
+});
+
+test('a note whose address is the name of a device is named on Windows', () => {
+  const site = new Map(['con', 'cons'].map((slug) => [`notes/${slug}/index.html`, 1]));
+  expect(deviceNameWarnings('/srv/dist', site)).toEqual([]);
+  expect(deviceNameWarnings('C:\\dist', site)).toEqual([
+    expect.stringMatching(/^notes\/con\/index.html has the name of a device/),
   ]);
 });
