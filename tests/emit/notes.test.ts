@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { slugOf } from '../../src/archive/notes/names.ts';
+import { meantCitation } from '../../src/archive/notes/citation.ts';
+import { Names, slugOf } from '../../src/archive/notes/names.ts';
 import { parseNote } from '../../src/emit/notes/parse.ts';
 import { shownText } from '../../src/emit/notes/tree.ts';
 
@@ -20,6 +21,8 @@ test.for([
   ['date: 2026-09-14T23:30:00-07:00', { date: '2026-09-14T00:00:00.000Z' }],
   ['date: September 14th, 2026', { date: '2026-09-14T00:00:00.000Z' }],
   ['title:\ndraft: no', { title: 'Heading', draft: false }],
+  ['publish: false\ndate: {{date}}', { draft: true }],
+  ['Done?: no\ndraft: true', { draft: true }],
 ])('reads the frontmatter %j', async ([yaml, fields]) => {
   const note = await parseNote('a.md', `---\n${yaml}\n---\n# Heading`);
   expect(note).toMatchObject({ ...fields, faults: [] });
@@ -73,3 +76,28 @@ test('a rule at the top is not frontmatter, and the file name is the last title'
   expect(note.title).toBe('My note');
   expect(shownText(note.tree)).toContain('Some prose.');
 });
+
+test.for([
+  ['Words\n\n# Head\n\n# Other', 'Head'],
+  ['## Head\n\n### Part', 'Head'],
+  ['## Background\n\n## Method', 'My note'],
+  ['Words\n\n## Background', 'My note'],
+])('the title of %j is %s', async ([text, title]) => {
+  expect((await parseNote('My note.md', text)).title).toBe(title);
+});
+
+test.for([
+  ['Research/Plan', ['Plan.md']],
+  ['/work/research/old/Plan.md', ['old/Plan.md']],
+  ['Private/Plan', []],
+])('from the top of the vault, %s is %j', ([typed, found]) => {
+  const files = [{ path: 'Plan.md' }, { path: 'old/Plan.md' }];
+  for (const folder of ['/vault/Work/Research', 'C:\\vault\\Work\\Research'])
+    expect(new Names(files, folder).find(typed, 'a.md').map(({ path }) => path)).toEqual(found);
+});
+
+test.for([
+  ['[[sesion:x]]', '[[session:x]]'],
+  ['[[sesison:77fb2c0a]]', '[[session:77fb2c0a]]'],
+  ['[[Version:2]]', undefined],
+])('%s is a slip for %s', ([typed, meant]) => expect(meantCitation(typed)).toBe(meant));

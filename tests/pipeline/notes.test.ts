@@ -117,10 +117,13 @@ Unripe ![[private.svg]] [[session:${other.id}]]
 
 ^table
 
-- [[#^TABLE|block]] [[Vault#Gone|top]] [[Unwritten|later]] [[Private]] ![[Private#^block]]![](Private.md)
+- [[#^TABLE|block]] [[Vault#Gone|top]] [[Unwritten|later]] [[Private]] ![[Private#^block]]![](Private.md)![[Outside]]![](Outside.md)
 - [short](/sessions/${id}/) [based](/team/sessions/${id}/#m-${late.slice(0, 8)}) [file](/sessions/${id}.md) [list](/team/notes/) [gone](/sessions/00000000/) [week](/weeks/never/)
 - [[session:${fork.id}#${derived}|inherited]](see above) [[sessions/${fork.id}#^${derived}|exported]]
-- ${PATHS.map((path) => `[[artefact:${fork.id}/${pathInCitation(path)}]]`).join(' ')} [[artefact:${fork.id}/a|b.md|a label]]`,
+- ${PATHS.map((path) => `[[artefact:${fork.id}/${pathInCitation(path)}]]`).join(' ')} [[artefact:${fork.id}/a|b.md|a label]]
+
+> [!idée fixe|wide]
+> ![a|b|30](Trips/dot.svg) ![[notes/Trips/dot.svg|c|40x5]] ![](Pasted%20image.png)`,
   );
   site = await build(['--source', source, ...flags], root, { env: { NODE_ENV: 'development' } });
 });
@@ -205,6 +208,12 @@ test("Obsidian's syntax is rendered, and prices stay text", () => {
   ]);
   expect(withTag(bodyOf('霜'), 'msup').map(textOf)).toEqual(['x2']);
   expect([textsOf('mark'), textsOf('summary')]).toEqual([['cold'], ['A title']]);
+  expect(withClass(body, 'callout-title').map(textOf)).toEqual(['A title', 'idée fixe']);
+  expect(withTag(body, 'img').map(({ properties }) => properties)).toMatchObject([
+    { alt: 'a|b', width: 30 },
+    { alt: 'c', width: 40 },
+  ]);
+  expect(textOf(body)).toContain('Image: Pasted image.png');
   expect(textsOf('blockquote').join()).toContain('Not [!note] one.');
   expect(textOf(withClass(body, 'footnotes')[0])).toContain('By hand.');
   expect(site.read('/notes/vault/')).toMatch(
@@ -241,9 +250,11 @@ test('a link that leads nowhere keeps its words, and is named with its line', ()
     '24: "Vault" has no heading "Gone"',
     '24: There is no note "Unwritten"',
     '24: "Private" is not published',
-    '24: "Private" is not published',
+    '24: There is no note "Outside"',
     '24: "Private',
+    '24: There is no note "Outside',
     '25: The link to "/sessions/00000000/" is shown as text',
+    '30: "Pasted image',
     '25: The site has no page at "/weeks/never/"',
   ]);
   expect(site.stderr).toMatch(/Shared is a symbolic link, so it is skipped.*"notes"/);

@@ -64,7 +64,9 @@ export function readWikilink(inside: string): Pick<Citation, 'target' | 'label'>
 /** The citation that a name such as `sesion:77fb2c0a` was meant to be, if it is that close to one. */
 export function meantCitation(typed: string): string | undefined {
   const [, before, word = '', after] = /^(!?\[\[\s*)([a-z]+)(:\S.*)/i.exec(typed) ?? [];
-  const scheme = ['session', 'artefact'].find((one) => distance(one, word.toLowerCase()) <= 2);
+  // `Version:2` and `Lesson:one` are two slips from `session`, so those count only before an id.
+  const slips = /^:[\da-f]{6}/i.test(after ?? '') ? 2 : 1;
+  const scheme = ['session', 'artefact'].find((one) => distance(one, word.toLowerCase()) <= slips);
   return scheme && `${before ?? ''}${scheme}${after ?? ''}`;
 }
 

@@ -56,8 +56,16 @@ function keyOf(path: string): string {
 /** Finds files as Obsidian does: beside the note, from the top, or by the end of their path. */
 export class Names<File extends { path: string }> {
   private readonly byName: Map<string, File[]>;
+  /** Each way in which a path from the top of a vault could start, the longest first. */
+  private readonly starts: string[];
 
-  constructor(private readonly files: File[]) {
+  /** `folder` is where the files are, which may be part of a vault. */
+  constructor(
+    private readonly files: File[],
+    folder: string,
+  ) {
+    const parts = keyOf(`${folder}/`).split(/[\\/]/);
+    this.starts = parts.slice(1, -1).map((_, at) => parts.slice(at + 1).join('/'));
     this.byName = groupBy(files, ({ path }) => posix.basename(keyOf(path)));
   }
 
@@ -69,7 +77,11 @@ export class Names<File extends { path: string }> {
     const exact = [name === path && posix.join(posix.dirname(keyOf(from)), name), name]
       .map((wanted) => sameName.find(({ path }) => keyOf(path) === wanted))
       .find((file) => file !== undefined);
-    return exact ? [exact] : sameName.filter(({ path }) => keyOf(path).endsWith(`/${name}`));
+    if (exact) return [exact];
+    const ending = sameName.filter(({ path }) => keyOf(path).endsWith(`/${name}`));
+    const start = this.starts.find((one) => name.startsWith(one));
+    if (ending.length > 0 || start === undefined) return ending;
+    return sameName.filter(({ path }) => start + keyOf(path) === name);
   }
 
   near(typed: string, isOffered: (file: File) => boolean): string[] {

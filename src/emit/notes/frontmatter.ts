@@ -6,9 +6,12 @@ import { distinct } from '../../util/collections.ts';
 import { fromWallClock } from '../../util/days.ts';
 import type { Fault } from './parse.ts';
 
-/** Frontmatter must start with a key. Otherwise `---` is a horizontal rule, followed by prose. */
+/**
+ * Frontmatter must start with a plain key, or hold one that decides on publishing. Otherwise `---`
+ * is a horizontal rule, followed by prose.
+ */
 const FRONTMATTER =
-  /(?<![^])\s*---[\t\p{Zs}]*\n(?:---|(?=(?:[\t\p{Zs}]*(?:#.*)?\n)*[\t\p{Zs}]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:)([^]*?)\n(?:---|\.\.\.))[\t\p{Zs}]*$/mu;
+  /(?<![^])\s*---[\t\p{Zs}]*\n(?:---|(?=(?:[\t\p{Zs}]*(?:#.*)?\n)*[\t\p{Zs}]*["']?[\p{L}\p{N}_][\p{L}\p{N}_ -]*["']?:|(?:(?!---).*\n)*?(?:[Pp]ublish|[Dd]raft): *(?:true|false))([^]*?)\n(?:---|\.\.\.))[\t\p{Zs}]*$/mu;
 
 /** YAML would read `[redacted:…]` as a list, so these characters replace its brackets meanwhile. */
 const [OPEN, CLOSE] = ['\u{f0000}', '\u{f0001}'];
@@ -74,11 +77,15 @@ export function frontmatterLength(source: string): number {
   return FRONTMATTER.exec(source)?.[0].length ?? 0;
 }
 
+// What a frontmatter says of publishing, when a fault keeps it from being read.
+const ASKS = /^publish:\s*["']?(?:true|yes)\b/im;
+const DECLINES = /^(?:publish:\s*["']?(?:false|no)|draft:\s*["']?(?:true|yes))\b/im;
+
 /** Whether a note asks to be published. One that asks, but has a fault, is not passed over. */
 export function isMarked(source: string): boolean {
   const { fields, faults } = readFrontmatter(source);
   if (faults.length === 0) return fields.publish === true;
-  return /^publish:\s*["']?true\b/im.test(source.slice(0, frontmatterLength(source)));
+  return ASKS.test(source.slice(0, frontmatterLength(source)));
 }
 
 /** Blank lines replace the frontmatter in `body`, so that its line numbers are still the file's. */
@@ -97,7 +104,10 @@ export function readFrontmatter(source: string): {
     .replace(/^(tags:\p{Zs}*)(#\S[^'\n]*)$/imu, "$1'$2'");
 
   const { document, lineAt } = parseYaml(yaml);
-  const failed = (faults: Fault[]) => ({ fields: {}, body, faults });
+  const failed = (faults: Fault[]) =>
+    DECLINES.test(yaml)
+      ? { fields: { draft: true }, body, faults: [] }
+      : { fields: {}, body, faults };
   const [error] = document.errors;
   if (error) {
     const message = `The frontmatter is not YAML: ${error.message}. A value with a colon needs quotes.`;

@@ -23,7 +23,15 @@ import { routeAt } from './addresses.ts';
 import type { Fault, Note } from './parse.ts';
 import type { Quote } from './quotes.ts';
 import { linesAt } from './source.ts';
-import { ABSOLUTE, decodeAddress, elementsOf, headingsOf, shownText, SLOT } from './tree.ts';
+import {
+  ABSOLUTE,
+  decodeAddress,
+  elementsOf,
+  headingsOf,
+  shownText,
+  sizedLabel,
+  SLOT,
+} from './tree.ts';
 
 export interface Picture {
   route: string;
@@ -58,7 +66,7 @@ export interface LinkTargets {
 
 type Part = Omit<Backlink, 'note'> & { session: string };
 
-/** A note that is not published. A link to it keeps its words, and an embed shows nothing. */
+/** A note that is unwritten, private or outside the folder. An embed of it shows nothing. */
 const UNPUBLISHED: SlotContent = { kind: 'words', text: '' };
 
 export class LinkedNote {
@@ -112,12 +120,11 @@ export class LinkedNote {
       if (link === UNPUBLISHED) return embedded ? link : { ...link, text: label ?? name };
       return 'fault' in link ? link : { ...link, text: label ?? link.text };
     }
-    // To Obsidian, a number after the bar is a width.
-    const width = Number(/^(\d+)(?:x\d+)?$/.exec(label ?? '')?.[1] ?? 0);
-    const text = width === 0 ? (label ?? name) : name;
+    const { words, width } = sizedLabel(`|${label ?? ''}`);
+    const text = words.slice(1) || name;
     const found = await this.pictureAt(name, line);
     if (!found || !embedded) return { kind: 'words', text, route: found?.route };
-    const picture = width === 0 ? found : { ...found, width, height: undefined };
+    const picture = width ? { ...found, width, height: undefined } : found;
     return { kind: 'picture', text, picture };
   }
 
@@ -177,9 +184,9 @@ export class LinkedNote {
       const near = isId
         ? [`[[session:${name}]]`]
         : this.targets.notes.near(name, ({ draft }) => !draft);
-      const message = `There is no note "${name}", so the link is shown as text.`;
+      const message = `There is no note "${name}", so it is not linked to.`;
       this.warnings.push({ line, message, near });
-      return { kind: 'words', text: name };
+      return UNPUBLISHED;
     }
     if (others.length > 0) {
       const near = [note, ...others].map(({ path }) => path.replace(NOTE_EXTENSION, ''));
@@ -233,7 +240,9 @@ export class LinkedNote {
   private async linkImage(address: string): Promise<void> {
     const name = decodeAddress(address.replace(/[?#].*/, ''));
     const line = this.lineOf(address);
-    if (!IMAGE_EXTENSION.test(name) && this.notesNamed(name)[0]?.draft) {
+    const isUnpublished = this.notesNamed(name)[0]?.draft ?? false;
+    const isElsewhere = NOTE_EXTENSION.test(name) && this.notesNamed(name).length === 0;
+    if (!IMAGE_EXTENSION.test(name) && (isUnpublished || isElsewhere)) {
       this.toNote(name, undefined, line);
       this.omitted.add(address);
       return;

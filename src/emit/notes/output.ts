@@ -15,7 +15,7 @@ function wordsOf({ slotContents }: LinkedNote, node: Nodes): string {
     const slotContent = slotContents[Number(index)];
     return slotContent?.kind === 'words' ? slotContent.text : '';
   });
-  return words.replace(new RegExp(CALLOUT, 'gm'), '').replace(/\s+/g, ' ').trim();
+  return words.replace(new RegExp(CALLOUT, 'gmu'), '').replace(/\s+/g, ' ').trim();
 }
 
 export function listed(linked: LinkedNote): ListedNote {

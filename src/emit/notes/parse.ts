@@ -119,15 +119,21 @@ export async function parseNote(path: string, text: string, lines?: number[]): P
     line: lineInFile(read.source, found.line),
   });
 
-  const [first] = headingsOf(read.tree);
+  const opening = read.tree.children.find((child) => shownText(child).trim() !== '');
+  const [first, ...later] = headingsOf(read.tree);
   const written = first ? shownText(first).trim() : '';
-  const heading = written.replace(SLOT, (_, index: string) => {
-    const { label, typed = '' } = read.citations[Number(index)] ?? {};
-    return label ?? typed.replace(/^!?\[\[|\]\]$/g, '');
-  });
+  // In a vault, the file's name is the title, and `## Background` is only the first section.
+  const headsAll =
+    first === opening && later.every(({ tagName }) => tagName > (first?.tagName ?? ''));
+  const heading = (first?.tagName === 'h1' || headsAll ? written : '').replace(
+    SLOT,
+    (_, index: string) => {
+      const { label, typed = '' } = read.citations[Number(index)] ?? {};
+      return label ?? typed.replace(/^!?\[\[|\]\]$/g, '');
+    },
+  );
   const name = posix.basename(path).replace(NOTE_EXTENSION, '');
   const title = fields.title ?? shorten(heading || name, LONGEST_TITLE);
-  const opening = read.tree.children.find((child) => shownText(child).trim() !== '');
   return {
     ...fields,
     ...read,

@@ -75,7 +75,13 @@ export function arrangeHeadings(tree: Root, takesTitle: boolean): { titleId?: st
 export const MATHS_CLASSES = { inline: 'language-math-inline', display: 'language-math-display' };
 
 /** What makes a quotation a callout, with the callout's type. */
-export const CALLOUT = /^\[!([\w-]+)\][+-]?/m;
+export const CALLOUT = /^\[!([\p{L}\w][\p{L}\w -]*)(?:\|[^\]\n]*)?\]([+-]?)/mu;
+
+/** To Obsidian, a number after the last bar of an image's words is its width. */
+export function sizedLabel(label: string): { words: string; width: number | undefined } {
+  const size = /\|\s*(\d+)(?:x\d+)?$/.exec(label);
+  return { words: label.slice(0, size?.index), width: size ? Number(size[1]) : undefined };
+}
 
 const isBlank = (node: Nodes) => node.type === 'text' && node.value.trim() === '';
 

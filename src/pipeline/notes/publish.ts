@@ -14,7 +14,7 @@ import type { Output } from '../../emit/pages/types.ts';
 import { fileOf as fileOfRoute } from '../../model/routes.ts';
 import { tagSpellings } from '../../model/tags.ts';
 import type { SearchRecord } from '../../search/records.ts';
-import { append, compare, groupBy } from '../../util/collections.ts';
+import { append, compare, distinct, groupBy } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { inStage, type Run } from '../run.ts';
@@ -106,7 +106,7 @@ function faultsOf(run: Run, linked: LinkedNote[]): Map<Note, string[]> {
 
 async function linkNotes(run: Run, archive: Archive, names: string[], base = '/') {
   const { notes, files, published: pictures } = await readNotes(run, names);
-  const byName = new Names(notes);
+  const byName = new Names(notes, run.workspace.notes);
   citeExported(archive, notes, byName);
   const citedAt = citationsByAddress(notes, base);
   const citations = [...notes.flatMap((note) => note.citations), ...citedAt.values()];
@@ -161,9 +161,10 @@ export async function publishNotes(
   base: string,
 ): Promise<PublishedNotes> {
   const { linked, pictures } = await linkNotes(run, archive, names, base);
-  for (const { note, warnings } of linked)
-    for (const warning of [...note.warnings, ...warnings])
-      run.reporter.warn(describeFault(fileOf(run, note), warning));
+  const warnings = linked.flatMap(({ note, warnings }) =>
+    [...note.warnings, ...warnings].map((warning) => describeFault(fileOf(run, note), warning)),
+  );
+  for (const warning of distinct(warnings)) run.reporter.warn(warning);
   const faults = [...faultsOf(run, linked).values()].flat();
   if (faults.length > 0) throw new NoteFaults(faults);
 

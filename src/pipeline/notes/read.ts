@@ -65,5 +65,5 @@ export async function readNotes({ workspace, reporter }: Run, names: string[]) {
     };
     files.push({ path, picture });
   }
-  return { notes, files: new Names(files), published };
+  return { notes, files: new Names(files, workspace.notes), published };
 }

@@ -12,6 +12,7 @@ import {
   MATHS_CLASSES,
   placeBlockIds,
   shownText,
+  sizedLabel,
   SLOT,
 } from '../../emit/notes/tree.ts';
 import type { NotePage } from '../../emit/pages/note.ts';
@@ -115,8 +116,9 @@ class Body {
     return element('img', { src: this.href(route), alt, width, height, loading: 'lazy' });
   }
 
-  private image({ src, alt, width }: Properties, isInLink: boolean): ElementContent {
-    const [address, words] = [src ?? '', alt ?? ''];
+  private image(properties: Properties, isInLink: boolean): ElementContent {
+    const address = properties.src ?? '';
+    const { words, width = properties.width } = sizedLabel(properties.alt ?? '');
     const picture = this.pictures.get(address);
     if (picture) {
       return this.picture(
@@ -128,8 +130,8 @@ class Body {
     const isRemote = /^(?:https?:)?\/\//i.test(address);
     const name = /^data:/i.test(address)
       ? 'not shown'
-      : address.replace(/\?.*/, '').split('/').at(-1);
-    const label = text(`Image: ${words || (name ?? '')}`);
+      : decodeAddress(address.replace(/\?.*/, '').replace(/.*\//, ''));
+    const label = text(`Image: ${words || name}`);
     return isRemote && !isInLink ? element('a', { href: address }, label) : label;
   }
 

@@ -14,8 +14,17 @@ export async function renderCallouts(tree: Root): Promise<void> {
     const [first] = spans;
     if (first?.type === 'element' && first.tagName === 'span' && first.children.length === 0)
       spans.push(...spans.splice(0, 1));
-    const type = spans[0]?.type === 'text' ? CALLOUT.exec(spans[0].value) : null;
-    if (type?.index === 0) return type[1] ?? [];
+    const [opening] = spans;
+    const mark = opening?.type === 'text' ? CALLOUT.exec(opening.value) : null;
+    if (opening?.type === 'text' && mark?.index === 0) {
+      // The plugin reads neither a theme's options, as in `[!info|wide]`, nor every letter.
+      const [whole, name = '', fold = ''] = mark;
+      const type = name.trim().replace(/\W+/g, '-');
+      const rest = opening.value.slice(whole.length);
+      const isUntitled = /^[ \t]*\n/.test(rest) || (rest.trim() === '' && spans.length === 1);
+      opening.value = `[!${type}]${fold}${isUntitled && type !== name ? ` ${name}` : ''}${rest}`;
+      return type;
+    }
     // The plugin would take a mark from the middle of a sentence, and drop the words before it.
     spans.unshift({ type: 'text', value: '' });
     return [];
