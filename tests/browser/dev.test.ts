@@ -54,7 +54,7 @@ test("dev reloads as the site's code changes", async () => {
   );
 });
 
-test('dev reloads as a note is added, edited, broken and mended', async () => {
+test('dev reloads as a note is added, edited, broken, mended and made private', async () => {
   const session = new Session('followed');
   const reply = session.turn('Is it cold?', 'Bitterly.');
   const root = scratch();
@@ -81,6 +81,9 @@ test('dev reloads as a note is added, edited, broken and mended', async () => {
     write(name, 'Mended words.');
     await page.getByText('Mended words.').waitFor();
     expect(await page.locator('vite-error-overlay').count()).toBe(0);
+
+    write(name, '---\npublish: false\n---\nMended words.');
+    await page.getByRole('heading', { name: 'Nothing is at this address' }).waitFor();
     await page.close();
   }
 });

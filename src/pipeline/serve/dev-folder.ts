@@ -1,6 +1,7 @@
 // The development server's working folder, which other commands must be able to empty under it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { devInputFile } from '../../site/locals.ts';
 import { errorCode } from '../../util/errors.ts';
 import { entriesOf, readText, remove, writeFile } from '../../util/files.ts';
 import type { Workspace } from '../workspace.ts';
@@ -11,6 +12,7 @@ export class DevFolder {
   readonly public: string;
   private readonly owner: string;
   private readonly stamp: string;
+  private served = new Set<string>();
 
   constructor({ scratch }: Workspace) {
     this.path = join(scratch, 'dev');
@@ -36,6 +38,16 @@ export class DevFolder {
   /** Astro cannot go on once its own files are gone. */
   wasDeleted(): boolean {
     return !existsSync(this.owner);
+  }
+
+  /** Deletes the pages and files that the site no longer has, such as a note that was made private. */
+  keepOnly(routes: string[], files: string[]): void {
+    const kept = new Set([
+      ...routes.map((route) => join(this.path, devInputFile(route))),
+      ...files.map((file) => join(this.public, file)),
+    ]);
+    for (const path of this.served) if (!kept.has(path)) remove(path);
+    this.served = kept;
   }
 
   /** Deletes all that was made from sessions. A running server keeps Astro's files, and fills it again. */

@@ -146,6 +146,7 @@ class DevSite {
 
   private async write(run: Run): Promise<void> {
     await generate(run, this.destination, this.units, this.prepared.fingerprints);
+    this.folder.keepOnly(this.units.all('routes'), this.units.all('files'));
     this.units.startAgain();
   }
 
