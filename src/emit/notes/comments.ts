@@ -130,7 +130,10 @@ export function withoutComments(original: Source): Uncommented {
       if (end === start) continue;
       opening.lastIndex = end;
       comments.push(text.slice(start + 2, end).replace(/%%$/, ''));
-      edits.push(removal(text, start, end));
+      // A space left before a formula's closing sign would make it text.
+      const gap =
+        loneEnd === undefined ? '' : (/(?<=\S) +$/.exec(lineBefore(text, start))?.[0] ?? '');
+      edits.push(removal(text, Math.max(start - gap.length, edits.at(-1)?.end ?? 0), end));
       const endsInCode = loneEnd === undefined && marks.inProse[end - 1] !== '%';
       if (endsInCode) break;
     }
