@@ -108,7 +108,7 @@ export function exportVault(
       hint: 'Give --out a folder outside content/ and .stemma/.',
     });
   }
-  if (workspace.config.publishNotes === 'all' && isWithin(workspace.notes, resolve(out))) {
+  if (workspace.config.publishNotes === 'all' && liesWithin(workspace.notes, resolve(out))) {
     throw new StemmaError(`${out} is in the notes folder, so it would be published as notes.`, {
       hint: 'Give --out a folder outside it, or set "publishNotes": "marked" in the config.',
     });
