@@ -1,16 +1,19 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { CodingAgent } from '../common/coding-agent.ts';
+import { groupsOf, PATHS } from './chats.ts';
+import { readSession } from './read.ts';
+import { TOOLS } from './tools.ts';
 
 export const gemini: CodingAgent = {
   name: 'gemini',
   label: 'Gemini CLI',
   assistant: 'Gemini',
   resumeCommands: (id) => ({ resume: `gemini --resume ${id}` }),
-  tools: new Map(),
-  folder: () => join(process.env.GEMINI_CLI_HOME ?? homedir(), '.gemini'),
-  paths: [],
-  recognises: () => false,
-  groupsOf: () => [],
-  read: () => [],
+  tools: TOOLS,
+  folder: () => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini'),
+  paths: PATHS,
+  recognises: (_, first) => 'sessionId' in first && 'projectHash' in first,
+  groupsOf,
+  read: readSession,
 };

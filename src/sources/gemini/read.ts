@@ -1,0 +1,43 @@
+// Reads a session from its chats and those of its subagents.
+import { parse } from 'node:path';
+import { safeId } from '../../util/ids.ts';
+import { subagentMeta, ThreadBuilder } from '../common/thread.ts';
+import { title } from '../compose.ts';
+import { recordsIn } from '../documents.ts';
+import { toIsoTime } from '../pick.ts';
+import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
+import { idOf, parentOf, projectRootOf, withoutTwins } from './chats.ts';
+import { Conversation } from './conversation.ts';
+import { directoryIn } from './directory.ts';
+import { ChatLog } from './log.ts';
+
+export function* readSession(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
+  const session = emptySession(group.name, group.format);
+  // Old versions went on in a new file after a compaction, so a session may have several.
+  const main = new ChatLog(report);
+  const subagents: { id: string; parent: string | undefined; log: ChatLog }[] = [];
+  for (const path of withoutTwins(group.files)) {
+    const lines = [...recordsIn(path, report.warn)];
+    const parent = parentOf(path);
+    const log = parent || lines[0]?.kind === 'subagent' ? new ChatLog(report) : main;
+    for (const line of lines) log.read(line);
+    // Before they had a folder, subagents were recorded under their session's id.
+    if (log !== main)
+      subagents.push({ id: parent ? idOf(path) : safeId(parse(path).name), parent, log });
+  }
+
+  const cwd = group.files.map(projectRootOf).find(Boolean) ?? directoryIn(main);
+  const recordsOf = (id: string, log: ChatLog) => {
+    const thread = new ThreadBuilder('gemini', session);
+    thread.setting = { cwd: cwd ?? directoryIn(log), timestamp: toIsoTime(log.header.startTime) };
+    const conversation = new Conversation(thread, report, id);
+    for (const step of log.steps) conversation.read(step);
+    return thread.records;
+  };
+  session.main = [...recordsOf(session.id, main), ...title(main.header.summary)];
+  for (const { id, parent, log } of subagents) {
+    const meta = subagentMeta({ parentAgentId: parent === session.id ? undefined : parent });
+    session.subagents.set(id, [meta, ...recordsOf(id, log)]);
+  }
+  yield session;
+}
