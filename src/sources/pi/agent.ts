@@ -1,16 +1,29 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { edit, read, run, search, write } from '../../agents/common/tools.ts';
+import { withHome } from '../../util/files.ts';
 import type { CodingAgent } from '../common/coding-agent.ts';
+import { groupsOf, isHeader, PATHS } from './files.ts';
+import { readSessions } from './read.ts';
 
 export const pi: CodingAgent = {
   name: 'pi',
   label: 'pi',
   assistant: 'pi',
-  resumeCommands: (id) => ({ resume: `pi --session ${id}` }),
-  tools: new Map(),
-  folder: () => process.env.PI_CODING_AGENT_DIR ?? join(homedir(), '.pi', 'agent'),
-  paths: [],
-  recognises: () => false,
-  groupsOf: () => [],
-  read: () => [],
+  resumeCommands: (id) => ({ resume: `pi --session ${id}`, fork: `pi --fork ${id}` }),
+  tools: new Map([
+    ['bash', run('command')],
+    ['powershell', run('command', 'PowerShell')],
+    ['read', read('path')],
+    ['write', write('path', 'content')],
+    ['edit', edit('path', 'oldText', 'newText')],
+    ['grep', search('pattern', 'Grep')],
+    ['find', search('pattern', 'Find')],
+    ['ls', search('path', 'List')],
+  ]),
+  folder: () => withHome(process.env.PI_CODING_AGENT_DIR || join(homedir(), '.pi', 'agent')),
+  paths: PATHS,
+  recognises: (_, first) => isHeader(first),
+  groupsOf,
+  read: readSessions,
 };
