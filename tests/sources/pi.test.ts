@@ -29,7 +29,7 @@ class Session {
   }
 
   say(role, content, more) {
-    return this.add('message', { message: { role, content, timestamp: this.clock, ...more } });
+    return this.add('message', { message: { role, content, timestamp: this.clock + 1000, ...more } });
   }
 
   reply(blocks, more) {
@@ -73,7 +73,7 @@ agentGuarantees({
   name: 'pi',
   env: (folder) => ({ PI_CODING_AGENT_DIR: folder }),
   write(folder, turns) {
-    const session = new Session('pears')
+    const session = new Session('one')
       .say('system', PRIVATE)
       .add('custom', { data: PRIVATE })
       .add('custom_message', { content: PRIVATE, display: false })

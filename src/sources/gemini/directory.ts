@@ -30,7 +30,7 @@ function folderWithHash(wanted: string, messages: JsonObject[]): string | undefi
 }
 
 export function directoryIn({ header, steps }: ChatLog): string | undefined {
-  const messages = steps.flatMap((step) => ('message' in step ? step.message : []));
+  const messages = steps.flatMap((step) => ('message' in step ? [step.message] : []));
   const [context = ''] = textsIn(messages.find(isSessionContext)?.content);
   return (
     WORKSPACE.exec(context)?.[1]?.trim() ??

@@ -16,7 +16,7 @@ export function textsIn(content: Json | undefined): string[] {
 export function imagesIn(content: Json | undefined): JsonObject[] {
   return partsOf(content).flatMap(({ inlineData }) => {
     const { mimeType, data } = asObject(inlineData);
-    return asString(mimeType)?.startsWith('image/') ? imageBlock(data) : [];
+    return asString(mimeType)?.startsWith('image/') ? [imageBlock(data)] : [];
   });
 }
 
