@@ -154,6 +154,12 @@ test('a rewind abandons its message and all after it', async () => {
   expect([live(main), entry.usage.output]).toEqual([['One', '1', 'Three', '3'], 21]);
 });
 
+test('a rewind to a reply abandons the rest of its turn', async () => {
+  const wrong = reply('Wrong');
+  const lines = [user('One'), reply('1'), wrong, { $rewindTo: wrong.id }, user('Two')];
+  expect(live((await read(lines)).main)).toEqual(['One', '1', 'Two']);
+});
+
 describe.each([
   ['$set', (_, messages) => [{ $set: { messages } }]],
   ['lines and $set', (_, messages) => [...messages, { $set: { messages } }]],

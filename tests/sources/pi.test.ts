@@ -29,7 +29,9 @@ class Session {
   }
 
   say(role, content, more) {
-    return this.add('message', { message: { role, content, timestamp: this.clock + 1000, ...more } });
+    return this.add('message', {
+      message: { role, content, timestamp: this.clock + 1000, ...more },
+    });
   }
 
   reply(blocks, more) {

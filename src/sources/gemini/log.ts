@@ -20,6 +20,7 @@ export interface Entry {
   /** It repeats an earlier message under a new id. */
   isRestated?: boolean;
   isSummary?: boolean;
+  isRewoundTo?: boolean;
 }
 
 export type Step = Entry | { rewindTo: Entry };
@@ -121,6 +122,8 @@ export class ChatLog {
       ? this.live.findLastIndex((one) => !one.isRestated && hasItsWords(one) && --left === 0)
       : this.live.lastIndexOf(target);
     const [rewindTo] = at === -1 ? [] : this.live.splice(at);
-    if (rewindTo) this.steps.push({ rewindTo });
+    if (!rewindTo) return;
+    rewindTo.isRewoundTo = true;
+    this.steps.push({ rewindTo });
   }
 }

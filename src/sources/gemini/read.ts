@@ -17,12 +17,14 @@ export function* readSession(group: SourceGroup, report: ReadReport): Generator<
   const main = new ChatLog(report);
   const subagents: { id: string; parent: string | undefined; log: ChatLog }[] = [];
   for (const path of withoutTwins(group.files)) {
-    const lines = [...recordsIn(path, report.warn)];
     const parent = parentOf(path);
-    const log = parent || lines[0]?.kind === 'subagent' ? new ChatLog(report) : main;
-    for (const line of lines) log.read(line);
+    let log: ChatLog | undefined;
+    for (const line of recordsIn(path, report.warn)) {
+      log ??= parent || line.kind === 'subagent' ? new ChatLog(report) : main;
+      log.read(line);
+    }
     // Before they had a folder, subagents were recorded under their session's id.
-    if (log !== main)
+    if (log && log !== main)
       subagents.push({ id: parent ? idOf(path) : safeId(parse(path).name), parent, log });
   }
 

@@ -26,7 +26,7 @@ function shellResult(whole: string, command = ''): { text: string; exitCode?: nu
   const lines = body.split('\n');
   const fields = new Map<string, string | undefined>();
   for (const name of TRAILER) {
-    // Alone, a last line that opens with "Error" is more likely the command's own.
+    // A real error stays, as it may as well be the last line that the command printed.
     if (name === 'Error' && lines.at(-1) !== 'Error: (none)') break;
     if (lines.length > 1 && lines.at(-1)?.startsWith(`${name}: `))
       fields.set(name, lines.pop()?.slice(name.length + 2));
