@@ -66,7 +66,7 @@ export class Conversation {
           thread.notice(key, 'other', 'From an extension', textOf(fields.content));
         break;
       default:
-        if (!IGNORED.test(asString(kind) ?? '')) return countUnknown(this.report, kind);
+        if (!IGNORED.test(asString(kind) ?? '')) countUnknown(this.report, kind);
     }
     this.usage(key, fields);
   }
