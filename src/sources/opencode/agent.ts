@@ -1,16 +1,25 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type { CodingAgent } from '../common/coding-agent.ts';
+import { folder, paths } from './files.ts';
+import { groupsOf } from './groups.ts';
+import { readSession } from './read.ts';
+import { isExport } from './session.ts';
+import { TOOLS } from './tools.ts';
 
 export const opencode: CodingAgent = {
   name: 'opencode',
   label: 'OpenCode',
   assistant: 'OpenCode',
-  resumeCommands: (id) => ({ resume: `opencode --session ${id}` }),
-  tools: new Map(),
-  folder: () => join(process.env.XDG_DATA_HOME ?? join(homedir(), '.local', 'share'), 'opencode'),
-  paths: [],
-  recognises: () => false,
-  groupsOf: () => [],
-  read: () => [],
+  resumeCommands: (id) => ({
+    resume: `opencode --session ${id}`,
+    fork: `opencode --session ${id} --fork`,
+  }),
+  tools: TOOLS,
+  folder,
+  // `OPENCODE_DB` may give the database any name.
+  get paths() {
+    return paths();
+  },
+  recognises: (_name, first) => isExport(first),
+  groupsOf,
+  read: readSession,
 };

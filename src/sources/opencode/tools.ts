@@ -1,0 +1,67 @@
+// What OpenCode's tools did.
+import { plainResult } from '../../agents/claude-code/results.ts';
+import {
+  delegate,
+  edit,
+  patch,
+  read,
+  run,
+  search,
+  todos,
+  write,
+  type Interpreter,
+} from '../../agents/common/tools.ts';
+import type { Question } from '../../model/actions.ts';
+import { asObjects, asString, without, type JsonObject } from '../../util/json.ts';
+
+/** The result lists the answers as `"question"="one, another"`. */
+function questionOf({ header, question: asked, options }: JsonObject, result: string): Question {
+  const question = asString(asked) ?? '';
+  const [, rest = ''] = result.split(`"${question}"="`);
+  const answer = /^([^]*?)"(?:, "|\. You can now|\.?$)/.exec(rest)?.[1];
+  return {
+    type: 'question',
+    label: asString(header),
+    question,
+    choices: asObjects(options).map((option) => {
+      const [label = '', description] = [option.label, option.description].map(asString);
+      return { label, description, chosen: `, ${answer ?? ''}, `.includes(`, ${label}, `) };
+    }),
+    answer,
+  };
+}
+
+const ask: Interpreter = (call) => {
+  const { input, result } = call;
+  const questions = asObjects(input.questions).map((one) => questionOf(one, result?.text ?? ''));
+  return {
+    kind: 'ask',
+    label: questions.length > 1 ? 'Questions' : 'Question',
+    subject: questions[0]?.question ?? '',
+    questions,
+    inputs: questions.length > 0 ? without(input, 'questions') : input,
+    output: questions.some(({ answer }) => answer) ? [] : plainResult(call),
+  };
+};
+
+const editFile = edit('filePath', 'oldString', 'newString', 'replaceAll');
+const createFile = write('filePath', 'newString');
+
+export const TOOLS = new Map<string, Interpreter>([
+  ['bash', run('command')],
+  ['read', read('filePath')],
+  ['write', write('filePath', 'content')],
+  // An edit that replaces nothing writes the whole file.
+  ['edit', (call) => (call.input.oldString === '' ? createFile : editFile)(call)],
+  ['multiedit', editFile],
+  ['apply_patch', patch('patchText')],
+  ['patch', patch('patchText')],
+  ['grep', search('pattern', 'Search')],
+  ['glob', search('pattern', 'Find files')],
+  ['webfetch', search('url', 'Fetch', true)],
+  ['websearch', search('query', 'Web search', true)],
+  ['codesearch', search('query', 'Code search', true)],
+  ['todowrite', todos('todos', 'content')],
+  ['question', ask],
+  ['task', delegate('prompt', 'description', 'subagent_type')],
+]);
