@@ -153,7 +153,8 @@ export class Conversation {
     if (call?.isTyped) thread.notice(key, 'output', 'Output', text);
     else if (call?.name !== 'task_complete') {
       // A subagent that failed to start has no thread to point to.
-      const agentId = outcome.isError && !call?.started?.thread.leaf ? undefined : call?.started?.subagent;
+      const agentId =
+        outcome.isError && !call?.started?.thread.leaf ? undefined : call?.started?.subagent;
       const content = [{ type: 'text', text }, ...images];
       thread.result(call?.id ?? callIdOf(key), content, { ...outcome, agentId });
     } else if (outcome.isError) thread.notice(key, 'error', 'Error', text);

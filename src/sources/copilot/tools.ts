@@ -1,11 +1,12 @@
 // What Copilot's tools did.
 import { plainResult } from '../../agents/claude-code/results.ts';
 import { useOtherTool } from '../../agents/claude-code/tools/other.ts';
+import { readFile } from '../../agents/claude-code/tools/reading.ts';
 import {
   delegate,
   edit,
   patch,
-  read,
+  pathIn,
   run,
   search,
   write,
@@ -45,8 +46,19 @@ const proposePlan: Interpreter = (call) => {
   };
 };
 
+/** Gives the numbered lines the form that Claude Code's have. Nothing tells if they are the whole file. */
+const view: Interpreter = (call) => {
+  const { input, result } = call;
+  const action = readFile({
+    ...call,
+    input: { file_path: pathIn(call, asString(input.path)) },
+    result: result && { ...result, text: result.text.replace(/^(\d+)\. ?/gm, '$1\t') },
+  });
+  return action.kind === 'read' ? { ...action, text: undefined, inputs: input } : action;
+};
+
 const FILE_TOOLS = new Map<string, Interpreter>([
-  ['view', read('path')],
+  ['view', view],
   ['create', write('path', 'file_text')],
   ['edit', edit('path', 'old_str', 'new_str')],
   ['str_replace', edit('path', 'old_str', 'new_str')],

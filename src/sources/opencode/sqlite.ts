@@ -43,7 +43,8 @@ function loadSqlite(): typeof Sqlite {
   const scope = {
     module,
     exports: module.exports,
-    require: (name: string): unknown => (/^(?:node:)?fs$/.test(name) ? READ_ONLY_FS : require(name)),
+    require: (name: string): unknown =>
+      /^(?:node:)?fs$/.test(name) ? READ_ONLY_FS : require(name),
     __filename: filename,
     __dirname: dirname(filename),
   };

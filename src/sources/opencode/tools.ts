@@ -1,10 +1,11 @@
 // What OpenCode's tools did.
 import { plainResult } from '../../agents/claude-code/results.ts';
+import { readFile } from '../../agents/claude-code/tools/reading.ts';
 import {
   delegate,
   edit,
   patch,
-  read,
+  pathIn,
   run,
   search,
   todos,
@@ -44,12 +45,31 @@ const ask: Interpreter = (call) => {
   };
 };
 
+const END_OF_FILE = /\n+\(End of file - total (\d+) lines\)\s*$/;
+
+/** Gives the numbered lines the form that Claude Code's have. */
+const readLines: Interpreter = (call) => {
+  const { input, result } = call;
+  const [end = '', total] = END_OF_FILE.exec(result?.text ?? '') ?? [];
+  const text = result?.text.replace(end, '').replace(/^(\d+)[:|] ?/gm, '$1\t') ?? '';
+  const structured = {
+    ...result?.structured,
+    file: { totalLines: total === undefined ? undefined : Number(total) },
+  };
+  const action = readFile({
+    ...call,
+    input: { ...input, file_path: pathIn(call, asString(input.filePath)) },
+    result: result && { ...result, text, structured },
+  });
+  return { ...action, inputs: input };
+};
+
 const editFile = edit('filePath', 'oldString', 'newString', 'replaceAll');
 const createFile = write('filePath', 'newString');
 
 export const TOOLS = new Map<string, Interpreter>([
   ['bash', run('command')],
-  ['read', read('filePath')],
+  ['read', readLines],
   ['write', write('filePath', 'content')],
   // An edit that replaces nothing writes the whole file.
   ['edit', (call) => (call.input.oldString === '' ? createFile : editFile)(call)],
