@@ -14,7 +14,7 @@ class Log {
   folder = scratch();
   root = scratch();
 
-  constructor(name = 'orchard') {
+  constructor(name = 'copilot') {
     this.id = derivedUuid(name);
     this.name = `session-state/${this.id}/events.jsonl`;
     this.add('session.start', { sessionId: this.id, context: { cwd: '/srv/orchard' } });
