@@ -13,7 +13,7 @@ const EXIT = /\n?<(?:exited|shellId: .{1,200} completed) with exit code (-?\d+)>
 
 export function imagesIn(blocks: JsonObject[]): JsonObject[] {
   return blocks.flatMap(({ mimeType, data }) =>
-    data && asString(mimeType)?.startsWith('image/') ? imageBlock(data) : [],
+    data && asString(mimeType)?.startsWith('image/') ? [imageBlock(data)] : [],
   );
 }
 

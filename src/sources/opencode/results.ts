@@ -13,7 +13,7 @@ const FILE =
 
 export function imagesIn(files: JsonObject[]): JsonObject[] {
   return files.flatMap(({ url }) =>
-    asString(url)?.startsWith('data:image/') ? imageBlock(url) : [],
+    asString(url)?.startsWith('data:image/') ? [imageBlock(url)] : [],
   );
 }
 
