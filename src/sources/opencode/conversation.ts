@@ -42,14 +42,17 @@ export class Conversation {
   /** The user messages that stand for a command typed after `!`. */
   private readonly shellRequests = new Set<Json | undefined>();
   private readonly createdAt: number;
+  /** Subagents often start in the same millisecond, so their own id keeps their keys apart. */
+  private readonly subagent: Json | undefined;
 
   constructor(
     private readonly thread: ThreadBuilder,
-    { directory, version, time }: JsonObject,
+    { id, parentID, directory, version, time }: JsonObject,
     private readonly report: ReadReport,
   ) {
     thread.setting = { cwd: asString(directory), version: asString(version) };
     this.createdAt = asNumber(asObject(time).created) ?? 0;
+    this.subagent = parentID ? id : undefined;
   }
 
   read(message: Message): void {
@@ -69,7 +72,7 @@ export class Conversation {
       role === 'user'
         ? [saidIn(parts)[0], asObject(model).modelID]
         : [this.keys.get(parentID), asObject(path).cwd];
-    const key = hash(JSON.stringify([role, asObject(time).created ?? id, mark]));
+    const key = hash(JSON.stringify([this.subagent, role, asObject(time).created ?? id, mark]));
     count(this.keyCounts, key);
     const numbered = `${key}/${this.keyCounts.get(key) ?? 0}`;
     this.keys.set(id, numbered);

@@ -42,7 +42,7 @@ export function* readSession(group: SourceGroup, report: ReadReport): Generator<
   const session = emptySession(safeId(group.name), group.format);
   const found = group.files.flatMap((path) => sessionsIn(path, group.name, report.warn));
   for (const [id = '', { info, messages }] of newestCopies(found)) {
-    const thread = new ThreadBuilder(id === session.id ? 'opencode' : `opencode/${id}`, session);
+    const thread = new ThreadBuilder('opencode', session);
     const conversation = new Conversation(thread, info, report);
     const undoneFrom = asString(asObject(info.revert).messageID);
     let undo: { leaf: string | undefined } | undefined;
