@@ -254,31 +254,29 @@ test('calls that share an id keep their own results, statuses and changes', asyn
   const listing =
     '<path>/a</path>\n<type>file</type>\n<content>\n1: pear\n\n(End of file - total 1 lines)\n</content>';
   const questions = [{ question: 'Which?', options: [{ label: 'Pear' }, { label: 'Fig' }] }];
-  const chat = new Chat()
-    .user(text('Go'))
-    .assistant([
-      tool('bash', { command: 'false' }, 'no', { exit: 2 }),
-      tool(
-        'read',
-        { filePath: 'a.txt' },
-        `${listing}\n\n<system-reminder>\n${PRIVATE}\n</system-reminder>`,
-      ),
-      tool(
-        'question',
-        { questions },
-        'User has answered your questions: "Which?"="Fig". You can now continue.',
-      ),
-      tool('write', { filePath: 'b.txt', content: 'fig' }, 'Wrote file successfully.', {
-        exists: false,
-      }),
-      failed(
-        'edit',
-        { filePath: 'c.txt' },
-        'The user rejected permission to use this specific tool call.',
-      ),
-      failed('bash', { command: 'sleep 9' }, 'Tool execution aborted'),
-      tool('bash', { command: 'sleep 8' }, undefined, {}, { status: 'running' }),
-    ]);
+  const chat = new Chat().user(text('Go')).assistant([
+    tool('bash', { command: 'false' }, 'no', { exit: 2 }),
+    tool(
+      'read',
+      { filePath: 'a.txt' },
+      `${listing}\n\n<system-reminder>\n${PRIVATE}\n</system-reminder>`,
+    ),
+    tool(
+      'question',
+      { questions },
+      'User has answered your questions: "Which?"="Fig". You can now continue.',
+    ),
+    tool('write', { filePath: 'b.txt', content: 'fig' }, 'Wrote file successfully.', {
+      exists: false,
+    }),
+    failed(
+      'edit',
+      { filePath: 'c.txt' },
+      'The user rejected permission to use this specific tool call.',
+    ),
+    failed('bash', { command: 'sleep 9' }, 'Tool execution aborted'),
+    tool('bash', { command: 'sleep 8' }, undefined, {}, { status: 'running' }),
+  ]);
   const { main, stored } = await readBack(chat);
   const actions = itemsOf(main).flatMap(({ action }) => action ?? []);
   expect(actions).toMatchObject([
