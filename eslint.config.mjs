@@ -75,7 +75,7 @@ function boundaries(layer, index) {
       ],
       rules: { 'no-restricted-syntax': ['error', lazyImport] },
     },
-  ];
+  ].filter(({ files }) => files.length > 0);
 }
 
 export default defineConfig(

@@ -119,6 +119,8 @@ export interface Replacement {
   before: string;
   after: string;
   everywhere: boolean;
+  /** Deleting a line's text leaves its line break. */
+  isLiteral?: boolean;
 }
 
 export type Edit =

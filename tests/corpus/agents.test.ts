@@ -19,7 +19,8 @@ if (folder) execFileSync('tar', ['-xJf', packed, '-C', folder]);
 else process.stderr.write(`Skipped: there is no ${packed}.\n`);
 const expected = folder ? JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')) : [];
 
-const atHome = (path) => path.replace(/^\/(?:Users|home)\/[^/]+/, '~');
+// The corpus joins a path that opens with `~` to the directory, though pi expands it.
+const atHome = (path) => path.replace(/^.*\/~(?=\/)|^\/(?:Users|home)\/[^/]+/, '~');
 const squeezed = (text) => text.replace(/\s+/g, ' ');
 
 describe.skipIf(!folder).each(['codex', 'gemini', 'opencode', 'copilot', 'pi'])('%s', (agent) => {

@@ -14,7 +14,8 @@ export function replacementsOf(input: JsonObject): Replacement[] {
   });
 }
 
-function replace(text: string, { before, after, everywhere }: Replacement): string | undefined {
+function replace(text: string, replacement: Replacement): string | undefined {
+  const { before, after, everywhere, isLiteral } = replacement;
   if (before === '') return text === '' ? after : undefined;
   const at = text.indexOf(before);
   if (at === -1) return undefined;
@@ -23,7 +24,7 @@ function replace(text: string, { before, after, everywhere }: Replacement): stri
   if (isRepeated && (!everywhere || before.includes('[redacted:'))) return undefined;
   // Deleting the whole of a line takes its line break too, as Claude Code does.
   const takesBreak = after === '' && !before.endsWith('\n') && text.includes(`${before}\n`);
-  const target = takesBreak ? `${before}\n` : before;
+  const target = takesBreak && !isLiteral ? `${before}\n` : before;
   return everywhere ? text.replaceAll(target, () => after) : text.replace(target, () => after);
 }
 

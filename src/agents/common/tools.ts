@@ -51,7 +51,9 @@ export function read(field: string): Interpreter {
     const path = pathIn(call, asString(call.input[field])) || undefined;
     const language = extensionOf(path ?? '');
     const output = resultBlocks(call, (text) => (text ? [{ type: 'code', text, language }] : []));
-    return { kind: 'read', label: 'Read', path, inputs: call.input, output };
+    // With the whole path among the inputs, a page can tell that it only repeats the subject.
+    const inputs = path ? { ...call.input, [field]: path } : call.input;
+    return { kind: 'read', label: 'Read', path, inputs, output };
   };
 }
 
@@ -76,7 +78,7 @@ export function edit(path: string, old: string, changed: string, all = ''): Inte
     const replacements = edits.flatMap((one) => {
       const [before, after] = [asString(one[old]), asString(one[changed])];
       if (before === undefined || after === undefined) return [];
-      return { before, after, everywhere: one[all] === true };
+      return { before, after, everywhere: one[all] === true, isLiteral: true };
     });
     const isShown = replacements.length === edits.length && edits.length > 0;
     const file = fileChangeOf(call, { type: 'replace', replacements });

@@ -202,7 +202,7 @@ class Ingestion {
     const { workers, reporter } = this.run;
     // A large file counts as many jobs. Workers also give their memory back when they end.
     const megabytes = sum(
-      changed.flatMap(({ group }) => group.files),
+      changed.flatMap(({ group }) => (group.sharesFiles ? [] : group.files)),
       (file) => sizeIn(fingerprintOf(file)) / 1e6,
     );
     workers.expect(changed.length + megabytes);

@@ -50,8 +50,11 @@ export function findSources({ workspace, reporter }: Run, given: string[]): Foun
     findGroups(source, reporter.warn, config.artefacts.memory, agents);
   const add = (group: SourceGroup) => {
     const name = `${group.format}/${group.name}`;
-    const files = new Set([...(found.groups.get(name)?.files ?? []), ...group.files]);
-    found.groups.set(name, { ...group, files: [...files].sort() });
+    const earlier = found.groups.get(name);
+    const files = new Set([...(earlier?.files ?? []), ...group.files]);
+    // A session may be in two sources, such as a database and an export, and change in either.
+    const version = earlier?.version ? `${earlier.version}/${group.version ?? ''}` : group.version;
+    found.groups.set(name, { ...group, version, files: [...files].sort() });
     return name;
   };
 

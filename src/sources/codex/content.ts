@@ -8,5 +8,5 @@ export function textIn(content: Json | undefined, separator = '\n'): string {
 }
 
 export function imagesIn(content: Json | undefined): JsonObject[] {
-  return asObjects(content).flatMap(({ image_url }) => (image_url ? imageBlock(image_url) : []));
+  return asObjects(content).flatMap(({ image_url }) => (image_url ? [imageBlock(image_url)] : []));
 }
