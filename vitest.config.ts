@@ -2,8 +2,14 @@ import { defineConfig } from 'vitest/config';
 
 const globalSetup = 'tests/support/setup.ts';
 
-/** Killed runs, and clones that build and merge again and again. */
-const SLOW = 'tests/pipeline/faults/{kills,clones}.test.ts';
+/** These build or merge again and again, and would take `npm test` past two minutes. */
+const SLOW = [
+  'tests/cli/lock.test.ts',
+  'tests/pipeline/build/rebuild.test.ts',
+  'tests/pipeline/faults/{clones,kills,secrets,windows}.test.ts',
+  'tests/pipeline/sync/sync.test.ts',
+  'tests/site/links.test.ts',
+];
 
 export default defineConfig({
   test: {
@@ -20,10 +26,10 @@ export default defineConfig({
           isolate: false,
           globalSetup,
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/browser/**', 'tests/corpus/*.test.ts', SLOW],
+          exclude: ['tests/browser/**', 'tests/corpus/*.test.ts', ...SLOW],
         },
       },
-      { extends: true, test: { name: 'slow', globalSetup, include: [SLOW] } },
+      { extends: true, test: { name: 'slow', globalSetup, include: SLOW } },
       {
         extends: true,
         test: { name: 'browser', globalSetup, include: ['tests/browser/**/*.test.ts'] },

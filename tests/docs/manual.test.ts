@@ -52,7 +52,7 @@ test.for(commands)('%s has an example, and just the flags of the manual', ([name
   expect(own).not.toBe('');
   const filters = own.includes('(#filters)') ? section('Filters') : '';
   const documented = (own + filters + section('Every command')).match(/(?<=`)--[a-z-]+/g);
-  expect(new Set(documented)).toEqual(new Set(help.match(/(?<=^ {2}(?:-h, )?)--[a-z-]+/gm)));
+  expect(new Set(documented)).toEqual(new Set(help.match(/(?<=^ {2}(?:-[a-z-]+, )?)--[a-z-]+/gm)));
 });
 
 function keysOf(schema, path = []) {

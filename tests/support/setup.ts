@@ -3,6 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compiledEntry } from '../../scripts/compile.mjs';
 
+const OTHER_AGENTS = [
+  'CODEX_HOME',
+  'COPILOT_HOME',
+  'GEMINI_CLI_HOME',
+  'OPENCODE_DB',
+  'PI_CODING_AGENT_DIR',
+  'XDG_DATA_HOME',
+];
+
 export default async function setup(project) {
   await compiledEntry();
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'stemma-tests-')));
@@ -11,6 +20,7 @@ export default async function setup(project) {
     process.env.USERPROFILE =
     process.env.CLAUDE_CONFIG_DIR =
       mkdtempSync(join(scratch, 'home-'));
+  for (const name of OTHER_AGENTS) Reflect.deleteProperty(process.env, name);
   project.provide('scratch', scratch);
   return () => rmSync(scratch, { recursive: true, force: true });
 }
