@@ -70,7 +70,8 @@ export class ThreadBuilder {
   result(id: string, content: Json | undefined, { isError, ...rest }: Outcome = {}): StoredRecord {
     const block = resultBlock(id, content, isError === true || rest.status !== undefined);
     const record = this.message(`result/${id}`, 'user', [block]);
-    if (Object.values(rest).some((value) => value !== undefined)) record.toolUseResult = rest;
+    if (Object.values<unknown>(rest).some((value) => value !== undefined))
+      record.toolUseResult = rest;
     return record;
   }
 

@@ -1,5 +1,15 @@
 // Reads an SQLite database that another program has open, without locking, changing or copying it.
-import * as fs from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { devNull } from 'node:os';
 import { dirname } from 'node:path';
@@ -23,13 +33,13 @@ const skip = () => undefined;
  * folder and a WAL file, and delete the WAL file on closing. What is missing here fails.
  */
 const READ_ONLY_FS = {
-  constants: fs.constants,
-  accessSync: fs.accessSync,
-  closeSync: fs.closeSync,
-  fstatSync: fs.fstatSync,
-  readFileSync: fs.readFileSync,
-  readSync: fs.readSync,
-  openSync: (path: string) => fs.openSync(fs.existsSync(path) ? path : devNull, 'r'),
+  constants,
+  accessSync,
+  closeSync,
+  fstatSync,
+  readFileSync,
+  readSync,
+  openSync: (path: string) => openSync(existsSync(path) ? path : devNull, 'r'),
   mkdirSync: skip,
   rmdirSync: skip,
   unlinkSync: skip,
@@ -48,7 +58,7 @@ function loadSqlite(): typeof Sqlite {
     __filename: filename,
     __dirname: dirname(filename),
   };
-  const run = compileFunction(fs.readFileSync(filename, 'utf8'), Object.keys(scope), { filename });
+  const run = compileFunction(readFileSync(filename, 'utf8'), Object.keys(scope), { filename });
   Reflect.apply(run, undefined, Object.values(scope));
   return module.exports as typeof Sqlite;
 }
@@ -80,14 +90,14 @@ function connect({ Database }: typeof Sqlite, path: string, checkpoint: string):
  * again under a new header. Other commits only append, which does not disturb a reader.
  */
 function checkpointOf(path: string): string {
-  const [header] = fs.existsSync(`${path}-wal`) ? chunksOf(`${path}-wal`, WAL_HEADER_BYTES) : [];
+  const [header] = existsSync(`${path}-wal`) ? chunksOf(`${path}-wal`, WAL_HEADER_BYTES) : [];
   return `${fingerprintOf(path)}/${header?.toString('hex') ?? ''}`;
 }
 
 /** No lock holds the writer back, so `read` is called again if pages were overwritten meanwhile. */
 export function readDatabase<T>(given: string, read: (query: Query) => T): T {
-  const path = fs.realpathSync(given);
-  fs.accessSync(path, fs.constants.R_OK);
+  const path = realpathSync(given);
+  accessSync(path, constants.R_OK);
   sqlite ??= loadSqlite();
   for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
     const checkpoint = checkpointOf(path);
