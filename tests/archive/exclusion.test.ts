@@ -128,7 +128,7 @@ test.for(['from the start', 'once the source is gone'])(
     const root = when === 'from the start' ? scratch() : (await ingested(folder)).root;
     configured({ redact: { thinking: true, toolOutput: true, images: true } }, root);
     const archive = await ingested(when === 'from the start' ? folder : source(), root);
-        if (when !== 'from the start') await checkStore(archive.run, 'rewrite');
+    if (when !== 'from the start') await checkStore(archive.run, 'rewrite');
     expect([...tracesOf('medlar', root), ...tracesOf('.png', root)]).toEqual([]);
     expect(story(archive.transcript(session.id).main)).toEqual([
       'prompt: Look',

@@ -71,7 +71,10 @@ export async function serveReview(
     const asset = method === 'GET' ? ASSETS.get(url) : undefined;
     if (asset) return [200, `${asset[0]}; charset=utf-8`, readFileSync(asset[1])];
     if (!timingSafeEqual(digest(authorization), digest(`Bearer ${token}`)))
-      return refusal(403, 'Open the whole address that `stemma review` printed, with what follows the #.');
+      return refusal(
+        403,
+        'Open the whole address that `stemma review` printed, with what follows the #.',
+      );
 
     if (method === 'GET' && url === '/list') return json(pending.list());
     const image = pending.all('images').find((one) => url === `/images/${one.session}/${one.file}`);
@@ -99,7 +102,10 @@ export async function serveReview(
     void answer(request, response)
       .catch((error: unknown) => {
         const fault = explain(error);
-        return refusal(fault ? 409 : 500, fault ? `${fault.message} ${fault.hint}` : errorMessage(error));
+        return refusal(
+          fault ? 409 : 500,
+          fault ? `${fault.message} ${fault.hint}` : errorMessage(error),
+        );
       })
       .then(([status, type, body]) =>
         response.writeHead(status, { ...HEADERS, 'content-type': type }).end(body),

@@ -66,7 +66,7 @@ test('two clones ingest, merge, build, withdraw, merge and build again', async (
   for (const text of said) expect(text).toMatch(/pears/i);
   expect(said.join('')).not.toMatch(/quince/i);
   expect(said[1]).toMatch(/withdrawn/i);
-    await checkStore((await openRoot(ana)).run);
+  await checkStore((await openRoot(ana)).run);
   expect([tracesOf('quince', ana), tracesOf('quince', ben)]).toEqual([[], []]);
   expect(site.read('/notes/n/')).toMatch(
     />A withdrawn session<[^]*>A withdrawn \w+<[^]*This message was withdrawn/,
