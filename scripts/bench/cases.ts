@@ -30,22 +30,51 @@ async function filesByKind(site: Site): Promise<string> {
 }
 
 /** By the names that --cases takes, in the order in which they run. */
-export function casesOf(inputs: Inputs, folder: string): Map<string, Case> {
-  const siteOf = (name: string, sources: string[]) => new Site(join(folder, name), sources);
+export function casesOf(inputs: Inputs, folder: string, program?: string): Map<string, Case> {
+  const siteOf = (name: string, sources: string[]) =>
+    new Site(join(folder, name), sources, program);
   const usual = lazily(() => siteOf('usual', [inputs.archive()]));
   const tenfold = lazily(() => siteOf('tenfold', inputs.times(10)));
   const long = lazily(() => siteOf('long', [inputs.longSession()]));
   const progress = lazily(() => siteOf('progress', [inputs.progressFile()]));
-  const many = lazily(async () =>
-    siteOf('many', await inputs.manySessions(async () => (await usual().ids()).size)),
-  );
-  const withNew = (site: Site) => site.withNew((ids, serial) => inputs.newSession(ids, serial));
+  const newSession = (ids: Set<string>, serial: number) => inputs.newSession(ids, serial);
+  const withNew = (site: Site) => site.withNew(newSession);
+  const ofMany = (name: string, amount: number): [string, Case][] => {
+    const site = lazily(async () =>
+      siteOf(name, await inputs.manySessions(amount, async () => (await usual().ids()).size)),
+    );
+    const title = `${formatNumber(amount)} sessions`;
+    const remark = async () => filesByKind(await site());
+    return [
+      [name, { title, runs: 1, sample: async () => (await site()).cold(), remark }],
+      [
+        `${name}-new`,
+        {
+          title: `One new session in ${title}`,
+          runs: 1,
+          sample: async () => withNew(await site()),
+        },
+      ],
+    ];
+  };
+  const ofChain = (forks: number) => ({
+    title: `A chain of ${forks} forks`,
+    runs: 1,
+    sample: () => siteOf('chain', [inputs.chain(forks)]).cold(),
+  });
 
-  return new Map(
-    Object.entries<Case>({
+  return new Map([
+    ...Object.entries<Case>({
       cold: { title: 'Cold', runs: 3, sample: () => usual().cold() },
       unchanged: { title: 'Nothing changed', runs: 3, sample: () => usual().unchanged() },
       new: { title: 'One new session', runs: 3, sample: () => withNew(usual()) },
+      clone: { title: 'A clone', runs: 1, sample: () => usual().inClone(newSession, false) },
+      cached: {
+        title: 'A clone with the cache, and one new session',
+        runs: 3,
+        sample: () => usual().inClone(newSession, true),
+        against: 'clone',
+      },
       tenfold: {
         title: 'Ten times the archive',
         runs: 1,
@@ -54,9 +83,9 @@ export function casesOf(inputs: Inputs, folder: string): Map<string, Case> {
       },
       'tenfold-new': {
         title: 'One new session in ten times the archive',
-        runs: 1,
+        runs: 3,
         sample: () => withNew(tenfold()),
-        against: 'tenfold',
+        against: 'new',
       },
       long: {
         title: 'One long session',
@@ -69,12 +98,10 @@ export function casesOf(inputs: Inputs, folder: string): Map<string, Case> {
         runs: 1,
         sample: () => progress().cold('ingest'),
       },
-      many: {
-        title: 'Many sessions',
-        runs: 1,
-        sample: async () => (await many()).cold(),
-        remark: async () => filesByKind(await many()),
-      },
+      chain: ofChain(300),
+      'long-chain': { ...ofChain(900), against: 'chain' },
     }),
-  );
+    ...ofMany('many', 2000),
+    ...ofMany('huge', 10_000),
+  ]);
 }

@@ -1,4 +1,4 @@
-// Single sessions too large to hold in memory, so written record by record.
+// Sessions of unusual size or number, written record by record.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFile } from '../../src/util/files.ts';
@@ -15,8 +15,13 @@ class SessionFile {
   private readonly path: string;
   private records = 0;
   private leaf: string | null = null;
+  private lastTurn: JsonObject[] = [];
 
-  constructor(folder: string, seed: string) {
+  constructor(
+    folder: string,
+    seed: string,
+    private readonly start = START,
+  ) {
     this.id = derivedUuid(seed);
     this.prose = new Prose(new Random(seed));
     this.path = join(folder, `${this.id}.jsonl`);
@@ -25,17 +30,27 @@ class SessionFile {
 
   add(fields: JsonObject): void {
     const uuid = derivedUuid(`${this.id}/${(this.records += 1)}`);
-    const timestamp = new Date(START + this.records * 5000).toISOString();
+    const timestamp = new Date(this.start + this.records * 5000).toISOString();
     const envelope = { parentUuid: this.leaf, cwd: '/home/invented/work', sessionId: this.id };
-    const line = `${JSON.stringify({ ...envelope, ...fields, uuid, timestamp })}\n`;
-    appendFileSync(this.path, line);
-    this.bytes += Buffer.byteLength(line);
+    const record = { ...envelope, ...fields, uuid, timestamp };
+    this.lastTurn.push(record);
+    this.write(record);
     this.leaf = uuid;
+  }
+
+  /** Copies only the parent's last turn, so that every file of a chain has the same size. */
+  inherit(parent: SessionFile): void {
+    for (const record of parent.lastTurn) {
+      const stamp = record.type === 'assistant' && { requestSessionId: parent.id };
+      this.write({ ...record, ...stamp, sessionId: this.id });
+    }
+    this.leaf = parent.leaf;
   }
 
   /** A prompt, a command and a reply. `run` is called with the call's id, and gives its output. */
   turn(run: (call: string) => string): void {
-    const id = `toolu_${this.records}`;
+    const id = `toolu_${this.id.slice(0, 8)}${this.records}`;
+    this.lastTurn = [];
     const input = { command: `npm test -- ${this.prose.path()}` };
     this.say('user', this.prose.paragraph());
     this.say('assistant', [{ type: 'tool_use', id, name: 'Bash', input }]);
@@ -49,8 +64,14 @@ class SessionFile {
     return text;
   }
 
+  private write(record: JsonObject): void {
+    const line = `${JSON.stringify(record)}\n`;
+    appendFileSync(this.path, line);
+    this.bytes += Buffer.byteLength(line);
+  }
+
   private say(role: 'user' | 'assistant', content: string | JsonObject[]): void {
-    const reply = { id: `msg_${this.records}`, model: 'claude-invented' };
+    const reply = { id: `msg_${this.id.slice(0, 8)}${this.records}`, model: 'claude-invented' };
     this.add({ type: role, message: { role, content, ...(role === 'assistant' && reply) } });
   }
 }
@@ -59,6 +80,19 @@ export function generateLongSession(folder: string, bytes: number, turns: number
   const file = new SessionFile(folder, 'long');
   for (let turn = 1; turn <= turns; turn += 1)
     file.turn(() => file.output((bytes * turn) / turns - file.bytes));
+}
+
+const BETWEEN_FORKS = 3_600_000;
+
+/** Each session is a fork of the one before. */
+export function generateChain(folder: string, forks: number): void {
+  let parent: SessionFile | undefined;
+  for (let at = 0; at <= forks; at += 1) {
+    const file = new SessionFile(folder, `chain/${at}`, START + at * BETWEEN_FORKS);
+    if (parent) file.inherit(parent);
+    file.turn(() => file.output(200));
+    parent = file;
+  }
 }
 
 const PROGRESS_TURNS = 8;

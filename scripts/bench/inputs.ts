@@ -5,7 +5,7 @@ import { filesBelow, remove, rename } from '../../src/util/files.ts';
 import { hashValue } from '../../src/util/ids.ts';
 import { generateArchive } from './archive.ts';
 import { copySessions } from './copies.ts';
-import { generateLongSession, generateProgressFile } from './extremes.ts';
+import { generateChain, generateLongSession, generateProgressFile } from './extremes.ts';
 
 /** Beyond the number of any copy of the whole archive. */
 const FIRST_NEW_COPY = 100;
@@ -46,9 +46,9 @@ export class Inputs {
     return this.copy(own, FIRST_NEW_COPY + serial);
   }
 
-  /** About 2,000 sessions: generated, or else the nearest number of copies of the source. */
-  async manySessions(countArchive: () => Promise<number>): Promise<string[]> {
-    const sessions = this.scaled(2000);
+  /** About so many sessions: generated, or else the nearest number of copies of the source. */
+  async manySessions(amount: number, countArchive: () => Promise<number>): Promise<string[]> {
+    const sessions = this.scaled(amount);
     if (this.source !== undefined)
       return this.times(Math.max(1, Math.round(sessions / (await countArchive()))));
     return [this.made('many', sessions, (to) => generateArchive(to, { sessions }))];
@@ -57,6 +57,11 @@ export class Inputs {
   longSession(): string {
     const [bytes, turns] = [this.scaled(100e6), this.scaled(20_000)];
     return this.made('long', bytes, (to) => generateLongSession(to, bytes, turns));
+  }
+
+  chain(forks: number): string {
+    const amount = this.scaled(forks);
+    return this.made('chain', amount, (to) => generateChain(to, amount));
   }
 
   progressFile(): string {

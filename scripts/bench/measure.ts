@@ -11,6 +11,8 @@ export interface Cost {
 }
 
 export interface Measured extends Cost {
+  /** Processor time, in the process and in those that it waited for. */
+  cpuSeconds: number;
   /** Each lasts until the next is announced. */
   stages: Map<string, Cost>;
   stdout: string;
@@ -27,6 +29,12 @@ function statusOf(pid: number, field: 'PPid' | 'VmRSS'): number {
     // It has ended since it was listed.
     return 0;
   }
+}
+
+/** Of the children that have ended. Linux counts it in hundredths of a second. */
+function childrensCpuSeconds(): number {
+  const fields = readFileSync('/proc/self/stat', 'latin1').split(') ').at(-1)?.split(' ') ?? [];
+  return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
 function memorySampler(root: number): () => number {
@@ -48,6 +56,7 @@ function memorySampler(root: number): () => number {
 }
 
 export async function measure(args: string[]): Promise<Measured> {
+  const cpuBefore = childrensCpuSeconds();
   let since = performance.now();
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'pipe'] });
   await once(child, 'spawn');
@@ -89,6 +98,7 @@ export async function measure(args: string[]): Promise<Measured> {
   return {
     seconds: costs.reduce((all, { seconds }) => all + seconds, 0),
     memory: Math.max(...costs.map(({ memory }) => memory)),
+    cpuSeconds: childrensCpuSeconds() - cpuBefore,
     stages,
     stdout,
   };

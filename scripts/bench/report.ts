@@ -10,13 +10,16 @@ export function median(values: number[]): number {
 
 export const medianTime = (costs: Cost[]): number => median(costs.map(({ seconds }) => seconds));
 
+export const medianCpu = (samples: Sample[]): number =>
+  median(samples.map(({ cpuSeconds }) => cpuSeconds));
+
 const time = (seconds: number) => `${seconds.toFixed(2)} s`;
 const peak = (costs: Cost[]) => formatBytes(Math.max(...costs.map(({ memory }) => memory)));
 const row = (...cells: string[]) => `| ${cells.join(' | ')} |`;
 
 export const CASES_HEAD = [
-  row('Case', 'Input', 'Runs', 'Time', 'Floor', 'Times the floor', 'Peak memory'),
-  row('---', ...Array<string>(6).fill('--:')),
+  row('Case', 'Input', 'Runs', 'Time', 'CPU', 'Floor', 'Times the floor', 'Peak memory'),
+  row('---', ...Array<string>(7).fill('--:')),
 ];
 
 export const STAGES_HEAD = [
@@ -31,6 +34,7 @@ export function caseRow(title: string, samples: Sample[]): string {
     formatBytes(median(samples.map(({ inputBytes }) => inputBytes))),
     String(samples.length),
     time(medianTime(samples)),
+    time(medianCpu(samples)),
     time(floor),
     (medianTime(samples) / floor).toFixed(1),
     peak(samples),

@@ -1,5 +1,5 @@
 // One archive folder, and the measured commands on it.
-import { statSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from '../../src/util/collections.ts';
 import { filesBelow, readText, remove } from '../../src/util/files.ts';
@@ -8,6 +8,15 @@ import { measure, type Measured } from './measure.ts';
 
 export const STEMMA = join(packageRoot, 'scripts/stemma.mjs');
 const FLOOR = join(packageRoot, 'scripts/bench/floor.mjs');
+
+/** What the workflow of `stemma init` keeps between builds. */
+const RESTORED = [
+  'dist',
+  '.stemma/cache',
+  'content/sessions',
+  'content/directories',
+  'content/lineage',
+];
 
 export interface Sample extends Measured {
   /** Seconds to read and parse the same files, just before. */
@@ -27,6 +36,7 @@ export class Site {
   constructor(
     private readonly root: string,
     private readonly sources: string[],
+    private readonly program = STEMMA,
   ) {
     this.dist = join(root, 'dist');
   }
@@ -49,6 +59,23 @@ export class Site {
     return this.run('build', /Sessions +1 added, 0 updated/);
   }
 
+  /** As a hosted build: a copy of the store with one more session, with or without the last build's files. */
+  async inClone(
+    session: (ids: Set<string>, serial: number) => string,
+    isCached: boolean,
+  ): Promise<Sample> {
+    const added = session(await this.ids(), this.added.length);
+    const clone = new Site(`${this.root}-clone`, [...this.sources, added], this.program);
+    const copy = (path: string) =>
+      cpSync(join(this.root, path), join(clone.root, path), { recursive: true });
+    remove(clone.root);
+    copy('content/transcripts');
+    await measure([this.program, 'ingest', '--root', clone.root, '--source', added]);
+    remove(join(clone.root, '.stemma'));
+    if (isCached) RESTORED.forEach(copy);
+    return clone.run('build', /pages rendered/, ['--no-ingest']);
+  }
+
   async ids(): Promise<Set<string>> {
     await this.ensureBuilt();
     const catalogue = readText(join(this.dist, 'sessions.json'));
@@ -61,11 +88,11 @@ export class Site {
   }
 
   /** A run whose summary is not as `expected` did other work than the case names. */
-  private async run(command: string, expected: RegExp): Promise<Sample> {
+  private async run(command: string, expected: RegExp, given?: string[]): Promise<Sample> {
     const sources = [...this.sources, ...this.added];
-    const flags = sources.flatMap((source) => ['--source', source]);
+    const flags = given ?? sources.flatMap((source) => ['--source', source]);
     const floor = await measure([FLOOR, ...sources]);
-    const measured = await measure([STEMMA, command, '--root', this.root, ...flags]);
+    const measured = await measure([this.program, command, '--root', this.root, ...flags]);
     if (!expected.test(measured.stdout))
       throw new Error(`The summary does not match ${String(expected)}:\n${measured.stdout}`);
     return { ...measured, floor: floor.seconds, inputBytes: sum(sources, (at) => bytesOf(at)) };

@@ -41,8 +41,8 @@ export interface Archive {
   /** Each session's family, for those that have one. Absent parents are keys too. */
   familyOf: Map<string, Family>;
   families: Family[];
-  /** The lines of each session that has a family, by which a message's copies are found. */
-  lineage: Map<string, LineageFacts>;
+  /** Loads a session's lines, by which a message's copies are found. */
+  lineageOf: (id: string) => LineageFacts;
   children: Map<string | undefined, Session[]>;
 }
 

@@ -13,41 +13,31 @@ import { publishedArtefacts } from './artefacts/summary.ts';
 import { filingsOf, UNFILED } from './directories.ts';
 import { isExcluded } from './exclusion.ts';
 import { familiesOf } from './lineage/families.ts';
-import { resolveLineage, type Descent } from './lineage/resolve.ts';
-import { claimReplies } from './spending.ts';
-import type { SessionFacts, Summary, SummaryRequest } from './summary.ts';
+import type { Descent } from './lineage/resolve.ts';
+import type { Relation } from './relate.ts';
+import type { SessionFacts, Summary } from './summary.ts';
 import type { Work } from './work.ts';
 
-/** Summarises a session again, now that its lineage is known. It may use a cache or a worker. */
-type Summarise = (id: string, request: SummaryRequest) => Promise<Summary>;
+/** A session with its final summary. */
+export type Related = Omit<SessionFacts, 'ruleSubject'> & Relation;
 
-export async function assembleArchive(
-  facts: Map<string, SessionFacts>,
-  summarise: Summarise,
+/** Whether the config lets a session into the archive. A withdrawn one keeps its address. */
+export function isIncluded(
+  { ruleSubject, summary }: SessionFacts,
   config: Config,
   curation: Map<string, Curated>,
-): Promise<Archive> {
-  const included = [...facts.values()].filter(({ ruleSubject, summary }) => {
-    const tags = [...ruleSubject.tags, ...(curation.get(ruleSubject.id)?.tags ?? [])];
-    return summary.isWithdrawn || !isExcluded({ ...ruleSubject, tags }, config);
-  });
-  const descents = resolveLineage(included.map(({ lineage }) => lineage));
-  const ordered = [...descents].flatMap(([id, descent]) => {
-    const known = facts.get(id);
-    return known ? { ...known, descent } : [];
-  });
-  const forks = groupBy(ordered, ({ descent }) => descent.parent?.id);
+): boolean {
+  const tags = [...ruleSubject.tags, ...(curation.get(ruleSubject.id)?.tags ?? [])];
+  return summary.isWithdrawn || !isExcluded({ ...ruleSubject, tags }, config);
+}
 
-  await Promise.all(
-    ordered.map(async (entry) => {
-      const { inheritedThrough, borrowed } = entry.descent;
-      const own = forks.get(entry.summary.id) ?? [];
-      const referenced = own.flatMap(({ descent }) => descent.parent?.forkPoint ?? []).sort();
-      if (inheritedThrough === null && borrowed.length + referenced.length === 0) return;
-      entry.summary = await summarise(entry.summary.id, { inheritedThrough, borrowed, referenced });
-    }),
-  );
-
+/** In `ordered`, parents come before their children. */
+export function assembleArchive(
+  ordered: Related[],
+  lineageOf: Archive['lineageOf'],
+  config: Config,
+  curation: Map<string, Curated>,
+): Archive {
   for (const entry of ordered) {
     const { id, givenTitle, tags, isWithdrawn } = entry.summary;
     if (isWithdrawn) curation.delete(id);
@@ -63,13 +53,11 @@ export async function assembleArchive(
   const sharingTitle = withSharedTitle(ordered);
   const summaries = ordered.map(({ summary }) => summary);
   const filings = filingsOf(summaries, config.directories);
-  const spent = claimReplies(ordered);
   const sessions = ordered
-    .map(({ summary, descent, replies }): Session => {
-      const spending = spent.get(summary.id) ?? [];
+    .map(({ summary, descent, spending, recordsTokens }): Session => {
       const curated = curation.get(summary.id);
       const title = curated?.title ?? titleOf(summary, sharingTitle.has(summary.id));
-      const usage = replies.length > 0 ? addUsage(spending) : null;
+      const usage = recordsTokens ? addUsage(spending) : null;
       return {
         ...summary,
         title,
@@ -91,14 +79,11 @@ export async function assembleArchive(
 
   const byId = (some: Session[]) => new Map(some.map((session) => [session.id, session]));
   const families = familiesOf(sessions.map(asRelative));
-  const related = families.flatMap(({ members }) =>
-    members.flatMap(({ id }) => facts.get(id) ?? []),
-  );
   return {
     sessions: byId(sessions.filter(({ isWithdrawn }) => !isWithdrawn)),
     withdrawn: byId(sessions.filter(({ isWithdrawn }) => isWithdrawn)),
     families,
-    lineage: new Map(related.map(({ lineage }) => [lineage.id, lineage])),
+    lineageOf,
     familyOf: new Map(families.flatMap((family) => family.members.map(({ id }) => [id, family]))),
     children: groupBy(sessions.toReversed(), ({ descent }) => descent.parent?.id),
   };

@@ -1,6 +1,6 @@
+import { addUsage } from '../model/usage.ts';
 import { isFuller, type Charge, type ReplyUsage } from '../transcript/usage.ts';
-import { append, DisjointSets, groupBy } from '../util/collections.ts';
-import type { SessionFacts } from './summary.ts';
+import { append, DisjointSets, groupBy, sum } from '../util/collections.ts';
 
 /** A session file counts each reply by itself, so it is preferred to a log's total for the turn. */
 function better(best: ReplyUsage, next: ReplyUsage): ReplyUsage {
@@ -8,10 +8,22 @@ function better(best: ReplyUsage, next: ReplyUsage): ReplyUsage {
   return isFuller(next.charges, best.charges) ? next : best;
 }
 
+/** One charge for each model, speed and day. */
+function addedUp(charges: Charge[]): Charge[] {
+  const alike = groupBy(charges, ({ model, isFast, day }) => JSON.stringify([model, isFast, day]));
+  return [...alike.values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({
+      ...first,
+      ...addUsage(same),
+      cacheWrite1h: sum(same, ({ cacheWrite1h }) => cacheWrite1h),
+    })),
+  );
+}
+
 /** Counts each reply once, in the first session that holds a copy of it, and on that copy's day. */
-export function claimReplies(ordered: SessionFacts[]): Map<string, Charge[]> {
-  const held = ordered.flatMap(({ summary, replies }) =>
-    replies.map((reply) => ({ owner: summary.id, reply })),
+export function claimReplies(bySession: Map<string, ReplyUsage[]>): Map<string, Charge[]> {
+  const held = [...bySession].flatMap(([owner, replies]) =>
+    replies.map((reply) => ({ owner, reply })),
   );
   const sets = new DisjointSets();
   for (const { reply } of held)
@@ -26,5 +38,5 @@ export function claimReplies(ordered: SessionFacts[]): Map<string, Charge[]> {
       append(spending, first?.owner ?? '', { ...charge, day });
     }
   }
-  return spending;
+  return new Map([...spending].map(([id, charges]) => [id, addedUp(charges)]));
 }

@@ -5,7 +5,7 @@ import type { LineageFacts } from '../model/lineage.ts';
 import { MEMORY_SOURCE, threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import type { Item, Transcript } from '../model/transcript.ts';
-import { readSession, type StoredSession } from '../store/read.ts';
+import { type StoredSession } from '../store/read.ts';
 import { layOut } from '../transcript/pages.ts';
 import {
   excerptOf,
@@ -208,26 +208,32 @@ export function summarise(
   };
 }
 
-/** What can be known of a session without looking at any other. */
+/** What is known of a session without looking at any other. It is loaded for every session. */
 export interface SessionFacts {
-  lineage: LineageFacts;
-  replies: ReplyUsage[];
   ruleSubject: RuleSubject;
   /** Final only if the session inherits nothing and no fork points into it. */
   summary: Summary;
+  recordsTokens: boolean;
 }
 
-export function readFacts(store: string, id: string): SessionFacts {
-  const session = readSession(store, id);
+/** An entry for each message, by which copies are known. It is loaded for one circle at a time. */
+export interface Traces {
+  lineage: LineageFacts;
+  replies: ReplyUsage[];
+}
+
+export function tracesOf(session: StoredSession): Traces {
   const agent = agentOf(session.meta.source);
   return {
     lineage: lineageFacts(agent, session.id, session.main),
     replies: repliesOf(agent, session),
-    ruleSubject: ruleSubjectOf(agent, session.id, session),
-    summary: summarise(session),
   };
 }
 
-export function readSummary(store: string, id: string, request: SummaryRequest): Summary {
-  return summarise(readSession(store, id), request);
+export function factsOf(session: StoredSession, { replies }: Traces): SessionFacts {
+  return {
+    ruleSubject: ruleSubjectOf(agentOf(session.meta.source), session.id, session),
+    summary: summarise(session),
+    recordsTokens: replies.length > 0,
+  };
 }

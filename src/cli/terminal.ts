@@ -91,7 +91,7 @@ export function ingestLines(report: IngestReport, warnings: number): SummaryLine
     (kind) => `${formatNumber(outcomes.filter((outcome) => outcome === kind).length)} ${kind}`,
   );
   return [
-    ['Sessions', `${tally.join(', ')}; ${formatNumber(report.fingerprints.size)} in the store`],
+    ['Sessions', `${tally.join(', ')}; ${formatNumber(report.digests.size)} in the store`],
     ...report.newDirectories.map((path): SummaryLine => ['First from', cleanText(path)]),
     [
       'Excluded',

@@ -38,9 +38,9 @@ const search = z.strictObject({
   splitAboveMegabytes: z
     .number()
     .positive()
-    .default(13)
+    .default(8)
     .describe(
-      'With more indexed text, the index is split: builds need less memory and time, and searches download more.',
+      'The most indexed text in one part of the index. With less, builds need less memory, and searches download more.',
     ),
   thinking: z.boolean().default(false).describe("Index Claude's thinking."),
   toolOutput: z.boolean().default(false).describe('Index what tools read, wrote and printed.'),

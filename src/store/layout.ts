@@ -2,7 +2,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { StemmaError } from '../util/errors.ts';
-import { DRAFT_SUFFIX, entriesOf, filesBelow, fingerprintOf } from '../util/files.ts';
+import { digestOf, DRAFT_SUFFIX, entriesOf, filesBelow, fingerprintOf } from '../util/files.ts';
 import { hash, isSafeId } from '../util/ids.ts';
 
 export const FORMAT_VERSION = 1;
@@ -73,11 +73,26 @@ export function storedNames(folder: string): string[] {
     .map((entry) => entry.name);
 }
 
-/** Changes whenever any of a session's files does. */
-export function sessionFingerprint(store: string, id: string): string {
+function hashOfFiles(store: string, id: string, describe: (path: string) => string): string {
   const { folder } = sessionFiles(store, id);
   const files = filesBelow(folder).filter((file) => !file.endsWith(DRAFT_SUFFIX));
-  return hash(files.map((file) => `${file}:${fingerprintOf(join(folder, file))}`).join('\n'), 16);
+  return hash(files.map((file) => `${file}:${describe(join(folder, file))}`).join('\n'), 16);
+}
+
+/** Changes whenever any of a session's files is written. */
+export function sessionFingerprint(store: string, id: string): string {
+  return hashOfFiles(store, id, fingerprintOf);
+}
+
+export interface SessionState {
+  fingerprint: string;
+  /** A hash of what its files hold, which is the same in every clone. */
+  digest: string;
+}
+
+export function sessionState(store: string, id: string): SessionState {
+  // The fingerprint comes first, so that it is out of date if the files change meanwhile.
+  return { fingerprint: sessionFingerprint(store, id), digest: hashOfFiles(store, id, digestOf) };
 }
 
 /** Every stored session's fingerprint, by id. */

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import type { Agent } from '../agents/agent.ts';
 import { blocksOf, keyOf, uuidOf, type StoredRecord } from '../model/records.ts';
 import { append } from '../util/collections.ts';
-import { fingerprintOf } from '../util/files.ts';
+import { digestOf } from '../util/files.ts';
 import { hash, hashValue } from '../util/ids.ts';
 import { sessionFiles, storedIds, type Tombstone } from './layout.ts';
 import { readTombstones } from './read.ts';
@@ -119,7 +119,7 @@ export function share(tombstones: Tombstone[], shared: SharedTombstones): Shared
 /** Which sessions have tombstones, in a form that is cheap to send to a worker. */
 export interface Withdrawals {
   sessions: string[];
-  fingerprint: string;
+  digest: string;
 }
 
 export function findWithdrawals(store: string): Withdrawals {
@@ -127,20 +127,20 @@ export function findWithdrawals(store: string): Withdrawals {
   const sessions = storedIds(store).filter((id) => existsSync(fileOf(id)));
   return {
     sessions,
-    fingerprint: hashValue(sessions.map((id) => [fileOf(id), fingerprintOf(fileOf(id))])),
+    digest: hashValue(sessions.map((id) => [id, digestOf(fileOf(id))])),
   };
 }
 
-let latest: { fingerprint: string; shared: SharedTombstones } | undefined;
+let latest: { digest: string; shared: SharedTombstones } | undefined;
 
 /** Cached, so that a worker reads the tombstones once for all of its sessions. */
 export function sharedTombstones(
   store: string,
-  { sessions, fingerprint }: Withdrawals,
+  { sessions, digest }: Withdrawals,
 ): SharedTombstones {
-  if (latest?.fingerprint !== fingerprint) {
+  if (latest?.digest !== digest) {
     const tombstones = sessions.flatMap((id) => readTombstones(store, id));
-    latest = { fingerprint, shared: share(tombstones, new Map()) };
+    latest = { digest, shared: share(tombstones, new Map()) };
   }
   return latest.shared;
 }

@@ -18,6 +18,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { compare } from './collections.ts';
 import { errorCode } from './errors.ts';
+import { hash } from './ids.ts';
 import { withRetries } from './retries.ts';
 
 const decoder = new TextDecoder();
@@ -58,6 +59,16 @@ export function filesBelow(
 export function fingerprintOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '';
+}
+
+/** A hash of a file's bytes. Empty if there is no such file. */
+export function digestOf(path: string): string {
+  try {
+    return hash(readFileSync(path), 16);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return '';
+    throw error;
+  }
 }
 
 /** The size in bytes of the file that a fingerprint was taken of. */

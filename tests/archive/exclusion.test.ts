@@ -37,7 +37,7 @@ describe('excluded sessions', () => {
         .filter((name) => tracesOf(`the ${name}!`, root).length > 0)
         .join(' '),
     ).toBe(kept);
-    expect(report.excluded + report.fingerprints.size).toBe(3);
+    expect(report.excluded + report.digests.size).toBe(3);
   });
 
   test('one that was stored before the rule stays stored, and is not published', async () => {
@@ -150,9 +150,7 @@ test.for([
     const ids = [];
     for (const words of lists)
       ids.push([
-        ...(
-          await ingested(folder, configured({ redact: { words } }, root))
-        ).report.fingerprints.keys(),
+        ...(await ingested(folder, configured({ redact: { words } }, root))).report.digests.keys(),
       ]);
     expect(ids).toEqual([[expect.any(String)], ids[0]]);
   },

@@ -12,7 +12,7 @@ function index() {
   const passages = [{ href: '/orchard/', label: 'Ana', text: 'Plant the orchard' }];
   const records = searchRecords({ subject: { href: '/orchard/', title: 'Orchard' }, passages }, {});
   const folder = writeFiles({ 'records.json': JSON.stringify(records) });
-  return buildSearchIndex([join(folder, 'records.json')], 1);
+  return buildSearchIndex({ files: [join(folder, 'records.json')], maxFragments: 1 });
 }
 
 /** Kills the next process that this one starts, just after or just before its nth message. */
@@ -51,5 +51,5 @@ test.for([
 });
 
 test('no records make an empty index', async () => {
-  expect(await buildSearchIndex([], 1)).toContainEqual(ENTRY);
+  expect(await buildSearchIndex({ files: [], maxFragments: 1 })).toContainEqual(ENTRY);
 });

@@ -172,7 +172,7 @@ describe('a session', () => {
         return writeFiles({ 'chat.json': JSON.stringify({ ...fields, messages }) });
       };
       const { root, report } = await ingested(history('First try'));
-      await withdrawFrom(root, [...report.fingerprints.keys()][0]);
+      await withdrawFrom(root, [...report.digests.keys()][0]);
       const archive = await ingested(history('Second try'), root);
       expect(tracesOf('medlar', root)).toEqual([]);
       expect((await archive.catalogue()).sessions.map((session) => told(archive, session))).toEqual(
@@ -440,7 +440,7 @@ describe('a message', () => {
     ];
     const source = writeFiles({ 'chat.json': JSON.stringify([...turn('Oslo'), ...turn('Rome')]) });
     const { root, report, transcript } = await ingested(source);
-    const [id] = report.fingerprints.keys();
+    const [id] = report.digests.keys();
     for (const { kind, uuid } of transcript(id).main.turns[0].items)
       if (kind !== 'thinking') await withdrawFrom(root, `${id}#${uuid}`);
     expect(told(await ingested(source, root), { id })).toEqual([

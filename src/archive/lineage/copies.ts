@@ -1,4 +1,5 @@
 // Finds the other sessions of a family that show the same message or document.
+import type { LineageFacts } from '../../model/lineage.ts';
 import { ancestorsOf, familyAround, type Archive, type Session } from '../archive.ts';
 import type { Family } from './families.ts';
 import { Overlaps } from './overlap.ts';
@@ -7,7 +8,17 @@ function membersOf(archive: Archive, family: Family): Session[] {
   return family.members.flatMap(({ id }) => archive.sessions.get(id) ?? []);
 }
 
-const overlapsByFamily = new WeakMap<Family, Overlaps>();
+const loaded = new WeakMap<Family, { relatives: LineageFacts[]; overlaps: Overlaps }>();
+
+function linesOf(archive: Archive, family: Family) {
+  const known = loaded.get(family);
+  if (known) return known;
+  const stored = family.members.filter(({ state }) => state !== 'absent');
+  const relatives = stored.length > 1 ? stored.map(({ id }) => archive.lineageOf(id)) : [];
+  const lines = { relatives, overlaps: new Overlaps(relatives) };
+  loaded.set(family, lines);
+  return lines;
+}
 
 /** The message in each session that holds it, where it may have another uuid. */
 export function copiesOfMessage(
@@ -15,10 +26,7 @@ export function copiesOfMessage(
   session: Session,
   uuid: string,
 ): { session: string; message: string }[] {
-  const family = familyAround(archive, session);
-  const relatives = family.members.flatMap(({ id }) => archive.lineage.get(id) ?? []);
-  const overlaps = overlapsByFamily.get(family) ?? new Overlaps(relatives);
-  overlapsByFamily.set(family, overlaps);
+  const { relatives, overlaps } = linesOf(archive, familyAround(archive, session));
   const copies = relatives.flatMap((other) => {
     if (other.id === session.id || !archive.sessions.has(other.id)) return [];
     const line = other.lines[overlaps.positionIn(other, { uuid, role: 'other' }) ?? -1];

@@ -45,7 +45,7 @@ export function addIngest(program: Command): void {
         const report = await ingest(run, options);
         run.reporter.clear();
         printSummary(ingestLines(report, run.reporter.warnings));
-        const isEmpty = report.fingerprints.size + report.excluded === 0;
+        const isEmpty = report.digests.size + report.excluded === 0;
         const next = isEmpty
           ? commandLine('ingest', flags, '--source', 'PATH')
           : commandLine('build', flags, '--no-ingest');

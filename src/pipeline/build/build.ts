@@ -34,18 +34,16 @@ export interface BuildReport {
 }
 
 async function buildSite(
-  { run, fingerprints, settings, themeFiles }: Prepared,
+  { run, digests, settings, themeFiles }: Prepared,
   output: OutputFolder,
   lock: Lock | undefined,
 ): Promise<Pick<BuildReport, 'rendered' | 'sizes'>> {
   const { workspace } = run;
-  const units = new Units(workspace, { folder: output.path, lock }, [
+  const units = new Units(workspace, { folder: output.path, lock }, lock?.description);
+  const state = hashValue([
     settings,
     workspace.config,
-    lock?.description,
-  ]);
-  const state = hashValue([
-    [...fingerprints],
+    [...digests],
     fingerprintOf(workspace.curation),
     fingerprintOfNotes(workspace.notes),
     run.omitsNotes,
@@ -59,7 +57,7 @@ async function buildSite(
   remove(work);
   output.begin(settings, lock);
   const destination = { workspace, settings, site: output.next, work, bundle: SITE_BUNDLE };
-  await generate(run, destination, units, fingerprints);
+  await generate(run, destination, units, digests);
   remove(work);
   const files = Array.from(themeFiles, ([route, bytes]) =>
     writeSiteFile(output.next, fileOf(route), bytes),
@@ -67,7 +65,7 @@ async function buildSite(
   units.add('theme', { routes: [], files, local: [] });
   if (lock) finishLock(output.next, lock, settings.base, units.all('files'));
 
-  await output.commit();
+  await output.commit(units.changes());
   units.save(state);
   return { rendered: units.all('routes').length, sizes: units.sizes() };
 }

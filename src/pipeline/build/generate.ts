@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { addressedSessions, type Archive } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { filesOfNotes } from '../../archive/notes/names.ts';
@@ -6,7 +6,8 @@ import { indexOutputs } from '../../emit/pages/indexes.ts';
 import { noteListOutputs } from '../../emit/pages/note.ts';
 import type { Output } from '../../emit/pages/types.ts';
 import { fileOf, routes } from '../../model/routes.ts';
-import { buildSearchIndex, megabytesOf, shardsOf } from '../../search/pagefind/indexer.ts';
+import { buildSearchIndex } from '../../search/pagefind/indexer.ts';
+import { megabytesOf, shardsOf, type Shard } from '../../search/pagefind/shards.ts';
 import { chunks, distinct, sum } from '../../util/collections.ts';
 import { filesBelow } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
@@ -29,8 +30,14 @@ const PAGES_PER_JOB = 4;
 /** Pagefind keeps one core busy, so the pages of the largest sessions wait to be rendered beside it. */
 const DEFERRED_SESSIONS = 100;
 
-/** With more indexed text than this, the workers are stopped before Pagefind starts. */
+/** With more indexed text in a shard than this, the workers are stopped before Pagefind starts. */
 const MAX_MEGABYTES_BESIDE_WORKERS = 5;
+
+interface PlacedShard extends Shard {
+  key: string;
+  /** Where it is in the site. */
+  folder: string;
+}
 
 interface StaleOutput {
   key: string;
@@ -39,18 +46,23 @@ interface StaleOutput {
 
 /** One pass that brings every unit of a site up to date. */
 class Generation {
+  /** Every page shows the settings, so they are part of its key. */
+  private readonly settings: string;
+
   constructor(
     private readonly run: Run,
     private readonly destination: Destination,
     private readonly units: Units,
-  ) {}
+  ) {
+    this.settings = hashValue(destination.settings);
+  }
 
-  async perform(fingerprints: Map<string, string>): Promise<void> {
+  async perform(digests: Map<string, string>): Promise<void> {
     const { workspace, reporter, workers } = this.run;
     claimGeneratedFolders(workspace);
-    const archive = await loadArchive(this.run, fingerprints);
+    const archive = await loadArchive(this.run, digests);
     const notes = await this.loadNotes(archive);
-    const sessions = await this.writeSessions(archive, notes, fingerprints);
+    const sessions = await this.writeSessions(archive, notes, digests);
     await this.writeNotes(notes);
     const { site, bundle } = this.destination;
     const assets = bundle ? assetsOf(bundle) : join(packageRoot, 'public');
@@ -59,15 +71,16 @@ class Generation {
     // All that can be searched is written, so Pagefind can work while the rest is rendered.
     reporter.stage('Indexing');
     const shards = this.searchShards();
+    const stale = shards.filter(({ key }) => !this.units.reuse(key));
     const rendering = this.renderDeferred(sessions);
-    if (megabytesOf(shards.flat()) > MAX_MEGABYTES_BESIDE_WORKERS) {
+    if (stale.some(({ files }) => megabytesOf(files) > MAX_MEGABYTES_BESIDE_WORKERS)) {
       await rendering;
       // Pagefind needs the workers' memory.
       await workers.close();
     }
     const tasks = [
       rendering,
-      this.writeSearchIndex(shards),
+      this.writeSearchIndex(stale),
       this.writeLists(archive, notes, shards.length),
     ];
     // If one task fails, the others must end before the half-built site is deleted.
@@ -79,7 +92,7 @@ class Generation {
 
   /** A unit that has only files in the site. `write` runs unless the last site's can be reused. */
   private async writeUnit(key: string, write: () => string[] | Promise<string[]>): Promise<void> {
-    if (this.units.reuse(key, this.destination.site)) return;
+    if (this.units.reuse(key)) return;
     this.units.add(key, { routes: [], files: await write(), local: [] });
   }
 
@@ -127,28 +140,30 @@ class Generation {
   private stale(outputs: Output[]): StaleOutput[] {
     return outputs.flatMap((output) => {
       const key = hashValue([
+        this.settings,
         output.pages,
         output.search,
         [...(output.files ?? [])],
         [...(output.content ?? [])],
       ]);
-      return this.units.reuse(key, this.destination.site) ? [] : { key, output };
+      return this.units.reuse(key) ? [] : { key, output };
     });
   }
 
   private async writeSessions(
     archive: Archive,
     notes: PublishedNotes,
-    fingerprints: Map<string, string>,
+    digests: Map<string, string>,
   ): Promise<WrittenSession[]> {
     const { run, destination, units } = this;
     const stale = [...addressedSessions(archive).values()].flatMap((session) => {
       const context = contextOf(archive, session, notes.backlinks.get(session.id));
       const key = hashValue([
+        this.settings,
         context,
-        [session, ...context.ancestors].map(({ id }) => fingerprints.get(id)),
+        [session, ...context.ancestors].map(({ id }) => digests.get(id)),
       ]);
-      return units.reuse(key, destination.site) ? [] : { key, context };
+      return units.reuse(key) ? [] : { key, context };
     });
     // The largest first, so that no worker is left working alone at the end.
     stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
@@ -191,20 +206,22 @@ class Generation {
     return { bundle: own, assets: copyToSite(site, assetsOf(own), added) };
   }
 
-  private searchShards(): string[][] {
+  private searchShards(): PlacedShard[] {
     const { workspace } = this.destination;
     const local = distinct(this.units.all('local')).map((path) => join(workspace.root, path));
     const records = local.filter((path) => dirname(path) === searchFolder(workspace));
-    return shardsOf(records, workspace.config.search.splitAboveMegabytes);
+    return shardsOf(records, workspace.config.search.splitAboveMegabytes).map((shard, at) => {
+      const folder = routes.searchIndex(at).slice(1);
+      const names = shard.files.map((file) => basename(file));
+      return { ...shard, folder, key: hashValue([folder, names, shard.maxFragments]) };
+    });
   }
 
-  private async writeSearchIndex(shards: string[][]): Promise<void> {
+  private async writeSearchIndex(shards: PlacedShard[]): Promise<void> {
     const { site } = this.destination;
-    for (const [shard, records] of shards.entries()) {
-      const key = hashValue(['search', shard, shards.length, records]);
-      const folder = routes.searchIndex(shard).slice(1);
+    for (const { key, folder, ...shard } of shards) {
       await this.writeUnit(key, async () => {
-        const files = await buildSearchIndex(records, shards.length);
+        const files = await buildSearchIndex(shard);
         return files.map(({ path, content }) => writeSiteFile(site, folder + path, content));
       });
     }
@@ -215,7 +232,7 @@ export function generate(
   run: Run,
   destination: Destination,
   units: Units,
-  fingerprints: Map<string, string>,
+  digests: Map<string, string>,
 ): Promise<void> {
-  return new Generation(run, destination, units).perform(fingerprints);
+  return new Generation(run, destination, units).perform(digests);
 }

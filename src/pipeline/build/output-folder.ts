@@ -1,13 +1,29 @@
-// A site is put together beside its folder and then swapped in, so a failure leaves the last one.
-import { existsSync, realpathSync } from 'node:fs';
+// A site is put together beside its folder and only then moved in, so a failure leaves the last one.
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
+import { compare, distinct } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { entriesOf, liesWithin, readText, remove, rename } from '../../util/files.ts';
+import {
+  digestOf,
+  entriesOf,
+  filesBelow,
+  liesWithin,
+  readText,
+  remove,
+  rename,
+} from '../../util/files.ts';
 import type { Lock } from '../lock/seal.ts';
 import type { Workspace } from '../workspace.ts';
-import { appendToMarker, MARKER, type SiteTarget } from './site-writer.ts';
+import {
+  appendToMarker,
+  MARKER,
+  pathOnDisk,
+  reuseSiteFile,
+  type SiteTarget,
+} from './site-writer.ts';
+import type { SiteChanges } from './units.ts';
 
 const EXACT_COPY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 
@@ -97,13 +113,44 @@ export class OutputFolder {
     ]);
   }
 
-  /** Swaps the next site into place. */
-  async commit(): Promise<void> {
-    const made = entriesOf(this.next.folder).map(({ name }) => name);
+  /** Puts the next site in place. So far it has only the files that this build wrote. */
+  async commit({ kept, removed }: SiteChanges): Promise<void> {
+    const written = filesBelow(this.next.folder).filter((file) => file !== MARKER);
+    const files = [MARKER, ...written, ...kept.map((path) => pathOnDisk(this.next, path))];
+    const made = distinct(files.map((file) => file.split('/', 1)[0])).sort(compare);
     appendToMarker(
       this.next,
       made.map((name) => `Made: ${name}`),
     );
+    const isAlike = digestOf(join(this.path, MARKER)) === digestOf(join(this.next.folder, MARKER));
+    if (removed && isAlike && written.length < kept.length) this.update(written, removed);
+    else await this.swap(made, kept);
+  }
+
+  /**
+   * Moves a small change in file by file. Replacements go before additions, so that after a kill
+   * the last site is known to have changed, and the next build replaces all of it.
+   */
+  private update(written: string[], removed: string[]): void {
+    // These go first, since on a disk that ignores case a new file may have the name of an old one.
+    for (const path of removed) this.removeWithFolders(pathOnDisk(this.next, path));
+    const replacing = written.filter((file) => existsSync(join(this.path, file)));
+    for (const file of new Set([...replacing, ...written])) {
+      mkdirSync(dirname(join(this.path, file)), { recursive: true });
+      rename(join(this.next.folder, file), join(this.path, file));
+    }
+  }
+
+  /** An empty folder's name could still tell of what was withdrawn. */
+  private removeWithFolders(file: string): void {
+    remove(join(this.path, file));
+    const above = dirname(file);
+    if (above !== '.' && entriesOf(join(this.path, above)).length === 0)
+      this.removeWithFolders(above);
+  }
+
+  private async swap(made: string[], kept: string[]): Promise<void> {
+    for (const path of kept) reuseSiteFile(this.next, { ...this.next, folder: this.path }, path);
     // People add a CNAME, make the folder a checkout, or copy a site in among their own files.
     const ours = new Set([...made, ...markerValues(this.path, 'Made')]);
     for (const { name } of entriesOf(this.path).filter((entry) => !ours.has(entry.name))) {

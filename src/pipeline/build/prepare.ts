@@ -18,7 +18,7 @@ export interface Prepared {
   /** Uses the store of the examples when there is nothing else to publish. */
   run: Run;
   ingested: IngestReport;
-  fingerprints: Map<string, string>;
+  digests: Map<string, string>;
   settings: SiteSettings;
   themeFiles: Theme['files'];
 }
@@ -30,7 +30,7 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
   const ingested = await (options.ingest
     ? ingest(run, options)
     : checkStore(run, options.rewriteStore ? 'rewrite' : 'keep'));
-  const isExample = options.ingest && ingested.fingerprints.size + ingested.excluded === 0;
+  const isExample = options.ingest && ingested.digests.size + ingested.excluded === 0;
   const { title, search, noindex, timeZone } = run.workspace.config;
   const settings = {
     title,
@@ -45,12 +45,12 @@ export async function prepare(run: Run, options: SiteOptions): Promise<Prepared>
   const site = { ingested, settings, themeFiles: theme.files };
   if (ingested.held.size > 0) return { ...(await showCopy(run, 'build')), ...site };
   removeCopy(run.workspace, 'build');
-  if (!isExample) return { run, fingerprints: ingested.fingerprints, ...site };
+  if (!isExample) return { run, digests: ingested.digests, ...site };
 
   const exampleRun = { ...run, workspace: exampleWorkspace(run.workspace) };
-  const { fingerprints } = await ingest(exampleRun, {
+  const { digests } = await ingest(exampleRun, {
     sources: [examplesFolder],
     author: 'Example',
   });
-  return { run: exampleRun, fingerprints, ...site };
+  return { run: exampleRun, digests, ...site };
 }

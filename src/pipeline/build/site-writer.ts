@@ -1,10 +1,10 @@
 // Everything that Stemma puts in a site goes through these functions, in `build` and `dev` alike.
 // Callers know files by the paths that they are served at, so only this module knows of sealing.
-import { appendFileSync, existsSync, linkSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, linkSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CONTENTS_PATH, sealedFile } from '../../model/lock.ts';
 import { distinct } from '../../util/collections.ts';
-import { copyFile, filesBelow, remove, writeFile } from '../../util/files.ts';
+import { copyFile, filesBelow, writeFile } from '../../util/files.ts';
 import { openFiles } from '../lock/open-files.ts';
 import { nameOf, seal, unseal, type Lock } from '../lock/seal.ts';
 
@@ -19,8 +19,13 @@ export interface SiteTarget {
 }
 
 /** Where the file that is served at `path` lies. */
-export function siteFile({ folder, lock }: SiteTarget, path: string): string {
-  return join(folder, lock ? sealedFile(nameOf(lock, path)) : path);
+export function siteFile(site: SiteTarget, path: string): string {
+  return join(site.folder, pathOnDisk(site, path));
+}
+
+/** The same, from the site's folder. */
+export function pathOnDisk({ lock }: SiteTarget, path: string): string {
+  return lock ? sealedFile(nameOf(lock, path)) : path;
 }
 
 export function readSiteFile(site: SiteTarget, path: string): Buffer {
@@ -30,10 +35,7 @@ export function readSiteFile(site: SiteTarget, path: string): Buffer {
 
 /** Writes the file that is served at `path`, and returns that path. */
 export function writeSiteFile(site: SiteTarget, path: string, data: string | Uint8Array): string {
-  const file = siteFile(site, path);
-  // A file that is there already may be a hard link into the last site, which must not change.
-  if (existsSync(file)) remove(file);
-  writeFile(file, site.lock ? seal(site.lock, path, data) : data);
+  writeFile(siteFile(site, path), site.lock ? seal(site.lock, path, data) : data);
   return path;
 }
 

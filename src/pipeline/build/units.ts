@@ -1,10 +1,11 @@
 // A unit is a set of files made from one set of inputs. Its key is a hash of those inputs, and
 // a build that comes to the same key reuses the files.
 import { join } from 'node:path';
-import { filesBelow, fingerprintOf, remove, sizeIn } from '../../util/files.ts';
+import { distinct } from '../../util/collections.ts';
+import { digestOf, filesBelow, fingerprintOf, remove, sizeIn } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
 import { generatedFolders, type Workspace } from '../workspace.ts';
-import { reuseSiteFile, siteFile, type SiteTarget } from './site-writer.ts';
+import { siteFile, type SiteTarget } from './site-writer.ts';
 
 export interface Written {
   /** The pages that this build rendered. */
@@ -15,20 +16,49 @@ export interface Written {
   local: string[];
 }
 
-/** Each file's path with its fingerprint. */
+/** The digest tells that a file is the same where its fingerprint is not, as in a restored copy. */
+type SavedFile = [path: string, fingerprint: string, digest: string];
+
 interface SavedUnit {
-  files: [string, string][];
-  local: [string, string][];
+  files: SavedFile[];
+  local: SavedFile[];
+}
+
+/** What becomes of the last site's files, by the paths that they are served at. */
+export interface SiteChanges {
+  kept: string[];
+  /** Undefined unless the last site is known to be just as it was built. */
+  removed: string[] | undefined;
 }
 
 export function searchFolder(workspace: Workspace): string {
   return join(workspace.scratch, 'cache', 'search');
 }
 
+const pathsOf = (files: SavedFile[]) => files.map(([path]) => path);
+
+function savedFile(place: SiteTarget, path: string): SavedFile {
+  const file = siteFile(place, path);
+  return [path, fingerprintOf(file), digestOf(file)];
+}
+
+/** Renews the fingerprint of a file that has only been copied or touched. */
+function isUnchanged(place: SiteTarget, saved: SavedFile): boolean {
+  const [path, fingerprint, digest] = saved;
+  const file = siteFile(place, path);
+  const now = fingerprintOf(file);
+  if (now !== fingerprint && digestOf(file) !== digest) return false;
+  saved[1] = now;
+  return true;
+}
+
 export class Units {
   private readonly cache: Cache<SavedUnit>;
+  /** The last build's units whose files are as it left them. */
+  private readonly intact: Map<string, SavedUnit>;
   private saved: Map<string, SavedUnit>;
   private current = new Map<string, Written>();
+  private readonly reused = new Map<string, SavedUnit>();
   private inPlace = new Map<string, Written>();
 
   /** A change to `inputs` invalidates every unit. */
@@ -39,27 +69,33 @@ export class Units {
   ) {
     this.cache = new Cache(join(workspace.scratch, 'cache', 'units'), inputs);
     this.saved = this.cache.entries;
+    this.intact = new Map(
+      [...this.saved].filter(
+        ([, { files, local }]) =>
+          files.every((file) => isUnchanged(out, file)) &&
+          local.every((file) => isUnchanged(this.root, file)),
+      ),
+    );
   }
 
   /** Whether the last build had the same state, and none of its files has changed since. */
   isUpToDate(state: string): boolean {
-    const { entries } = this.cache;
-    return entries.has(state) && [...entries.values()].every((unit) => this.isIntact(unit));
+    if (!this.intact.has(state) || !this.isWhole) return false;
+    // Some fingerprints may have been renewed.
+    this.cache.save();
+    return true;
   }
 
   /** Carries a unit over into the next site. Returns false if it has to be written again. */
-  reuse(key: string, site: SiteTarget): boolean {
+  reuse(key: string): boolean {
     const written = this.inPlace.get(key);
-    if (written) {
-      this.add(key, written);
-      return true;
+    const unit = this.intact.get(key);
+    if (written) this.add(key, written);
+    else if (unit) {
+      this.reused.set(key, unit);
+      this.add(key, { routes: [], files: pathsOf(unit.files), local: pathsOf(unit.local) });
     }
-    const unit = this.cache.entries.get(key);
-    if (!unit || !this.isIntact(unit)) return false;
-    for (const [file] of unit.files) reuseSiteFile(site, this.out, file);
-    const paths = (fingerprinted: [string, string][]) => fingerprinted.map(([path]) => path);
-    this.add(key, { routes: [], files: paths(unit.files), local: paths(unit.local) });
-    return true;
+    return this.current.has(key);
   }
 
   add(key: string, written: Written): void {
@@ -87,13 +123,26 @@ export class Units {
     }
   }
 
+  changes(): SiteChanges {
+    const written = new Set(
+      [...this.current].flatMap(([key, { files }]) => (this.reused.has(key) ? [] : files)),
+    );
+    const next = new Set(this.all('files'));
+    const last = [...this.saved.values()].flatMap(({ files }) => pathsOf(files));
+    return {
+      kept: [...next].filter((path) => !written.has(path)),
+      removed: this.isWhole ? distinct(last.filter((path) => !next.has(path))) : undefined,
+    };
+  }
+
   /** Call once the site is in its place. */
   save(state: string): void {
-    const fingerprinted = (place: SiteTarget, paths: string[]) =>
-      paths.map((path): [string, string] => [path, fingerprintOf(siteFile(place, path))]);
     const units = [...this.current].map(([key, { files, local }]): [string, SavedUnit] => [
       key,
-      { files: fingerprinted(this.out, files), local: fingerprinted(this.root, local) },
+      this.reused.get(key) ?? {
+        files: files.map((path) => savedFile(this.out, path)),
+        local: local.map((path) => savedFile(this.root, path)),
+      },
     ]);
     this.saved = new Map([...units, [state, { files: [], local: [] }]]);
     this.cache.save(this.saved);
@@ -111,11 +160,7 @@ export class Units {
     return { folder: this.workspace.root };
   }
 
-  private isIntact({ files, local }: SavedUnit): boolean {
-    const isUnchangedIn =
-      (place: SiteTarget) =>
-      ([path, fingerprint]: [string, string]) =>
-        fingerprintOf(siteFile(place, path)) === fingerprint;
-    return files.every(isUnchangedIn(this.out)) && local.every(isUnchangedIn(this.root));
+  private get isWhole(): boolean {
+    return this.saved.size > 0 && this.intact.size === this.saved.size;
   }
 }

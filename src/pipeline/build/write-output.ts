@@ -3,18 +3,14 @@ import { setImmediate } from 'node:timers/promises';
 import { withDownloads } from '../../emit/lineage/downloads.ts';
 import type { Output, Page, SiteSettings } from '../../emit/pages/types.ts';
 import { fileOf } from '../../model/routes.ts';
-import { recordsFile } from '../../search/pagefind/indexer.ts';
+import { recordFiles } from '../../search/pagefind/shards.ts';
 import { devInputFile, NOTES_FOLDER } from '../../site/locals.ts';
-import { chunks } from '../../util/collections.ts';
 import { readText, writeFile } from '../../util/files.ts';
 import { hash } from '../../util/ids.ts';
 import type { Workspace } from '../workspace.ts';
 import { renderPage } from './render.ts';
 import { writeSiteFile, type SiteTarget } from './site-writer.ts';
 import { searchFolder, type Written } from './units.ts';
-
-/** About a megabyte, so that even one session's records spread over the index's shards. */
-const RECORDS_PER_FILE = 32;
 
 /** Where one build writes, and with what. */
 export interface Destination {
@@ -69,10 +65,8 @@ export async function writeOutput(
     local.push(relative(workspace.root, path));
   };
   for (const [path, text] of content) writeLocal(join(workspace.content, path), text);
-  for (const records of chunks(search, RECORDS_PER_FILE)) {
-    const { name, text } = recordsFile(records);
+  for (const { name, text } of recordFiles(search))
     writeLocal(join(searchFolder(workspace), name), text);
-  }
   const names = [...files].map(([route, text]) => writeSiteFile(site, fileOf(route), text));
   const immediate = pages.filter((page) => !deferred.includes(page));
   const rendered = await writePages(destination, immediate);

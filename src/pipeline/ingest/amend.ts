@@ -9,7 +9,7 @@ import { MARKERS } from '../../redact/marker.ts';
 import { omit } from '../../redact/omit.ts';
 import { Redactor } from '../../redact/redactor.ts';
 import { emptySession } from '../../sources/source.ts';
-import { sessionFingerprint } from '../../store/layout.ts';
+import { sessionState } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readContent, readMeta, readSession } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
@@ -35,7 +35,7 @@ function amend(
     const content = await redactor.session(changes);
     const outcome = saveSession(store, id, meta, content, sharedTombstones(store, withdrawals));
     return {
-      outcomes: [[id, outcome, sessionFingerprint(store, id)]],
+      outcomes: [[id, outcome, sessionState(store, id)]],
       redactions: redactor.counts,
     };
   });
@@ -92,7 +92,7 @@ export function rescanSession(
       disk,
     );
     return {
-      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionFingerprint(store, id)]],
+      outcomes: [[id, isRenamed ? 'updated' : outcome, sessionState(store, id)]],
       redactions: redactor.counts,
       isHeld,
     };

@@ -12,7 +12,7 @@ import {
   type SourceGroup,
   type SourceSession,
 } from '../../sources/source.ts';
-import { isStored, sessionFingerprint } from '../../store/layout.ts';
+import { isStored, sessionState, type SessionState } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readSession } from '../../store/read.ts';
 import { sharedTombstones, type Withdrawals } from '../../store/tombstones.ts';
@@ -113,8 +113,8 @@ export interface GroupContents {
 }
 
 export interface StoreChange {
-  /** The fingerprint is taken under the session's lock, so it never covers another run's writes. */
-  outcomes: [id: string, outcome: Outcome, fingerprint: string][];
+  /** The state is taken under the session's lock, so it never covers another run's writes. */
+  outcomes: [id: string, outcome: Outcome, state: SessionState][];
   redactions: Counts;
 }
 
@@ -179,7 +179,7 @@ export async function ingestGroup(
       const shared = sharedTombstones(store, withdrawals);
       const origin = { id, source, author };
       const outcome = await saveRedacted(workspace, redactor, origin, wanted, shared, report.warn);
-      outcomes.push([id, outcome, sessionFingerprint(store, id)]);
+      outcomes.push([id, outcome, sessionState(store, id)]);
     });
     sizeWarnings(store, id).forEach(report.warn);
   }

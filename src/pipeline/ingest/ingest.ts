@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { StoredRecord } from '../../model/records.ts';
 import type { SourceGroup } from '../../sources/source.ts';
-import { storeFingerprints } from '../../store/layout.ts';
 import { clearDrafts } from '../../store/lock.ts';
 import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
 import type { Outcome } from '../../store/write.ts';
@@ -18,11 +17,13 @@ import { checkOwnSettings, withReviewedValues } from './own-rules.ts';
 import { authorOf, findSources, nothingReadable, type FoundSources } from './sources.ts';
 import {
   areSettled,
+  forgetOtherWithdrawals,
   markSettled,
   passagesFolder,
   propagateWithdrawals,
-  scannedFingerprints,
-  shownFingerprints,
+  scannedDigests,
+  shownDigests,
+  StoreDigests,
 } from './store-state.ts';
 import { deliverLabels, findStrayTags } from './stray-labels.ts';
 
@@ -48,8 +49,8 @@ export interface IngestReport {
   held: Set<string>;
   /** The launch directories that a tracked store did not have before. */
   newDirectories: string[];
-  /** Each stored session's fingerprint afterwards. Memory is included only if the config asks. */
-  fingerprints: Map<string, string>;
+  /** Each stored session's digest afterwards. Memory is included only if the config asks. */
+  digests: Map<string, string>;
 }
 
 interface TrackedGroup {
@@ -66,6 +67,7 @@ function strayTitlesIn(groups: TrackedGroup[]): StoredRecord[] {
 
 class Ingestion {
   private readonly report: IngestReport;
+  private readonly stored: StoreDigests;
   private readonly scanned: Cache<string>;
   private readonly sourceCache: Cache<GroupContents>;
   private readonly withdrawals: Withdrawals;
@@ -76,7 +78,10 @@ class Ingestion {
     private readonly mode: RescanMode,
   ) {
     const { cache, config, local, rules, dropped, store } = run.workspace;
-    this.scanned = scannedFingerprints(run.workspace);
+    refuseLinkedFolders(run.workspace);
+    prepareScratch(run.workspace);
+    this.stored = new StoreDigests(run.workspace);
+    this.scanned = scannedDigests(run.workspace);
     this.withdrawals = findWithdrawals(store);
     const choices = [config, local].map(({ include, exclude }) => [include, exclude]);
     this.sourceCache = new Cache(join(cache, 'sources'), [rules.key, choices, dropped]);
@@ -90,7 +95,7 @@ class Ingestion {
       redactions: new Map(),
       held: new Set(),
       newDirectories: [],
-      fingerprints: storeFingerprints(store),
+      digests: this.stored.byId,
     };
   }
 
@@ -113,7 +118,7 @@ class Ingestion {
     if (report.held.size > 0) run.reporter.warn(heldWarning([...report.held].sort()));
     await this.adoptStrayTitles(groups);
     const labels = groups.flatMap(({ contents }) => contents?.strayLabels ?? []);
-    const sessions = { stored: [...report.fingerprints.keys()], changed: this.touched };
+    const sessions = { stored: [...report.digests.keys()], changed: this.touched };
     for (const change of await deliverLabels(run, labels, sessions, this.withdrawals))
       this.recordChange(change);
     this.finish(groups, await this.settleWithdrawals());
@@ -134,17 +139,16 @@ class Ingestion {
     const { run, report, withdrawals } = this;
     const unscanned = this.begin();
     const isSettled = areSettled(run.workspace, withdrawals);
-    await this.rescan(isSettled ? unscanned : [...report.fingerprints.keys()]);
-    this.scanned.save(new Map([...report.fingerprints].filter(([id]) => !report.outcomes.has(id))));
+    await this.rescan(isSettled ? unscanned : [...report.digests.keys()]);
+    this.scanned.save(new Map([...report.digests].filter(([id]) => !report.outcomes.has(id))));
     if (report.outcomes.size === 0 && !isSettled) markSettled(run.workspace, withdrawals);
     return report.outcomes.size > 0;
   }
 
   /** Returns the sessions that have not been checked against today's rules. */
   private begin(): string[] {
-    refuseLinkedFolders(this.run.workspace);
-    prepareScratch(this.run.workspace);
-    const unscanned = [...this.report.fingerprints.keys()].filter((id) => !this.isScanned(id));
+    forgetOtherWithdrawals(this.run.workspace, this.withdrawals);
+    const unscanned = [...this.report.digests.keys()].filter((id) => !this.isScanned(id));
     this.invalidateCaches(unscanned);
     return unscanned;
   }
@@ -160,8 +164,8 @@ class Ingestion {
   }
 
   private isScanned(id: string): boolean {
-    const fingerprint = this.report.fingerprints.get(id);
-    return fingerprint !== undefined && this.scanned.entries.get(id) === fingerprint;
+    const digest = this.report.digests.get(id);
+    return digest !== undefined && this.scanned.entries.get(id) === digest;
   }
 
   /** Runs first, so that a run that reads no source, or is interrupted, leaves no stale cache. */
@@ -183,9 +187,9 @@ class Ingestion {
   }
 
   private recordChange({ outcomes, redactions }: StoreChange): void {
-    for (const [id, outcome, fingerprint] of outcomes) {
+    for (const [id, outcome, state] of outcomes) {
       this.touched.add(id);
-      this.report.fingerprints.set(id, fingerprint);
+      this.stored.set(id, state);
       if (outcome === 'unchanged') continue;
       if (!this.report.outcomes.has(id)) this.report.outcomes.set(id, outcome);
     }
@@ -244,7 +248,7 @@ class Ingestion {
 
     // A session whose source is not in this run has no known folder, so any new title may fit it.
     const fresh = [...current.values()].filter(isNew);
-    const candidates = new Map([...this.report.fingerprints.keys()].map((id) => [id, fresh]));
+    const candidates = new Map([...this.report.digests.keys()].map((id) => [id, fresh]));
     const folders = groupBy(groups, ({ group }) =>
       dirname(group.files.find((file) => file.endsWith(`${group.name}.jsonl`)) ?? ''),
     );
@@ -267,7 +271,7 @@ class Ingestion {
     const current = this.touched.size > 0 ? findWithdrawals(run.workspace.store) : used;
     if (current.sessions.length === 0) return false;
     // Another run may have applied a newer withdrawal before this run wrote its sessions.
-    const isSame = current.fingerprint === used.fingerprint;
+    const isSame = current.digest === used.digest;
     if (isSame && areSettled(run.workspace, used)) return false;
     await propagateWithdrawals(run, (change) => this.recordChange(change));
     return true;
@@ -275,10 +279,11 @@ class Ingestion {
 
   private finish(groups: TrackedGroup[], isSourceCacheStale: boolean): void {
     const { report } = this;
-    report.fingerprints = new Map([...report.fingerprints].sort());
-    this.scanned.save(new Map([...report.fingerprints].filter(([id]) => !report.held.has(id))));
+    this.stored.save();
+    report.digests = new Map([...report.digests].sort());
+    this.scanned.save(new Map([...report.digests].filter(([id]) => !report.held.has(id))));
     report.newDirectories = newDirectories(this.run.workspace, report.outcomes);
-    report.fingerprints = shownFingerprints(this.run.workspace, report.fingerprints);
+    report.digests = shownDigests(this.run.workspace, report.digests);
 
     const read = groups.flatMap(({ fingerprint, contents }) =>
       contents ? [[fingerprint, contents] as const] : [],

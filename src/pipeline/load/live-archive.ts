@@ -32,11 +32,10 @@ export class LiveArchive {
     return answer;
   }
 
-  private async load({ run, fingerprints }: ShownStore): Promise<Archive> {
+  private async load({ run, digests }: ShownStore): Promise<Archive> {
     const { config, curation } = run.workspace;
-    const key = hashValue([[...fingerprints], config, fingerprintOf(curation)]);
-    if (this.loaded?.key !== key)
-      this.loaded = { key, archive: await loadArchive(run, fingerprints) };
+    const key = hashValue([[...digests], config, fingerprintOf(curation)]);
+    if (this.loaded?.key !== key) this.loaded = { key, archive: await loadArchive(run, digests) };
     return this.loaded.archive;
   }
 }

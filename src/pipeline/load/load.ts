@@ -1,68 +1,110 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
 import type { Archive } from '../../archive/archive.ts';
-import type { SessionFacts, Summary } from '../../archive/summary.ts';
+import { assembleArchive, isIncluded, type Related } from '../../archive/assemble.ts';
+import { circlesOf } from '../../archive/lineage/circles.ts';
+import { relate, type Relation } from '../../archive/relate.ts';
+import { tracesOf, type Traces } from '../../archive/summary.ts';
 import type { Curated } from '../../config/curation.ts';
 import type { Config, SessionRules } from '../../config/schema.ts';
 import { storedIds } from '../../store/layout.ts';
+import { readSession } from '../../store/read.ts';
 import { distinct } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { hashValue } from '../../util/ids.ts';
-import { Cache, CacheFile } from '../cache.ts';
+import { Cache } from '../cache.ts';
 import { inStage, type Run } from '../run.ts';
+import { keepOnly, SessionCache, type CachedFacts, type Folders } from './session-cache.ts';
 import { withShownStore } from './shown-store.ts';
 
-/** The archive's summaries, which are put together again only when something has changed. */
-export async function loadArchive(run: Run, fingerprints: Map<string, string>): Promise<Archive> {
-  const { workspace } = run;
-  const curation = existsSync(workspace.curation)
-    ? await (await import('./curation.ts')).loadCuration(run, [...fingerprints.keys()])
-    : new Map<string, Curated>();
-  const inputs = [[...fingerprints], workspace.config, [...curation], process.version];
-  const file = new CacheFile(join(workspace.cache, 'archive'), inputs);
-  const known = file.read();
-  if (known) return deserialize(known) as Archive;
-  const archive = await assemble(run, fingerprints, curation);
-  file.write(serialize(archive));
-  return archive;
+/** Reads only the sessions whose digest is new, and traces lineage only in their circles. */
+class Loading {
+  private readonly folders: Folders;
+
+  constructor(
+    private readonly run: Run,
+    private readonly digests: Map<string, string>,
+  ) {
+    this.folders = { store: run.workspace.store, cache: run.workspace.cache };
+  }
+
+  async perform(config: Config, curation: Map<string, Curated>): Promise<Archive> {
+    const facts = await this.facts();
+    for (const [id, known] of facts) if (!isIncluded(known, config, curation)) facts.delete(id);
+    const summarisedAgain = new Set<string>();
+    const related = this.relations(facts).flatMap((relation) => {
+      const known = facts.get(relation.id);
+      return known
+        ? { ...relation, summary: known.summary, recordsTokens: known.recordsTokens }
+        : [];
+    });
+    await Promise.all(
+      related.map(async (entry) => {
+        if (await this.summariseAgain(entry)) summarisedAgain.add(entry.id);
+      }),
+    );
+    keepOnly(this.folders, (id, kind) =>
+      (kind === 'summary' ? summarisedAgain : this.digests).has(id),
+    );
+    return assembleArchive(related, (id) => this.traces(id).lineage, config, curation);
+  }
+
+  private digestOf(id: string): string {
+    return this.digests.get(id) ?? '';
+  }
+
+  private cacheOf(id: string): SessionCache {
+    return new SessionCache(this.folders, id, this.digestOf(id));
+  }
+
+  private async facts(): Promise<Map<string, CachedFacts>> {
+    const ids = [...this.digests.keys()];
+    const facts = new Map(ids.map((id) => [id, this.cacheOf(id).read('facts')]));
+    const unread = ids.filter((id) => !facts.get(id));
+    await inStage(this.run, 'Tracing lineage', unread, async (id) => {
+      facts.set(id, await this.run.workers.run('readFacts', this.folders, id, this.digestOf(id)));
+    });
+    return facts as Map<string, CachedFacts>;
+  }
+
+  private traces(id: string): Traces {
+    return this.cacheOf(id).read('traces') ?? tracesOf(readSession(this.folders.store, id));
+  }
+
+  private relations(facts: Map<string, CachedFacts>): Relation[] {
+    const numbers = (ties: string) =>
+      new Uint32Array(Uint8Array.from(Buffer.from(ties, 'base64')).buffer);
+    const circles = circlesOf(new Map([...facts].map(([id, { ties }]) => [id, numbers(ties)])));
+    const cache = new Cache<Relation[]>(join(this.folders.cache, 'circles'));
+    const relations = new Map(
+      circles.map((ids) => {
+        const key = hashValue(ids.map((id) => [id, this.digestOf(id)]));
+        return [key, cache.entries.get(key) ?? relate(ids.map((id) => this.traces(id)))];
+      }),
+    );
+    cache.save(relations);
+    return [...relations.values()].flat();
+  }
+
+  /** Lineage changes the summary of a session that inherits something, or that has a fork. */
+  private async summariseAgain(entry: Related): Promise<boolean> {
+    const { id, descent, forkPoints: referenced } = entry;
+    const { inheritedThrough, borrowed } = descent;
+    if (inheritedThrough === null && borrowed.length + referenced.length === 0) return false;
+    const request = { inheritedThrough, borrowed, referenced };
+    entry.summary =
+      this.cacheOf(id).read('summary', request) ??
+      (await this.run.workers.run('readSummary', this.folders, id, this.digestOf(id), request));
+    return true;
+  }
 }
 
-/** Only sessions whose fingerprint is new are read. */
-async function assemble(
-  run: Run,
-  fingerprints: Map<string, string>,
-  curation: Map<string, Curated>,
-) {
-  const { workspace, workers } = run;
-  const { assembleArchive } = await import('../../archive/assemble.ts');
-  const factsCache = new Cache<SessionFacts>(join(workspace.cache, 'facts'));
-  const keys = new Map([...fingerprints].map(([id, fingerprint]) => [id, `${id}/${fingerprint}`]));
-  const unread = [...keys].filter(([, key]) => !factsCache.entries.has(key));
-  await inStage(run, 'Tracing lineage', unread, async ([id, key]) => {
-    factsCache.entries.set(key, await workers.run('readFacts', workspace.store, id));
-  });
-  const current = new Set(keys.values());
-  const facts = [...factsCache.entries].filter(([key]) => current.has(key));
-  factsCache.save(new Map(facts));
-
-  const summaryCache = new Cache<Summary>(join(workspace.cache, 'summaries'));
-  const summaries = new Map<string, Summary>();
-  const archive = await assembleArchive(
-    new Map(facts.map(([, known]) => [known.summary.id, known])),
-    async (id, request) => {
-      const key = hashValue([keys.get(id), request]);
-      const summary =
-        summaryCache.entries.get(key) ??
-        (await workers.run('readSummary', workspace.store, id, request));
-      summaries.set(key, summary);
-      return summary;
-    },
-    await withStoredSpellings(workspace.config),
-    curation,
-  );
-  summaryCache.save(summaries);
-  return archive;
+export async function loadArchive(run: Run, digests: Map<string, string>): Promise<Archive> {
+  const { workspace } = run;
+  const curation = existsSync(workspace.curation)
+    ? await (await import('./curation.ts')).loadCuration(run, [...digests.keys()])
+    : new Map<string, Curated>();
+  return new Loading(run, digests).perform(await withStoredSpellings(workspace.config), curation);
 }
 
 /** The archive as it is stored now, for commands that only read it. They use the run that they get. */
@@ -76,7 +118,7 @@ export async function readArchive<T>(
     });
   }
   return withShownStore(run, async (shown) =>
-    work(await loadArchive(shown.run, shown.fingerprints), shown.run),
+    work(await loadArchive(shown.run, shown.digests), shown.run),
   );
 }
 

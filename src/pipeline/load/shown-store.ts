@@ -2,7 +2,6 @@
 // they are applied to a copy, so that reading never writes.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { sessionFingerprint, storeFingerprints } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { StemmaError } from '../../util/errors.ts';
@@ -11,18 +10,19 @@ import { Cache } from '../cache.ts';
 import {
   areSettled,
   passagesFolder,
-  scannedFingerprints,
-  shownFingerprints,
+  scannedDigests,
+  shownDigests,
+  StoreDigests,
 } from '../ingest/store-state.ts';
 import type { Run } from '../run.ts';
 import { prepareScratch, refuseLinkedFolders, type Workspace } from '../workspace.ts';
 
-type Fingerprints = Map<string, string>;
+type Digests = Map<string, string>;
 
 export interface ShownStore {
   /** Its workspace names the store to read. */
   run: Run;
-  fingerprints: Fingerprints;
+  digests: Digests;
 }
 
 /** Builds and readers hold different locks, so each has a copy of its own. */
@@ -33,12 +33,12 @@ function copyFolder(workspace: Workspace, user: User): string {
   return join(passagesFolder(workspace), `.${user}`);
 }
 
-function uncheckedIds(workspace: Workspace, fingerprints: Fingerprints): string[] {
-  const { entries } = scannedFingerprints(workspace);
-  return [...fingerprints.keys()].filter((id) => entries.get(id) !== fingerprints.get(id));
+function uncheckedIds(workspace: Workspace, digests: Digests): string[] {
+  const { entries } = scannedDigests(workspace);
+  return [...digests.keys()].filter((id) => entries.get(id) !== digests.get(id));
 }
 
-function copiedFingerprints(workspace: Workspace, user: User): Cache<string> {
+function copiedDigests(workspace: Workspace, user: User): Cache<string> {
   return new Cache(join(copyFolder(workspace, user), 'copied'), workspace.rules.key);
 }
 
@@ -47,25 +47,25 @@ export async function showCopy(run: Run, user: User): Promise<ShownStore> {
   const { workspace: original } = run;
   const folder = copyFolder(original, user);
   const copy = { ...original, store: join(folder, 'transcripts'), cache: join(folder, 'cache') };
-  const fingerprints = storeFingerprints(original.store);
-  const unchecked = new Set(uncheckedIds(original, fingerprints));
-  const [copied, scanned] = [copiedFingerprints(original, user), scannedFingerprints(copy)];
+  const digests = new StoreDigests(original).byId;
+  const unchecked = new Set(uncheckedIds(original, digests));
+  const [copied, scanned] = [copiedDigests(original, user), scannedDigests(copy)];
   const present = new Set(entriesOf(copy.store).map(({ name }) => name));
-  for (const id of present) if (!fingerprints.has(id)) remove(join(copy.store, id));
-  for (const [id, fingerprint] of fingerprints) {
-    if (present.has(id) && copied.entries.get(id) === fingerprint) continue;
+  for (const id of present) if (!digests.has(id)) remove(join(copy.store, id));
+  for (const [id, digest] of digests) {
+    if (present.has(id) && copied.entries.get(id) === digest) continue;
     remove(join(copy.store, id));
     for (const file of filesBelow(join(original.store, id)))
       copyFile(join(original.store, id, file), join(copy.store, id, file));
-    if (!unchecked.has(id)) scanned.entries.set(id, sessionFingerprint(copy.store, id));
+    if (!unchecked.has(id)) scanned.entries.set(id, digest);
   }
   scanned.save();
-  copied.save(fingerprints);
+  copied.save(digests);
 
   const { checkStore } = await import('../ingest/ingest.ts');
   const onCopy = { ...run, workspace: copy };
   try {
-    return { run: onCopy, fingerprints: (await checkStore(onCopy, 'rewrite')).fingerprints };
+    return { run: onCopy, digests: (await checkStore(onCopy, 'rewrite')).digests };
   } catch (error) {
     if (error instanceof StemmaError)
       error.message = error.message.replace(copy.store, () => original.store);
@@ -86,18 +86,18 @@ export async function withShownStore<T>(
   refuseLinkedFolders(workspace);
   prepareScratch(workspace);
   const locked = <R>(step: () => R | Promise<R>) => withLock(workspace.locks, '~copy', step);
-  const fingerprints = storeFingerprints(workspace.store);
+  const digests = new StoreDigests(workspace).byId;
   const isChecked =
-    uncheckedIds(workspace, fingerprints).length === 0 &&
+    uncheckedIds(workspace, digests).length === 0 &&
     areSettled(workspace, findWithdrawals(workspace.store));
   const isBehind = async () => {
-    const { entries } = copiedFingerprints(workspace, 'reader');
-    if ([...fingerprints].every(([id, own]) => entries.get(id) === own)) return true;
+    const { entries } = copiedDigests(workspace, 'reader');
+    if ([...digests].every(([id, own]) => entries.get(id) === own)) return true;
     return (await import('../ingest/ingest.ts')).isStoreBehind(run);
   };
   if (!isChecked && (await isBehind()))
     return locked(async () => work(await showCopy(run, 'reader')));
   if (existsSync(copyFolder(workspace, 'reader')))
     await locked(() => removeCopy(workspace, 'reader'));
-  return work({ run, fingerprints: shownFingerprints(workspace, fingerprints) });
+  return work({ run, digests: shownDigests(workspace, digests) });
 }

@@ -114,7 +114,7 @@ export class Decider {
       applied = findWithdrawals(store);
       for (const member of family)
         await workers.run('applyWithdrawals', workspace, member, applied);
-    } while (applied.fingerprint !== findWithdrawals(store).fingerprint);
+    } while (applied.digest !== findWithdrawals(store).digest);
     return family;
   }
 

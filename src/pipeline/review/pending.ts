@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import type { ReviewList } from '../../model/review.ts';
 import { placesIn, readDecisions } from '../../store/decisions.ts';
-import { isStored, sessionFingerprint } from '../../store/layout.ts';
+import { isStored, sessionFingerprint, sessionState } from '../../store/layout.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { compare, distinct, groupBy } from '../../util/collections.ts';
 import { Cache } from '../cache.ts';
 import { findUnpushed, type Unpushed } from '../git/unpushed.ts';
-import { passagesFolder, scannedFingerprints } from '../ingest/store-state.ts';
+import { passagesFolder, scannedDigests } from '../ingest/store-state.ts';
 import { inStage, type Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
 import type { SessionReview } from './session.ts';
@@ -45,12 +45,12 @@ export class Pending {
   async refresh(ids: string[]): Promise<void> {
     const { workspace, workers } = this.run;
     const { store } = workspace;
-    const [withdrawals, { entries }] = [findWithdrawals(store), scannedFingerprints(workspace)];
+    const [withdrawals, { entries }] = [findWithdrawals(store), scannedDigests(workspace)];
     const due = ids.filter((id) => this.unpushed.ids.includes(id));
     await inStage(this.run, 'Looking for suspects', due, async (id) => {
       if (!isStored(store, id)) return void this.sessions.delete(id);
-      const [fingerprint, { base }] = [sessionFingerprint(store, id), this.unpushed];
-      const isChecked = entries.get(id) === fingerprint;
+      const [{ fingerprint, digest }, { base }] = [sessionState(store, id), this.unpushed];
+      const isChecked = entries.get(id) === digest;
       this.note(
         id,
         fingerprint,

@@ -96,7 +96,7 @@ class DevSite {
       try {
         const isWithdrawn =
           this.folder.wasPurged() ||
-          (checksStore && findWithdrawals(store).fingerprint !== this.withdrawals);
+          (checksStore && findWithdrawals(store).digest !== this.withdrawals);
         const fingerprint = fingerprintOfNotes(notes);
         const curated = fingerprintOf(curation);
         if (curated !== this.curation) subject = 'curation';
@@ -145,7 +145,7 @@ class DevSite {
   }
 
   private async write(run: Run): Promise<void> {
-    await generate(run, this.destination, this.units, this.prepared.fingerprints);
+    await generate(run, this.destination, this.units, this.prepared.digests);
     this.folder.keepOnly(this.units.all('routes'), this.units.all('files'));
     this.units.startAgain();
   }
@@ -155,7 +155,7 @@ class DevSite {
     this.folder.markFilled();
     this.curation = fingerprintOf(curation);
     this.notes = fingerprintOfNotes(notes);
-    this.withdrawals = findWithdrawals(store).fingerprint;
+    this.withdrawals = findWithdrawals(store).digest;
   }
 
   /** No build has 'dev' as its inputs, so none of a build's units is reused. */

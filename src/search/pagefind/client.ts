@@ -67,12 +67,11 @@ export class PagefindIndex {
     return {
       records: () =>
         this.once(['records', filters, order], async () => {
-          // Pagefind gives no dates, but sessions are spread evenly, so positions compare across shards.
-          const ranked = (await this.search(null, { filters, ...sort })).flatMap((results) =>
-            results.map((result, at) => ({ result, rank: at / results.length })),
-          );
-          for (const { result } of ranked) this.results.set(result.id, result);
-          return ranked.sort((a, b) => a.rank - b.rank).map(({ result }) => result.id);
+          // The shards are in order of date.
+          const shards = await this.search(null, { filters, ...sort });
+          const results = (order === 'oldest' ? shards : shards.toReversed()).flat();
+          for (const result of results) this.results.set(result.id, result);
+          return results.map(({ id }) => id);
         }),
       lookUp: (start) =>
         this.once(['key', start, filters], async () => {

@@ -1,16 +1,12 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { basename } from 'node:path';
 import type { CustomRecord, IndexFile, PagefindIndex } from 'pagefind';
-import { chunks, groupBy, sum } from '../../util/collections.ts';
+import { chunks } from '../../util/collections.ts';
 import { errorMessage, StemmaError } from '../../util/errors.ts';
 import { readText } from '../../util/files.ts';
-import { hash } from '../../util/ids.ts';
 import type { SearchRecord } from '../records.ts';
 import { Vocabulary } from '../spelling.ts';
-
-/** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
-const MAX_FRAGMENTS = 4000;
+import type { Shard } from './shards.ts';
 
 /** Each word of a query downloads one chunk of the index, which is 30 kB by default. */
 const CHUNK_SIZE = 6000;
@@ -21,46 +17,19 @@ const UNUSED = /^pagefind-(?!entry)/;
 /** Sent together, so that Pagefind has work while Node is busy rendering. */
 const FILES_AT_ONCE = 32;
 
-/** The file's name is a hash of its contents, then the length of the text to be indexed. */
-export function recordsFile(records: SearchRecord[]): { name: string; text: string } {
-  const text = JSON.stringify(records);
-  return { name: `${hash(text)}-${sum(records, ({ content }) => content.length)}.json`, text };
-}
-
-export function megabytesOf(recordFiles: string[]): number {
-  return sum(recordFiles, (file) => Number(/(\d+)\.json$/.exec(file)?.[1])) / 1e6;
-}
-
-/**
- * Pagefind takes ninety times the indexed text in memory, and cannot update an index. So a large
- * archive's index is in shards, which are made one at a time, and only when their records change.
- */
-export function shardsOf(recordFiles: string[], megabytes: number): string[][] {
-  const share = megabytesOf(recordFiles) / megabytes;
-  const count = share <= 1 ? 1 : 2 ** Math.ceil(Math.log2(1.5 * share));
-  const shards = groupBy(
-    recordFiles.toSorted(),
-    (file) => parseInt(basename(file).slice(0, 6), 16) % count,
-  );
-  return [...shards].sort(([a], [b]) => a - b).map(([, files]) => files);
-}
-
 function forPagefind({ entry, content, filters, date }: SearchRecord): CustomRecord {
   // Only `url` comes back from Pagefind untouched and unsearched. `meta` would be searched.
   // The language is "undetermined", for which it has no stemmer, so it keeps keys as they are.
   return { url: JSON.stringify(entry), content, language: 'und', filters, sort: { date } };
 }
 
-/** Indexes the records of one shard, out of `shards`, and returns the files of its index. */
-export async function buildSearchIndex(
-  recordFiles: string[],
-  shards: number,
-): Promise<IndexFile[]> {
+/** Indexes the records of one shard, and returns the files of its index. */
+export async function buildSearchIndex(shard: Shard): Promise<IndexFile[]> {
   // Only the environment can set this. Were it ignored, searches would only download more.
   process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(CHUNK_SIZE);
   const vocabulary = new Vocabulary();
-  const made = await withIndex(Math.ceil(MAX_FRAGMENTS / shards), async (index) => {
-    for (const files of chunks(recordFiles, FILES_AT_ONCE)) {
+  const made = await withIndex(shard.maxFragments, async (index) => {
+    for (const files of chunks(shard.files, FILES_AT_ONCE)) {
       const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
       for (const { words } of records) vocabulary.add(words);
       await Promise.all(
