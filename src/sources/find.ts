@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { distinct, groupBy } from '../util/collections.ts';
 import { explain, StemmaError } from '../util/errors.ts';
 import { entriesOf, isWithin } from '../util/files.ts';
@@ -14,7 +14,7 @@ import {
   SessionFinder,
 } from './claude-code/layout.ts';
 import type { CodingAgent } from './common/coding-agent.ts';
-import { filesBelowOwn, filesInOwn } from './common/folders.ts';
+import { filesBelowOwn, filesInOwn, isSurelyOwn } from './common/folders.ts';
 import { headOf, openingOf, opensAsUtf8 } from './documents.ts';
 import { formatOf, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';
@@ -42,9 +42,6 @@ function isOurOwn(names: string[]): boolean {
   return isStored || (has('sessions.json') && has('index.html'));
 }
 
-/** What only a folder of Claude Code's sessions holds. */
-const CLAUDES_NAME = new RegExp(`^(?:projects|-.+|${UUID_PATTERN}\\.jsonl)$`, 'i');
-
 /** Another coding agent's session file. It `isLoose` if it lies outside that agent's own folder. */
 interface AgentFile {
   agent: CodingAgent;
@@ -54,6 +51,7 @@ interface AgentFile {
 
 interface Search {
   agentFiles: AgentFile[];
+  claimed: Set<string>;
   finder: SessionFinder;
   others: Map<string, SourceGroup>;
   seen: Set<string>;
@@ -104,10 +102,15 @@ function agentFiles(find: (agent: CodingAgent) => string[]): AgentFile[] {
   return CODING_AGENTS.flatMap((agent) => find(agent).map((path) => ({ agent, path })));
 }
 
-/** A folder that holds Claude Code's sessions too is somebody's collection, and no agent's own. */
-function filesIfOwn(folder: string, names = entriesOf(folder).map(({ name }) => name)) {
-  if (names.some((name) => CLAUDES_NAME.test(name))) return [];
-  return agentFiles((agent) => filesInOwn(agent, folder, names));
+function agentsOf(files: AgentFile[]): CodingAgent[] {
+  return distinct(files.map(({ agent }) => agent));
+}
+
+/** Keeps the walk out of an agent's part of a collection, such as `sessions/2026` below `top`. */
+function claim(search: Search, top: string, files: AgentFile[]): void {
+  search.agentFiles = search.agentFiles.concat(files);
+  for (const { path } of files)
+    search.claimed.add(resolve(top, ...relative(top, path).split(sep, 2)));
 }
 
 function walk(folder: string, search: Search): void {
@@ -115,11 +118,9 @@ function walk(folder: string, search: Search): void {
   if (!existsSync(folder) || seen.has(realpathSync(folder))) return;
   seen.add(realpathSync(folder));
   const names = entriesOf(folder).map(({ name }) => name);
-  const own = filesIfOwn(folder, names);
-  if (own.length > 0) {
-    search.agentFiles = search.agentFiles.concat(own);
-    return;
-  }
+  const own = agentFiles((agent) => filesInOwn(agent, folder, names));
+  claim(search, folder, own);
+  if (agentsOf(own).some((agent) => isSurelyOwn(agent, folder))) return;
   const isClaudes = isClaudeFolder(folder, names);
   if (isClaudes !== 'no') {
     walk(join(folder, 'projects'), search);
@@ -142,6 +143,7 @@ function walk(folder: string, search: Search): void {
   for (const name of names) {
     if (name === 'node_modules' || /^\.(?!claude$)/.test(name)) continue;
     const path = join(folder, name);
+    if (search.claimed.has(resolve(path))) continue;
     if (name === PROMPT_HISTORY) {
       warn(
         `${path} was passed over, as Claude Code keeps every prompt under that name. ` +
@@ -178,7 +180,7 @@ function wantedIn(source: string, search: Search, agents: string[], holdsOthers:
   const isWanted = ({ agent, isLoose }: AgentFile) =>
     agents.includes(agent.name) || (isLoose === true && !holdsOthers);
   const passed = search.agentFiles.filter((file) => !isWanted(file));
-  for (const { name, label } of distinct(passed.map(({ agent }) => agent))) {
+  for (const { name, label } of agentsOf(passed)) {
     search.warn(
       `${source} holds sessions of ${label}, which were passed over. To store them, add "${name}" to "agents" in the config.`,
     );
@@ -207,26 +209,37 @@ export function findGroups(
     throw new StemmaError(`The source ${source} does not exist.`, { hint: SOURCE_HINT });
   }
   const stats = statSync(source);
-  const named = [
-    ...(stats.isDirectory() ? filesIfOwn(source) : []),
-    ...agentFiles((agent) => filesBelowOwn(agent, source)),
-  ];
-  if (named.length > 0) return agentGroups(named);
+  const [above, name] = [dirname(resolve(source)), basename(resolve(source))];
+  const own = stats.isDirectory() ? agentFiles((agent) => filesInOwn(agent, source)) : [];
+  const below = agentFiles((agent) => filesBelowOwn(agent, source));
+  const mayBeCollection = (agent: CodingAgent) =>
+    stats.isDirectory() &&
+    agent.paths.some(([first]) => first?.test(name)) &&
+    !isSurelyOwn(agent, above);
+  if (
+    agentsOf(own).some((agent) => isSurelyOwn(agent, source)) ||
+    !agentsOf(below).every(mayBeCollection)
+  )
+    return agentGroups([...own, ...below]);
 
   const finder = new SessionFinder();
   const memories = withMemory ? [] : undefined;
   const search: Search = {
     finder,
     agentFiles: [],
+    claimed: new Set(),
     others: new Map(),
     seen: new Set(),
     warn,
     memories,
   };
+  claim(search, above, below);
   if (stats.isDirectory()) walk(source, search);
   else if (stats.isFile() && !addIfOtherFormat(source, search) && isSessionFile(source))
     finder.addSessionAt(source);
   const groups = [...finder.groups(), ...search.others.values(), ...(memories ?? [])];
   const holdsOthers = groups.some(({ format }) => format !== UNRECOGNISED);
+  // With nothing else in it, the source is a copy of an agent's folder.
+  if (!holdsOthers && own.length + below.length > 0) return agentGroups(search.agentFiles);
   return [...groups, ...agentGroups(wantedIn(source, search, agents, holdsOthers))];
 }

@@ -14,6 +14,7 @@ export const codex: CodingAgent = {
   tools: TOOLS,
   folder: () => process.env.CODEX_HOME || join(homedir(), '.codex'),
   paths: PATHS,
+  signs: ['auth.json', 'config.toml', 'history.jsonl', 'session_index.jsonl', 'version.json'],
   recognises: (name, first) => isHeader(first) || (ROLLOUT.test(name) && name.endsWith('.zst')),
   groupsOf,
   read: readThread,

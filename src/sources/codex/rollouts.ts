@@ -32,7 +32,8 @@ export interface Rollout {
 /** The oldest files have no envelope around their lines. */
 export function isHeader(line: JsonObject): boolean {
   if (line.type === 'session_meta') return 'id' in asObject(line.payload);
-  return !line.type && ['id', 'timestamp', 'instructions'].every((name) => name in line);
+  const isOtherLog = 'type' in line || 'messages' in line;
+  return !isOtherLog && ['id', 'timestamp', 'instructions'].every((name) => name in line);
 }
 
 export function linesOf(path: string, warn: Warn): Generator<JsonObject> {

@@ -15,6 +15,8 @@ export interface CodingAgent extends Dialect {
    * beside them, so nothing else there is opened.
    */
   paths: RegExp[][];
+  /** Names beside those paths, such as its logins', that tell its own folder from a collection. */
+  signs: string[];
   /** Knows a session file that lies elsewhere, by its name or by the object that it opens with. */
   recognises: (name: string, first: JsonObject) => boolean;
   /** Which files are read together. A group is read again whenever one of its files changes. */

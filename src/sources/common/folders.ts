@@ -1,7 +1,8 @@
 // Finds a coding agent's session files by their paths alone, without opening anything.
-import { statSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve, sep } from 'node:path';
 import { entriesOf } from '../../util/files.ts';
+import { UUID_PATTERN } from '../../util/ids.ts';
 import type { CodingAgent } from './coding-agent.ts';
 
 function filesAt(path: string, [part, ...rest]: RegExp[]): string[] {
@@ -10,6 +11,21 @@ function filesAt(path: string, [part, ...rest]: RegExp[]): string[] {
   if (!stats?.isDirectory()) return [];
   return entriesOf(path).flatMap(({ name }) =>
     part.test(name) ? filesAt(join(path, name), rest) : [],
+  );
+}
+
+/** What only a folder of Claude Code's sessions holds. */
+const CLAUDES_NAME = new RegExp(`^(?:\\.claude|projects|-.+|${UUID_PATTERN}\\.jsonl)$`, 'i');
+
+/**
+ * Whether a folder with an agent's sessions is that agent's alone. Names such as `sessions` and
+ * `exports` do not tell, as anybody's collection of logs may have them.
+ */
+export function isSurelyOwn({ name, signs }: CodingAgent, folder: string): boolean {
+  if (basename(resolve(folder)) === `.${name}`) return true;
+  return (
+    signs.some((sign) => existsSync(join(folder, sign))) &&
+    !entriesOf(folder).some((entry) => CLAUDES_NAME.test(entry.name))
   );
 }
 

@@ -13,6 +13,7 @@ export const copilot: CodingAgent = {
   tools: TOOLS,
   folder: () => process.env.COPILOT_HOME || join(homedir(), '.copilot'),
   paths: PATHS,
+  signs: ['config.json', 'mcp-config.json', 'command-history-state.json', 'settings.json'],
   recognises: (_name, first) => isHeader(first),
   groupsOf,
   read: readSession,

@@ -13,6 +13,7 @@ export const gemini: CodingAgent = {
   tools: TOOLS,
   folder: () => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini'),
   paths: PATHS,
+  signs: ['oauth_creds.json', 'google_accounts.json', 'installation_id', 'settings.json'],
   recognises: (_, first) => 'sessionId' in first && 'projectHash' in first,
   groupsOf,
   read: readSession,

@@ -19,6 +19,7 @@ export const opencode: CodingAgent = {
   get paths() {
     return paths();
   },
+  signs: ['auth.json', 'mcp-auth.json', 'snapshot', 'storage', 'tool-output'],
   recognises: (_name, first) => isExport(first),
   groupsOf,
   read: readSession,

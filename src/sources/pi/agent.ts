@@ -23,6 +23,7 @@ export const pi: CodingAgent = {
   ]),
   folder: () => withHome(process.env.PI_CODING_AGENT_DIR || join(homedir(), '.pi', 'agent')),
   paths: PATHS,
+  signs: ['auth.json', 'models.json', 'settings.json'],
   recognises: (_, first) => isHeader(first),
   groupsOf,
   read: readSessions,
