@@ -460,3 +460,75 @@ test('a compressed file is read, and a damaged one costs a warning', async () =>
   ]);
   expect(archive.warnings).toEqual([expect.stringContaining('is not a whole Zstandard file')]);
 });
+
+test('a summary of reasoning that is restated as it grows is shown once', async () => {
+  const rollout = new Rollout().ask('Think');
+  const think = (...texts) =>
+    rollout.item('reasoning', { summary: texts.map((text) => ({ text })) });
+  think('Pears');
+  const archive = await read(rollout);
+  think('Pears');
+  think('Pears', 'Figs').say('assistant', 'Both.');
+  think('Pears', 'Figs');
+  const { transcript } = await ingested(folderOf([rollout]), archive.root);
+  expect(story(transcript(rollout.id).main).slice(1)).toEqual([
+    'thinking: Pears\n\nFigs',
+    'reply: Both.',
+    'thinking: Pears\n\nFigs',
+  ]);
+});
+
+test('a call of an MCP tool has its text, its images and its failure', async () => {
+  const rollout = new Rollout().ask('Look');
+  const use = (call_id, content, end) => {
+    rollout.item('function_call', { call_id, namespace: 'mcp__shed__', name: 'look' });
+    end(call_id).result(call_id, `Wall time: 0.1 seconds\nOutput:\n${JSON.stringify(content)}`);
+  };
+  const ended = (result) => (call_id) => rollout.event('mcp_tool_call_end', { call_id, result });
+  const said = (text) => [{ type: 'text', text }];
+  use('a', [...said('A\npear'), { type: 'image', data: IMAGE.source.data }], ended({ Ok: {} }));
+  use('b', said('Locked'), ended({ Ok: { isError: true } }));
+  use('c', said('Gone'), ended({ Err: 'Gone' }));
+  use('d', said('Dark'), (id) => rollout.completed('McpToolCall', { id, status: 'failed' }));
+  use('e', [{ type: 'pear' }], ended({ Ok: {} }));
+  const calls = itemsOf((await read(rollout)).transcript(rollout.id).main).slice(1);
+  expect(calls.map(({ action, result }) => `${action.status}: ${result.text}`)).toEqual([
+    ...['ok: A\npear', 'failed: Locked', 'failed: Gone', 'failed: Dark'],
+    'ok: [{"type":"pear"}]',
+  ]);
+  expect(calls[0]).toMatchObject({ name: 'mcp__shed__look', result: { images: [{ width: 1 }] } });
+});
+
+test('long texts are read in linear time', async () => {
+  const [log, opened] = ['a line\n'.repeat(100_000), '<proposed_plan>\n'.repeat(40_000)];
+  const rollout = new Rollout()
+    .ask(log)
+    .script('a', `text('${'\\"'.repeat(200_000)}')`)
+    .say('assistant', opened);
+  const [prompt, , reply] = itemsOf((await read(rollout)).transcript(rollout.id).main);
+  expect([prompt.text.trim() === log.trim(), reply.text.trim() === opened.trim()]).toEqual([
+    true,
+    true,
+  ]);
+});
+
+test('a fork whose first line is damaged is not taken for its parent', async () => {
+  const parent = new Rollout().turn('Plant pears', 'Planted.');
+  const fork = parent.copy().turn('Plant plums', 'Plums too.');
+  const files = { [fork.name]: `{"timestamp":"20\n${jsonl(fork.lines.slice(1))}` };
+  const archive = await ingested(writeFiles(files, folderOf([parent])));
+  expect(story(archive.transcript(parent.id).main)).toHaveLength(2);
+  expect(await entryOf(archive, fork.id)).toMatchObject({
+    parent: { id: parent.id },
+    prompts: 1,
+    usage: { output: 7 },
+  });
+  expect(archive.warnings).toEqual([expect.stringContaining(':1: skipped a damaged line')]);
+});
+
+test('a byte order mark and Windows line ends change nothing', async () => {
+  const rollout = new Rollout().turn('Plant pears', 'Planted.');
+  const text = `\uFEFF${jsonl(rollout.lines).replaceAll('\n', '\r\n')}`;
+  const archive = await ingested(writeFiles({ [rollout.name]: text }));
+  expect([archive.stored(), archive.warnings]).toEqual([(await read(rollout)).stored(), []]);
+});

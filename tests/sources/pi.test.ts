@@ -205,3 +205,10 @@ test('sessions that began at one moment with one prompt share nothing', async ()
   const uuids = sessions.flatMap(({ id }) => itemsOf(transcript(id).main).map(({ uuid }) => uuid));
   expect(new Set(uuids).size).toBe(4);
 });
+
+test("an edit that deletes all of a line's text keeps its line break", async () => {
+  const input = { path: 'a', oldText: 'fig', newText: '' };
+  const { main } = await read(new Session('a').say('user', 'Go').call('edit', input, 'Success'));
+  const [change] = changesMade(itemsOf(main)[1].action);
+  expect(change.apply('pear\nfig\nplum\n')).toBe('pear\n\nplum\n');
+});

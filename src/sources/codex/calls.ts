@@ -3,7 +3,7 @@
 import { append } from '../../util/collections.ts';
 import { asNumber, asObject, asString, type Json, type JsonObject } from '../../util/json.ts';
 import type { ThreadBuilder } from '../common/thread.ts';
-import { imagesIn } from './content.ts';
+import { blocksIn, imagesIn, textIn } from './content.ts';
 import type { Keys } from './keys.ts';
 import { commandLine, requestIn, type Request } from './requests.ts';
 import { outputIn, type Output } from './results.ts';
@@ -84,7 +84,15 @@ export class Calls {
         this.start(id, { name: 'file_change', input: { files: changedFiles(event.changes) } });
       call.ended = { text: isError ? (asString(event.stderr) ?? '') : '', isError, status };
       if (!known) this.write(call);
-    } else return event.type === 'mcp_tool_call_end' || event.type === 'McpToolCall';
+    } else if (event.type === 'mcp_tool_call_end' || event.type === 'McpToolCall') {
+      // Only this event says that the tool failed. A script's call is in what the script printed.
+      const call = this.byId.get(id);
+      if (!call) return true;
+      const { Ok, Err } = asObject(event.result);
+      const hasFailed = isError || Err !== undefined || asObject(Ok).isError === true;
+      call.ended = { text: '', isError: hasFailed, status };
+      if (call.output) this.write(call);
+    } else return false;
     return true;
   }
 
@@ -110,7 +118,8 @@ export class Calls {
   private answer({ call_id, output }: JsonObject): void {
     const call = this.byId.get(call_id) ?? this.start(call_id, { name: '', input: {} });
     const { text: whole, ...outcome } = outputIn(output);
-    let text = whole;
+    const blocks = call.name.includes('__') ? blocksIn(whole) : undefined;
+    let text = blocks ? textIn(blocks) : whole;
     if (call.name === 'spawn_agent') {
       call.agentId = this.subagents.startedBy(call_id, text);
       if (call.agentId) text = '';
@@ -122,7 +131,7 @@ export class Calls {
     if (WAITS_FOR_SUBAGENTS.test(call.name))
       text = this.subagents.withoutReports(text, call.input.target ?? call.input.id);
     call.output = { ...outcome, text: (call.output?.running ? call.output.text : '') + text };
-    call.images.push(...imagesIn(output));
+    call.images.push(...imagesIn(blocks ?? output));
     if (outcome.running) this.running.set(outcome.running, call);
     this.write(call);
   }

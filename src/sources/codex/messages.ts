@@ -7,14 +7,21 @@ import type { Subagents } from './subagents.ts';
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:user_instructions|environment_context|recommended_plugins|skill|turn_aborted|subagent_notification|user_action|user_shell_command)>)/;
-const EDITOR_CONTEXT = /^([^]*?)^## My request for Codex:\s*([^]*)/m;
+const REQUEST_HEADING = /^## My request for Codex:\s*/m;
 const SHELL_COMMAND = /^\s*<user_shell_command>\s*<command>\n?([^]*?)\n?<\/command>([^]*)/;
-const PLAN = /^<proposed_plan>\s*([^]*?)^<\/proposed_plan>/m;
+
+/** The text before and after the first match. One pattern for both would take quadratic time. */
+function around(text: string, pattern: RegExp): [string, string] | undefined {
+  const match = pattern.exec(text);
+  if (!match) return undefined;
+  return [text.slice(0, match.index), text.slice(match.index + match[0].length)];
+}
 
 export class Messages {
   /** A prompt's images are in the model's copy of it, which comes first. */
   private images: JsonObject[] = [];
   private lastReply = '';
+  private lastThought: { key: string; text: string; uuid: string | undefined } | undefined;
 
   constructor(
     private readonly thread: ThreadBuilder,
@@ -24,7 +31,7 @@ export class Messages {
 
   prompt(whole: string, own: JsonObject[]): void {
     const { thread, keys } = this;
-    const [, context, text = whole] = EDITOR_CONTEXT.exec(whole) ?? [];
+    const [context, text = whole] = around(whole, REQUEST_HEADING) ?? [];
     const images = this.images.length > 0 ? this.images : own;
     thread.prompt(keys.forWords('prompt', whole), [{ type: 'text', text }, ...images]);
     this.images = [];
@@ -43,11 +50,12 @@ export class Messages {
     const [, command, result = ''] = SHELL_COMMAND.exec(text) ?? [];
     if (command !== undefined) {
       const failure = /^Exit code: (?!0$).*\n/m.exec(result)?.[0] ?? '';
-      const output = /^Output:\n([^]*)<\/result>/m.exec(result)?.[1] ?? '';
+      const output =
+        around(result.slice(0, result.lastIndexOf('</result>')), /^Output:\n/m)?.[1] ?? '';
       thread.notice(keys.next('shell'), 'shell', 'Shell command', command);
       thread.notice(keys.next('output'), 'output', 'Output', (failure + output).trimEnd());
     }
-    const cwd = /^\s*<environment_context>[^]*?<cwd>(.+?)<\/cwd>/.exec(text)?.[1];
+    const cwd = /^\s*<environment_context>[^]*?<cwd>([^<\n]+)<\/cwd>/.exec(text)?.[1];
     thread.setting.cwd ??= cwd;
     const notification = /^\s*<subagent_notification>([^]*)<\//.exec(text)?.[1];
     if (notification) this.subagents.notification(notification);
@@ -56,21 +64,27 @@ export class Messages {
 
   reply(whole: string): void {
     const { thread, keys } = this;
-    const [before = '', plan, ...after] = whole.split(PLAN);
+    const [before = '', rest = ''] = around(whole, /^<proposed_plan>\s*/m) ?? [];
+    const [plan, after = ''] = around(rest, /^<\/proposed_plan>/m) ?? [];
     const say = (text: string) => text.trim() && thread.reply(keys.forWords('reply', text), text);
     this.lastReply = whole.trim();
-    say(before);
+    say(plan === undefined ? whole : before);
     if (plan === undefined) return;
     const id = keys.callId('plan');
     thread.call(id, 'proposed_plan', { plan });
     thread.result(id, '');
-    say(after.join('\n'));
+    say(after);
   }
 
   /** Most reasoning is encrypted. Open models give it whole. */
   reasoning({ summary, content }: JsonObject): void {
     const text = textIn(content, '\n\n') || textIn(summary, '\n\n');
-    if (text.trim()) this.thread.thinking(this.keys.next('reasoning'), text);
+    if (!text.trim()) return;
+    // Some models restate the summary so far in each further item of a reply.
+    const last = this.lastThought;
+    const isRestated = last && last.uuid === this.thread.leaf && text.startsWith(last.text);
+    const key = isRestated ? last.key : this.keys.next('reasoning');
+    this.lastThought = { key, text, uuid: this.thread.thinking(key, text).uuid };
   }
 
   compaction(summary: string | undefined): void {

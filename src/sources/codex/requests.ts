@@ -24,7 +24,8 @@ const CIPHERTEXT = /^gAAAAA[\w=-]+$/;
 const PLUMBING = new Set(['yield_time_ms', 'max_output_tokens', 'max_tokens']);
 const SHELL_TOOLS = new Set(['shell', 'shell_command', 'exec_command', 'container.exec']);
 const PATCH_COMMAND = /^apply_patch <<-? ?['"]?(\w+)['"]?\n([^]*)\n\1\s*$/;
-const STRING = /"(?:[^"\\\n]|\\.)*"/g;
+/** One that is never closed matches too, or each escaped quote in it would start another search. */
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*("?)/g;
 
 /** A command as it would be typed, without the shell that was started for it. */
 export function commandLine(command: Json | undefined): string | undefined {
@@ -41,7 +42,9 @@ export function commandLine(command: Json | undefined): string | undefined {
 function fromScript(script: string): Request | undefined {
   // With its strings numbered, a script can be searched without their words getting in the way.
   const strings: (string | undefined)[] = [];
-  const code = script.replace(STRING, (text) => `"${strings.push(asString(parseJson(text))) - 1}"`);
+  const code = script.replace(STRING, (text, close) =>
+    close ? `"${strings.push(asString(parseJson(text))) - 1}"` : text,
+  );
   const [tool, ...others] = code.match(/\btools\b\.?\w*/g) ?? [];
   if (others.length > 0 || /\b(?:for|while|map|forEach|image)\b/.test(code)) return undefined;
   const literal = (name: string) => {

@@ -47,10 +47,15 @@ export function idInName(path: string): string | undefined {
 }
 
 /** A fault is reported when the whole file is read. */
-function firstLineOf(path: string): JsonObject {
+function headerOf(path: string, named: string | undefined): JsonObject {
   try {
-    const [first = {}] = linesOf(path, () => undefined);
-    return first;
+    const faults: string[] = [];
+    const [first = {}] = linesOf(path, (fault) => faults.push(fault));
+    if (first.type !== 'session_meta') return first.type ? {} : first;
+    const header = asObject(first.payload);
+    // A fork's second line is a copy of its parent's first.
+    const isParents = faults.length > 0 && named !== undefined && header.id !== named;
+    return isParents ? { forked_from_id: header.id } : header;
   } catch (error) {
     if (!explain(error)) throw error;
     return {};
@@ -59,9 +64,8 @@ function firstLineOf(path: string): JsonObject {
 
 /** If its first line is damaged, a file is known by its name. */
 export function rolloutAt(path: string): Rollout {
-  const first = firstLineOf(path);
-  const header = first.type === 'session_meta' ? asObject(first.payload) : first.type ? {} : first;
   const [, named, reverted] = NAMED_IDS.exec(basename(path)) ?? [];
+  const header = headerOf(path, named);
   const thread = keep.id(header.id ?? null) ?? named ?? safeId(basename(path));
   const spawn = asObject(asObject(asObject(header.source).subagent).thread_spawn);
   const base = asObject(header.history_base);

@@ -45,7 +45,7 @@ const ask: Interpreter = (call) => {
   };
 };
 
-const END_OF_FILE = /\n+\(End of file - total (\d+) lines\)\s*$/;
+const END_OF_FILE = /(?<!\n)\n+\(End of file - total (\d+) lines\)\s*$/;
 
 /** Gives the numbered lines the form that Claude Code's have. */
 const readLines: Interpreter = (call) => {
