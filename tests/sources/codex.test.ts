@@ -8,6 +8,7 @@ import { commitsOf } from '../../src/transcript/git.ts';
 import { itemsOf, liveItemsOf } from '../../src/transcript/transcript.ts';
 import { agentGuarantees, jsonl, PRIVATE } from '../support/agent-guarantees.ts';
 import { IMAGE, ingested, story, writeFiles } from '../support/ingest.ts';
+import { patchOf } from '../support/patch.ts';
 import { succeed } from '../support/stemma.ts';
 
 let clock = Date.UTC(2026, 4, 1);
@@ -531,4 +532,13 @@ test('a byte order mark and Windows line ends change nothing', async () => {
   const text = `\uFEFF${jsonl(rollout.lines).replaceAll('\n', '\r\n')}`;
   const archive = await ingested(writeFiles({ [rollout.name]: text }));
   expect([archive.stored(), archive.warnings]).toEqual([(await read(rollout)).stored(), []]);
+});
+
+test('a file that is added and then patched without line numbers has a net diff', async () => {
+  const patch = (body) => ({ input: `*** Begin Patch\n${body}\n*** End Patch` });
+  const rollout = new Rollout()
+    .ask('Write')
+    .call('a', 'apply_patch', patch('*** Add File: a.md\n+one\n+two'), 'Success.')
+    .call('b', 'apply_patch', patch('*** Update File: a.md\n@@\n one\n-two\n+three'), 'Success.');
+  expect(await patchOf(await read(rollout), rollout.id)).toContain('+1,2 @@\n+one\n+three\n');
 });

@@ -3,9 +3,10 @@ import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { changesMade } from '../../src/model/actions.ts';
+import { why } from '../../src/pipeline/why/why.ts';
 import { itemsOf, liveItemsOf } from '../../src/transcript/transcript.ts';
 import { agentGuarantees, jsonl, PRIVATE } from '../support/agent-guarantees.ts';
-import { IMAGE, ingested, story, writeFiles } from '../support/ingest.ts';
+import { archiveOf, IMAGE, ingested, story, writeFiles } from '../support/ingest.ts';
 
 const ID = '0a1b2c3d-0000-4000-8000-000000000001';
 const CHATS = 'tmp/orchard/chats';
@@ -241,4 +242,16 @@ test('a subagent is shown at the call that started it, even if only its session 
   expect(subagents).toMatchObject([{ agent: 'kid', type: 'generalist', startedBy: { call: {} } }]);
   expect(story(subagents[0])).toEqual(['prompt: Your task: count', 'glob: six files']);
   expect((await archive.catalogue()).sessions).toMatchObject([{ id: ID, usage: { output: 14 } }]);
+});
+
+test('why finds the edits of a session that names no directory', async () => {
+  const wrote = call(
+    'write_file',
+    { file_path: 'notes/a.md', content: 'Pears' },
+    'Created new file',
+  );
+  const { run, root, entry } = await read([user('Note it'), calls(wrote)]);
+  const archive = await archiveOf(run);
+  const found = (path) => why(run.workspace, archive, path, root).matches.length;
+  expect([entry.directory, found('notes/a.md'), found('a.md')]).toEqual([null, 1, 0]);
 });

@@ -5,6 +5,7 @@ import { changesMade } from '../../src/model/actions.ts';
 import { itemsOf, liveItemsOf } from '../../src/transcript/transcript.ts';
 import { agentGuarantees, jsonl, PRIVATE } from '../support/agent-guarantees.ts';
 import { IMAGE, ingested, story, writeFiles } from '../support/ingest.ts';
+import { patchOf } from '../support/patch.ts';
 
 const usage = { input: 10, output: 5, cacheRead: 20, cacheWrite: 1 };
 const text = (words) => ({ type: 'text', text: words, textSignature: PRIVATE });
@@ -212,3 +213,21 @@ test("an edit that deletes all of a line's text keeps its line break", async () 
   const [change] = changesMade(itemsOf(main)[1].action);
   expect(change.apply('pear\nfig\nplum\n')).toBe('pear\n\nplum\n');
 });
+
+test.for([
+  [{}, 'pear\nfig\n', true],
+  [{ offset: 2 }, 'pear\nfig\n', false],
+  [{}, 'pear\nfig\n\n[Showing lines 1-2 of 9. Use offset=3 to continue.]', false],
+  [{}, 'pear\nfig\n\n... (7 more lines not shown. Use offset=3 to continue reading)', false],
+])(
+  'only a whole read gives the text that an edit started from: %j %j',
+  async ([range, shown, isWhole]) => {
+    const session = new Session('a')
+      .say('user', 'Go')
+      .call('read', { path: 'a', ...range }, shown)
+      .call('edit', { path: 'a', oldText: 'fig', newText: 'plum' }, 'Success');
+    expect(await patchOf(await read(session), 'a')).toContain(
+      isWhole ? ' pear\n-fig\n+plum\n' : 'its earlier text is not known',
+    );
+  },
+);

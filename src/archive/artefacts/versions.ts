@@ -38,6 +38,8 @@ function contradicts(hunks: Hunk[], text: string): boolean {
   const lines = text.split('\n');
   return hunks.some((hunk) => {
     const start = Number(/\d+/.exec(hunk.header)?.[0]) - 1;
+    // A hunk without line numbers is looked for when it is applied.
+    if (Number.isNaN(start)) return false;
     return hunk.lines
       .filter((line) => /^[ -]/.test(line))
       .some((line, index) => line.slice(1).trim() !== (lines[start + index] ?? '').trim());

@@ -2,6 +2,7 @@ import type { Archive, Session } from '../../archive/archive.ts';
 import { pathAndAbove, projectOf } from '../../archive/directories.ts';
 import type { Config } from '../../config/schema.ts';
 import { directoryRoute } from '../../model/path-routes.ts';
+import { CLAUDE_CODE } from '../../model/records.ts';
 import { routes } from '../../model/routes.ts';
 import { addUsage, totalTokens, type Usage } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
@@ -39,6 +40,7 @@ export interface UsagePage extends PageBase {
   authors: Spent[];
   /** Empty where all sessions have one source. */
   sources: Spent[];
+  hasClaudeCode: boolean;
   tools: { name: string; calls: number; failures: number }[];
   overBudget: Row[];
 }
@@ -142,6 +144,7 @@ function breakdownOf(
     projects,
     sources:
       sources.length > 1 ? sources.map((row) => ({ ...row, name: sourceName(row.name) })) : [],
+    hasClaudeCode: entries.some(({ session }) => session.source.startsWith(CLAUDE_CODE)),
     authors: rows(
       by(({ session }) => session.author),
       listed('author'),

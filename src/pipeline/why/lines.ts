@@ -5,7 +5,7 @@ import { ownHunks } from '../../archive/changes/net.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import { hideHomeFolders } from '../../redact/home.ts';
 import { count, sum, type Counts } from '../../util/collections.ts';
-import { isAtOrBelow } from '../../util/paths.ts';
+import { isAtOrBelow, isWholePath } from '../../util/paths.ts';
 import type { Lines } from './target.ts';
 
 /** Whether a session's file is at `path` in its repository. Where the top is not recorded, any folder may be it. */
@@ -15,6 +15,9 @@ export function isSameFile(
   path: string,
 ): boolean {
   const fold = (text: string) => (isWindows ? text.toLowerCase() : text);
+  // A session that names no directory has only paths from where it was launched.
+  if (fold(recorded) === fold(path)) return true;
+  if (!isWholePath(recorded) && !path.includes('/')) return false;
   if (!fold(recorded).endsWith(`/${fold(path)}`)) return false;
   const top = recorded.slice(0, -path.length - 1);
   // A bare name could be that of any folder's file.

@@ -1,10 +1,11 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { edit, read, run, search, write } from '../../agents/common/tools.ts';
+import { edit, run, search, write } from '../../agents/common/tools.ts';
 import { withHome } from '../../util/files.ts';
 import type { CodingAgent } from '../common/coding-agent.ts';
 import { groupsOf, isHeader, PATHS } from './files.ts';
 import { readSessions } from './read.ts';
+import { readFile } from './reading.ts';
 
 export const pi: CodingAgent = {
   name: 'pi',
@@ -14,7 +15,7 @@ export const pi: CodingAgent = {
   tools: new Map([
     ['bash', run('command')],
     ['powershell', run('command', 'PowerShell')],
-    ['read', read('path')],
+    ['read', readFile],
     ['write', write('path', 'content')],
     ['edit', edit('path', 'oldText', 'newText')],
     ['grep', search('pattern', 'Grep')],
