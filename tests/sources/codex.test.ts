@@ -534,11 +534,15 @@ test('a byte order mark and Windows line ends change nothing', async () => {
   expect([archive.stored(), archive.warnings]).toEqual([(await read(rollout)).stored(), []]);
 });
 
-test('a file that is added and then patched without line numbers has a net diff', async () => {
+test('a file that is added and then patched without line numbers has a net diff, until it is moved', async () => {
   const patch = (body) => ({ input: `*** Begin Patch\n${body}\n*** End Patch` });
   const rollout = new Rollout()
     .ask('Write')
     .call('a', 'apply_patch', patch('*** Add File: a.md\n+one\n+two'), 'Success.')
     .call('b', 'apply_patch', patch('*** Update File: a.md\n@@\n one\n-two\n+three'), 'Success.');
   expect(await patchOf(await read(rollout), rollout.id)).toContain('+1,2 @@\n+one\n+three\n');
+
+  const move = patch('*** Update File: a.md\n*** Move to: b.md\n@@\n-one\n+four');
+  rollout.call('c', 'apply_patch', move, 'Success.');
+  expect(await patchOf(await read(rollout), rollout.id)).not.toContain('+++ b/a.md');
 });

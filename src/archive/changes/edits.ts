@@ -41,14 +41,20 @@ export function editsOf(
       if (file.edit.type === 'write') isFromListing = false;
     }
   }
+  const pathOf = (recorded: string) => wholePath(open.session.artefactRoot, recorded);
+  // Otherwise a file that was edited and then moved would seem to be still there.
+  const orItsLeaving = (file: FileChange): FileChange =>
+    file.movedFrom !== undefined && edits.has(pathOf(file.movedFrom))
+      ? { path: file.movedFrom, edit: { type: 'delete' }, apply: () => undefined }
+      : file;
   // A notebook's cell or a deletion has no text to replay.
   for (const thread of everyThread(open.transcript)) {
     const abandoned = new Set(thread.turns.flatMap((turn) => (turn.abandoned ? turn.items : [])));
     for (const call of itemsOf(thread)) {
       const address = open.addresses.get(call);
       if (call.kind !== 'call' || !address || open.isBorrowed(call, thread)) continue;
-      for (const file of changesMade(call.action)) {
-        const path = wholePath(open.session.artefactRoot, file.path);
+      for (const file of changesMade(call.action).map(orItsLeaving)) {
+        const path = pathOf(file.path);
         const unknown = { before: undefined, after: undefined, isFromListing: false };
         if (['cell', 'delete'].includes(file.edit.type) && isWanted(path))
           append(edits, path, {
