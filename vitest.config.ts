@@ -5,7 +5,7 @@ const globalSetup = 'tests/support/setup.ts';
 /** These build or merge again and again, and would take `npm test` past two minutes. */
 const SLOW = [
   'tests/cli/lock.test.ts',
-  'tests/pipeline/build/rebuild.test.ts',
+  'tests/pipeline/build/{rebuild,reuse}.test.ts',
   'tests/pipeline/faults/{clones,kills,secrets,windows}.test.ts',
   'tests/pipeline/sync/sync.test.ts',
   'tests/site/links.test.ts',

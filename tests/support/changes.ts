@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { filesBelow, remove, writeFile } from '../../src/util/files.ts';
+import { filesBelow, remove, writeAtomically, writeFile } from '../../src/util/files.ts';
 import { write } from './artefacts.ts';
 import { sdkFork } from './family.ts';
 import { Session, writeSource } from './sessions.ts';
@@ -188,6 +188,10 @@ export const CHANGES = {
     const pages = filesBelow(join(root, 'dist')).filter((file) => file.endsWith('.html'));
     for (const page of pages.filter((file) => file.includes(bystander.id) || random.next() < 0.05))
       truncateSync(join(root, 'dist', page), 10);
+  },
+  'copy every file': ({ root }) => {
+    for (const file of filesBelow(root))
+      writeAtomically(join(root, file), readFileSync(join(root, file)));
   },
   'delete the cache': ({ root }) => remove(join(root, '.stemma')),
   'damage the cache': ({ root, random }) => {

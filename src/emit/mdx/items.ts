@@ -17,6 +17,8 @@ export interface ItemContext {
   agent: string | undefined;
   views: Views;
   links: Links;
+  /** On a page that would be too heavy, a text with more characters shows only its start and end. */
+  longest?: number;
 }
 
 const EDGE_CHARACTERS = 3_000;
@@ -69,37 +71,63 @@ function blockElement(block: Block, context: ItemContext): string {
   }
 }
 
-/** A list, or prose that is too long to render, as plain text that can be cut. */
-function asText(block: Block): Block {
-  const { label } = block;
-  if (block.type === 'list') return { label, type: 'text', text: block.items.join('\n') };
-  const isLong = block.type === 'prose' && Buffer.byteLength(block.markdown) > MAX_RESULT_BYTES;
-  return isLong ? { label, type: 'text', text: block.markdown } : block;
-}
-
-/** Shows a long block's start and end, cut at line ends if possible, around a link to the whole. */
-function excerptElements(whole: Block, context: ItemContext): string {
-  const block = asText(whole);
-  if ((block.type !== 'text' && block.type !== 'code') || block.text.length < EDGE_CHARACTERS * 4) {
-    return blockElement(whole, context);
-  }
-  const { text } = block;
-  const href = context.links.longResult?.(text);
-  if (href === undefined) return blockElement(block, context);
+/** A text's start and end, cut at line ends if possible, around a link to the whole. */
+function excerpt(
+  text: string,
+  noun: 'result' | 'text',
+  { links }: ItemContext,
+  show: (part: string, linesBefore: number) => string,
+): string {
+  const href = text.length < EDGE_CHARACTERS * 4 ? undefined : links.longResult?.(text);
+  if (href === undefined) return show(text, 0);
   const start = text.slice(0, EDGE_CHARACTERS).replace(/\n[^\n]*$/, '');
   const end = text.slice(-EDGE_CHARACTERS).replace(/^[^\n]*\n(?=.)/s, '');
-  const firstLine = block.type === 'code' ? block.firstLine : undefined;
-  const endLine = firstLine && firstLine + countLines(text) - countLines(end);
-  const continued = { ...block, label: undefined, ...(endLine && { firstLine: endLine }) };
+  const [lines, size] = [countLines(text), formatBytes(Buffer.byteLength(text))];
   return joinBlocks([
-    blockElement({ ...block, text: start.toWellFormed() }, context),
-    element('Omitted', {
-      href,
-      lines: countLines(text),
-      size: formatBytes(Buffer.byteLength(text)),
-    }),
-    blockElement({ ...continued, text: end.toWellFormed() }, context),
+    show(start.toWellFormed(), 0),
+    element('Omitted', { href, lines, size, noun: noun === 'text' && noun }),
+    show(end.toWellFormed(), lines - countLines(end)),
   ]);
+}
+
+function textOf(block: Block): string {
+  if (block.type === 'list') return block.items.join('\n');
+  if (block.type === 'prose') return block.markdown;
+  if (block.type === 'fields') return block.fields.map((field) => field.join(': ')).join('\n');
+  return 'text' in block ? block.text : '';
+}
+
+function isTooLong({ length }: string, { longest = Infinity }: ItemContext): boolean {
+  return length > longest;
+}
+
+/** Whether a block is cut where a result is long. Prose is worth rendering up to a point. */
+function isCutInResult(block: Block, text: string): boolean {
+  if (block.type === 'prose') return Buffer.byteLength(text) > MAX_RESULT_BYTES;
+  return ['text', 'code', 'list'].includes(block.type) && text.length >= EDGE_CHARACTERS * 4;
+}
+
+function fittedBlock(block: Block, context: ItemContext, isLongResult = false): string {
+  if (!isLongResult && context.longest === undefined) return blockElement(block, context);
+  const text = textOf(block);
+  const isResult = isLongResult && isCutInResult(block, text);
+  if (!isResult && !isTooLong(text, context)) return blockElement(block, context);
+  let { label } = block;
+  return excerpt(text, isResult ? 'result' : 'text', context, (part, linesBefore) => {
+    const kept: Block =
+      block.type === 'code'
+        ? { ...block, text: part, firstLine: block.firstLine && block.firstLine + linesBefore }
+        : { type: block.type === 'diff' ? 'diff' : 'text', text: part };
+    const shown = blockElement({ ...kept, label }, context);
+    label = undefined;
+    return shown;
+  });
+}
+
+function fittedProse(text: string, context: ItemContext): string {
+  return isTooLong(text, context)
+    ? fittedBlock({ type: 'text', text }, context)
+    : context.views.prose(text).mdx;
 }
 
 const PREVIEW_LENGTH = 90;
@@ -121,32 +149,32 @@ function callElement(call: ToolCall, context: ItemContext): string {
       open: prominent && call.action.kind !== 'delegate',
     },
     ...agents.map((link) => element('Subagent', link)),
-    ...blocks.map((block) => (isLong ? excerptElements : blockElement)(block, context)),
+    ...blocks.map((block) => fittedBlock(block, context, isLong)),
   );
 }
 
-function typedElements({ text, pieces, isPlan }: Prompt, { views }: ItemContext): string[] {
+function typedElements({ text, pieces, isPlan }: Prompt, context: ItemContext): string[] {
   const isLong = (some: string) => some.length > 1600 || countLines(some) > 20;
-  if (isPlan) return [element('Typed', { prose: true, long: isLong(text) }, views.prose(text).mdx)];
-  return (pieces ?? (text ? [{ text, isPasted: false }] : [])).map((piece) =>
-    piece.isPasted
-      ? element(
-          'Paste',
-          {
-            size: plural(countLines(piece.text), 'line'),
-            preview: shorten(piece.text, PREVIEW_LENGTH),
-          },
-          fence(piece.text),
-        )
-      : element('Typed', { long: isLong(piece.text) }, fence(piece.text)),
-  );
+  if (isPlan && !isTooLong(text, context))
+    return [element('Typed', { prose: true, long: isLong(text) }, context.views.prose(text).mdx)];
+  const typed = (part: string) => element('Typed', { long: isLong(part) }, fence(part));
+  const pasted = (part: string) => {
+    const [size, preview] = [plural(countLines(part), 'line'), shorten(part, PREVIEW_LENGTH)];
+    return element('Paste', { size, preview }, fence(part));
+  };
+  return (pieces ?? (text ? [{ text, isPasted: false }] : [])).map((piece) => {
+    const show = piece.isPasted ? pasted : typed;
+    return isTooLong(piece.text, context)
+      ? excerpt(piece.text, 'text', context, show)
+      : show(piece.text);
+  });
 }
 
 /** `isNamed` is false for a reply that follows another reply from the same speaker. */
 export function itemElement(item: Item, context: ItemContext, isNamed: boolean): string {
   if (item.kind === 'call') return callElement(item, context);
   const { anchor: id, time, text } = item;
-  const prose = () => context.views.prose(text).mdx;
+  const prose = () => fittedProse(text, context);
   if (item.kind === 'thinking') return element('Thinking', { id }, prose());
   const speaker = speakerOf(item, context.session, context.agent);
   if (item.kind === 'message')
@@ -172,8 +200,7 @@ export function itemElement(item: Item, context: ItemContext, isNamed: boolean):
   const body = item.isProse
     ? { type: 'prose' as const, markdown: text }
     : { type: 'text' as const, text };
-  const shown =
-    text.trim() && (hasLongResult(item) ? excerptElements : blockElement)(body, context);
+  const shown = text.trim() && fittedBlock(body, context, hasLongResult(item));
   const preview = shorten(item.preview ?? (item.isProse ? '' : text), PREVIEW_LENGTH);
   return element('Notice', { id, kind: item.notice, label: item.label, preview }, shown, ...images);
 }

@@ -1,3 +1,4 @@
+import { deflateRawSync } from 'node:zlib';
 import type { Session } from '../../archive/archive.ts';
 import type { SessionContext } from '../../archive/context.ts';
 import type { OpenSession } from '../../archive/open.ts';
@@ -19,7 +20,7 @@ import { publishedMarkdown } from '../markdown/published.ts';
 import { siteLinks, type Links } from '../mdx/links.ts';
 import { ThreadWriter } from '../mdx/thread.ts';
 import { sessionRecords } from '../passages.ts';
-import { turnItems, Views } from '../views.ts';
+import { turnItems, Views, type TurnItem } from '../views.ts';
 import { addArtefacts } from './artefact.ts';
 import { addChanges } from './changes.ts';
 import type { Output, PageBase, Paging, SiteSettings } from './types.ts';
@@ -86,7 +87,21 @@ function headerContext(open: OpenSession): SessionContext {
   };
 }
 
-function threadWriter(open: OpenSession, thread: Thread, views: Views, links: Links) {
+/** Compressed, this much MDX makes a page of under 250 kB gzipped, with its colours and its frame. */
+const HEAVIEST_MDX = 180_000;
+
+/** What a heavy page's texts are cut at, each tried in turn. */
+const LONGEST_TEXTS = [200_000, 50_000, 12_000];
+
+function isTooHeavy(mdx: string): boolean {
+  if (Buffer.byteLength(mdx) <= HEAVIEST_MDX) return false;
+  return mdx.length > 20 * HEAVIEST_MDX || deflateRawSync(mdx, { level: 1 }).length > HEAVIEST_MDX;
+}
+
+type PageWriter = (entries: TurnItem[]) => string;
+
+/** A message cannot move to another page, so a heavy page moves its longest texts to files. */
+function pageWriter(open: OpenSession, thread: Thread, views: Views, links: Links): PageWriter {
   const { session, children, backlinks } = open;
   const items = thread.agent === undefined ? itemsOf(thread) : [];
   const lastOfRecord = new Map<string | null, Item>(items.map((item) => [item.uuid, item]));
@@ -95,17 +110,27 @@ function threadWriter(open: OpenSession, thread: Thread, views: Views, links: Li
     children,
     ({ parent }) => lastOfRecord.get(parent.forkPoint) ?? items.at(-1),
   );
-  return new ThreadWriter(
-    { session, agent: thread.agent, views, links },
-    { isInherited: (item) => open.isInherited(item, thread), departures, backlinks },
-  );
+  const context = { session, agent: thread.agent, views, links };
+  const around = {
+    isInherited: (item: Item) => open.isInherited(item, thread),
+    departures,
+    backlinks,
+  };
+  return (entries) => {
+    let mdx = new ThreadWriter(context, around).page(entries);
+    for (const longest of LONGEST_TEXTS) {
+      if (!isTooHeavy(mdx)) break;
+      mdx = new ThreadWriter({ ...context, longest }, around).page(entries);
+    }
+    return mdx;
+  };
 }
 
 /** Each page of a thread, with the text of its MDX file. */
 function threadPages(
   open: OpenSession,
   thread: Thread,
-  writer: ThreadWriter,
+  write: PageWriter,
   downloads: Downloads,
 ): { page: ThreadPage; text: string }[] {
   const { session } = open;
@@ -126,7 +151,7 @@ function threadPages(
       ? sessionEntry(session)
       : partFrontmatter.parse({ session: session.id, agent: thread.agent, title, page });
     return {
-      text: `${frontmatter(fields)}\n\n${writer.page(turnItems(turns))}\n`,
+      text: `${frontmatter(fields)}\n\n${write(turnItems(turns))}\n`,
       page: {
         kind: 'thread',
         route: routeOf(page),
@@ -173,7 +198,7 @@ export function sessionOutput(open: OpenSession, settings: SiteSettings): Requir
   const longResults = new Map<string, string>();
   const links = siteLinks(open, longResults);
   const written = everyThread(open.transcript).flatMap((thread) =>
-    threadPages(open, thread, threadWriter(open, thread, views, links), downloads),
+    threadPages(open, thread, pageWriter(open, thread, views, links), downloads),
   );
 
   const files = new Map([[routes.markdown(id), file]]);

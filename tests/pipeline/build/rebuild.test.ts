@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Random } from '../../../scripts/bench/prose.ts';
 import { CHANGES, ChangingArchive } from '../../support/changes.ts';
+import { writeFiles } from '../../support/ingest.ts';
 import { Session, writeSource } from '../../support/sessions.ts';
 import { build, readTree, scratch } from '../../support/stemma.ts';
 
@@ -30,6 +31,7 @@ const USUAL_STEPS = [
     'edit the curation',
     'damage the output',
   ],
+  ['copy every file', 'withdraw a message', 'add a fork', 'edit a note'],
   ['damage the cache', 'delete the output'],
   ['delete the cache'],
   ['change the config', 'change the base path'],
@@ -79,6 +81,8 @@ test(
     const { root, source, bystander } = archive;
     const ofBystander = (site) =>
       Object.fromEntries(Object.entries(site).filter(([file]) => file.includes(bystander.id)));
+    // So small that even this archive has settled shards.
+    writeFiles({ 'stemma.config.json': '{ "search": { "splitAboveMegabytes": 0.001 } }' }, root);
     archive.save();
     let before = await siteOf(archive, root, '--source', source);
     expect(Object.keys(ofBystander(before))).toContain(`sessions/${bystander.id}/index.html`);

@@ -95,7 +95,7 @@ test('a killed withdrawal has not begun, or is completed by any later run', opti
 });
 
 test(
-  'a killed build leaves the old site or the new, and the next is as a clean one',
+  'a killed build leaves each file as in the old site or the new, and the next is as a clean one',
   options,
   async () => {
     const { root: start, before, flags } = await grownSince();
@@ -103,15 +103,20 @@ test(
     const clean = copyOf(start);
     const { changes } = await killedAt(-1, clean, ['build', ...flags]);
     const [site, content] = ['dist', 'content'].map((name) => readTree(join(clean, name)));
-    const swap = KILL_POINTS ? points(changes, 0, /^rename.*dist|\.previous/).slice(0, 8) : [];
+    const MOVE = /^rename.*dist|\.previous/;
+    const moves = points(changes, 1, MOVE).slice(0, 8);
+    const firstMove = changes.findIndex((change) => / \/dist\//.test(change) || MOVE.test(change));
 
-    for (const point of [...points(changes, 1, KILL_POINTS ? /./ : /\.dist\.next\//), ...swap]) {
+    for (const point of [...points(changes, 1, KILL_POINTS ? /./ : /\.dist\.next\//), ...moves]) {
       const root = copyOf(start);
       await kill(point, root, ['build', ...flags]);
       expectWhole(root, before, readTree(storeOf(clean)));
       // No system call that Node offers swaps two folders, so there is one instant between them.
       const held = point.change === 'renameSync /.dist.next' ? '.dist.previous' : 'dist';
-      expect([old, site], point.change).toContainEqual(readTree(join(root, held)));
+      const left = readTree(join(root, held));
+      if (point.at < firstMove) expect(left, point.change).toEqual(old);
+      for (const file of Object.keys({ ...old, ...site, ...left }))
+        expect([old[file], site[file]], `${point.change}: ${file}`).toContain(left[file]);
       expect(readTree((await build(flags, root)).dist), point.change).toEqual(site);
       expect(readTree(join(root, 'content')), point.change).toEqual(content);
       expect(Object.keys(readTree(root)).join('\n')).not.toMatch(/^\.dist\.|stemma-draft/m);
