@@ -26,7 +26,7 @@ const redact = z.strictObject({
     .boolean()
     .default(false)
     .describe('Redact every value that `stemma review` would list as a suspect.'),
-  thinking: z.boolean().default(false).describe("Leave Claude's thinking out of the store."),
+  thinking: z.boolean().default(false).describe("Leave the assistant's thinking out of the store."),
   toolOutput: z.boolean().default(false).describe('Leave what tools returned out of the store.'),
   images: z
     .boolean()
@@ -42,7 +42,7 @@ const search = z.strictObject({
     .describe(
       'With more indexed text, the index is split: builds need less memory and time, and searches download more.',
     ),
-  thinking: z.boolean().default(false).describe("Index Claude's thinking."),
+  thinking: z.boolean().default(false).describe("Index the assistant's thinking."),
   toolOutput: z.boolean().default(false).describe('Index what tools read, wrote and printed.'),
 });
 

@@ -234,7 +234,8 @@ describe('reading', () => {
       navigator.serviceWorker.onmessage = (event) => event.data.type === 'keys' || onmessage(event);
     });
     await stopWorker(page);
-    await page.locator('.actions a[download]').click();
+    await page.click('.downloads summary');
+    await page.getByRole('link', { name: 'Download everything' }).click();
     await shows(page, NOTICES.locked);
   });
 
