@@ -56,5 +56,8 @@ test.for([DECISION, BACKGROUND])('%s loads its fonts under the base path', async
   const loaded = await page.evaluate(async () =>
     [...(await document.fonts.ready)].filter((f) => f.status === 'loaded').map((f) => f.family),
   );
-  expect(new Set(loaded)).toEqual(new Set(['Source Sans 3 Variable', 'Source Serif 4 Variable']));
+  // Firefox gives a family's name in quotes.
+  expect(new Set(loaded.map((name) => name.replaceAll('"', '')))).toEqual(
+    new Set(['Source Sans 3 Variable', 'Source Serif 4 Variable']),
+  );
 });

@@ -4,6 +4,7 @@ import { markdownToHtml } from 'satteri';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
 import {
+  isFirefox,
   axeViolations,
   browse,
   download,
@@ -312,6 +313,8 @@ describe('a quotation', () => {
     expect(await quote(reply)).toBe('**irm**, *swe*');
     await select(at('td:text("Old")'), 1, await at('td:text("34")').elementHandle(), 1);
     expect(await quote(reply)).toBe('| Tree | Crates |\n| :-- | --: |\n| Old | 34 |');
+    // Playwright's triple click selects nothing in a stock Firefox.
+    if (isFirefox) return;
     await at('p').click({ clickCount: 3, position: { x: 2, y: 10 } });
     expect(await quote(reply)).toBe(RICH.split('\n\n')[1]);
   });

@@ -76,6 +76,13 @@ export async function launchBrowser({ keepsPages = false, loopbackName, profile,
   return profile ? engine.launchPersistentContext(profile, options) : engine.launch(options);
 }
 
+/** Firefox fails the fetches of a page that is being left, and that is logged in these ways. */
+const isCutShort = (text) =>
+  isFirefox &&
+  /^Failed to load (?:the index chunk.*NetworkError|‘’\. A ServiceWorker)|^error loading dynamically/s.test(
+    text,
+  );
+
 async function serveLocked(root) {
   const base = baseOfSite(join(root, 'dist'));
   const { origin, stop } = await lockedHost({ [base]: await buildLocked(root, base) });
@@ -105,12 +112,11 @@ export async function browse(root, launch) {
     // The form is the host's 404 page.
     let mayBeMissing = isMissing || Boolean(lockedHost);
     page.setDefaultTimeout(15_000);
-    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('pageerror', ({ message }) => isCutShort(message) || faults.push(message));
     page.on('console', (message) => {
-      const isExpected = mayBeMissing && message.text().includes('status of 404');
-      // Firefox fails the fetches of a page that is being left, and Pagefind logs that.
-      const isCutShort = /^Failed to load the index chunk.*NetworkError/s.test(message.text());
-      if (message.type() === 'error' && !isExpected && !isCutShort) faults.push(message.text());
+      const text = message.text();
+      const isExpected = mayBeMissing && text.includes('status of 404');
+      if (message.type() === 'error' && !isExpected && !isCutShort(text)) faults.push(text);
     });
     page.on('request', (request) => {
       const url = request.url();
