@@ -55,7 +55,8 @@ export class Site {
   }
 
   async withNew(session: (ids: Set<string>, serial: number) => string): Promise<Sample> {
-    this.added.push(session(await this.ids(), this.added.length));
+    const ids = await this.ids();
+    this.added.push(session(ids, this.added.length));
     return this.run('build', /Sessions +1 added, 0 updated/);
   }
 

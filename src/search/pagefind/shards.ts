@@ -1,5 +1,5 @@
 // Pagefind cannot update an index, and takes ninety times the indexed text in memory. So the index
-// is in shards by date: large settled ones, a smaller one, and a small one for the latest days.
+// is in shards by date: large settled ones, then ever smaller ones up to the latest days.
 // They follow from the records alone, so a rebuild has the same shards as a cold build.
 import { basename } from 'node:path';
 import { chunks, compare, groupBy, sum } from '../../util/collections.ts';
@@ -11,11 +11,11 @@ const RECORDS_PER_FILE = 32;
 
 const TIME_DIGITS = 12;
 
-/** A settled shard is packed from periods of up to this share of it. */
+/** Files are packed by whole periods, of up to this share of a pack. */
 const PERIOD_SHARE = 1 / 4;
 
-/** What is made again for a new session. */
-const LATEST_MEGABYTES = 0.25;
+/** The latest shard is merged into the one before it at the last size, and that one at the first. */
+const MERGED_AT_MEGABYTES = [1.5, 0.25];
 
 /** Past this, records share files. Some hosts take 20,000 files, and pages need most of those. */
 const MAX_FRAGMENTS = 4000;
@@ -63,26 +63,29 @@ function periodsOf(files: string[], megabytes: number): string[][] {
   return [files.slice(0, cut), files.slice(cut)].flatMap((half) => periodsOf(half, megabytes));
 }
 
-function packed(periods: string[][], megabytes: number): string[][] {
-  const shards: string[][][] = [];
+/** Fills packs from the oldest file on, so that a new file changes only the last. */
+function packed(files: string[], megabytes: number): string[][] {
+  const packs: string[][][] = [];
   let room = -1;
-  for (const period of periods) {
+  for (const period of periodsOf(files, megabytes * PERIOD_SHARE)) {
     const size = megabytesOf(period);
     if (size > room) {
-      shards.push([]);
+      packs.push([]);
       room = megabytes;
     }
-    shards.at(-1)?.push(period);
+    packs.at(-1)?.push(period);
     room -= size;
   }
-  return shards.map((some) => some.flat());
+  return packs.map((periods) => periods.flat());
 }
 
 /** The oldest first. None is larger than `megabytes`, unless one file is. */
 export function shardsOf(files: string[], megabytes: number): Shard[] {
-  const settled = periodsOf(files.toSorted(compare), megabytes * PERIOD_SHARE);
-  const recent = periodsOf(settled.pop() ?? [], LATEST_MEGABYTES);
-  const shards = [...packed(settled, megabytes), recent.slice(0, -1).flat(), recent.at(-1) ?? []];
+  const shards = packed(files.toSorted(compare), megabytes);
+  for (const size of MERGED_AT_MEGABYTES) {
+    const packs = packed(shards.pop() ?? [], size);
+    shards.push(packs.slice(0, -1).flat(), packs.at(-1) ?? []);
+  }
   // The total is rounded, or every shard would be made again whenever it grew.
   const total = 2 ** Math.ceil(Math.log2(Math.max(UNSHARED_MEGABYTES, megabytesOf(files))));
   return shards
