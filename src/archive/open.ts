@@ -173,7 +173,10 @@ function markDepartures(
   for (const { id, title, parent, inheritedThrough } of chain) {
     if (!parent || inheritedThrough === null) return;
     if (!positions.has(parent.forkPoint)) {
-      for (const [uuid, former] of formerUuids(open.transcriptOf(id))) {
+      const transcript = open.transcriptOf(id);
+      // The history came through this session, so if none of it did, none came from those before.
+      if (!transcript.records.some(({ uuid }) => positions.has(uuid))) return;
+      for (const [uuid, former] of formerUuids(transcript)) {
         const at = positions.get(uuid);
         if (at !== undefined) positions.set(former, at);
       }

@@ -12,7 +12,8 @@ export interface Variants extends Record<Variant, Piece[]> {
 }
 
 export interface Downloads {
-  variants: Variants;
+  /** As JSON, or the route of a file with that where it would weigh on the page. */
+  variants: string;
   handOff: string;
 }
 

@@ -35,6 +35,7 @@ export const routes = {
     `${routes.thread(address, address.page)}#${address.anchor}`,
   markdown: (id: string) => `/sessions/${id}.md`,
   anchors: (id: string) => `/sessions/${id}/anchors.json`,
+  variants: (id: string) => `/sessions/${id}/variants.json`,
   sessionFile: (id: string, name: string) => `/sessions/${id}/files/${name}`,
   /** A session's net diff. `part` is a range between two of its commits. */
   changes: (id: string, part?: string) =>

@@ -1,18 +1,26 @@
 // A session's Markdown as the site publishes it: one file, and what its page makes of that file.
 import type { OpenSession } from '../../archive/open.ts';
-import { BRIEF_BYTES, cutter, READERS_ORIGIN, type Downloads } from '../../model/downloads.ts';
-import { withBase } from '../../model/routes.ts';
+import {
+  BRIEF_BYTES,
+  cutter,
+  READERS_ORIGIN,
+  type Downloads,
+  type Variants,
+} from '../../model/downloads.ts';
+import { routes, withBase } from '../../model/routes.ts';
 import { briefMarkdown } from '../brief.ts';
 import type { SiteSettings } from '../pages/types.ts';
 import type { Views } from '../views.ts';
 import { onSite, type Addresses } from './addresses.ts';
 import { sessionMarkdown } from './document.ts';
 
+const LONGEST_ON_PAGE = 30_000;
+
 export function publishedMarkdown(
   open: OpenSession,
   { origin, base, isLocked }: SiteSettings,
   views: Views,
-): { file: string; downloads: Downloads } {
+): { files: Map<string, string>; downloads: Downloads } {
   const linkAt = (host: string) => (route: string) => host + withBase(base, route);
   const write = (addresses: Addresses, isWhole: boolean) =>
     sessionMarkdown(open, { tools: isWhole, thinking: isWhole, addresses }, views);
@@ -28,13 +36,16 @@ export function publishedMarkdown(
     ? write(onSite(linkAt(origin ?? ''), isLocked), true)
     : everything;
   const cut = cutter(file);
-  const variants = {
+  const variants: Variants = {
     length: file.length,
-    everything: cut(everything),
+    everything: everything === file ? [[0, file.length]] : cut(everything),
     conversation: cut(write(inBrowser, false)),
   };
-  return {
-    file,
-    downloads: { variants, handOff: briefMarkdown(open, BRIEF_BYTES.usual, link, views) },
-  };
+  const { id } = open.session;
+  const json = JSON.stringify(variants);
+  const files = new Map([[routes.markdown(id), file]]);
+  const isApart = json.length > LONGEST_ON_PAGE;
+  if (isApart) files.set(routes.variants(id), json);
+  const handOff = briefMarkdown(open, BRIEF_BYTES.usual, link, views);
+  return { files, downloads: { variants: isApart ? routes.variants(id) : json, handOff } };
 }

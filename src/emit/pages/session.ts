@@ -194,14 +194,13 @@ export function sessionOutput(open: OpenSession, settings: SiteSettings): Requir
   const { id, directory } = open.session;
   const views = new Views(directory);
 
-  const { file, downloads } = publishedMarkdown(open, settings, views);
+  const { files, downloads } = publishedMarkdown(open, settings, views);
   const longResults = new Map<string, string>();
   const links = siteLinks(open, longResults);
   const written = everyThread(open.transcript).flatMap((thread) =>
     threadPages(open, thread, pageWriter(open, thread, views, links), downloads),
   );
 
-  const files = new Map([[routes.markdown(id), file]]);
   for (const [name, text] of longResults)
     files.set(routes.sessionFile(id, name), withByteOrderMark(text));
   if (written.length > 1) files.set(routes.anchors(id), anchorIndex(open));

@@ -17,8 +17,10 @@ async function fetchVariant(session: string, variant: string | undefined) {
     textAt(routes.markdown(session)),
   ]);
   const page = new DOMParser().parseFromString(html, 'text/html');
-  const json = page.querySelector<HTMLElement>('[data-variants]')?.dataset.variants;
-  const variants = JSON.parse(json ?? 'null') as Variants | null;
+  const given = page.querySelector<HTMLElement>('[data-variants]')?.dataset.variants ?? 'null';
+  const variants = JSON.parse(
+    given.startsWith('/') ? await textAt(given) : given,
+  ) as Variants | null;
   if (variants?.length !== file.length) throw new Error('The site is being deployed.');
   return { file, pieces: variant === 'conversation' ? variants.conversation : variants.everything };
 }
