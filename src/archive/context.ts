@@ -2,7 +2,7 @@
 // they depend on nothing else.
 import type { Parent } from '../model/catalogue.ts';
 import type { MessageAddress } from '../model/routes.ts';
-import { append } from '../util/collections.ts';
+import { append, memoised } from '../util/collections.ts';
 import { ancestorsOf, type Archive, type Session } from './archive.ts';
 import { ownArtefacts } from './artefacts/summary.ts';
 import { neighboursOf, type Relative } from './lineage/families.ts';
@@ -43,6 +43,13 @@ export interface SessionContext {
   backlinks: Backlink[];
 }
 
+export const asAncestor = memoised(
+  ({ id, title, author, subagents, descent }: Session): Ancestor => {
+    const { parent, inheritedThrough, lacksEarlyHistory } = descent;
+    return { id, title, author, subagents, parent, inheritedThrough, lacksEarlyHistory };
+  },
+);
+
 export function contextOf(
   archive: Archive,
   whole: Session,
@@ -53,10 +60,7 @@ export function contextOf(
   const family = archive.familyOf.get(session.id);
   return {
     session,
-    ancestors: ancestors.map(({ id, title, author, subagents, descent }) => {
-      const { parent, inheritedThrough, lacksEarlyHistory } = descent;
-      return { id, title, author, subagents, parent, inheritedThrough, lacksEarlyHistory };
-    }),
+    ancestors: ancestors.map(asAncestor),
     forkPoint: ancestors[0]?.messageRefs[session.descent.parent?.forkPoint ?? ''] ?? null,
     children: (archive.children.get(session.id) ?? []).flatMap(
       ({ id, title, descent, opening, ownBranch }) =>
@@ -77,18 +81,14 @@ export type Elsewhere = Record<string, { route: string; session: string; time: s
 /** Without a limit, a file that every session edits would take a link for each pair of them. */
 const MOST_ELSEWHERE = 10;
 
-const indexes = new WeakMap<Archive, Map<string, Elsewhere[string]>>();
-
-function artefactsByFile(archive: Archive): Map<string, Elsewhere[string]> {
-  let byFile = indexes.get(archive);
-  if (byFile) return byFile;
-  indexes.set(archive, (byFile = new Map<string, Elsewhere[string]>()));
+const artefactsByFile = memoised((archive: Archive) => {
+  const byFile = new Map<string, Elsewhere[string]>();
   for (const session of archive.sessions.values()) {
     for (const { file, route, time } of ownArtefacts(session))
       append(byFile, file, { route, session: session.title, time });
   }
   return byFile;
-}
+});
 
 function linkedOf(archive: Archive, { artefacts }: Session): SessionContext['linked'] {
   const own = new Set(artefacts.map(({ file }) => file));

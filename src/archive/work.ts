@@ -9,7 +9,7 @@ import { describeEnding, endingOf } from '../transcript/ending.ts';
 import { commitsOf, pullRequestsOf, withoutAmended, type Commit } from '../transcript/git.ts';
 import { excerptOf } from '../transcript/title.ts';
 import { liveItemsOf } from '../transcript/transcript.ts';
-import { append, compare, groupBy, sum } from '../util/collections.ts';
+import { append, compare, groupBy, memoised, sum } from '../util/collections.ts';
 import { isWholePath, normalisePath } from '../util/paths.ts';
 import type { MessageRef } from './summary.ts';
 
@@ -114,13 +114,13 @@ function totalsByFile(changes: ChangedFile[]): ChangedFile[] {
   );
 }
 
-export function changedFiles({ files }: Work): ChangedFile[] {
-  return totalsByFile(
+export const changedFiles = memoised(({ files }: Work): readonly ChangedFile[] =>
+  totalsByFile(
     files.flatMap(({ path, accesses }) =>
       accesses.flatMap(({ change, address }) => (change ? { path, ...change, address } : [])),
     ),
-  );
-}
+  ),
+);
 
 /** How a conversation ended. */
 export interface EndingSummary {

@@ -34,8 +34,8 @@ export function opensAsUtf8(path: string): boolean {
   return chunk === undefined || strictText(chunk, true) !== undefined;
 }
 
-export function headOf(path: string, start = 0): string {
-  const [chunk] = chunksOf(path, HEAD_BYTES, start);
+export function headOf(path: string, start = 0, bytes = HEAD_BYTES): string {
+  const [chunk] = chunksOf(path, bytes, start);
   return new TextDecoder().decode(chunk);
 }
 
@@ -129,8 +129,7 @@ const ARRAY_AS_FIRST_LINE = /^\s*\[.*[^,\s]\s*\n\{/;
 
 /** A session file's records. Unlike `objectsIn`, this takes a first line that does not parse for damage. */
 export function recordsIn(path: string, warn: Warn): Iterable<JsonObject> {
-  const [start] = chunksOf(path, CHUNK_BYTES);
-  const head = new TextDecoder().decode(start);
+  const head = headOf(path, 0, CHUNK_BYTES);
   return REFORMATTED.test(head) && !ARRAY_AS_FIRST_LINE.test(head)
     ? streamedObjects(path, /^\s*\[/.test(head), warn)
     : readJsonl(path, warn);

@@ -16,7 +16,7 @@ import {
 import type { CodingAgent } from './common/coding-agent.ts';
 import { filesBelowOwn, filesInOwn, isSurelyOwn } from './common/folders.ts';
 import { headOf, openingOf, opensAsUtf8 } from './documents.ts';
-import { formatOf, UNRECOGNISED } from './formats.ts';
+import { formatOf, opensAsSession, UNRECOGNISED } from './formats.ts';
 import type { Warn } from './jsonl.ts';
 import type { SourceGroup } from './source.ts';
 
@@ -25,6 +25,9 @@ export const SOURCE_HINT =
   'or the same of Codex, Gemini CLI, OpenCode, Copilot CLI or pi. ' +
   'Stemma also reads, as files or in a folder: Claude Code print-mode logs, Anthropic and OpenAI message histories, ' +
   'Agent Continuations, claude.ai exports, AutoGen, AG2 and AgentChat results, Dify message pages, and Anemoi and Coral threads. Files must be UTF-8.';
+
+/** Every build looks at every file, and this much tells most sessions. */
+const GLANCE_BYTES = 8 * 1024;
 
 const SESSION_NAME = new RegExp(`^(?:${UUID_PATTERN}|agent-.+)\\.jsonl$`, 'i');
 const WORTH_A_LOOK = /\.(?:json|jsonl|jsonl\.zst|ndjson|log|zip)$/i;
@@ -76,6 +79,7 @@ function addIfOtherFormat(path: string, search: Search): boolean {
   const isPlainlySession =
     SESSION_NAME.test(name) && basename(dirname(dirname(path))) === 'projects';
   if (isPlainlySession || PRIVATE_NAME.test(name)) return false;
+  if (opensAsSession(path, headOf(path, 0, GLANCE_BYTES))) return false;
   const [first = {}] = openingOf(headOf(path));
   const agent = CODING_AGENTS.find(({ recognises }) => recognises(name, first));
   if (agent) return search.agentFiles.push({ agent, path, isLoose: true }) > 0;

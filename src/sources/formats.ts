@@ -17,11 +17,15 @@ const FORMATS = [printMode, claudeAi, dify, coral, agentchat, autogen, messages]
 
 export const UNRECOGNISED = 'unrecognised';
 
+export function opensAsSession(path: string, head: string): boolean {
+  return JSONL.test(path) && /^\{"parentUuid":/m.test(head);
+}
+
 /** Goes by the file's first bytes. Undefined for Claude Code's session files too. */
 export function formatOf(path: string): Format | undefined {
   const head = headOf(path);
   if (isZippedExport(path, head)) return claudeAi;
-  if (JSONL.test(path) && /^\{"parentUuid":/m.test(head)) return undefined;
+  if (opensAsSession(path, head)) return undefined;
   const opening = openingOf(head);
   return FORMATS.find(({ recognises }) => opening.some(recognises));
 }

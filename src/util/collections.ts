@@ -44,6 +44,16 @@ export function compare<V extends string | number>(a: V, b: V): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+/** Works a value out once for each object, which must not change afterwards. */
+export function memoised<K extends object, V>(make: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    const value = known.get(key) ?? make(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
 export type Counts = Map<string, number>;
 
 export function count(counts: Counts, key: string, amount = 1): void {

@@ -7,6 +7,7 @@ import {
   DisjointSets,
   distinct,
   groupBy,
+  memoised,
   type Counts,
 } from '../../util/collections.ts';
 import { shortId } from '../../util/format.ts';
@@ -93,16 +94,10 @@ interface FamilyIndex {
 }
 
 /** Every member asks for its neighbours, so a family is indexed once. */
-const indexes = new WeakMap<Family, FamilyIndex>();
-
-function indexOf(family: Family): FamilyIndex {
-  const index = indexes.get(family) ?? {
-    positions: new Map(family.members.map(({ id }, at) => [id, at])),
-    children: groupBy(family.members, ({ parent }) => parent?.id),
-  };
-  indexes.set(family, index);
-  return index;
-}
+const indexOf = memoised(({ members }: Family): FamilyIndex => ({
+  positions: new Map(members.map(({ id }, at) => [id, at])),
+  children: groupBy(members, ({ parent }) => parent?.id),
+}));
 
 /**
  * The room that a member takes in a section. The top of a small branch reserves room for the whole

@@ -39,7 +39,7 @@ function recentRows(sessions: Session[], archive: Archive): Row[] {
   for (const family of groupBy(sessions, ({ id }) => archive.familyOf.get(id) ?? id).values()) {
     const session = family.find((member) => !isSlight(member)) ?? family[0];
     if (!session || substantial === RECENT_SESSIONS) break;
-    const row = rowOf(session);
+    const row = { ...rowOf(session) };
     const text = `Family of ${plural(family.length, 'session')}`;
     if (family.length > 1) row.links = [{ href: routes.family(session.id), text }];
     if (!row.isSlight) substantial += 1;

@@ -8,7 +8,7 @@ import { routes } from '../../model/routes.ts';
 import { distinctTags } from '../../model/tags.ts';
 import { totalTokens } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
-import { chunks, compare, distinct } from '../../util/collections.ts';
+import { chunks, compare, distinct, memoised } from '../../util/collections.ts';
 import { dayOf, monthOf } from '../../util/days.ts';
 import { formatCompact, formatDate, plural, promptCount } from '../../util/format.ts';
 import { extensionOf, shortPath, withShortPaths } from '../../util/paths.ts';
@@ -148,7 +148,8 @@ function resultsOf({ work }: Session): string[] {
   ].filter((result) => typeof result === 'string');
 }
 
-export function rowOf(session: Session): Row {
+/** A session has a row in the list, and in each directory above its own. */
+export const rowOf = memoised((session: Session): Readonly<Row> => {
   const { title, usage } = session;
   const { parent } = session.descent;
   const { ended } = session.ownBranch;
@@ -172,7 +173,7 @@ export function rowOf(session: Session): Row {
       session.place && shortPath(session.place),
     ].filter((fact) => fact !== null),
   };
-}
+});
 
 /** The days on which a session is known to have done something. */
 export function activeDaysOf({ startedAt, endedAt, spending }: Session): string[] {
@@ -181,9 +182,9 @@ export function activeDaysOf({ startedAt, endedAt, spending }: Session): string[
 }
 
 /** A session that runs on into another month belongs to both. */
-export function monthsOf(session: Session): string[] {
-  return distinct(activeDaysOf(session).map((day) => day.slice(0, 7)));
-}
+export const monthsOf = memoised((session: Session) =>
+  distinct(activeDaysOf(session).map((day) => day.slice(0, 7))),
+);
 
 /** The span that From and To must overlap, as `--since` and `--until` must. */
 export function daysOf({ startedAt, endedAt }: Session): Pick<Row, 'day' | 'lastDay'> {

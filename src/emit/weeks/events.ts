@@ -5,6 +5,7 @@ import { isPlanFile } from '../../archive/artefacts/changes.ts';
 import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import { routes, type MessageAddress } from '../../model/routes.ts';
 import { compare, groupBy } from '../../util/collections.ts';
+import { dayOf } from '../../util/days.ts';
 import { shorten } from '../../util/text.ts';
 import { weekOf } from '../../util/weeks.ts';
 
@@ -16,9 +17,9 @@ export interface WorkEvent {
   address: MessageAddress | undefined;
   text: string;
   /** What tells it from others of its kind, if its text does not. */
-  key?: string;
+  key?: string | undefined;
   /** A document's own page. */
-  page?: string;
+  page?: string | undefined;
 }
 
 type Undated = Omit<WorkEvent, 'session' | 'time'> & { time?: string | null | undefined };
@@ -55,8 +56,10 @@ function sessionEvents(session: Session): WorkEvent[] {
       ),
     ),
   ];
-  return events.flatMap(({ time, ...event }) =>
-    time && !Number.isNaN(Date.parse(time)) ? { ...event, time, session } : [],
+  return events.flatMap(({ kind, time, address, text, key, page }) =>
+    time && !Number.isNaN(Date.parse(time))
+      ? { kind, session, time, address, text, key, page }
+      : [],
   );
 }
 
@@ -67,7 +70,9 @@ export function eventsOf(sessions: Iterable<Session>): WorkEvent[] {
 
 /** The weeks with work, the latest first. */
 export function byWeek(events: WorkEvent[]): [week: string, events: WorkEvent[]][] {
-  return [...groupBy(events, ({ time }) => weekOf(time))].reverse();
+  const days = groupBy(events, ({ time }) => dayOf(time));
+  const weeks = [...groupBy(days, ([day]) => weekOf(day))].reverse();
+  return weeks.map(([week, own]) => [week, own.flatMap(([, ofDay]) => ofDay)]);
 }
 
 /** The events of one kind, each once. */

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { addressedSessions, type Archive } from '../../archive/archive.ts';
-import { contextOf } from '../../archive/context.ts';
+import { asAncestor, contextOf } from '../../archive/context.ts';
 import { filesOfNotes } from '../../archive/notes/names.ts';
 import { indexOutputs } from '../../emit/pages/indexes.ts';
 import { noteListOutputs } from '../../emit/pages/note.ts';
@@ -42,6 +42,18 @@ interface PlacedShard extends Shard {
 interface StaleOutput {
   key: string;
   output: Output;
+}
+
+/** For each fork, a hash of all that its pages take from its ancestors. Each builds on its parent's. */
+function ancestryKeys(archive: Archive, digests: Map<string, string>): Map<string, string> {
+  const sessions = addressedSessions(archive);
+  const keys = new Map<string, string>();
+  for (const { id, parent: edge } of archive.families.flatMap(({ members }) => members)) {
+    const parent = sessions.get(edge?.id ?? '');
+    if (parent)
+      keys.set(id, hashValue([keys.get(parent.id), asAncestor(parent), digests.get(parent.id)]));
+  }
+  return keys;
 }
 
 /** One pass that brings every unit of a site up to date. */
@@ -156,12 +168,15 @@ class Generation {
     digests: Map<string, string>,
   ): Promise<WrittenSession[]> {
     const { run, destination, units } = this;
+    const ancestry = ancestryKeys(archive, digests);
     const stale = [...addressedSessions(archive).values()].flatMap((session) => {
       const context = contextOf(archive, session, notes.backlinks.get(session.id));
+      // These are large, and follow from the records and the rest of the context.
+      const { work, activity, promptLine, ownBranch, ...header } = context.session;
       const key = hashValue([
         this.settings,
-        context,
-        [session, ...context.ancestors].map(({ id }) => digests.get(id)),
+        { ...context, session: header, ancestors: ancestry.get(session.id) },
+        digests.get(session.id),
       ]);
       return units.reuse(key) ? [] : { key, context };
     });
