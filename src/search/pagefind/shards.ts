@@ -21,7 +21,7 @@ const MERGED_AT_MEGABYTES = [1.5, 0.25];
 const MAX_FRAGMENTS = 4000;
 
 /** Up to this size, an archive has fewer records than that. */
-const UNSHARED_MEGABYTES = 32;
+const UNSHARED_MEGABYTES = 8;
 
 export interface Shard {
   /** The paths of its records' files, the oldest first. */
