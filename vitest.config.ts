@@ -9,6 +9,7 @@ const SLOW = [
   'tests/pipeline/faults/{clones,kills,secrets,windows}.test.ts',
   'tests/pipeline/sync/sync.test.ts',
   'tests/site/links.test.ts',
+  'tests/store/promises.test.ts',
 ];
 
 export default defineConfig({

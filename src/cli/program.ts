@@ -20,6 +20,13 @@ import { addWhy } from './commands/why.ts';
 const manifest = readText(join(packageRoot, 'package.json'));
 const { version, description } = JSON.parse(manifest) as Record<'version' | 'description', string>;
 
+const COMMANDS_BY_JOB = {
+  'Start and publish': [addInit, addPassphrase, addBuild, addPreview, addDev],
+  'Share your sessions': [addSync, addReview, addStatus, addHook, addIngest, addAudit, addRemove],
+  'Find things': [addSearch, addList, addLineage, addWhy, addDigest, addMcp],
+  'Take a session with you': [addExport, addRestore],
+};
+
 export function createProgram(): Command {
   const program = new Command('stemma')
     .description(description)
@@ -30,30 +37,10 @@ export function createProgram(): Command {
     )
     .exitOverride();
 
-  const commands = [
-    addBuild,
-    addIngest,
-    addPreview,
-    addDev,
-    addInit,
-    addPassphrase,
-    addHook,
-
-    addStatus,
-    addReview,
-    addSync,
-    addAudit,
-
-    addList,
-    addDigest,
-    addSearch,
-    addRemove,
-    addLineage,
-    addWhy,
-    addExport,
-    addRestore,
-    addMcp,
-  ];
-  for (const add of commands) add(program);
+  for (const [job, commands] of Object.entries(COMMANDS_BY_JOB)) {
+    program.commandsGroup(`${job}:`);
+    for (const add of commands) add(program);
+  }
+  program.commandsGroup('Help:').helpCommand('help [command]', "show a command's flags");
   return program;
 }

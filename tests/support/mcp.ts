@@ -4,14 +4,14 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { checkout, scratch } from './stemma.ts';
 
 /** Starts `stemma mcp` under the SDK's own client. */
-export async function connect(root) {
+export async function connect(root, home = checkout) {
   const client = new Client({ name: 'test', version: '1' });
   const faults = [];
   client.onerror = (error) => faults.push(error);
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [join(checkout, 'scripts/stemma.mjs'), 'mcp', '--root', root],
+      args: [join(home, 'scripts/stemma.mjs'), 'mcp', '--root', root],
       env: { HOME: scratch(), CLAUDE_CONFIG_DIR: scratch() },
     }),
   );
