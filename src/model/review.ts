@@ -44,6 +44,8 @@ export interface ReviewedImage extends InMessage {
 
 export interface ReviewedFile extends InMessage {
   path: string;
+  /** The id of the call that showed it. A message may make several. */
+  call: string;
   /** The start of what the call showed. */
   excerpt: string;
 }
@@ -57,7 +59,9 @@ export interface ReviewList {
 
 export type ReviewAction =
   | { action: 'keep-session' | 'drop'; session: string }
-  | { action: 'keep-message' | 'withdraw'; session: string; message: string }
+  /** `item` is an image's `file`, or a file's `call`. */
+  | { action: 'keep-item'; session: string; message: string; item: string }
+  | { action: 'withdraw'; session: string; message: string }
   | { action: 'keep' | 'redact'; value: string };
 
 /** Such as "2 sessions, 1 image". Empty when everything is decided. */

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
 import { timeZone } from '../util/days.ts';
-import { writeAtomically } from '../util/files.ts';
+import { bytesIfThere, writeAtomically } from '../util/files.ts';
 import { hashValue } from '../util/ids.ts';
 import { codeVersion } from '../util/package.ts';
 
@@ -20,8 +19,8 @@ export class CacheFile {
   }
 
   read(): Buffer | undefined {
-    if (!existsSync(this.path)) return undefined;
-    const bytes = readFileSync(this.path);
+    const bytes = bytesIfThere(this.path);
+    if (!bytes) return undefined;
     const body = bytes.subarray(CHECKSUM_LENGTH);
     return bytes.subarray(0, CHECKSUM_LENGTH).equals(this.checksum(body)) ? body : undefined;
   }

@@ -14,8 +14,8 @@ const session = z.string();
 const decisionSchema = z.discriminatedUnion('decision', [
   z.object({ decision: z.literal('drop'), session }),
   z.object({ decision: z.literal('keep-prompts'), session, prompts: z.array(z.string()) }),
-  /** The message's images, or the file that it read. */
-  z.object({ decision: z.literal('keep-message'), session, message: z.string() }),
+  /** One image of a message, or one call of it that read a file. */
+  z.object({ decision: z.literal('keep-item'), session, message: z.string(), item: z.string() }),
   z.object({ decision: z.enum(['keep', 'redact']), session, place }),
 ]);
 

@@ -95,6 +95,18 @@ export function sessionState(store: string, id: string): SessionState {
   return { fingerprint: sessionFingerprint(store, id), digest: hashOfFiles(store, id, digestOf) };
 }
 
+/**
+ * Whether any of these sessions has another digest by now. Reading takes no lock, so what was made
+ * of them may then be of other records, and must not be kept under a digest that git can bring back.
+ */
+export function haveChanged(
+  store: string,
+  ids: Iterable<string>,
+  digests: Map<string, string>,
+): boolean {
+  return [...ids].some((id) => sessionState(store, id).digest !== digests.get(id));
+}
+
 /** Every stored session's fingerprint, by id. */
 export function storeFingerprints(store: string): Map<string, string> {
   return new Map(storedIds(store).map((id) => [id, sessionFingerprint(store, id)]));

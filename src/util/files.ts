@@ -61,14 +61,20 @@ export function fingerprintOf(path: string): string {
   return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '';
 }
 
-/** A hash of a file's bytes. Empty if there is no such file. */
-export function digestOf(path: string): string {
+/** Another run may delete a file at any time, so asking first whether it exists would not do. */
+export function bytesIfThere(path: string): Buffer | undefined {
   try {
-    return hash(readFileSync(path), 16);
+    return readFileSync(path);
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') return '';
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
   }
+}
+
+/** A hash of a file's bytes. Empty if there is no such file. */
+export function digestOf(path: string): string {
+  const bytes = bytesIfThere(path);
+  return bytes ? hash(bytes, 16) : '';
 }
 
 /** The size in bytes of the file that a fingerprint was taken of. */

@@ -3,8 +3,8 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { axeViolations, launchBrowser, PHONE, scrollsSideways } from '../support/browser.ts';
 import { IMAGE, ingested } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
-import { serve, succeed } from '../support/stemma.ts';
-import { textIn } from '../support/team.ts';
+import { serve, start, succeed } from '../support/stemma.ts';
+import { team, textIn } from '../support/team.ts';
 
 const SECRET = 'Xq7vK2mZp9LtR4wN';
 const pond = new Session('pond');
@@ -55,6 +55,35 @@ test('everything is decided by keyboard', async () => {
     suspects: [],
     images: [],
   });
+});
+
+test('sync --review pushes what was kept, once the review is finished', async () => {
+  const { ana, history } = team();
+  const source = writeSource([pond, diary]);
+  const child = start(['sync', '--review', '--root', ana.root, '--source', source]);
+  onTestFinished(() => void child.kill());
+  let printed = '';
+  child.stdout.on('data', (text) => (printed += text));
+  await expect.poll(() => printed).toContain('Serving');
+  expect(history()).not.toContain('Dear diary');
+
+  const page = await browser.newPage();
+  await page.goto(/Serving (\S+)/.exec(printed)[1]);
+  await page.waitForSelector('.item');
+  const steps = [
+    ['r', '1 file, 1 image'],
+    ['y', 'decide: 1 image'],
+    ['y', 'decide: 2 sessions'],
+    ['Shift+A', 'All decided'],
+  ];
+  for (const [key, status] of steps) {
+    await page.keyboard.press(key);
+    await expect.poll(() => page.textContent('output')).toContain(status);
+  }
+  await page.keyboard.press('Enter');
+  await expect.poll(() => child.exitCode).toBe(0);
+  expect(history()).toContain('Dear diary');
+  expect(history()).not.toContain(SECRET);
 });
 
 test('only a tab with the token can read or act', async () => {

@@ -49,9 +49,9 @@ test('taking out an old session costs one shard', () => {
   expect(costOf(archive, archive.toSpliced(100, 1))).toBeLessThanOrEqual(8);
 });
 
-test("a session's records of different days, or of none, go to files of their own", () => {
+test("a session's records of different hours, or of none, go to files of their own", () => {
   const dates = [
-    '2026-03-02T10:00:00Z',
+    '2026-03-02T09:30:00Z',
     '0000-00-00',
     '2026-03-01T23:00:00Z',
     '2026-03-02T09:00:00Z',

@@ -25,7 +25,10 @@ test('no page passes 250 kB gzipped, and each text that is cut can be opened who
   write(session, '/home/ana/shop/noise.md', document);
   session.user('Send it');
   session.tool('mcp__post__send', { body: argument }, 'Sent');
-  const { dist } = await build(['--source', writeSource([session])]);
+  const pieces = new Session('pieces');
+  pieces.user('Send it in pieces');
+  for (let piece = 0; piece < 48; piece += 1) pieces.tool('Bash', { command: 'next' }, noise(130));
+  const { dist } = await build(['--source', writeSource([session, pieces])]);
 
   const read = (pattern) =>
     filesBelow(dist)

@@ -15,8 +15,9 @@ export const textIn = (folder) => JSON.stringify(readTree(folder));
 export async function reviewOf(root) {
   const { run } = await openRoot(root);
   const pending = await Pending.read(run);
+  let decider;
   const decide = async (...steps) => {
-    const decider = await Decider.open(run, pending);
+    decider ??= await Decider.open(run, pending);
     for (const step of steps) await decider.carryOut(step);
     return pending.list();
   };

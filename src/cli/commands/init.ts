@@ -23,16 +23,16 @@ export function addInit(program: Command): void {
               'npm install',
               'git init && git add . && git commit -m "Start the archive"',
               'git remote add origin URL',
-              'npm run stemma -- sync --source ~/.claude/projects/PROJECT',
+              'npm run stemma -- sync --review --source ~/.claude/projects/PROJECT',
             ]
-          : [commandLine('sync', flags, '--source', '~/.claude/projects/PROJECT')];
+          : [commandLine('sync', flags, '--review', '--source', '~/.claude/projects/PROJECT')];
         print(`\nNext:\n${steps.map((step) => `  ${step}`).join('\n')}`);
         if (flags.lock)
           print(
             `\nThe config locks the site. Keep this new passphrase, or one of your own, in a password manager, and as the\nrepository's Actions secret STEMMA_PASSPHRASE. It is written nowhere: ${newPassphrase()}`,
           );
         print(
-          '\nSync stops for a review before it shares anything. Whoever can read the repository can read it all.',
+          '\nSync shares nothing until you have reviewed it. Whoever can read the repository can read it all.',
         );
       }),
     );

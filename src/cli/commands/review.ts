@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { describeUndecided, type ReviewList } from '../../model/review.ts';
+import type { Pending } from '../../pipeline/review/pending.ts';
+import type { Run } from '../../pipeline/run.ts';
 import { commandLine } from '../command-line.ts';
 import { addCommand, jsonOption, portOption, requireRoot, type RootFlags } from '../options.ts';
 import { withRun } from '../run.ts';
@@ -26,6 +28,36 @@ function listed({ sessions, suspects, images, files }: ReviewList): object {
   };
 }
 
+/** Serves the review until it is finished, and says whether everything was decided. */
+export async function holdReview(
+  run: Run & { reporter: TerminalReporter },
+  pending: Pending,
+  flags: RootFlags & { port?: number },
+): Promise<boolean> {
+  const { Decider } = await import('../../pipeline/review/decide.ts');
+  const { serveReview } = await import('../../pipeline/review/server.ts');
+  const decider = await Decider.open(run, pending);
+  const { address, finished } = await serveReview(
+    run.workspace.store,
+    pending,
+    decider,
+    flags.port ?? 0,
+  );
+  run.reporter.clear();
+  print(
+    `To decide: ${describeUndecided(pending.list()) || 'nothing'}.\nServing ${address} (Finish there, or Ctrl-C, stops it)`,
+  );
+  await finished;
+  run.reporter.clear();
+  const left = describeUndecided(pending.list());
+  print(left ? `Still to decide: ${left}.` : 'All decided.');
+  if (decider.hasEmptiedSite)
+    print(
+      `The built site held what you took out, and was emptied: ${commandLine('build', flags, '--no-ingest')}`,
+    );
+  return left === '';
+}
+
 export function addReview(program: Command): void {
   const summary = 'look over what is stored but not yet pushed, and keep, redact or drop it';
   addCommand(program, 'review', summary, 'stemma review --root ~/team-archive')
@@ -50,31 +82,7 @@ export function addReview(program: Command): void {
             );
             return;
           }
-          const { Decider } = await import('../../pipeline/review/decide.ts');
-          const { serveReview } = await import('../../pipeline/review/server.ts');
-          const decider = await Decider.open(run, pending);
-          const { address, finished } = await serveReview(
-            run.workspace.store,
-            pending,
-            decider,
-            flags.port,
-          );
-          run.reporter.clear();
-          print(
-            `To decide: ${describeUndecided(list) || 'nothing'}.\nServing ${address} (Finish there, or Ctrl-C, stops it)`,
-          );
-          await finished;
-          run.reporter.clear();
-          const left = describeUndecided(pending.list());
-          print(
-            left
-              ? `Still to decide: ${left}.`
-              : `All decided.\nNext: ${commandLine('sync', flags)}`,
-          );
-          if (decider.hasEmptiedSite)
-            print(
-              `The built site held what you took out, and was emptied: ${commandLine('build', flags, '--no-ingest')}`,
-            );
+          if (await holdReview(run, pending, flags)) print(`Next: ${commandLine('sync', flags)}`);
         },
         new TerminalReporter(true),
       ),

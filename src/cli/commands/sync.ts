@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Status } from '../../pipeline/sync/status.ts';
 import { formatDate, plural } from '../../util/format.ts';
 import { commandLine } from '../command-line.ts';
@@ -19,33 +19,61 @@ import {
   printSummary,
   TerminalReporter,
 } from '../terminal.ts';
+import { holdReview } from './review.ts';
+
+interface SyncFlags extends SourceFlags {
+  review?: boolean;
+}
+
+/** Each step opens the archive anew, since a pull or a review may have changed its settings. */
+function step<T>(flags: SyncFlags, work: Parameters<typeof withRun<T>>[1]): Promise<T> {
+  return withRun(flags, work, new TerminalReporter(true));
+}
+
+function syncOnce(flags: SyncFlags): Promise<void> {
+  return step(flags, async (run) => {
+    requireRoot(flags.root);
+    const { sync } = await import('../../pipeline/sync/sync.ts');
+    const show = (rows: Parameters<typeof printRows>[0]) => {
+      run.reporter.clear();
+      printRows(rows);
+    };
+    await sync(run, {
+      ...flags,
+      sources: flags.source ?? [],
+      onIngest: (report) => show(ingestLines(report, run.reporter.warnings)),
+      onStep: (label, what) => show([[label, what]]),
+    });
+    printSummary([]);
+  });
+}
+
+async function syncWithReview(flags: SyncFlags): Promise<void> {
+  try {
+    await syncOnce(flags);
+  } catch (error) {
+    const { Unreviewed } = await import('../../pipeline/sync/sync.ts');
+    if (!(error instanceof Unreviewed)) throw error;
+    const { Pending } = await import('../../pipeline/review/pending.ts');
+    await step(flags, async (run) => holdReview(run, await Pending.read(run), flags));
+    // This stops by itself at what is still undecided, or has come in meanwhile.
+    await syncOnce(flags);
+  }
+}
 
 export function addSync(program: Command): void {
   const summary = 'pull, ingest, audit, commit the store and push';
-  withSourceOptions(addCommand(program, 'sync', summary, 'stemma sync --root ~/team-archive'))
+  withSourceOptions(
+    addCommand(program, 'sync', summary, 'stemma sync --review --root ~/team-archive'),
+  )
+    .addOption(
+      new Option('--review', 'open the review if anything needs one, and go on after it').conflicts(
+        'yes',
+      ),
+    )
     .option('--yes', 'commit and push what has not been reviewed too')
     .addOption(rewriteOption())
-    .action((flags: SourceFlags) =>
-      withRun(
-        flags,
-        async (run) => {
-          requireRoot(flags.root);
-          const { sync } = await import('../../pipeline/sync/sync.ts');
-          const show = (rows: Parameters<typeof printRows>[0]) => {
-            run.reporter.clear();
-            printRows(rows);
-          };
-          await sync(run, {
-            ...flags,
-            sources: flags.source ?? [],
-            onIngest: (report) => show(ingestLines(report, run.reporter.warnings)),
-            onStep: (label, what) => show([[label, what]]),
-          });
-          printSummary([]);
-        },
-        new TerminalReporter(true),
-      ),
-    );
+    .action((flags: SyncFlags) => (flags.review ? syncWithReview(flags) : syncOnce(flags)));
 }
 
 const LISTED = 20;

@@ -116,7 +116,8 @@ const whyTool = tool(
   },
   ({ target, directory = '.' }, archive, { workspace }) => {
     const { matches, unknown } = why(workspace, archive, target, withHome(directory));
-    return [JSON.stringify({ matches: fittingRows(matches, PAGE_CHARACTERS), unknown })];
+    const best = fittingRows(matches, PAGE_CHARACTERS);
+    return [JSON.stringify({ total: matches.length, matches: best, unknown })];
   },
 );
 

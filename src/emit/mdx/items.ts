@@ -75,13 +75,14 @@ function blockElement(block: Block, context: ItemContext): string {
 function excerpt(
   text: string,
   noun: 'result' | 'text',
-  { links }: ItemContext,
+  { links, longest = Infinity }: ItemContext,
   show: (part: string, linesBefore: number) => string,
 ): string {
-  const href = text.length < EDGE_CHARACTERS * 4 ? undefined : links.longResult?.(text);
+  const edge = Math.min(EDGE_CHARACTERS, longest / 4);
+  const href = text.length < edge * 4 ? undefined : links.longResult?.(text);
   if (href === undefined) return show(text, 0);
-  const start = text.slice(0, EDGE_CHARACTERS).replace(/\n[^\n]*$/, '');
-  const end = text.slice(-EDGE_CHARACTERS).replace(/^[^\n]*\n(?=.)/s, '');
+  const start = text.slice(0, edge).replace(/\n[^\n]*$/, '');
+  const end = text.slice(-edge).replace(/^[^\n]*\n(?=.)/s, '');
   const [lines, size] = [countLines(text), formatBytes(Buffer.byteLength(text))];
   return joinBlocks([
     show(start.toWellFormed(), 0),

@@ -87,15 +87,20 @@ function headerContext(open: OpenSession): SessionContext {
   };
 }
 
-/** Compressed, this much MDX makes a page of under 250 kB gzipped, with its colours and its frame. */
-const HEAVIEST_MDX = 180_000;
+/**
+ * While a page's MDX compresses to more than `bytes`, its texts are cut at `longest`. The first size
+ * leaves room under 250 kB for coloured code. Only what hardly compresses comes to the last.
+ */
+const CUTS = [
+  { bytes: 180_000, longest: 200_000 },
+  { bytes: 180_000, longest: 50_000 },
+  { bytes: 180_000, longest: 12_000 },
+  { bytes: 235_000, longest: 2_000 },
+];
 
-/** What a heavy page's texts are cut at, each tried in turn. */
-const LONGEST_TEXTS = [200_000, 50_000, 12_000];
-
-function isTooHeavy(mdx: string): boolean {
-  if (Buffer.byteLength(mdx) <= HEAVIEST_MDX) return false;
-  return mdx.length > 20 * HEAVIEST_MDX || deflateRawSync(mdx, { level: 1 }).length > HEAVIEST_MDX;
+function isHeavier(mdx: string, bytes: number): boolean {
+  if (Buffer.byteLength(mdx) <= bytes) return false;
+  return mdx.length > 20 * bytes || deflateRawSync(mdx, { level: 1 }).length > bytes;
 }
 
 type PageWriter = (entries: TurnItem[]) => string;
@@ -118,8 +123,8 @@ function pageWriter(open: OpenSession, thread: Thread, views: Views, links: Link
   };
   return (entries) => {
     let mdx = new ThreadWriter(context, around).page(entries);
-    for (const longest of LONGEST_TEXTS) {
-      if (!isTooHeavy(mdx)) break;
+    for (const { bytes, longest } of CUTS) {
+      if (!isHeavier(mdx, bytes)) break;
       mdx = new ThreadWriter({ ...context, longest }, around).page(entries);
     }
     return mdx;

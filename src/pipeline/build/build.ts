@@ -65,7 +65,7 @@ async function buildSite(
   units.add('theme', { routes: [], files, local: [] });
   if (lock) finishLock(output.next, lock, settings.base, units.all('files'));
 
-  await output.commit(units.changes());
+  await output.commit(units.kept());
   units.save(state);
   return { rendered: units.all('routes').length, sizes: units.sizes() };
 }

@@ -8,6 +8,7 @@ import type { Output } from '../../emit/pages/types.ts';
 import { fileOf, routes } from '../../model/routes.ts';
 import { buildSearchIndex } from '../../search/pagefind/indexer.ts';
 import { megabytesOf, shardsOf, type Shard } from '../../search/pagefind/shards.ts';
+import { haveChanged } from '../../store/layout.ts';
 import { chunks, distinct, sum } from '../../util/collections.ts';
 import { filesBelow } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
@@ -184,12 +185,18 @@ class Generation {
     stale.sort((a, b) => b.context.session.toolCalls - a.context.session.toolCalls);
     run.workers.expect(sum(stale, ({ context }) => context.session.pages));
     const large = new Set(stale.slice(0, DEFERRED_SESSIONS));
-    return inStage(run, 'Writing pages', stale, async (entry) => {
+    const written = await inStage(run, 'Writing pages', stale, async (entry) => {
       const { key, context } = entry;
       const session = await run.workers.run('writeSession', destination, context, large.has(entry));
       units.add(key, session.written);
       return session;
     });
+    const read = new Set<string>();
+    for (const { context } of stale)
+      for (const { id } of [context.session, ...context.ancestors]) read.add(id);
+    if (haveChanged(run.workspace.store, read, digests))
+      units.distrust(stale.map(({ key }) => key));
+    return written;
   }
 
   private async writeNotes({ pictures, outputs }: PublishedNotes): Promise<void> {

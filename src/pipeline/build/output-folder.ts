@@ -1,5 +1,5 @@
 // A site is put together beside its folder and only then moved in, so a failure leaves the last one.
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { SiteSettings } from '../../emit/pages/types.ts';
@@ -23,7 +23,6 @@ import {
   reuseSiteFile,
   type SiteTarget,
 } from './site-writer.ts';
-import type { SiteChanges } from './units.ts';
 
 const EXACT_COPY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 
@@ -114,7 +113,7 @@ export class OutputFolder {
   }
 
   /** Puts the next site in place. So far it has only the files that this build wrote. */
-  async commit({ kept, removed }: SiteChanges): Promise<void> {
+  async commit(kept: string[]): Promise<void> {
     const written = filesBelow(this.next.folder).filter((file) => file !== MARKER);
     const files = [MARKER, ...written, ...kept.map((path) => pathOnDisk(this.next, path))];
     const made = distinct(files.map((file) => file.split('/', 1)[0])).sort(compare);
@@ -123,30 +122,34 @@ export class OutputFolder {
       made.map((name) => `Made: ${name}`),
     );
     const isAlike = digestOf(join(this.path, MARKER)) === digestOf(join(this.next.folder, MARKER));
-    if (removed && isAlike && written.length < kept.length) this.update(written, removed);
+    if (isAlike && written.length < kept.length) this.update(made, new Set(files), written);
     else await this.swap(made, kept);
   }
 
-  /**
-   * Moves a small change in file by file. Replacements go before additions, so that after a kill
-   * the last site is known to have changed, and the next build replaces all of it.
-   */
-  private update(written: string[], removed: string[]): void {
-    // These go first, since on a disk that ignores case a new file may have the name of an old one.
-    for (const path of removed) this.removeWithFolders(pathOnDisk(this.next, path));
-    const replacing = written.filter((file) => existsSync(join(this.path, file)));
-    for (const file of new Set([...replacing, ...written])) {
+  /** Moves a small change in file by file. */
+  private update(made: string[], wanted: Set<string>, written: string[]): void {
+    // Deleting comes first: on a disk that ignores case, a new file may have an old one's name.
+    for (const entry of entriesOf(this.path))
+      if (made.includes(entry.name)) this.prune('', entry, wanted);
+    for (const file of written) {
       mkdirSync(dirname(join(this.path, file)), { recursive: true });
       rename(join(this.next.folder, file), join(this.path, file));
     }
   }
 
-  /** An empty folder's name could still tell of what was withdrawn. */
-  private removeWithFolders(file: string): void {
-    remove(join(this.path, file));
-    const above = dirname(file);
-    if (above !== '.' && entriesOf(join(this.path, above)).length === 0)
-      this.removeWithFolders(above);
+  /**
+   * Deletes all that is not wanted, and says whether anything is left. That takes strays too, such
+   * as a page's `.gz`, and empty folders, since either could tell of what was withdrawn.
+   */
+  private prune(above: string, entry: Dirent, wanted: Set<string>): boolean {
+    const file = above + entry.name;
+    const path = join(this.path, file);
+    const inner = entry.isDirectory() ? readdirSync(path, { withFileTypes: true }) : [];
+    const isLeft =
+      inner.filter((one) => this.prune(`${file}/`, one, wanted)).length > 0 ||
+      (entry.isFile() && wanted.has(file));
+    if (!isLeft) remove(path);
+    return isLeft;
   }
 
   private async swap(made: string[], kept: string[]): Promise<void> {

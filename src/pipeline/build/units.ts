@@ -24,13 +24,6 @@ interface SavedUnit {
   local: SavedFile[];
 }
 
-/** What becomes of the last site's files, by the paths that they are served at. */
-export interface SiteChanges {
-  kept: string[];
-  /** Undefined unless the last site is known to be just as it was built. */
-  removed: string[] | undefined;
-}
-
 export function searchFolder(workspace: Workspace): string {
   return join(workspace.scratch, 'cache', 'search');
 }
@@ -59,6 +52,7 @@ export class Units {
   private saved: Map<string, SavedUnit>;
   private current = new Map<string, Written>();
   private readonly reused = new Map<string, SavedUnit>();
+  private distrusted = new Set<string>();
   private inPlace = new Map<string, Written>();
 
   /** A change to `inputs` invalidates every unit. */
@@ -80,7 +74,7 @@ export class Units {
 
   /** Whether the last build had the same state, and none of its files has changed since. */
   isUpToDate(state: string): boolean {
-    if (!this.intact.has(state) || !this.isWhole) return false;
+    if (!this.intact.has(state) || this.intact.size < this.saved.size) return false;
     // Some fingerprints may have been renewed.
     this.cache.save();
     return true;
@@ -100,6 +94,11 @@ export class Units {
 
   add(key: string, written: Written): void {
     this.current.set(key, written);
+  }
+
+  /** These units may not be of the inputs that their keys name, so no later build reuses them. */
+  distrust(keys: string[]): void {
+    this.distrusted = new Set(keys);
   }
 
   all(kind: keyof Written): string[] {
@@ -123,28 +122,25 @@ export class Units {
     }
   }
 
-  changes(): SiteChanges {
+  /** The paths of the files that the next site takes over from the last. */
+  kept(): string[] {
     const written = new Set(
       [...this.current].flatMap(([key, { files }]) => (this.reused.has(key) ? [] : files)),
     );
-    const next = new Set(this.all('files'));
-    const last = [...this.saved.values()].flatMap(({ files }) => pathsOf(files));
-    return {
-      kept: [...next].filter((path) => !written.has(path)),
-      removed: this.isWhole ? distinct(last.filter((path) => !next.has(path))) : undefined,
-    };
+    return distinct(this.all('files')).filter((path) => !written.has(path));
   }
 
   /** Call once the site is in its place. */
   save(state: string): void {
     const units = [...this.current].map(([key, { files, local }]): [string, SavedUnit] => [
-      key,
+      this.distrusted.has(key) ? `${key}?` : key,
       this.reused.get(key) ?? {
         files: files.map((path) => savedFile(this.out, path)),
         local: local.map((path) => savedFile(this.root, path)),
       },
     ]);
-    this.saved = new Map([...units, [state, { files: [], local: [] }]]);
+    this.saved = new Map(units);
+    if (this.distrusted.size === 0) this.saved.set(state, { files: [], local: [] });
     this.cache.save(this.saved);
   }
 
@@ -158,9 +154,5 @@ export class Units {
 
   private get root(): SiteTarget {
     return { folder: this.workspace.root };
-  }
-
-  private get isWhole(): boolean {
-    return this.saved.size > 0 && this.intact.size === this.saved.size;
   }
 }

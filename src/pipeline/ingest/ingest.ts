@@ -18,6 +18,7 @@ import { authorOf, findSources, nothingReadable, type FoundSources } from './sou
 import {
   areSettled,
   forgetOtherWithdrawals,
+  forgetText,
   markSettled,
   passagesFolder,
   propagateWithdrawals,
@@ -109,8 +110,8 @@ class Ingestion {
       for (const warning of contents?.warnings ?? []) run.reporter.warn(warning);
 
     await this.rescan(unscanned);
-    // Cached passages may hold text that a new rule has just taken out of the store.
-    if (report.outcomes.size > 0) remove(passagesFolder(run.workspace));
+    // Caches may hold text that a new rule has just taken out of the store.
+    if (report.outcomes.size > 0) forgetText(run.workspace);
     await this.readChanged(groups, author);
     // A source that is still there has replaced what was held back.
     const read = new Set(groups.flatMap(({ contents }) => contents?.sessions ?? []));

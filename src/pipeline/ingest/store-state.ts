@@ -11,6 +11,7 @@ import {
 import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
 import { remove } from '../../util/files.ts';
 import { Cache } from '../cache.ts';
+import { forgetSessions } from '../load/session-cache.ts';
 import { inStage, type Run } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 import type { StoreChange } from './group.ts';
@@ -66,9 +67,15 @@ export function forgetOtherWithdrawals(workspace: Workspace, { digest }: Withdra
 
 /** Notes that the withdrawals have reached every session, and deletes the caches of text. */
 export function markSettled(workspace: Workspace, { digest }: Withdrawals): void {
-  remove(passagesFolder(workspace));
+  forgetText(workspace);
   for (const name of ['titles', 'labels', 'sources']) remove(join(workspace.cache, name));
   settledWithdrawals(workspace).save(new Map([[digest, true]]));
+}
+
+/** Deletes what was made of sessions' text for readers. Call it whenever text leaves the store. */
+export function forgetText(workspace: Workspace): void {
+  remove(passagesFolder(workspace));
+  forgetSessions(workspace);
 }
 
 /** The search cache. It holds sessions' text, so it is deleted whenever text leaves the store. */

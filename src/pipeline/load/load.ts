@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.ts';
 import { assembleArchive, isIncluded, type Related } from '../../archive/assemble.ts';
 import { circlesOf } from '../../archive/lineage/circles.ts';
@@ -7,19 +6,28 @@ import { relate, type Relation } from '../../archive/relate.ts';
 import { tracesOf, type Traces } from '../../archive/summary.ts';
 import type { Curated } from '../../config/curation.ts';
 import type { Config, SessionRules } from '../../config/schema.ts';
-import { storedIds } from '../../store/layout.ts';
+import { haveChanged, storedIds } from '../../store/layout.ts';
 import { readSession } from '../../store/read.ts';
 import { distinct } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { inStage, type Run } from '../run.ts';
-import { keepOnly, SessionCache, type CachedFacts, type Folders } from './session-cache.ts';
+import {
+  circlesFile,
+  forgetSessions,
+  keepOnly,
+  SessionCache,
+  type CachedFacts,
+  type Folders,
+} from './session-cache.ts';
 import { withShownStore } from './shown-store.ts';
 
 /** Reads only the sessions whose digest is new, and traces lineage only in their circles. */
 class Loading {
   private readonly folders: Folders;
+  /** The sessions that were read from the store. */
+  private readonly read = new Set<string>();
 
   constructor(
     private readonly run: Run,
@@ -46,6 +54,7 @@ class Loading {
     keepOnly(this.folders, (id, kind) =>
       (kind === 'summary' ? summarisedAgain : this.digests).has(id),
     );
+    if (haveChanged(this.folders.store, this.read, this.digests)) forgetSessions(this.folders);
     return assembleArchive(related, (id) => this.traces(id).lineage, config, curation);
   }
 
@@ -62,20 +71,23 @@ class Loading {
     const facts = new Map(ids.map((id) => [id, this.cacheOf(id).read('facts')]));
     const unread = ids.filter((id) => !facts.get(id));
     await inStage(this.run, 'Tracing lineage', unread, async (id) => {
+      this.read.add(id);
       facts.set(id, await this.run.workers.run('readFacts', this.folders, id, this.digestOf(id)));
     });
     return facts as Map<string, CachedFacts>;
   }
 
   private traces(id: string): Traces {
-    return this.cacheOf(id).read('traces') ?? tracesOf(readSession(this.folders.store, id));
+    const cached = this.cacheOf(id).read('traces');
+    if (!cached) this.read.add(id);
+    return cached ?? tracesOf(readSession(this.folders.store, id));
   }
 
   private relations(facts: Map<string, CachedFacts>): Relation[] {
     const numbers = (ties: string) =>
       new Uint32Array(Uint8Array.from(Buffer.from(ties, 'base64')).buffer);
     const circles = circlesOf(new Map([...facts].map(([id, { ties }]) => [id, numbers(ties)])));
-    const cache = new Cache<Relation[]>(join(this.folders.cache, 'circles'));
+    const cache = new Cache<Relation[]>(circlesFile(this.folders));
     const relations = new Map(
       circles.map((ids) => {
         const key = hashValue(ids.map((id) => [id, this.digestOf(id)]));
@@ -92,8 +104,10 @@ class Loading {
     const { inheritedThrough, borrowed } = descent;
     if (inheritedThrough === null && borrowed.length + referenced.length === 0) return false;
     const request = { inheritedThrough, borrowed, referenced };
+    const cached = this.cacheOf(id).read('summary', request);
+    if (!cached) this.read.add(id);
     entry.summary =
-      this.cacheOf(id).read('summary', request) ??
+      cached ??
       (await this.run.workers.run('readSummary', this.folders, id, this.digestOf(id), request));
     return true;
   }

@@ -51,9 +51,23 @@ export class SessionCache {
   }
 }
 
+export const circlesFile = ({ cache }: Folders) => join(cache, 'circles');
+
+/** The first release kept every summary in these, and nothing writes over them any more. */
+function forgetFormerFiles({ cache }: Folders): void {
+  for (const name of ['facts', 'summaries', 'archive']) remove(join(cache, name));
+}
+
+export function forgetSessions(folders: Folders): void {
+  remove(folderOf(folders));
+  remove(circlesFile(folders));
+  forgetFormerFiles(folders);
+}
+
 /** Deletes the files that are not among these, since they may quote what has left the store. */
 export function keepOnly(folders: Folders, isKept: (id: string, kind: string) => boolean): void {
   const folder = folderOf(folders);
+  forgetFormerFiles(folders);
   clearDrafts(folder);
   for (const { name } of entriesOf(folder)) {
     const [id = '', kind = ''] = name.split('~');

@@ -5,7 +5,7 @@ import { addressedSessions, type Archive } from '../../archive/archive.ts';
 import { messageUuid, threadsOf } from '../../model/records.ts';
 import type { ReviewAction } from '../../model/review.ts';
 import { addDecisions } from '../../store/decisions.ts';
-import { isStored, sessionFiles, storedIds, type Tombstone } from '../../store/layout.ts';
+import { sessionFiles, storedIds, type Tombstone } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { readSession } from '../../store/read.ts';
 import { findWithdrawals, tombstoneOf } from '../../store/tombstones.ts';
@@ -42,10 +42,9 @@ export class Decider {
     if (step.action === 'keep-session') {
       const prompts = promptNames(pending.sessions.get(step.session)?.session);
       addDecisions(review, [{ decision: 'keep-prompts', session: step.session, prompts }]);
-    } else if (step.action === 'keep-message') {
-      addDecisions(review, [
-        { decision: step.action, session: step.session, message: step.message },
-      ]);
+    } else if (step.action === 'keep-item') {
+      const { action: decision, ...kept } = step;
+      addDecisions(review, [{ decision, ...kept }]);
     } else if (step.action === 'keep') {
       this.notePlaces('keep', step.value);
       pending.keptValues.add(step.value);
@@ -102,13 +101,14 @@ export class Decider {
     return this.bury(id, tombstoneOf(agentOf(session.meta.source), record));
   }
 
-  /** Only a session's family holds copies. The next run that writes checks all the others. */
+  /** Copies are in a session's family, or in what was stored after the review began. */
   private async bury(id: string, tombstone: Tombstone): Promise<string[]> {
     const { workspace, workers } = this.run;
     const { store, locks } = workspace;
     await withLock(locks, id, () => addTombstones(store, id, [tombstone]));
     const members = this.archive.familyOf.get(id)?.members.map((member) => member.id) ?? [id];
-    const family = members.filter((member) => isStored(store, member));
+    const known = addressedSessions(this.archive);
+    const family = storedIds(store).filter((one) => members.includes(one) || !known.has(one));
     let applied;
     do {
       applied = findWithdrawals(store);

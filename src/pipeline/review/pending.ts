@@ -104,16 +104,24 @@ export class Pending {
 
   list(): ReviewList {
     const decisions = readDecisions(this.run.workspace.review);
-    const keptMessages = new Set(decisions.flatMap((one) => ('message' in one ? one.message : [])));
+    const keptItems = new Set(
+      decisions.flatMap((one) => ('item' in one ? `${one.message}/${one.item}` : [])),
+    );
     const keptPrompts = new Set(
       decisions.flatMap((one) =>
         'prompts' in one ? one.prompts.map((name) => `${one.session}/${name}`) : [],
       ),
     );
-    const once = <Item extends { message: string }>(items: Item[], keyOf: (item: Item) => string) =>
+    const once = <Item extends { message: string }>(
+      items: Item[],
+      nameOf: (item: Item) => string,
+      keyOf = nameOf,
+    ) =>
       [...groupBy(items, keyOf).values()].flatMap(([first, ...copies]) => {
         if (!first) return [];
-        const isKept = [first, ...copies].some(({ message }) => keptMessages.has(message));
+        const isKept = [first, ...copies].some((one) =>
+          keptItems.has(`${one.message}/${nameOf(one)}`),
+        );
         return { ...first, isKept };
       });
 
@@ -139,7 +147,11 @@ export class Pending {
       sessions,
       suspects,
       images: once(this.all('images'), ({ file }) => file),
-      files: once(this.all('files'), ({ message }) => message),
+      files: once(
+        this.all('files'),
+        ({ call }) => call,
+        ({ message, call }) => `${message}/${call}`,
+      ),
     };
   }
 }

@@ -15,11 +15,12 @@ import { isLoopbackHost, listen } from '../serve/loopback.ts';
 import type { Decider } from './decide.ts';
 import type { Pending } from './pending.ts';
 
-const session = z.string();
+const [session, message] = [z.string(), z.string()];
 const stepsSchema: z.ZodType<ReviewAction[]> = z.array(
   z.union([
     z.strictObject({ action: z.enum(['keep-session', 'drop']), session }),
-    z.strictObject({ action: z.enum(['keep-message', 'withdraw']), session, message: z.string() }),
+    z.strictObject({ action: z.literal('keep-item'), session, message, item: z.string() }),
+    z.strictObject({ action: z.literal('withdraw'), session, message }),
     z.strictObject({ action: z.enum(['keep', 'redact']), value: z.string() }),
   ]),
 );

@@ -132,13 +132,14 @@ export async function reviewSession(
     return { value, ...inMessage(record), kind, before, after, score, place: placeOf(first) };
   });
 
-  const files = callsIn(agent, records).flatMap(({ action, record, result }) => {
+  const files = callsIn(agent, records).flatMap(({ id: callId, action, record, result }) => {
     const path = pathsShown(action).find(suggestsSecrets);
     if (path === undefined || !result || !freshSet.has(result)) return [];
     const shown = blocksOf(result)
       .map((block) => textOf(block.content))
       .join('\n');
-    return { ...inMessage(record), path, excerpt: shown.slice(0, EXCERPT).toWellFormed() };
+    const call = typeof callId === 'string' ? callId : '';
+    return { ...inMessage(record), path, call, excerpt: shown.slice(0, EXCERPT).toWellFormed() };
   });
 
   const stored = { ...content, id, meta, isWithdrawn: false };

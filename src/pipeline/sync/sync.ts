@@ -82,11 +82,13 @@ async function refuseFindings(run: Run, report: IngestReport, ids: string[]): Pr
   );
 }
 
+export class Unreviewed extends StemmaError {}
+
 async function refuseUnreviewed(run: Run): Promise<void> {
   const left = describeUndecided((await Pending.read(run)).list());
   if (left === '') return;
-  throw new StemmaError(`Nothing was committed or pushed. Not reviewed yet: ${left}.`, {
-    hint: 'Run `stemma review`, and sync again. To share it all unseen, run `stemma sync --yes`.',
+  throw new Unreviewed(`Nothing was committed or pushed. Not reviewed yet: ${left}.`, {
+    hint: 'Run `stemma sync --review` to look it over. To share it all unseen, run `stemma sync --yes`.',
   });
 }
 

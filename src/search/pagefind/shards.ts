@@ -29,11 +29,11 @@ export interface Shard {
   maxFragments: number;
 }
 
-/** Files of one day's records each. A name is the time, a hash, and the length of the indexed text. */
+/** Files of one hour's records each. A name is the time, a hash, and the length of the indexed text. */
 export function recordFiles(records: SearchRecord[]): { name: string; text: string }[] {
-  const days = groupBy(records, ({ date }) => date.slice(0, 10));
-  return [...days.values()]
-    .flatMap((ofDay) => chunks(ofDay, RECORDS_PER_FILE))
+  const hours = groupBy(records, ({ date }) => date.slice(0, 13));
+  return [...hours.values()]
+    .flatMap((ofHour) => chunks(ofHour, RECORDS_PER_FILE))
     .map((some) => {
       const time = Math.max(0, ...some.map(({ date }) => Date.parse(date) || 0));
       const start = time.toString(16).padStart(TIME_DIGITS, '0');

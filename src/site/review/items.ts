@@ -80,24 +80,21 @@ export function sectionsOf(
     ),
   );
   const messageRow = (
-    id: string,
+    item: string,
     { session, message, isKept }: (typeof files | typeof images)[number],
     content: Node[],
   ) =>
     row(
-      id,
+      `item/${message}/${item}`,
       isKept,
       [...content, facts(titleOf(session))],
-      [keep({ action: 'keep-message', session, message }), ...takeOut(session, message)],
+      [keep({ action: 'keep-item', session, message, item }), ...takeOut(session, message)],
     );
   const fileRows = files.map((one) =>
-    messageRow(`file/${one.message}`, one, [
-      element('h3', '', one.path),
-      element('pre', '', one.excerpt),
-    ]),
+    messageRow(one.call, one, [element('h3', '', one.path), element('pre', '', one.excerpt)]),
   );
   const imageRows = images.map((one) =>
-    messageRow(`image/${one.file}`, one, [picture(`/images/${one.session}/${one.file}`)]),
+    messageRow(one.file, one, [picture(`/images/${one.session}/${one.file}`)]),
   );
   const sessionRows = sessions.flatMap(({ id, title, directory, prompts, isKept, ...rest }) => {
     const kept = keep({ action: 'keep-session', session: id });

@@ -14,13 +14,11 @@ async function begin(out, files) {
 
 test('a new site replaces all that Stemma made, and nothing that people put beside it', async () => {
   const out = join(scratch(), 'site');
-  await (
-    await begin(out, { 'old/index.html': 'old', 'sessions/gone.md': 'old' })
-  ).commit({ kept: [] });
+  await (await begin(out, { 'old/index.html': 'old', 'sessions/gone.md': 'old' })).commit([]);
   const theirs = { CNAME: 'name', '.git/HEAD': 'ref', 'blog/post.html': 'post' };
   writeFiles(theirs, out);
   for (const text of ['new', 'newer']) {
-    await (await begin(out, { 'sessions/a.md': text })).commit({ kept: [] });
+    await (await begin(out, { 'sessions/a.md': text })).commit([]);
     expect(readTree(out)).toEqual({
       ...theirs,
       'sessions/a.md': text,
@@ -31,7 +29,7 @@ test('a new site replaces all that Stemma made, and nothing that people put besi
 
 test('a build that fails leaves the last site, and nothing beside it', async () => {
   const parent = scratch();
-  await (await begin(join(parent, 'site'), { 'index.html': 'good' })).commit({ kept: [] });
+  await (await begin(join(parent, 'site'), { 'index.html': 'good' })).commit([]);
   const before = readTree(parent);
   (await begin(join(parent, 'site'), { 'index.html': 'half' })).abandon();
   expect(readTree(parent)).toEqual(before);

@@ -4,6 +4,7 @@ import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { loadArchive } from '../../../src/pipeline/load/load.ts';
 import { filesBelow, remove } from '../../../src/util/files.ts';
 import { copyOf, storeOf, withdrawFrom } from '../../support/faults.ts';
 import { ingested, writeFiles } from '../../support/ingest.ts';
@@ -63,6 +64,8 @@ test('a new session is moved into the site, and the other sessions are not touch
 test('a session that is excluded leaves no file or folder, and nothing in the cache', async () => {
   const root = copyOf(built);
   writeFiles({ 'stemma.config.json': JSON.stringify({ exclude: { ids: [quince.id] } }) }, root);
+  // As a web server's compressed copy, and the first release's cache.
+  writeFiles({ 'dist/sessions/index.html.gz': 'quince', '.stemma/cache/facts': 'quince' }, root);
   await build(['--no-ingest'], root);
   expect(existsSync(join(root, 'dist/sessions', quince.id))).toBe(false);
   expect(Object.values(readTree(join(root, 'dist'))).join()).not.toContain('quince');
@@ -113,6 +116,17 @@ test.for([
   const script = `gh() { if [ "$2" = list ]; then printf 'stemma-%s\\n' a-3 b-2 b-1; else echo "$3"; fi; }
     ${jobs.tidy.steps[0].run}`;
   expect(runStep(script, scratch(), { KEPT }).trimEnd().split('\n')).toEqual(deleted);
+});
+
+test('what was read while a session changed is not kept under its earlier digest', async () => {
+  const grown = sessionAbout('quince');
+  grown.turn('Add a medlar', 'Added.');
+  const { root, run, report } = await ingested(writeSource([quince]));
+  const before = copyOf(storeOf(root));
+  await ingested(writeSource([grown]), root);
+  await loadArchive(run, report.digests);
+  cpSync(before, storeOf(root), { recursive: true });
+  expect((await loadArchive(run, report.digests)).sessions.get(quince.id).prompts).toBe(1);
 });
 
 test('a withdrawal that git takes away and brings back reaches what was stored in between', async () => {

@@ -133,6 +133,35 @@ test("dropping reaches a fork's copy, a pushed session is withdrawn, and a messa
   expect((await catalogue()).sessions.map(({ id }) => id)).toEqual([fork.id]);
 });
 
+test('keeping one image of a message leaves its other images to be decided', async () => {
+  const session = new Session('album');
+  const data = Buffer.concat([Buffer.from(IMAGE.source.data, 'base64'), Buffer.from('other')]);
+  const other = { ...IMAGE, source: { ...IMAGE.source, data: data.toString('base64') } };
+  const message = session.user([{ type: 'text', text: 'Look.' }, IMAGE, other]);
+  const review = await reviewOf((await ingested(writeSource([session]))).root);
+  const item = review.images[0].file;
+  const { images } = await review.decide({
+    action: 'keep-item',
+    session: session.id,
+    message,
+    item,
+  });
+  expect(images.map(({ isKept }) => isKept)).toEqual([true, false]);
+});
+
+test('dropping reaches a fork that was stored after the review began', async () => {
+  const pond = saying('pond', 'Drain the tarn.');
+  const fork = pond.fork('fork');
+  fork.turn('Fill it again.', 'Noted.');
+  const { root, stored } = await ingested(writeSource([pond]));
+  const review = await reviewOf(root);
+  await review.decide({ action: 'keep-session', session: pond.id });
+  await ingested(writeSource([fork]), root);
+  await review.decide({ action: 'drop', session: pond.id });
+  expect(Object.values(stored()).join()).toContain('Fill it again');
+  expect(Object.values(stored()).join()).not.toContain('tarn');
+});
+
 test('a kept session comes back for any new prompt, also one that was taken back', async () => {
   const pond = saying('pond', 'Hello.');
   const { root } = await ingested(writeSource([pond]));

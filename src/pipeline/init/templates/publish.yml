@@ -29,7 +29,7 @@ jobs:
       - name: Name the cache
         id: rules
         env:
-          RULES: ${{ hashFiles('stemma.config.json', 'stemma.salt', 'content/curation.yaml', 'content/transcripts/*/withdrawn.jsonl', 'vendor/stemma.tgz') }}
+          RULES: ${{ hashFiles('stemma.config.json', 'stemma.salt', 'content/curation.yaml', 'content/transcripts/*/withdrawn.jsonl', 'vendor/stemma.tgz', 'package-lock.json') }}
         run: echo "key=stemma-$RULES-" >> "$GITHUB_OUTPUT"
       - uses: actions/setup-node@v5
         with:
@@ -118,17 +118,19 @@ jobs:
     permissions:
       actions: write
     steps:
-      - name: Delete every cache but the latest under today's rules
+      - name: Delete every cache but the one that this run saved
         shell: bash
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-          KEPT: ${{ needs.build.outputs.rules }}
+          KEPT: ${{ needs.build.result == 'success' && needs.build.outputs.rules || '' }}
         run: |
-          gh cache list --key stemma- --limit 1000 --sort created_at --order desc --json key --jq '.[].key' |
-            while read -r key; do
-              if [ -n "$KEPT" ] && [[ "$key" == "$KEPT"* ]]; then KEPT=; else gh cache delete "$key"; fi
-            done
+          keys=$(gh cache list --key stemma- --limit 1000 --sort created_at --order desc --json key --jq '.[].key')
+          status=0
+          for key in $keys; do
+            if [ -n "$KEPT" ] && [[ "$key" == "$KEPT"* ]]; then KEPT=; else gh cache delete "$key" || status=1; fi
+          done
+          exit $status
 
   deploy:
     needs: build
