@@ -32,7 +32,7 @@ export function promptWords(prompt: Prompt | AgentMessage): string {
 }
 
 /** A plan by its heading, or else by its first words. */
-export function planTitle(plan: string): string {
+function planTitle(plan: string): string {
   return proseExcerpt(/^#+ .+/m.exec(plan)?.[0] ?? plan);
 }
 

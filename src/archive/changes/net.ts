@@ -32,7 +32,7 @@ interface PlacedHunk extends Hunk {
   newStart: number;
 }
 
-export function hunksBetween(before: string, after: string): PlacedHunk[] {
+function hunksBetween(before: string, after: string): PlacedHunk[] {
   if (before === after) return [];
   const options = { context: 3, maxEditLength: MOST_STEPS };
   const patch =

@@ -158,6 +158,8 @@ function redirectsOf(archive: Archive, directories: Directory[]): RedirectPage[]
 
 function directoryOutputs(directory: Directory, archive: Archive): Output[] {
   const { path, sessions, parent, children } = directory;
+  const tokens = totalTokens(addUsage(sessions.map(({ usage }) => usage)));
+  const checkouts = checkoutsOf(directory);
   return paged(sessions, (page) => directoryRoute(path, page)).map(({ values, ...paging }) => {
     const isFirst = paging.page === 1;
     const mdx = `${paging.route.slice(1, -1).replace(/\/(?=\d+$)/, '~')}.mdx`;
@@ -189,8 +191,8 @@ function directoryOutputs(directory: Directory, archive: Archive): Output[] {
         children: isFirst ? children.map((child) => directoryLink(child, path)) : [],
       },
       parent: parent && directoryLink(parent),
-      tokens: totalTokens(addUsage(sessions.map(({ usage }) => usage))),
-      checkouts: checkoutsOf(directory),
+      tokens,
+      checkouts,
       months: isFirst ? monthsIn(directory) : [],
       families: isFirst ? familiesIn(directory, archive) : [],
       files: isFirst ? mostChanged(directory) : [],

@@ -17,6 +17,7 @@ import { loadArchive } from '../load/load.ts';
 import { checkNotesFolder } from '../notes/folder.ts';
 import type { PublishedNotes } from '../notes/publish.ts';
 import { inStage, type Run } from '../run.ts';
+import { tuneForArchive } from '../workers/tuning.ts';
 import { claimGeneratedFolders } from '../workspace.ts';
 import { assetsOf } from './render.ts';
 import { copyToSite, writeSiteFile } from './site-writer.ts';
@@ -31,7 +32,7 @@ const PAGES_PER_JOB = 4;
 /** Pagefind keeps one core busy, so the pages of the largest sessions wait to be rendered beside it. */
 const DEFERRED_SESSIONS = 100;
 
-/** With more indexed text in a shard than this, the workers are stopped before Pagefind starts. */
+/** With more indexed text in a shard than this, Pagefind needs the memory of all other work. */
 const MAX_MEGABYTES_BESIDE_WORKERS = 5;
 
 interface PlacedShard extends Shard {
@@ -73,6 +74,7 @@ class Generation {
   async perform(digests: Map<string, string>): Promise<void> {
     const { workspace, reporter, workers } = this.run;
     claimGeneratedFolders(workspace);
+    tuneForArchive(digests.size);
     const archive = await loadArchive(this.run, digests);
     const notes = await this.loadNotes(archive);
     const sessions = await this.writeSessions(archive, notes, digests);
@@ -85,20 +87,22 @@ class Generation {
     reporter.stage('Indexing');
     const shards = this.searchShards();
     const stale = shards.filter(({ key }) => !this.units.reuse(key));
-    const rendering = this.renderDeferred(sessions);
-    if (stale.some(({ files }) => megabytesOf(files) > MAX_MEGABYTES_BESIDE_WORKERS)) {
-      await rendering;
-      // Pagefind needs the workers' memory.
-      await workers.close();
-    }
     const tasks = [
-      rendering,
-      this.writeSearchIndex(stale),
-      this.writeLists(archive, notes, shards.length),
+      () => this.renderDeferred(sessions),
+      () => this.writeSearchIndex(stale),
+      () => this.writeLists(archive, notes, shards.length),
     ];
-    // If one task fails, the others must end before the half-built site is deleted.
-    await Promise.allSettled(tasks);
-    await Promise.all(tasks);
+    if (stale.some(({ files }) => megabytesOf(files) > MAX_MEGABYTES_BESIDE_WORKERS)) {
+      for (const task of tasks) {
+        await task();
+        await workers.close();
+      }
+    } else {
+      const started = tasks.map((task) => task());
+      // If one task fails, the others must end before the half-built site is deleted.
+      await Promise.allSettled(started);
+      await Promise.all(started);
+    }
     this.units.sweep();
     notes.checkLinks?.(this.units.all('routes'), this.units.all('files'));
   }

@@ -11,7 +11,16 @@ const BY_VERSION = new Map([
   ['24', FLAGS],
 ]);
 
+const flagsOfThisVersion = () => BY_VERSION.get(process.versions.node.split('.')[0] ?? '');
+
 export function tuneForBuild(): void {
-  const [major = ''] = process.versions.node.split('.');
-  for (const flag of BY_VERSION.get(major) ?? []) setFlagsFromString(flag);
+  for (const flag of flagsOfThisVersion() ?? []) setFlagsFromString(flag);
+}
+
+const MANY_SESSIONS = 2000;
+
+/** V8 lets the heap grow to four times what is in use, which for a large archive is gigabytes. */
+export function tuneForArchive(sessions: number): void {
+  if (sessions > MANY_SESSIONS && flagsOfThisVersion())
+    setFlagsFromString('--heap-growing-percent=30');
 }

@@ -55,13 +55,13 @@ function stopped(cause: unknown): StemmaError {
   });
 }
 
-export function checked<T extends { errors: string[] }>(response: T): T {
+function checked<T extends { errors: string[] }>(response: T): T {
   if (response.errors.length > 0) throw new Error(`Pagefind: ${response.errors.join('; ')}`);
   return response;
 }
 
 /** Runs `use` on a new index, in a process of its own. One at a time: the client has only one. */
-export async function withIndex<T>(
+async function withIndex<T>(
   maxFragments: number,
   use: (index: PagefindIndex) => Promise<T>,
 ): Promise<T> {

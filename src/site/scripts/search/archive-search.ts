@@ -213,7 +213,7 @@ const HASH = /^(?=.*\d)[\da-f]{7,64}$/i;
 const FILE_NAME = /^(?!.*:\/\/)\S*(?:\.[a-z]\w*|[\\/]\S+[\\/]\S+)$/i;
 
 /** Commits and files have lists of their own, which say more about one than its mentions do. */
-export function shortcutFor(typed: string): { route: string; text: string } | undefined {
+function shortcutFor(typed: string): { route: string; text: string } | undefined {
   const query = `?${new URLSearchParams({ q: typed }).toString()}`;
   if (HASH.test(typed))
     return { route: routes.commits() + query, text: `Look for the commit ${typed}` };
