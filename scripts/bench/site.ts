@@ -1,5 +1,6 @@
 // One archive folder, and the measured commands on it.
-import { cpSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '../../src/util/collections.ts';
 import { filesBelow, readText, remove } from '../../src/util/files.ts';
@@ -68,12 +69,12 @@ export class Site {
     const added = session(await this.ids(), this.added.length);
     const clone = new Site(`${this.root}-clone`, [...this.sources, added], this.program);
     const copy = (path: string) =>
-      cpSync(join(this.root, path), join(clone.root, path), { recursive: true });
+      cp(join(this.root, path), join(clone.root, path), { recursive: true });
     remove(clone.root);
-    copy('content/transcripts');
+    await copy('content/transcripts');
     await measure([this.program, 'ingest', '--root', clone.root, '--source', added]);
     remove(join(clone.root, '.stemma'));
-    if (isCached) RESTORED.forEach(copy);
+    if (isCached) await Promise.all(RESTORED.map(copy));
     return clone.run('build', /pages rendered/, ['--no-ingest']);
   }
 

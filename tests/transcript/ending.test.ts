@@ -149,7 +149,7 @@ test.for([
     session.user('Launch it');
     go(session);
   });
-  expect(ownBranch.ended).toMatchObject({ verdict, excerpt });
+  expect([ownBranch.ended.verdict, ownBranch.ended.excerpt]).toEqual([verdict, excerpt]);
 });
 
 describe('where the first prompt says nothing', () => {

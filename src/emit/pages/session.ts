@@ -99,8 +99,7 @@ const CUTS = [
 ];
 
 function isHeavier(mdx: string, bytes: number): boolean {
-  if (Buffer.byteLength(mdx) <= bytes) return false;
-  return mdx.length > 20 * bytes || deflateRawSync(mdx, { level: 1 }).length > bytes;
+  return Buffer.byteLength(mdx) > bytes && deflateRawSync(mdx, { level: 1 }).length > bytes;
 }
 
 type PageWriter = (entries: TurnItem[]) => string;
