@@ -149,7 +149,7 @@ export function requireRoot(root: string): void {
 }
 
 /** npm has settings with these names too, so finding one set does not mean that a flag was lost. */
-const NPM_SETTINGS = new Set(['tag', 'json', 'all']);
+const NPM_SETTINGS = new Set(['tag', 'json', 'all', 'yes']);
 
 /**
  * Without `--`, npm turns a flag into a variable. A lost `--dry-run` would then really write,

@@ -81,6 +81,12 @@ describe.concurrent('the command line', () => {
     );
   });
 
+  test("a `yes` in npm's own settings is no lost flag", async () => {
+    const env = { npm_lifecycle_event: 'stemma', npm_config_yes: '' };
+    const { stderr } = await stemma(['sync', '--root', scratch()], { env });
+    expect(stderr).toMatch(/^Error: .*git/);
+  });
+
   test('does nothing when npm kept a flag, and takes ~ for the home folder', async () => {
     const cwd = writeFiles({ 'one.jsonl': session.jsonl });
     const HOME = scratch();
