@@ -14,7 +14,7 @@ Beyond Stemma's reach, and still holding it:
   Git history, here and in every clone, if it was ever committed. Only rewriting the history removes it.
   Old deployments, which some hosts keep reachable, and any export or download.
   The agent's own file, which is never changed. It will not be ingested again.
-If it held a secret, replace the secret. Then commit the store, and deploy again.`;
+If it held a secret, replace the secret. Then sync or commit the store, and deploy again.`;
 
 function printRemaining(heading: string, messages: string[]): void {
   if (messages.length > 0) print(`\n${heading}, and stay unless you withdraw them too:`);
