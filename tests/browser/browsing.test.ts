@@ -184,6 +184,12 @@ test('a quotation of a prompt holds its folded paste, and what follows', async (
   );
 });
 
+test("a list's page that is gone leads to its first", async () => {
+  const page = await site.open('files/~8/', { isMissing: true });
+  await page.waitForURL('**/files/');
+  expect(await page.textContent('h1')).toBe('Files');
+});
+
 test('the 404 page offers search', async () => {
   const page = await site.open('404.html');
   await page.getByRole('searchbox').fill('dew point');

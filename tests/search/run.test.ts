@@ -25,6 +25,11 @@ test.for([
   ['gauges', 'the gauge sticks', ['gauge']],
   ['tried mooring', 'try to moor it', ['try', 'moor']],
   ['harbour colours', 'harbor color', ['harbor', 'color']],
+  [
+    'grey artefact catalogue licence',
+    'gray artifact catalog license',
+    ['gray', 'artifact', 'catalog', 'license'],
+  ],
   ['normalize center', 'normalisation of the centre', ['normalisation', 'centre']],
   ['doesnt float', 'it doesn’t float', ['doesn’t', 'float']],
   ["doesn't float", 'it doesnt float', ['doesnt', 'float']],

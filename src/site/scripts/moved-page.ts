@@ -1,6 +1,8 @@
-// A session gets shorter when part of it is withdrawn, and its last pages go. Its first finds any message.
-const [, session] =
-  /^(.*\/sessions\/[^/]+\/)(?:agents\/[^/]+\/)?\d+\/$/.exec(location.pathname) ?? [];
-if (session) location.replace(session + location.search + location.hash);
+// A session or a list can get shorter, and its last pages then go. A session's first finds any message.
+const LATER_PAGE =
+  /^(.*\/(?:sessions|directories)\/[^/]+\/)(?:agents\/[^/]+\/)?\d+\/$|^(.*\/)~\d+\/$/;
+const [, ofSession, first = ofSession] = LATER_PAGE.exec(location.pathname) ?? [];
+// A path that starts with two slashes would name another host.
+if (first) location.replace(location.origin + first + location.search + location.hash);
 
 export {};

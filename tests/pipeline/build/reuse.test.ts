@@ -75,6 +75,18 @@ test('a session that is excluded leaves no file or folder, and nothing in the ca
   expect(Object.values(readTree(join(root, '.stemma'))).join()).not.toContain('quince');
 });
 
+test("a fork's pages are made again when an ancestor two steps away changes", async () => {
+  const fork = quince.fork('fork');
+  fork.turn('Add a fig', 'Added.');
+  const last = fork.fork('last');
+  last.turn('Add a vine', 'Added.');
+  const { root } = await build(['--source', writeSource([quince, fork, last])]);
+  const meta = { format: 1, source: 'claude-code', author: 'Someone Else' };
+  writeFiles({ 'meta.jsonl': `${JSON.stringify(meta)}\n` }, join(storeOf(root), quince.id));
+  const { read } = await build(['--no-ingest'], root);
+  expect(read(`/sessions/${last.id}/`)).toContain('<h2>Someone Else</h2>');
+});
+
 test('a setting that one page shows renders only that page', async () => {
   const root = copyOf(built);
   const before = inodes(join(root, 'dist'));
