@@ -6,7 +6,7 @@ import { indexOutputs } from '../../emit/pages/indexes.ts';
 import { noteListOutputs } from '../../emit/pages/note.ts';
 import type { Output } from '../../emit/pages/types.ts';
 import { fileOf, routes } from '../../model/routes.ts';
-import { buildSearchIndex } from '../../search/pagefind/indexer.ts';
+import { buildSearchIndex, PROGRAM_FILE } from '../../search/pagefind/indexer.ts';
 import { megabytesOf, shardsOf, type Shard } from '../../search/pagefind/shards.ts';
 import { haveChanged } from '../../store/layout.ts';
 import { chunks, distinct, sum } from '../../util/collections.ts';
@@ -248,7 +248,10 @@ class Generation {
     for (const { key, folder, ...shard } of shards) {
       await this.writeUnit(key, async () => {
         const files = await buildSearchIndex(shard);
-        return files.map(({ path, content }) => writeSiteFile(site, folder + path, content));
+        const isFirst = folder === routes.searchIndex().slice(1);
+        return files
+          .filter(({ path }) => isFirst || !PROGRAM_FILE.test(path))
+          .map(({ path, content }) => writeSiteFile(site, folder + path, content));
       });
     }
   }

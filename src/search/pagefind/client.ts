@@ -42,7 +42,12 @@ const PIECE = /\.pf_(?:index|filter)$/;
 const plainFetch = fetch;
 let isPieceLost = false;
 
+/** Every shard asks for the module from its own folder, though only the first has it or uses it. */
+let module: Promise<Response> | undefined;
+
 window.fetch = async (input, options) => {
+  if (typeof input === 'string' && input.endsWith('.pagefind'))
+    return (await (module ??= plainFetch(input))).clone();
   let isWhole = false;
   try {
     const response = await plainFetch(input, options);

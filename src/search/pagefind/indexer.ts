@@ -14,6 +14,9 @@ const CHUNK_SIZE = 6000;
 /** Pagefind's own interfaces and its worker, which the search page does not use. */
 const UNUSED = /^pagefind-(?!entry)/;
 
+/** The same in every shard, so the search page takes them from the first. */
+export const PROGRAM_FILE = /^pagefind\.js$|^wasm\./;
+
 /** Sent together, so that Pagefind has work while Node is busy rendering. */
 const FILES_AT_ONCE = 32;
 
