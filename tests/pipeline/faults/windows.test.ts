@@ -47,9 +47,9 @@ test('under every fault, a withdrawal leaves no trace and a build keeps what oth
   const inStore = await run('build', '--out', join(root, 'Content', 'Transcripts', 'site'));
   expect(inStore.stderr).toContain("overlaps the archive's own files");
 
-  // Only where case counts can the folder be made, and the site has to have changed.
+  // Only where case counts can the folder be made, and the whole site has to be replaced.
   if (existsSync(join(dist, 'Usage'))) return;
-  writeFiles({ 'dist/Usage/mine.txt': 'Theirs', 'content/curation.yaml': '{}' }, root);
+  writeFiles({ 'dist/Usage/mine.txt': 'Theirs', 'stemma.config.json': '{ "title": "New" }' }, root);
   expect((await run('build', '--no-ingest')).stderr).toContain('Usage differs only in case');
   expect(readTree(dist)).toEqual({ ...site, 'Usage/mine.txt': 'Theirs' });
 });
