@@ -225,7 +225,7 @@ test('a correction and a missing word are named, and a document opens at its pas
 test.skipIf(lacks.routing)("a failed fetch does not leave the last query's hits", async () => {
   const page = await site.open(addressOf({ q: 'zeppelin' }));
   expect(await hitsOn(page)).toEqual([deep]);
-  await page.route('**/pagefind/fragment/*', (route) => route.fulfill({ body: 'cut' }));
+  await page.route('**/fragment/*', (route) => route.fulfill({ body: 'cut' }));
   await page.fill('[name=q]', 'burrows');
   await expect.poll(() => page.textContent('output')).toContain('could not be loaded');
   expect(await hitsOn(page)).toEqual([]);

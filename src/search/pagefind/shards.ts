@@ -87,11 +87,9 @@ export function shardsOf(files: string[], megabytes: number): Shard[] {
     shards.push(packs.slice(0, -1).flat(), packs.at(-1) ?? []);
   }
   // The total is rounded, or every shard would be made again whenever it grew.
-  const total = 2 ** Math.ceil(Math.log2(Math.max(UNSHARED_MEGABYTES, megabytesOf(files))));
+  const total = 2 ** Math.ceil(Math.log2(megabytesOf(files)));
+  const shareOf = (own: string[]) => (total > UNSHARED_MEGABYTES ? megabytesOf(own) / total : 1);
   return shards
     .filter(({ length }) => length > 0)
-    .map((own) => ({
-      files: own,
-      maxFragments: Math.ceil((MAX_FRAGMENTS * megabytesOf(own)) / total),
-    }));
+    .map((own) => ({ files: own, maxFragments: Math.ceil(MAX_FRAGMENTS * shareOf(own)) }));
 }

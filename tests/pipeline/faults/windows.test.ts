@@ -49,8 +49,9 @@ test('under every fault, a withdrawal leaves no trace and a build keeps what oth
 
   // Only where case counts can the folder be made, and the whole site has to be replaced.
   if (existsSync(join(dist, 'Usage'))) return;
-  writeFiles({ 'dist/Usage/mine.txt': 'Theirs', 'stemma.config.json': '{ "title": "New" }' }, root);
-  expect((await run('build', '--no-ingest')).stderr).toContain('Usage differs only in case');
+  writeFiles({ 'dist/Usage/mine.txt': 'Theirs' }, root);
+  const { stderr } = await run('build', '--no-ingest', '--base', '/team/');
+  expect(stderr).toContain('Usage differs only in case');
   expect(readTree(dist)).toEqual({ ...site, 'Usage/mine.txt': 'Theirs' });
 });
 
