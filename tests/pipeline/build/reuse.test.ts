@@ -27,7 +27,11 @@ const inodes = (folder) =>
   new Map(filesBelow(folder).map((file) => [file, statSync(join(folder, file)).ino]));
 
 let built;
-beforeAll(async () => ({ root: built } = await build(['--source', writeSource([quince, pear])])));
+beforeAll(async () => {
+  // With these, one session is a small part of the site.
+  const others = Array.from({ length: 20 }, (_, at) => sessionAbout(`apple${at}`));
+  ({ root: built } = await build(['--source', writeSource([quince, pear, ...others])]));
+});
 
 function runStep(script, cwd, env) {
   const all = { PATH: process.env.PATH, HOME: scratch(), RUNNER_TEMP: scratch(), ...env };
