@@ -1,10 +1,9 @@
-import { dirname, join } from 'node:path';
-import type { StoredRecord } from '../../model/records.ts';
+import { join } from 'node:path';
 import type { SourceGroup } from '../../sources/source.ts';
 import { clearDrafts } from '../../store/lock.ts';
 import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
 import type { Outcome } from '../../store/write.ts';
-import { count, groupBy, sum, type Counts } from '../../util/collections.ts';
+import { count, sum, type Counts } from '../../util/collections.ts';
 import { fingerprintOf, remove, sizeIn } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
@@ -27,6 +26,7 @@ import {
   StoreDigests,
 } from './store-state.ts';
 import { deliverLabels, findStrayTags } from './stray-labels.ts';
+import { deliverTitles } from './stray-titles.ts';
 
 export interface IngestOptions {
   /** The paths to read. If empty, the config's sources, or else Claude Code's own folder. */
@@ -60,10 +60,6 @@ interface TrackedGroup {
   /** A hash of the paths, sizes and times of the group's files. */
   fingerprint: string;
   contents: GroupContents | undefined;
-}
-
-function strayTitlesIn(groups: TrackedGroup[]): StoredRecord[] {
-  return groups.flatMap(({ contents }) => contents?.strayTitles ?? []);
 }
 
 class Ingestion {
@@ -117,9 +113,10 @@ class Ingestion {
     const read = new Set(groups.flatMap(({ contents }) => contents?.sessions ?? []));
     await this.rescan([...report.held].filter((id) => read.has(id)));
     if (report.held.size > 0) run.reporter.warn(heldWarning([...report.held].sort()));
-    await this.adoptStrayTitles(groups);
     const labels = groups.flatMap(({ contents }) => contents?.strayLabels ?? []);
     const sessions = { stored: [...report.digests.keys()], changed: this.touched };
+    for (const change of await deliverTitles(run, groups, sessions, this.withdrawals))
+      this.recordChange(change);
     for (const change of await deliverLabels(run, labels, sessions, this.withdrawals))
       this.recordChange(change);
     this.finish(groups, await this.settleWithdrawals());
@@ -234,36 +231,6 @@ class Ingestion {
       this.recordChange(result);
       for (const warning of result.warnings) reporter.warn(warning);
     });
-  }
-
-  /**
-   * Old versions of Claude Code wrote a session's title into any file of the same project folder.
-   * A title and its session may arrive in different runs, in either order, so titles are cached.
-   */
-  private async adoptStrayTitles(groups: TrackedGroup[]): Promise<void> {
-    const { workspace, workers } = this.run;
-    const seen = new Cache<StoredRecord>(join(workspace.cache, 'titles'), workspace.rules.key);
-    const current = new Map(strayTitlesIn(groups).map((title) => [hashValue(title), title]));
-    const isNew = (title: StoredRecord) => !seen.entries.has(hashValue(title));
-    const earlier = [...seen.entries].flatMap(([key, title]) => (current.has(key) ? [] : title));
-
-    // A session whose source is not in this run has no known folder, so any new title may fit it.
-    const fresh = [...current.values()].filter(isNew);
-    const candidates = new Map([...this.report.digests.keys()].map((id) => [id, fresh]));
-    const folders = groupBy(groups, ({ group }) =>
-      dirname(group.files.find((file) => file.endsWith(`${group.name}.jsonl`)) ?? ''),
-    );
-    for (const neighbours of folders.values()) {
-      const titles = strayTitlesIn(neighbours);
-      const [all, unseen] = [[...earlier, ...titles], titles.filter(isNew)];
-      for (const id of neighbours.flatMap(({ contents }) => contents?.sessions ?? []))
-        candidates.set(id, this.touched.has(id) ? all : unseen);
-    }
-    const changes = [...candidates]
-      .filter(([, titles]) => titles.length > 0)
-      .map(([id, titles]) => workers.run('adoptTitles', workspace, id, this.withdrawals, titles));
-    for (const change of await Promise.all(changes)) this.recordChange(change);
-    seen.save(new Map([...seen.entries, ...current]));
   }
 
   /** Applies new withdrawals to every session, and returns whether there were any. */
