@@ -5,7 +5,7 @@ import type { LineageFacts } from '../model/lineage.ts';
 import { MEMORY_SOURCE, threadsOf, type StoredRecord } from '../model/records.ts';
 import type { MessageAddress } from '../model/routes.ts';
 import type { Item, Transcript } from '../model/transcript.ts';
-import { type StoredSession } from '../store/read.ts';
+import type { StoredSession } from '../store/read.ts';
 import { layOut } from '../transcript/pages.ts';
 import {
   excerptOf,

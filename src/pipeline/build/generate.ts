@@ -246,13 +246,11 @@ class Generation {
   private async writeSearchIndex(shards: PlacedShard[]): Promise<void> {
     const { site } = this.destination;
     for (const { key, folder, ...shard } of shards) {
-      await this.writeUnit(key, async () => {
-        const files = await buildSearchIndex(shard);
-        const isFirst = folder === routes.searchIndex().slice(1);
-        return files
-          .filter(({ path }) => isFirst || !PROGRAM_FILE.test(path))
-          .map(({ path, content }) => writeSiteFile(site, folder + path, content));
-      });
+      const isFirst = folder === routes.searchIndex().slice(1);
+      const files = (await buildSearchIndex(shard))
+        .filter(({ path }) => isFirst || !PROGRAM_FILE.test(path))
+        .map(({ path, content }) => writeSiteFile(site, folder + path, content));
+      this.units.add(key, { routes: [], files, local: [] });
     }
   }
 }

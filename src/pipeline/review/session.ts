@@ -138,7 +138,7 @@ export async function reviewSession(
     const shown = blocksOf(result)
       .map((block) => textOf(block.content))
       .join('\n');
-    const call = typeof callId === 'string' ? callId : '';
+    const call = asString(callId) ?? '';
     return { ...inMessage(record), path, call, excerpt: shown.slice(0, EXCERPT).toWellFormed() };
   });
 
