@@ -10,8 +10,11 @@ import { versionFault } from './node-version.mjs';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const compiled = join(root, '.compiled');
 
-/** Every command loads these, and their hundred files would take a quarter of a short one's time. */
-const BUNDLED = new Set(['zod', 'diff', 'commander', 'stubborn-utils']);
+/** With all that they import. Loading their hundreds of files would take a third of a short command. */
+const BUNDLED = new Set([
+  ...['zod', 'diff', 'commander', 'stubborn-utils', 'yaml'],
+  ...['unified', 'remark-gfm', 'remark-mdx', 'remark-stringify'],
+]);
 
 /** @param {string} folder @returns {string[]} */
 function filesBelow(folder) {
@@ -93,9 +96,11 @@ async function compile(name) {
       files: 'src/util/files.ts',
     },
     platform: 'node',
-
     external: (id, importer) =>
-      importer !== undefined && !id.startsWith('.') && !isAbsolute(id) && !BUNDLED.has(id),
+      importer?.startsWith(join(root, 'src', sep)) &&
+      !id.startsWith('.') &&
+      !isAbsolute(id) &&
+      !BUNDLED.has(id),
     output: { dir: draft },
   });
   // The browser's scripts that lie outside the Astro site. Each is one file.
