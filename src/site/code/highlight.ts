@@ -46,3 +46,14 @@ const SPECIAL = /[&<]/;
 export function escapeText(text: string): string {
   return SPECIAL.test(text) ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : text;
 }
+
+/** For an attribute's value between double quotes. */
+export function escapeAttribute(text: string): string {
+  return escapeText(text).replaceAll('"', '&quot;');
+}
+
+/** Puts a `code` element in a block that can be copied. A quotation gives the language back. */
+export function codeBlock(code: string, language = '', attributes = ''): string {
+  const named = /^[\w+#-]+$/.test(language) ? ` data-language="${language}"` : '';
+  return `<code-block><pre${attributes}${named}>${code}</pre></code-block>`;
+}

@@ -1,8 +1,8 @@
-import type { Element, ElementContent } from 'hast';
-import { hastToHtml, type HastNode } from 'satteri';
+import type { Element } from 'hast';
+import type { HastNode } from 'satteri';
 import { drawDiagram } from '../../emit/diagram/draw.ts';
 import { hash } from '../../util/ids.ts';
-import { highlight } from '../code/highlight.ts';
+import { codeBlock, escapeAttribute, escapeText, highlight } from '../code/highlight.ts';
 import { mathsHtml } from './maths.ts';
 import { asFence, type Fence } from './parse.ts';
 
@@ -12,60 +12,72 @@ const MARKDOWN_TAGS = new Set(
   ),
 );
 
-function raw(value: string): ElementContent {
-  return { type: 'raw', value };
+/** Markdown gives its elements only text and numbers, and lists of class names. */
+function attributesOf({ properties }: Element): string {
+  let html = '';
+  for (const name in properties) {
+    const value = [properties[name] ?? []].flat().join(' ');
+    html += ` ${name === 'className' ? 'class' : name}="${escapeAttribute(value)}"`;
+  }
+  return html;
 }
 
-class ProseRenderer {
-  readonly diagrams: { node: { value: string }; source: string }[] = [];
-  readonly formulas: { node: { value: string }; source: string }[] = [];
+type Piece = string | Promise<string>;
 
-  node(node: HastNode): ElementContent {
-    if (node.type === 'text') return { type: 'text', value: node.value };
+class ProseWriter {
+  readonly pieces: Piece[] = [];
+  private diagrams = 0;
+
+  constructor(private readonly scope: string) {}
+
+  write(node: HastNode): void {
     const fence = asFence(node);
-    if (fence) return this.fence(fence);
-    if (node.type !== 'element' || !MARKDOWN_TAGS.has(node.tagName)) {
+    if (fence) this.pieces.push(this.fence(fence));
+    else if (node.type === 'text') this.pieces.push(escapeText(node.value));
+    else if (node.type === 'element' && MARKDOWN_TAGS.has(node.tagName)) this.element(node);
+    else {
       throw new Error(
         `Generated MDX may not hold ${node.type === 'element' ? node.tagName : node.type}.`,
       );
     }
-    const { tagName, properties } = node;
-    const children = node.children.map((child) => this.node(child));
-    return accessible({ type: 'element', tagName, properties, children });
   }
 
-  private fence({ text, language }: Fence): ElementContent {
-    // A quotation gives the language back.
-    const named = /^[\w+#-]+$/.test(language ?? '') ? ` data-language="${language ?? ''}"` : '';
-    const value = `<pre tabindex="0"${named}><code>${highlight(text, language)}</code></pre>`;
-    const node = { type: 'raw' as const, value: `<code-block>${value}</code-block>` };
-    if (language === 'mermaid') this.diagrams.push({ node, source: text });
-    if (language === 'math') this.formulas.push({ node, source: text });
-    return node;
+  private element(element: Element): void {
+    const { tagName, properties, children } = element;
+    if (tagName === 'input') {
+      const state = properties.checked ? '"Done" checked' : '"Not done"';
+      this.pieces.push(`<input type="checkbox" disabled aria-label=${state}>`);
+      return;
+    }
+    // A screen reader would announce an empty header for each cell below it.
+    const name = tagName === 'th' && children.length === 0 ? 'td' : tagName;
+    // A wide table scrolls, and so has to be reachable by keyboard.
+    this.pieces.push(`<${name}${name === 'table' ? ' tabindex="0"' : attributesOf(element)}>`);
+    for (const child of children) this.write(child);
+    if (name !== 'br' && name !== 'hr') this.pieces.push(`</${name}>`);
+  }
+
+  private fence({ text, language }: Fence): Piece {
+    const code = codeBlock(`<code>${highlight(text, language)}</code>`, language, ' tabindex="0"');
+    if (language === 'math') return mathsHtml(text, true).then((mathml) => mathml ?? code);
+    if (language !== 'mermaid') return code;
+    const id = `d${hash(`${this.scope}/${this.diagrams++}`, 8)}`;
+    return drawDiagram(text, id, { trusted: false }).then((svg) =>
+      svg === undefined
+        ? code
+        : `<div class="diagram" tabindex="0">${svg}</div><details class="source"><summary>Diagram source</summary>${code}</details>`,
+    );
   }
 }
 
-function accessible(element: Element): ElementContent {
-  const { tagName, properties, children } = element;
-  if (tagName === 'th' && children.length === 0) return { ...element, tagName: 'td' };
-  // A wide table scrolls, and so has to be reachable by keyboard.
-  if (tagName === 'table') return { ...element, properties: { tabIndex: 0 } };
-  if (tagName !== 'input') return element;
-  return raw(
-    `<input type="checkbox" disabled aria-label=${properties.checked ? '"Done" checked' : '"Not done"'}>`,
-  );
-}
-
-/** Markdown's own elements as HTML. Anything else is an error. `scope` is unique on the page. */
-export async function proseHtml(nodes: HastNode[], scope: string): Promise<string> {
-  const renderer = new ProseRenderer();
-  const tree = nodes.map((node) => renderer.node(node));
-  for (const [index, { node, source }] of renderer.diagrams.entries()) {
-    const svg = await drawDiagram(source, `d${hash(`${scope}/${index}`, 8)}`, { trusted: false });
-    if (svg === undefined) continue;
-    node.value = `<div class="diagram" tabindex="0">${svg}</div><details class="source"><summary>Diagram source</summary>${node.value}</details>`;
-  }
-  for (const { node, source } of renderer.formulas)
-    node.value = (await mathsHtml(source, true)) ?? node.value;
-  return hastToHtml(tree);
+/**
+ * Markdown's own elements as HTML. Anything else is an error. `scope` is unique on the page.
+ * Only a diagram or a formula gives a promise, since Astro has to buffer all that follows one.
+ */
+export function proseHtml(nodes: HastNode[], scope: string): Piece {
+  const writer = new ProseWriter(scope);
+  for (const node of nodes) writer.write(node);
+  const { pieces } = writer;
+  if (pieces.every((piece) => typeof piece === 'string')) return pieces.join('');
+  return Promise.all(pieces.map(async (piece) => piece)).then((drawn) => drawn.join(''));
 }
