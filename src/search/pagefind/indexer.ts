@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { setImmediate } from 'node:timers/promises';
 import type { CustomRecord, IndexFile, PagefindIndex } from 'pagefind';
 import { chunks } from '../../util/collections.ts';
 import { errorMessage, StemmaError } from '../../util/errors.ts';
@@ -30,22 +31,31 @@ function forPagefind({ entry, content, filters, date }: SearchRecord): CustomRec
 export async function buildSearchIndex(shard: Shard): Promise<IndexFile[]> {
   // Only the environment can set this. Were it ignored, searches would only download more.
   process.env.PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE = String(CHUNK_SIZE);
-  const vocabulary = new Vocabulary();
-  const made = await withIndex(shard.maxFragments, async (index) => {
+  return withIndex(shard.maxFragments, async (index) => {
+    const texts: string[] = [];
     for (const files of chunks(shard.files, FILES_AT_ONCE)) {
       const records = files.flatMap((file) => JSON.parse(readText(file)) as SearchRecord[]);
-      for (const { words } of records) vocabulary.add(words);
+      for (const { words } of records) texts.push(words);
       await Promise.all(
         records.map(async (record) => checked(await index.addCustomRecord(forPagefind(record)))),
       );
     }
-    return checked(await index.getFiles()).files;
+    // Pagefind needs no more input for this, so the words are counted meanwhile.
+    const [made, lists] = await Promise.all([
+      index.getFiles(),
+      setImmediate(texts).then(wordLists),
+    ]);
+    return [...checked(made).files.filter(({ path }) => !UNUSED.test(path)), ...lists];
   });
-  const wordLists = Array.from('abcdefghijklmnopqrstuvwxyz', (letter) => ({
+}
+
+function wordLists(texts: string[]): IndexFile[] {
+  const vocabulary = new Vocabulary();
+  for (const words of texts) vocabulary.add(words);
+  return Array.from('abcdefghijklmnopqrstuvwxyz', (letter) => ({
     path: `words/${letter}.json`,
     content: Buffer.from(JSON.stringify(vocabulary.startingWith(letter))),
   }));
-  return [...made.filter(({ path }) => !UNUSED.test(path)), ...wordLists];
 }
 
 /** The error of Pagefind's client when it writes to a process that has died. */
