@@ -77,9 +77,10 @@ class ItemReader {
   /** Call once every record has been read. */
   finish(item: OpenItem): LinkableItem | [] {
     if (item.kind !== 'call') return item;
-    return this.adopted.has(item) ? [] : { ...item, action: this.agent.actionOf(item) };
+    return this.adopted.has(item) ? [] : Object.assign(item, { action: this.agent.actionOf(item) });
   }
 
+  /** What every item has. The commonest items add to it with `Object.assign`, as spreading is slow. */
   private base() {
     const { timestamp: time, speaker } = this.record;
     const uuid = safeId(uuidOf(this.record));
@@ -123,20 +124,15 @@ class ItemReader {
     if (block.type !== 'text' && block.type !== 'thinking')
       return this.notice(plainPart(block), imagesOf([block]));
     if (text.trim() === '') return [];
-    return { ...this.base(), kind: block.type === 'text' ? 'reply' : 'thinking', text };
+    return Object.assign(this.base(), {
+      kind: block.type === 'text' ? 'reply' : 'thinking',
+      text,
+    } as const);
   }
 
   private newCall(block: JsonObject): OpenCall {
-    const id = asString(block.id);
-    const call: OpenCall = {
-      ...this.base(),
-      ...recordedCall(block),
-      kind: 'call',
-      id,
-      subagents: [],
-    };
-
-    return call;
+    const own = { kind: 'call' as const, id: asString(block.id), subagents: [] };
+    return Object.assign(this.base(), recordedCall(block), own);
   }
 
   private call(block: JsonObject): OpenCall {
