@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { randomText } from '../../scripts/bench/secrets.ts';
+import { assemble } from '../../src/model/downloads.ts';
 import { filesBelow } from '../../src/util/files.ts';
 import { write } from '../support/artefacts.ts';
 import { Session, writeSource } from '../support/sessions.ts';
@@ -28,7 +29,13 @@ test('no page passes 250 kB gzipped, and each text that is cut can be opened who
   const pieces = new Session('pieces');
   pieces.user('Send it in pieces');
   for (let piece = 0; piece < 48; piece += 1) pieces.tool('Bash', { command: 'next' }, noise(130));
-  const { dist } = await build(['--source', writeSource([session, pieces])]);
+  const lists = new Session('lists');
+  const rows = noise(7000).split('\n');
+  lists.user('List it');
+  lists.tool('TodoWrite', { todos: rows.map((content) => ({ content, status: 'pending' })) });
+  const options = rows.map((label) => ({ label, description: '' }));
+  lists.tool('AskUserQuestion', { questions: [{ question: 'Which?', options }] });
+  const { dist } = await build(['--source', writeSource([session, pieces, lists])]);
 
   const read = (pattern) =>
     filesBelow(dist)
@@ -43,4 +50,19 @@ test('no page passes 250 kB gzipped, and each text that is cut can be opened who
     const page = pages.find(({ text }) => text.includes(`href="/${file}"`));
     expect(page.text).toContain(whole.slice(-70));
   }
+});
+
+test("the pieces of a long session's downloads are in a file of their own", async () => {
+  const session = new Session('long');
+  for (let turn = 0; turn < 2000; turn += 1) {
+    session.user(`Water row ${turn}`);
+    session.tool('Bash', { command: `water ${turn}` }, 'Watered');
+    session.assistant(`Row ${turn} has had its water.`);
+  }
+  const { read } = await build(['--source', writeSource([session])]);
+  const [, route] = /data-variants="(.*?)"/.exec(read(`/sessions/${session.id}/`));
+  const { conversation } = JSON.parse(read(route));
+  const text = assemble(read(`/sessions/${session.id}.md`), conversation, (own) => own);
+  expect(text.match(/Row \d+ has had its water/g)).toHaveLength(2000);
+  expect(text).not.toContain('Watered');
 });

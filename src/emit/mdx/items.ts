@@ -92,10 +92,26 @@ function excerpt(
 }
 
 function textOf(block: Block): string {
-  if (block.type === 'list') return block.items.join('\n');
-  if (block.type === 'prose') return block.markdown;
-  if (block.type === 'fields') return block.fields.map((field) => field.join(': ')).join('\n');
-  return 'text' in block ? block.text : '';
+  switch (block.type) {
+    case 'list':
+      return block.items.join('\n');
+    case 'prose':
+      return block.markdown;
+    case 'fields':
+      return block.fields.map((field) => field.join(': ')).join('\n');
+    case 'links':
+      return block.links.map(({ title, url }) => `${title} ${url}`).join('\n');
+    case 'checklist':
+      return block.items.map(({ text, status }) => `${status}: ${text}`).join('\n');
+    case 'question': {
+      const choices = block.choices.map(({ label, description }) => [label, description].join(' '));
+      return [block.question, ...choices, block.answer].join('\n');
+    }
+    case 'image':
+      return '';
+    default:
+      return block.text;
+  }
 }
 
 function isTooLong({ length }: string, { longest = Infinity }: ItemContext): boolean {
