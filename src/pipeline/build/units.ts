@@ -49,11 +49,10 @@ export class Units {
   private readonly cache: Cache<SavedUnit>;
   /** The last build's units whose files are as it left them. */
   private readonly intact: Map<string, SavedUnit>;
-  private saved: Map<string, SavedUnit>;
-  private current = new Map<string, Written>();
-  private readonly reused = new Map<string, SavedUnit>();
-  private distrusted = new Set<string>();
+  private current = new Map<string, Written & { reused?: SavedUnit }>();
+  /** The units of the pass before, in `dev`. */
   private inPlace = new Map<string, Written>();
+  private distrusted = new Set<string>();
 
   /** A change to `inputs` invalidates every unit. */
   constructor(
@@ -62,9 +61,8 @@ export class Units {
     inputs: unknown,
   ) {
     this.cache = new Cache(join(workspace.scratch, 'cache', 'units'), inputs);
-    this.saved = this.cache.entries;
     this.intact = new Map(
-      [...this.saved].filter(
+      [...this.cache.entries].filter(
         ([, { files, local }]) =>
           files.every((file) => isUnchanged(out, file)) &&
           local.every((file) => isUnchanged(this.root, file)),
@@ -74,7 +72,7 @@ export class Units {
 
   /** Whether the last build had the same state, and none of its files has changed since. */
   isUpToDate(state: string): boolean {
-    if (!this.intact.has(state) || this.intact.size < this.saved.size) return false;
+    if (!this.intact.has(state) || this.intact.size < this.cache.entries.size) return false;
     // Some fingerprints may have been renewed.
     this.cache.save();
     return true;
@@ -83,11 +81,11 @@ export class Units {
   /** Carries a unit over into the next site. Returns false if it has to be written again. */
   reuse(key: string): boolean {
     const written = this.inPlace.get(key);
-    const unit = this.intact.get(key);
+    const reused = this.intact.get(key);
     if (written) this.add(key, written);
-    else if (unit) {
-      this.reused.set(key, unit);
-      this.add(key, { routes: [], files: pathsOf(unit.files), local: pathsOf(unit.local) });
+    else if (reused) {
+      const [files, local] = [pathsOf(reused.files), pathsOf(reused.local)];
+      this.current.set(key, { routes: [], files, local, reused });
     }
     return this.current.has(key);
   }
@@ -125,29 +123,32 @@ export class Units {
   /** The paths of the files that the next site takes over from the last. */
   kept(): string[] {
     const written = new Set(
-      [...this.current].flatMap(([key, { files }]) => (this.reused.has(key) ? [] : files)),
+      [...this.current.values()].flatMap(({ files, reused }) => (reused ? [] : files)),
     );
     return distinct(this.all('files')).filter((path) => !written.has(path));
   }
 
   /** Call once the site is in its place. */
   save(state: string): void {
-    const units = [...this.current].map(([key, { files, local }]): [string, SavedUnit] => [
-      this.distrusted.has(key) ? `${key}?` : key,
-      this.reused.get(key) ?? {
-        files: files.map((path) => savedFile(this.out, path)),
-        local: local.map((path) => savedFile(this.root, path)),
-      },
-    ]);
-    this.saved = new Map(units);
-    if (this.distrusted.size === 0) this.saved.set(state, { files: [], local: [] });
-    this.cache.save(this.saved);
+    const { entries } = this.cache;
+    entries.clear();
+    for (const [key, { files, local, reused }] of this.current) {
+      entries.set(
+        this.distrusted.has(key) ? `${key}?` : key,
+        reused ?? {
+          files: files.map((path) => savedFile(this.out, path)),
+          local: local.map((path) => savedFile(this.root, path)),
+        },
+      );
+    }
+    if (this.distrusted.size === 0) entries.set(state, { files: [], local: [] });
+    this.cache.save();
   }
 
   /** The bytes of each file of the site, as last saved. */
   sizes(): Map<string, number> {
     const sizes = new Map<string, number>();
-    for (const { files } of this.saved.values())
+    for (const { files } of this.cache.entries.values())
       for (const [file, fingerprint] of files) sizes.set(file, sizeIn(fingerprint));
     return sizes;
   }

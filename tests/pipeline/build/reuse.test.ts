@@ -1,9 +1,12 @@
 // What a build leaves alone. rebuild.test.ts checks that the result equals a cold build's.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { generate } from '../../../src/pipeline/build/generate.ts';
+import { prepare } from '../../../src/pipeline/build/prepare.ts';
+import { Units } from '../../../src/pipeline/build/units.ts';
 import { loadArchive } from '../../../src/pipeline/load/load.ts';
 import { filesBelow, remove } from '../../../src/util/files.ts';
 import { copyOf, storeOf, withdrawFrom } from '../../support/faults.ts';
@@ -161,4 +164,29 @@ test('a withdrawal that git takes away and brings back reaches what was stored i
   checkOut(after);
   await ingested(writeSource([pear]), root);
   expect(Object.values(stored()).join()).not.toContain('quince');
+});
+
+test.each([
+  ['are reused', false],
+  ['are not reused if the session changed while they were made', true],
+])("a session's pages %s", async (_, isChanged) => {
+  const session = sessionAbout('medlar');
+  const { root, run } = await ingested(writeSource([session]));
+  const { workspace } = run;
+  const { settings, digests } = await prepare(run, { ingest: false, sources: [] });
+  const main = join(storeOf(root), session.id, 'main.jsonl');
+  const stored = readFileSync(main, 'utf8');
+  const site = { folder: scratch() };
+  const pagesMade = async () => {
+    const units = new Units(workspace, site, undefined);
+    await generate(run, { workspace, settings, site, work: scratch() }, units, digests);
+    units.save('state');
+    return units.all('routes');
+  };
+
+  if (isChanged) writeFileSync(main, stored.replace('by the wall', 'by the gate'));
+  await pagesMade();
+  // As git brings the earlier records back, under the digest that the build began with.
+  writeFileSync(main, stored);
+  expect((await pagesMade()).includes(`/sessions/${session.id}/`)).toBe(isChanged);
 });
