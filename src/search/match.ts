@@ -2,14 +2,14 @@
 import { canBePrefix, fold, foldedWords, wordsOf, type Span, type Word } from './words.ts';
 
 /** Words that must stand side by side: a quoted phrase, or something like `src/app.ts`. */
-export interface Term {
+export interface ExactTerm {
   words: string[];
   /** The term's last word may be the start of a longer word. */
   isPrefix: boolean;
   isQuoted?: boolean;
 }
 
-export type Query = Term[];
+export type Query = ExactTerm[];
 
 export interface Match {
   /** In the order of the text, and never overlapping. */
@@ -40,7 +40,7 @@ export function parseQuery(typed: string): Query {
   });
 }
 
-function occurrences({ words: wanted, isPrefix }: Term, words: Word[]): Span[] {
+function occurrences({ words: wanted, isPrefix }: ExactTerm, words: Word[]): Span[] {
   const last = wanted.length - 1;
   const spans: Span[] = [];
   words.forEach(({ start }, at) => {

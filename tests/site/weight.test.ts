@@ -54,7 +54,7 @@ test('no page passes 250 kB gzipped, and each text that is cut can be opened who
 
 test("the pieces of a long session's downloads are in a file of their own", async () => {
   const session = new Session('long');
-  for (let turn = 0; turn < 2000; turn += 1) {
+  for (let turn = 0; turn < 2800; turn += 1) {
     session.user(`Water row ${turn}`);
     session.tool('Bash', { command: `water ${turn}` }, 'Watered');
     session.assistant(`Row ${turn} has had its water.`);
@@ -63,6 +63,6 @@ test("the pieces of a long session's downloads are in a file of their own", asyn
   const [, route] = /data-variants="(.*?)"/.exec(read(`/sessions/${session.id}/`));
   const { conversation } = JSON.parse(read(route));
   const text = assemble(read(`/sessions/${session.id}.md`), conversation, (own) => own);
-  expect(text.match(/Row \d+ has had its water/g)).toHaveLength(2000);
+  expect(text.match(/Row \d+ has had its water/g)).toHaveLength(2800);
   expect(text).not.toContain('Watered');
 });

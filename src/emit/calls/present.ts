@@ -38,7 +38,7 @@ const SUBJECT_LENGTH = 100;
 const LONGEST_FIELD = 200;
 
 /** A long path loses its start, because its end names the file. */
-function shortPath(path: string): string {
+function endOfPath(path: string): string {
   if (path.length <= SUBJECT_LENGTH) return path;
   const end = path.slice(1 - SUBJECT_LENGTH);
   return `…${end.slice(Math.max(end.indexOf('/'), 0)).toWellFormed()}`;
@@ -168,7 +168,7 @@ export function presentCall(action: Action, directory: string | null): CallView 
   const shown = presentationOf(action, directory);
   const { path, lead = [], status = action.status, outcome = action.outcome } = shown;
   const whole = path === undefined ? (shown.subject ?? '') : pathFrom(directory, path);
-  const subject = shorten(path === undefined ? whole : shortPath(whole), SUBJECT_LENGTH);
+  const subject = shorten(path === undefined ? whole : endOfPath(whole), SUBJECT_LENGTH);
   // A file's path is listed among the inputs only where the subject had to shorten it.
   const repeated = kind !== 'other' && subject === whole ? path : undefined;
   const inputs = Object.entries(action.inputs).filter(([, value]) => value !== repeated);

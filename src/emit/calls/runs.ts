@@ -9,28 +9,26 @@ const MOST_NAMED = 3;
 
 const TROUBLES = ['failed', 'refused', 'interrupted', 'unanswered'] as const;
 
-type Activity = Action['kind'] | 'web' | 'attempt';
+type Verb = Action['kind'] | 'web' | 'attempt';
 
 /** A refused call, or a failed read, change or to-do, is only an attempt. A failed command ran. */
-function activityOf(action: Action): Activity {
+function verbOf(action: Action): Verb {
   const isWeb = action.kind === 'search' && action.onWeb;
-  const activity =
+  const verb =
     action.kind === 'other' ? (action.resembles ?? 'other') : isWeb ? 'web' : action.kind;
-  const needsSuccess = activity === 'read' || activity === 'change' || activity === 'todo';
-  return action.status === 'refused' || (needsSuccess && action.status !== 'ok')
-    ? 'attempt'
-    : activity;
+  const needsSuccess = verb === 'read' || verb === 'change' || verb === 'todo';
+  return action.status === 'refused' || (needsSuccess && action.status !== 'ok') ? 'attempt' : verb;
 }
 
 /** "Read 6 files, edited 2, ran 3 commands". A file counts once, however often it was touched. */
 export function describeRun(actions: Action[], directory: string | null = null): string {
-  const doing = (activity: Activity) => actions.filter((action) => activityOf(action) === activity);
-  const calls = (activity: Activity) => doing(activity).length;
+  const doing = (verb: Verb) => actions.filter((action) => verbOf(action) === verb);
+  const calls = (verb: Verb) => doing(verb).length;
   const filesOf = (action: Action) =>
     action.kind === 'change' ? action.files.map(({ path }) => path) : (pathsOf(action)[0] ?? '');
-  const files = (activity: Activity) =>
+  const files = (verb: Verb) =>
     new Set(
-      doing(activity)
+      doing(verb)
         .flatMap(filesOf)
         .map((path) => pathFrom(directory, path)),
     ).size;
@@ -47,7 +45,6 @@ export function describeRun(actions: Action[], directory: string | null = null):
   add(calls('run'), (n) => `ran ${plural(n, 'command')}`);
   add(calls('search'), (n) => `searched ${times(n)}`);
   add(calls('web'), (n) => `made ${plural(n, 'web request')}`);
-
   add(calls('todo'), () => 'updated the to-dos');
   const others = [...groupBy(doing('other'), ({ label }) => label)];
   if (others.length > MOST_NAMED)

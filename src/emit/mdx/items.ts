@@ -91,7 +91,7 @@ function excerpt(
   ]);
 }
 
-function textOf(block: Block): string {
+function wholeTextOf(block: Block): string {
   switch (block.type) {
     case 'list':
       return block.items.join('\n');
@@ -126,7 +126,7 @@ function isCutInResult(block: Block, text: string): boolean {
 
 function fittedBlock(block: Block, context: ItemContext, isLongResult = false): string {
   if (!isLongResult && context.longest === undefined) return blockElement(block, context);
-  const text = textOf(block);
+  const text = wholeTextOf(block);
   const isResult = isLongResult && isCutInResult(block, text);
   if (!isResult && !isTooLong(text, context)) return blockElement(block, context);
   let { label } = block;

@@ -52,7 +52,6 @@ export async function withReviewedValues(
   // Only files that are named by a uuid tell which session they hold without being read.
   const found = await Promise.all(
     [...groups.values()]
-
       .filter(({ name }) => places.has(name) || !isUuid(name))
       .map((group) => workers.run('redactedValuesIn', workspace, group, author, places)),
   );

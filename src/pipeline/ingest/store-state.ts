@@ -78,7 +78,7 @@ export function forgetText(workspace: Workspace): void {
   forgetSessions(workspace);
 }
 
-/** The search cache. It holds sessions' text, so it is deleted whenever text leaves the store. */
+/** The cache of searches in the terminal. It holds sessions' text, so it is deleted whenever text leaves the store. */
 export function passagesFolder({ cache }: Workspace): string {
   return join(cache, 'passages');
 }
