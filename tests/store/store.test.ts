@@ -1,12 +1,15 @@
-import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFileSync, cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
 import { checkStore } from '../../src/pipeline/ingest/ingest.ts';
 import { mergeRecords } from '../../src/model/merge.ts';
+import { withLock } from '../../src/store/lock.ts';
 import { IMAGE, ingested, openRoot, spilledTo, story, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
-import { readTree, scratch } from '../support/stemma.ts';
+import { readTree, scratch, succeed } from '../support/stemma.ts';
 
 const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
 
@@ -192,4 +195,35 @@ test('a withdrawal always wins, and a printed log gives way to a session file', 
   expect(mergeRecords([withdrawn], [full])).toEqual([withdrawn]);
   expect(mergeRecords([full], [printed])).toEqual([full]);
   expect(mergeRecords([printed], [full])).toEqual([full]);
+});
+
+test('workers that read files of one session at the same time lose none of its records', async () => {
+  const runs = Array.from({ length: 40 }, (_, run) => `run-${run}`);
+  const logOf = (run) =>
+    JSON.stringify({ type: 'assistant', session_id: 'one', uuid: run, message: { content: run } });
+  const source = writeFiles(Object.fromEntries(runs.map((run) => [`${run}.jsonl`, logOf(run)])));
+  const root = scratch();
+  await succeed(['ingest', '--root', root, '--source', source, '--author', 'Ana'], { env: {} });
+  const stored = readFileSync(join(root, 'content/transcripts/one/main.jsonl'), 'utf8');
+  expect(stored.match(/(?<="uuid":")[\w-]+/g).sort()).toEqual(runs.toSorted());
+});
+
+const lockAtOnce = (locks) => withLock(locks, 'one', () => 'ran', expect.unreachable);
+
+test("a killed run's lock does not block a run that has the same process id", async () => {
+  const claim = `one@${process.pid}@99`;
+  const locks = writeFiles({ [claim]: '' });
+  const beforeThisRun = Date.now() / 1000 - process.uptime() - 1;
+  utimesSync(join(locks, claim), beforeThisRun, beforeThisRun);
+  expect(await lockAtOnce(locks)).toBe('ran');
+});
+
+test("a stopped worker's lock does not block its process", async () => {
+  const locks = scratch();
+  await lockAtOnce(locks);
+  const worker = new Worker('setInterval(() => {}, 1000)', { eval: true });
+  await once(worker, 'online');
+  writeFiles({ [`one@${process.pid}@${worker.threadId}`]: '' }, locks);
+  await worker.terminate();
+  expect(await lockAtOnce(locks)).toBe('ran');
 });
