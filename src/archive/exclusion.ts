@@ -1,6 +1,7 @@
 import type { Agent } from '../agents/agent.ts';
 import type { Config, SessionRules } from '../config/schema.ts';
 import { threadsOf, type SessionRecords, type StoredRecord } from '../model/records.ts';
+import { tagKey } from '../model/tags.ts';
 import { hideHomeFolders } from '../redact/home.ts';
 import { tagsOf } from '../transcript/title.ts';
 import { distinct, groupBy } from '../util/collections.ts';
@@ -39,7 +40,7 @@ export function ruleSubjectOf(agent: Agent, id: string, session: SessionRecords)
   };
 }
 
-/** A result for each kind of rule that is given. Case is ignored, as a near match was meant. */
+/** A result for each kind of rule that is given. Case is ignored, so that a rule cannot miss by it. */
 function matches(
   { id, directories, tags, startedAt }: RuleSubject,
   rules: SessionRules,
@@ -57,7 +58,7 @@ function matches(
     ...anyOf(rules.directories, (above) =>
       directories.some((path) => isAtOrBelow(folded(above), folded(path))),
     ),
-    ...anyOf(rules.tags, (tag) => tags.some((own) => own.toLowerCase() === tag.toLowerCase())),
+    ...anyOf(rules.tags, (tag) => tags.some((own) => tagKey(own) === tagKey(tag))),
     ...((since ?? until) ? [isInPeriod] : []),
   ];
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tagKey } from '../model/tags.ts';
 import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
 import { isObject } from '../util/json.ts';
@@ -63,7 +64,7 @@ export function readCuration(
 /** Adds to `exclude.ids` each session that curation gives an excluded tag, so it is not stored. */
 export function withCuratedExclusions(config: Config, curationFile: string): Config {
   const { ids, tags } = config.exclude;
-  const isExcluded = (tag: string) => tags.some((rule) => rule.toLowerCase() === tag.toLowerCase());
+  const isExcluded = (tag: string) => tags.some((rule) => tagKey(rule) === tagKey(tag));
   const curated = Object.entries(readCuration(curationFile)).flatMap(([id, entry]) =>
     entry.tags.some(isExcluded) ? id : [],
   );

@@ -1,4 +1,4 @@
-/** Tags that differ only by case are one tag. */
+/** Tags that differ only by case, or by how an accent is encoded, are one tag. */
 export function tagKey(tag: string): string {
   return tag.normalize().toLowerCase();
 }

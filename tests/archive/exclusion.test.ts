@@ -67,6 +67,20 @@ describe('excluded sessions', () => {
     expect((await again.catalogue()).sessions.find(({ id }) => id === session.id).prompts).toBe(2);
   });
 
+  test.for(['session', 'curation'])(
+    'a tag in the %s matches a rule that encodes its accent differently',
+    async (where) => {
+      const session = new Session('accent');
+      session.turn('Review the salaries', 'Done.');
+      const tag = 'Prive\u0301';
+      const root = configured({ exclude: { tags: ['priv\u00e9'] } });
+      if (where === 'session') session.note({ type: 'tag', tag });
+      else writeFiles({ 'content/curation.yaml': `${session.id}:\n  tags: ${tag}\n` }, root);
+      const { report } = await ingested(writeSource([session]), root);
+      expect([report.excluded, tracesOf('salaries', root)]).toEqual([1, []]);
+    },
+  );
+
   test('one that curation tags is not stored', async () => {
     const curation = {
       'content/curation.yaml': `${sessions.diary.id.slice(0, 8)}:\n  tags: Private\n`,
