@@ -235,6 +235,18 @@ test('a command that was waited for is one call, with all of its output', async 
   ]);
 });
 
+test.for([
+  [['/bin/zsh', '-lc']],
+  [['C:\\Windows\\System32\\WindowsPowerShell\\v1.0\\powershell.exe', '-NoProfile', '-Command']],
+  [['pwsh.exe', '-Command']],
+  [['cmd.exe', '/c']],
+])('a command is shown without the %j that ran it', async ([shell]) => {
+  const rollout = new Rollout()
+    .ask('Look')
+    .call('a', 'shell', { command: [...shell, 'git status'] }, exited(0, ''));
+  expect(await actionsIn(rollout)).toMatchObject([{ command: 'git status' }]);
+});
+
 test('a patch of several files, however it was sent', async () => {
   const patch = [
     '*** Begin Patch',

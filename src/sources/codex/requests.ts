@@ -31,7 +31,7 @@ const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*("?)/g;
 export function commandLine(command: Json | undefined): string | undefined {
   const words = asArray(command).flatMap((word) => asString(word) ?? []);
   const isScript =
-    /(?:sh|cmd)(?:\.exe)?$/i.test(words[0] ?? '') &&
+    /(?:sh|powershell|cmd)(?:\.exe)?$/i.test(words[0] ?? '') &&
     /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '');
   if (words.length === 0) return asString(command);
   return isScript
