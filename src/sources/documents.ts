@@ -29,6 +29,16 @@ export function* chunksOf(path: string, size: number, start = 0): Generator<Buff
   }
 }
 
+/** For a look at a file that is optional, or whose fault is reported when it is read whole. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!explain(error)) throw error;
+    return undefined;
+  }
+}
+
 export function opensAsUtf8(path: string): boolean {
   const [chunk] = chunksOf(path, HEAD_BYTES);
   return chunk === undefined || strictText(chunk, true) !== undefined;

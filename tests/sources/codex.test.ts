@@ -1,5 +1,5 @@
 // Invented Codex rollouts, of each generation.
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { changesMade } from '../../src/model/actions.ts';
@@ -447,6 +447,13 @@ test('a subagent is shown at its call, without the history that it was given', a
   expect((await archive.catalogue()).sessions).toMatchObject([
     { id: parent.id, usage: { output: 7 } },
   ]);
+});
+
+test('an index of titles that cannot be read costs only the titles', async () => {
+  const rollout = new Rollout().turn('Plant pears', 'Planted.');
+  const folder = folderOf([rollout]);
+  mkdirSync(join(folder, 'session_index.jsonl'));
+  expect((await entryOf(await ingested(folder), rollout.id)).title).toBe('Plant pears');
 });
 
 test('a compressed file is read, and a damaged one costs a warning', async () => {

@@ -1,8 +1,10 @@
 // Claude Code deletes a session some days after its file was last written.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { DAY } from '../../util/days.ts';
 import { readText } from '../../util/files.ts';
 import { asNumber, asObject, parseJson } from '../../util/json.ts';
+import { ifReadable } from '../documents.ts';
 
 const DEFAULT_DAYS = 30;
 
@@ -11,6 +13,6 @@ export function deletionTimeOf(files: string[]): number {
   const main = files.find((file) => basename(dirname(dirname(file))) === 'projects');
   if (main === undefined) return Infinity;
   const settings = join(main, '..', '..', '..', 'settings.json');
-  const { cleanupPeriodDays } = asObject(existsSync(settings) ? parseJson(readText(settings)) : {});
-  return statSync(main).mtimeMs + (asNumber(cleanupPeriodDays) ?? DEFAULT_DAYS) * 24 * 3600_000;
+  const { cleanupPeriodDays } = asObject(ifReadable(() => parseJson(readText(settings))));
+  return statSync(main).mtimeMs + (asNumber(cleanupPeriodDays) ?? DEFAULT_DAYS) * DAY;
 }

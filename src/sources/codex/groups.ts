@@ -1,10 +1,10 @@
 // Which rollouts make up a session: its own, its subagents', and those that hold its history.
-import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { distinct, groupBy } from '../../util/collections.ts';
 import { hash } from '../../util/ids.ts';
 import { asString } from '../../util/json.ts';
 import { filesInOwn } from '../common/folders.ts';
+import { ifReadable } from '../documents.ts';
 import { readJsonl } from '../jsonl.ts';
 import { keep } from '../pick.ts';
 import type { SourceGroup } from '../source.ts';
@@ -20,7 +20,7 @@ function ownFolderOf(path: string): string | undefined {
 export function titlesBeside(files: string[]): Map<unknown, string | undefined> {
   const lines = distinct(files.map(ownFolderOf))
     .map((folder) => join(folder, 'session_index.jsonl'))
-    .flatMap((index) => (existsSync(index) ? [...readJsonl(index, () => undefined)] : []));
+    .flatMap((index) => ifReadable(() => [...readJsonl(index, () => undefined)]) ?? []);
   return new Map(lines.map(({ id, thread_name }) => [id, asString(thread_name)]));
 }
 

@@ -1,8 +1,8 @@
 // Codex's session files, which it calls rollouts: where they lie, and what their first line says.
 import { basename } from 'node:path';
-import { explain } from '../../util/errors.ts';
 import { safeId, UUID_PATTERN } from '../../util/ids.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json.ts';
+import { ifReadable } from '../documents.ts';
 import { readJsonl, type Warn } from '../jsonl.ts';
 import { keep, toIsoTime } from '../pick.ts';
 import { readZstdLines } from '../zstd.ts';
@@ -46,26 +46,20 @@ export function idInName(path: string): string | undefined {
   return rollout ?? thread;
 }
 
-/** A fault is reported when the whole file is read. */
 function headerOf(path: string, named: string | undefined): JsonObject {
-  try {
-    const faults: string[] = [];
-    const [first = {}] = linesOf(path, (fault) => faults.push(fault));
-    if (first.type !== 'session_meta') return first.type ? {} : first;
-    const header = asObject(first.payload);
-    // A fork's second line is a copy of its parent's first.
-    const isParents = faults.length > 0 && named !== undefined && header.id !== named;
-    return isParents ? { forked_from_id: header.id } : header;
-  } catch (error) {
-    if (!explain(error)) throw error;
-    return {};
-  }
+  const faults: string[] = [];
+  const [first = {}] = linesOf(path, (fault) => faults.push(fault));
+  if (first.type !== 'session_meta') return first.type ? {} : first;
+  const header = asObject(first.payload);
+  // A fork's second line is a copy of its parent's first.
+  const isParents = faults.length > 0 && named !== undefined && header.id !== named;
+  return isParents ? { forked_from_id: header.id } : header;
 }
 
 /** If its first line is damaged, a file is known by its name. */
 export function rolloutAt(path: string): Rollout {
   const [, named, reverted] = NAMED_IDS.exec(basename(path)) ?? [];
-  const header = headerOf(path, named);
+  const header = ifReadable(() => headerOf(path, named)) ?? {};
   const thread = keep.id(header.id ?? null) ?? named ?? safeId(basename(path));
   const spawn = asObject(asObject(asObject(header.source).subagent).thread_spawn);
   const base = asObject(header.history_base);

@@ -4,10 +4,10 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import type * as Yaml from 'yaml';
 import { groupBy } from '../../util/collections.ts';
-import { explain } from '../../util/errors.ts';
 import { fingerprintOf } from '../../util/files.ts';
 import { hashValue, isUuid, safeId } from '../../util/ids.ts';
 import { asObject, asString, type JsonObject } from '../../util/json.ts';
+import { ifReadable } from '../documents.ts';
 import { readJsonl } from '../jsonl.ts';
 import { keep } from '../pick.ts';
 import type { SourceGroup } from '../source.ts';
@@ -27,14 +27,11 @@ export function isHeader({ type, data }: JsonObject): boolean {
 function idOf(path: string): string {
   const name = basename(path) === EVENTS ? basename(dirname(path)) : basename(path, '.jsonl');
   if (isUuid(name) && path.includes('session-state')) return name;
-  try {
-    const [first = {}] = readJsonl(path, () => undefined);
-    return keep.id(asObject(first.data).sessionId ?? null) ?? safeId(name);
-  } catch (error) {
-    // The fault is reported when the whole file is read.
-    if (!explain(error)) throw error;
-    return safeId(name);
-  }
+  const first = ifReadable(() => {
+    const [line] = readJsonl(path, () => undefined);
+    return line;
+  });
+  return keep.id(asObject(first?.data).sessionId ?? null) ?? safeId(name);
 }
 
 function workspacesBeside(files: string[]): string[] {

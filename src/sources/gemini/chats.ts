@@ -2,10 +2,9 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { compare, distinct, groupBy } from '../../util/collections.ts';
-import { explain } from '../../util/errors.ts';
 import { hashValue, safeId, UUID_PATTERN } from '../../util/ids.ts';
 import { filesInOwn } from '../common/folders.ts';
-import { headOf } from '../documents.ts';
+import { headOf, ifReadable } from '../documents.ts';
 import type { SourceGroup } from '../source.ts';
 
 const CHATS = [/^tmp$/, /./, /^chats$/];
@@ -15,14 +14,8 @@ export const PATHS = [
   [...CHATS, new RegExp(`^${UUID_PATTERN}$`), SUBAGENT_FILE],
 ];
 
-/** Empty if the file is missing. A chat's other faults are reported when it is read whole. */
 function startOf(path: string): string {
-  try {
-    return statSync(path).isFile() ? headOf(path) : '';
-  } catch (error) {
-    if (!explain(error)) throw error;
-    return '';
-  }
+  return ifReadable(() => (statSync(path).isFile() ? headOf(path) : '')) ?? '';
 }
 
 /** Found without parsing, since an old file is one object of any size. */

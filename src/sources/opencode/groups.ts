@@ -1,9 +1,9 @@
 // A group is one session with its subagents, whether they are in a database or in exports.
 import { distinct, groupBy } from '../../util/collections.ts';
-import { explain } from '../../util/errors.ts';
 import { fingerprintOf } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
 import { asString, type JsonObject } from '../../util/json.ts';
+import { ifReadable } from '../documents.ts';
 import type { SourceGroup } from '../source.ts';
 import { versionsIn } from './database.ts';
 import { kindOf } from './files.ts';
@@ -25,13 +25,11 @@ function entriesIn(path: string): Entry[] {
     parent: asString(parentID) || undefined,
     version: [version, kindOf(path) === 'export' && unread.version],
   });
-  try {
-    if (kindOf(path) === 'storage') return [unread];
-    return (kindOf(path) === 'export' ? [infoOfExport(path)] : versionsIn(path)).map(entryOf);
-  } catch (error) {
-    if (!explain(error)) throw error;
-    return [unread];
-  }
+  if (kindOf(path) === 'storage') return [unread];
+  const found = ifReadable(() =>
+    kindOf(path) === 'export' ? [infoOfExport(path)] : versionsIn(path),
+  );
+  return found?.map(entryOf) ?? [unread];
 }
 
 export function groupsOf(files: string[]): Omit<SourceGroup, 'format'>[] {

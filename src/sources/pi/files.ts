@@ -2,11 +2,10 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../util/collections.ts';
-import { explain } from '../../util/errors.ts';
 import { safeId } from '../../util/ids.ts';
 import { asString, type JsonObject } from '../../util/json.ts';
 import { baseName } from '../../util/paths.ts';
-import { recordsIn } from '../documents.ts';
+import { ifReadable, recordsIn } from '../documents.ts';
 import { keep } from '../pick.ts';
 import type { SourceGroup } from '../source.ts';
 
@@ -18,21 +17,15 @@ export function isHeader({ type, id, cwd }: JsonObject): boolean {
   return type === 'session' && typeof id === 'string' && typeof cwd === 'string';
 }
 
-/** A fault is reported when the whole file is read. */
 function firstLineOf(path: string): JsonObject {
-  try {
-    const isReadable = /\.jsonl?$/.test(path) && statSync(path).isFile();
-    const [first = {}] = isReadable ? recordsIn(path, () => undefined) : [];
-    return first;
-  } catch (error) {
-    if (!explain(error)) throw error;
-    return {};
-  }
+  const isLog = /\.jsonl?$/.test(path) && statSync(path).isFile();
+  const [first = {}] = isLog ? recordsIn(path, () => undefined) : [];
+  return first;
 }
 
 /** If it or its header is missing, a file is known by its name. */
 function idOf(path: string): string {
-  const { type, id = null } = firstLineOf(path);
+  const { type, id = null } = ifReadable(() => firstLineOf(path)) ?? {};
   const named = baseName(path).replace(/^\d{4}-[\dTZ-]+_|\.jsonl$/g, '');
   return (type === 'session' ? keep.id(id) : undefined) ?? safeId(named);
 }
