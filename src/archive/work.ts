@@ -174,9 +174,7 @@ export function branchSummariser(
   const live = liveItemsOf(transcript.main);
   const isWithdrawn = (item: Item) => item.kind === 'notice' && item.notice === 'withdrawn';
   const prompts = live.filter(
-    (item) =>
-      item.kind === 'prompt' ||
-      (isWithdrawn(item) && transcript.records[item.line]?.type === 'user'),
+    (item) => item.kind === 'prompt' || (item.kind === 'notice' && item.mayBePrompt),
   );
   const lastWithdrawn = live.findLast(isWithdrawn)?.line ?? -Infinity;
   const ending = endingOf(live);

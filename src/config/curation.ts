@@ -4,6 +4,7 @@ import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
 import { isObject } from '../util/json.ts';
 import { describeFaults } from './faults.ts';
+import type { Warn } from './load.ts';
 import type { Config } from './schema.ts';
 import { isBlank, parseYaml } from './yaml.ts';
 
@@ -34,10 +35,7 @@ function withoutBlanks(value: unknown): unknown {
   return Object.fromEntries(filled.map(([key, inner]) => [key, withoutBlanks(inner)]));
 }
 
-export function readCuration(
-  path: string,
-  warn?: (message: string) => void,
-): Record<string, Curated> {
+export function readCuration(path: string, warn?: Warn): Record<string, Curated> {
   const { document, lineAt, comments } = parseYaml(readText(path));
   const [fault] = document.errors;
   if (fault) {

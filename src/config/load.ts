@@ -10,7 +10,7 @@ import { configSchema, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'stemma.config.json';
 
-type Warn = (message: string) => void;
+export type Warn = (message: string) => void;
 
 /** What to do about a syntax error, by the text before it and the text from there on. */
 function syntaxRemedy(before: string, from: string): string {

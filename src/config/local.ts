@@ -1,7 +1,7 @@
 // One person's settings, which git never sees and which apply to that person's sessions alone.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readConfigFile } from './load.ts';
+import { readConfigFile, type Warn } from './load.ts';
 import { configSchema } from './schema.ts';
 
 export const LOCAL_FILE = 'stemma.local.json';
@@ -25,6 +25,6 @@ export const localSchema = z.strictObject({
 
 export type LocalConfig = z.infer<typeof localSchema>;
 
-export function loadLocalConfig(root: string, warn: (text: string) => void): Promise<LocalConfig> {
+export function loadLocalConfig(root: string, warn: Warn): Promise<LocalConfig> {
   return readConfigFile(join(root, LOCAL_FILE), localSchema, warn);
 }

@@ -1,4 +1,4 @@
-import { diffLines } from 'diff';
+import { applyPatch, diffLines } from 'diff';
 import { countLines, unixLines } from '../util/text.ts';
 import type { FileChange } from './actions.ts';
 
@@ -52,6 +52,17 @@ export function countChanges(hunks: Hunk[]): LineCounts {
 /** As in a unified diff. */
 export function hunksText(hunks: Hunk[]): string {
   return hunks.flatMap(({ header, lines }) => [header, ...lines]).join('\n');
+}
+
+/** A text with a unified diff applied. Undefined if the diff does not fit. */
+export function patched(text: string, diff: string): string | undefined {
+  try {
+    const result = applyPatch(text, diff);
+    return result === false ? undefined : result;
+  } catch {
+    // Redaction can leave a hunk with fewer lines than its header counts.
+    return undefined;
+  }
 }
 
 /** Taken from the call's records, and never guessed. */

@@ -140,6 +140,10 @@ export function blocksOf(record: StoredRecord): JsonObject[] {
   return toBlocks(unwrap(record).message?.content).map(asCallOrResult);
 }
 
+export function holdsResult(record: StoredRecord): boolean {
+  return blocksOf(record).some(({ type }) => type === 'tool_result');
+}
+
 /** Every block a record holds, wherever it is nested. */
 export function everyBlockOf(record: StoredRecord): JsonObject[] {
   return [

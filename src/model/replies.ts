@@ -2,7 +2,7 @@
 // reply the same one.
 import { distinct, groupBy, runsOf, sum } from '../util/collections.ts';
 import { asNumber, asString } from '../util/json.ts';
-import { blocksOf, inlineSubagents, keyOf, type StoredRecord } from './records.ts';
+import { blocksOf, holdsResult, inlineSubagents, keyOf, type StoredRecord } from './records.ts';
 
 /** An assistant record, with how many prompts and how many user records of any kind precede it. */
 interface Line {
@@ -36,9 +36,8 @@ function linesOf(thread: StoredRecord[]): Line[] {
   return thread.flatMap((record) => {
     if (record.type === 'assistant' && record.message) return { record, turn, step };
     if (record.type !== 'user' && !record.withdrawn) return [];
-    const isResult = blocksOf(record).some(({ type }) => type === 'tool_result');
     step += 1;
-    if (record.message && !record.isMeta && !isResult) turn += 1;
+    if (record.message && !record.isMeta && !holdsResult(record)) turn += 1;
     return [];
   });
 }

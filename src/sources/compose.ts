@@ -17,6 +17,15 @@ export function uuidIn(scope: string, id: Json | undefined): string {
   return typeof id === 'string' && isUuid(id) ? id : derivedUuid(JSON.stringify([scope, id]));
 }
 
+/** Gives a function that makes keys distinct by counting each name: `name/1`, then `name/2`. */
+export function numberer(): (name: string) => string {
+  const counts: Counts = new Map();
+  return (name) => {
+    count(counts, name);
+    return `${name}/${counts.get(name) ?? 1}`;
+  };
+}
+
 export function message(
   type: 'user' | 'assistant',
   content: Json | undefined,
@@ -30,6 +39,13 @@ export function message(
 /** Something that nobody in the conversation said, such as a system prompt. */
 export function remark(description: string, content = ''): StoredRecord {
   return { type: 'system', subtype: 'remark', description, content };
+}
+
+/** Opens a subagent's records. `toolUseId` is the call that started it. */
+export function subagentMeta(
+  fields: Pick<StoredRecord, 'agentType' | 'description' | 'toolUseId' | 'parentAgentId' | 'runId'>,
+): StoredRecord {
+  return { type: 'agent-meta', key: 'agent-meta', ...fields };
 }
 
 export function title(text: Json | undefined): StoredRecord[] {
@@ -108,14 +124,13 @@ export const UNPLACED = 'aside';
 
 /** Keys each aside by its content and by the uuid of the message before it. */
 export function withAsidesPlaced(records: StoredRecord[]): StoredRecord[] {
-  const occurrences: Counts = new Map();
+  const numbered = numberer();
   let preceding = '';
   return records.map((record) => {
     preceding = record.uuid ?? preceding;
     if (record.key !== UNPLACED) return record;
     const name = `aside/${derivedUuid(preceding + JSON.stringify(record.message?.content))}`;
-    count(occurrences, name);
-    return { ...record, key: `${name}/${occurrences.get(name) ?? 1}` };
+    return { ...record, key: numbered(name) };
   });
 }
 

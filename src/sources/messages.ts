@@ -19,6 +19,7 @@ import {
   message,
   remark,
   resultBlock,
+  subagentMeta,
   UNPLACED,
   withAsidesPlaced,
   withIdsOf,
@@ -189,7 +190,7 @@ function recordsOf(history: JsonObject, session: SourceSession): StoredRecord[] 
     const label = `Paused before ${asString(call.name) ?? 'a call'}: ${state}`;
     records.push({ ...remark(label), key: `paused/${key}/1` });
     if (!isObject(request.continuation)) continue;
-    const meta = { type: 'agent-meta', key: 'agent-meta', toolUseId: asString(call.id) };
+    const meta = subagentMeta({ toolUseId: asString(call.id) });
     const work = chained(key, recordsOf(request.continuation, session));
     session.subagents.set(key, [meta, ...withAsidesPlaced(work)]);
   }

@@ -2,7 +2,7 @@
 // so a merge in git keeps them all.
 import { existsSync } from 'node:fs';
 import type { Agent } from '../agents/agent.ts';
-import { blocksOf, keyOf, uuidOf, type StoredRecord } from '../model/records.ts';
+import { holdsResult, keyOf, uuidOf, type StoredRecord } from '../model/records.ts';
 import { append } from '../util/collections.ts';
 import { digestOf } from '../util/files.ts';
 import { hash, hashValue } from '../util/ids.ts';
@@ -99,7 +99,7 @@ export function holdsContent(record: StoredRecord): boolean {
 export function skeletonOf(record: StoredRecord): StoredRecord {
   const kept = Object.entries(record).filter(([name]) => SKELETON.includes(name));
   // A result is shown with its call and needs no notice, so it becomes a hidden record.
-  const isResult = blocksOf(record).some(({ type }) => type === 'tool_result');
+  const isResult = holdsResult(record);
   return {
     ...Object.fromEntries(kept),
     type: isResult ? 'progress' : record.type,

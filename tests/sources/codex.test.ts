@@ -247,6 +247,18 @@ test.for([
   expect(await actionsIn(rollout)).toMatchObject([{ command: 'git status' }]);
 });
 
+test("a question shows what was chosen, even where a choice's label holds a comma", async () => {
+  const options = ['Pears', 'Pears, then figs'].map((label) => ({ label }));
+  const questions = [{ id: 'fruit', question: 'Which?', options }];
+  const answers = { fruit: { answers: ['Pears, then figs'] } };
+  const rollout = new Rollout()
+    .ask('Plant')
+    .call('a', 'request_user_input', { questions }, JSON.stringify({ answers }));
+  expect(await actionsIn(rollout)).toMatchObject([
+    { questions: [{ answer: 'Pears, then figs', choices: [{ chosen: false }, { chosen: true }] }] },
+  ]);
+});
+
 test('a patch of several files, however it was sent', async () => {
   const patch = [
     '*** Begin Patch',

@@ -1,7 +1,6 @@
 // How Claude Code applies an edit to a file's text.
-import { applyPatch } from 'diff';
 import type { Edit, Replacement } from '../../model/actions.ts';
-import { hunksText, type Hunk } from '../../model/hunks.ts';
+import { hunksText, patched, type Hunk } from '../../model/hunks.ts';
 import { asObjects, asString, type Json, type JsonObject } from '../../util/json.ts';
 import { withoutReturns } from '../../util/text.ts';
 
@@ -39,17 +38,11 @@ export function applyReplacements(
   );
 }
 
-function patched(text: string, hunks: Hunk[] | undefined): string | undefined {
+function withRecordedPatch(text: string, hunks: Hunk[] | undefined): string | undefined {
   // A recorded patch spells a leading tab as spaces, so an indented line could be either.
   if (!hunks || hunks.some(({ lines }) => lines.some((line) => line.startsWith('+  '))))
     return undefined;
-  try {
-    const result = applyPatch(text, hunksText(hunks));
-    return result === false ? undefined : result;
-  } catch {
-    // Redaction can leave a hunk with fewer lines than its header counts.
-    return undefined;
-  }
+  return patched(text, hunksText(hunks));
 }
 
 /** Undefined when it cannot be known. The recorded patch stands in for an edit that does not apply. */
@@ -69,7 +62,7 @@ export function textAfter(
     before: withoutReturns(one.before),
     after: withoutReturns(one.after),
   }));
-  const after = applyReplacements(text, unix) ?? patched(text, hunks);
+  const after = applyReplacements(text, unix) ?? withRecordedPatch(text, hunks);
   return isCrlf ? after?.replaceAll('\n', '\r\n') : after;
 }
 

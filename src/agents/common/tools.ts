@@ -1,8 +1,8 @@
 // The tools that coding agents have in common. Each takes the names of the inputs that it reads,
 // and leaves any other input to be shown as it is.
 import { posix } from 'node:path';
-import { proseBlocks, textBlocks, type FileChange, type TodoStatus } from '../../model/actions.ts';
-import { asNumber, asObjects, asString, without } from '../../util/json.ts';
+import { proseBlocks, textBlocks, type FileChange, type Question } from '../../model/actions.ts';
+import { asNumber, asObjects, asString, without, type JsonObject } from '../../util/json.ts';
 import { extensionOf, isWholePath, normalisePath } from '../../util/paths.ts';
 import type { RecordedCall } from '../agent.ts';
 import {
@@ -12,6 +12,7 @@ import {
   type Interpreter,
 } from '../claude-code/results.ts';
 import { fileChangeOf } from '../claude-code/tools/changing.ts';
+import { TODO_STATUSES } from '../claude-code/tools/todos.ts';
 import { filesInPatch } from './patch.ts';
 
 export type { Interpreter };
@@ -37,7 +38,7 @@ export function run(field: string, label = 'Shell'): Interpreter {
   return ({ input, result }) => ({
     kind: 'run',
     label,
-    shell: /^p(?:ower)?w?sh/i.test(label) ? 'powershell' : 'bash',
+    shell: label === 'PowerShell' ? 'powershell' : 'bash',
     command: asString(input[field]),
     printed: result?.text ?? '',
     exitCode: asNumber(result?.structured.exitCode) || undefined,
@@ -121,18 +122,12 @@ export function search(field: string, label: string, onWeb = false): Interpreter
   });
 }
 
-const STATUSES = new Map<unknown, TodoStatus>([
-  ['pending', 'pending'],
-  ['in_progress', 'active'],
-  ['completed', 'done'],
-]);
-
 /** `list` holds objects with a `status` and their words under `field`. The result repeats them. */
 export function todos(list: string, field: string): Interpreter {
   return (call) => {
     const entries = asObjects(call.input[list]);
     const items = entries.flatMap((entry) => {
-      const [text, status] = [asString(entry[field]), STATUSES.get(entry.status)];
+      const [text, status] = [asString(entry[field]), TODO_STATUSES.get(entry.status)];
       return text !== undefined && status ? { text, status } : [];
     });
     const isShown = items.length > 0 && items.length === entries.length;
@@ -142,6 +137,42 @@ export function todos(list: string, field: string): Interpreter {
       change: { type: 'replace', items },
       inputs: isShown ? without(call.input, list) : call.input,
       output: resultBlocks(call, () => (isShown ? [] : undefined)),
+    };
+  };
+}
+
+/**
+ * The input `questions` lists them, each with its `options`. `answersTo` finds what the person chose
+ * or typed. Where several choices come as one text, they are joined by commas.
+ */
+export function ask(
+  answersTo: (result: string, question: JsonObject, at: number) => string | string[] | undefined,
+): Interpreter {
+  return (call) => {
+    const questions = asObjects(call.input.questions).map((asked, at): Question => {
+      const given = answersTo(call.result?.text ?? '', asked, at);
+      const isChosen = (label: string) =>
+        Array.isArray(given)
+          ? given.includes(label)
+          : `, ${given ?? ''}, `.includes(`, ${label}, `);
+      return {
+        type: 'question',
+        label: asString(asked.header),
+        question: asString(asked.question) ?? '',
+        choices: asObjects(asked.options).map((option) => {
+          const [label = '', description] = [option.label, option.description].map(asString);
+          return { label, description, chosen: isChosen(label) };
+        }),
+        answer: Array.isArray(given) ? given.join(', ') || undefined : given,
+      };
+    });
+    return {
+      kind: 'ask',
+      label: questions.length > 1 ? 'Questions' : 'Question',
+      subject: questions[0]?.question ?? '',
+      questions,
+      inputs: questions.length > 0 ? without(call.input, 'questions') : call.input,
+      output: questions.some(({ answer }) => answer) ? [] : plainResult(call),
     };
   };
 }

@@ -7,7 +7,7 @@ import {
   type LineageFacts,
   type Role,
 } from '../../model/lineage.ts';
-import { blocksOf, keyOf, timeOf, type StoredRecord } from '../../model/records.ts';
+import { blocksOf, holdsResult, keyOf, timeOf, type StoredRecord } from '../../model/records.ts';
 import { replyIdsOf } from '../../model/replies.ts';
 
 type Shown = StoredRecord & { uuid: string };
@@ -42,7 +42,7 @@ function toLines(agent: Agent, records: Shown[], prompts: Set<StoredRecord>): Li
       return 'reply';
     }
     if (record.subtype === 'compact_boundary') return 'boundary';
-    return blocksOf(record).some(({ type }) => type === 'tool_result') ? 'result' : 'other';
+    return holdsResult(record) ? 'result' : 'other';
   }
 
   return records.map((record, at) => {

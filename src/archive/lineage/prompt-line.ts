@@ -1,7 +1,7 @@
 // A session as a line of its prompts, for the family's graph. Long runs are folded here, since
 // every session's line is held in memory.
 import type { MessageAddress } from '../../model/routes.ts';
-import type { Item, Transcript, Turn } from '../../model/transcript.ts';
+import type { Item, Turn } from '../../model/transcript.ts';
 import { excerptOf } from '../../transcript/title.ts';
 import { cleanText, shorten } from '../../util/text.ts';
 import type { SessionReading } from '../summary.ts';
@@ -68,13 +68,12 @@ export function foldLine(line: PromptLine, isForkPoint: (uuid: string) => boolea
   return folded;
 }
 
-function kindOf(item: Item, { abandoned }: Turn, { records }: Transcript): PointKind | undefined {
+function kindOf(item: Item, { abandoned }: Turn): PointKind | undefined {
   if (abandoned?.kind === 'resubmit') return undefined;
   if (item.kind === 'prompt' && !item.midTurn) return abandoned ? 'rewound' : 'prompt';
   if (item.kind !== 'notice') return undefined;
   if (item.notice === 'compaction') return 'compaction';
-  const mayBePrompt = item.notice === 'withdrawn' && records[item.line]?.type === 'user';
-  return mayBePrompt ? 'withdrawn' : undefined;
+  return item.mayBePrompt ? 'withdrawn' : undefined;
 }
 
 /** `forkPoints` are the uuids of the messages at which other sessions left this one. */
@@ -84,7 +83,7 @@ export function promptLineOf(reading: SessionReading, forkPoints: Set<string>): 
   const byLine = new Map<number, Point>();
   for (const turn of transcript.main.turns) {
     for (const item of turn.items) {
-      const kind = kindOf(item, turn, transcript);
+      const kind = kindOf(item, turn);
       const address = addresses.get(item);
       if (!kind || !address || byLine.has(item.line)) continue;
       items.set(address, item);

@@ -10,7 +10,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../util/json.ts';
-import { PREVIOUS, remark } from '../compose.ts';
+import { PREVIOUS, remark, subagentMeta } from '../compose.ts';
 import { objectsIn } from '../documents.ts';
 import { emptySession, type Format, type ReadReport, type SourceSession } from '../source.ts';
 import { allowListed } from './allow-list.ts';
@@ -127,7 +127,7 @@ function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSes
     if (call === undefined) session.main.push(record);
     else if (subagent === undefined) session.main.push(inProgress(record, safeId(call)));
     else {
-      const meta = { type: 'agent-meta', key: 'agent-meta', toolUseId: safeId(call) };
+      const meta = subagentMeta({ toolUseId: safeId(call) });
       if (!session.subagents.has(safeId(subagent)))
         append(session.subagents, safeId(subagent), meta);
       append(session.subagents, safeId(subagent), record);

@@ -12,10 +12,10 @@ import {
   unwrap,
   type StoredRecord,
 } from '../../model/records.ts';
-import { count, type Counts } from '../../util/collections.ts';
 import { readText } from '../../util/files.ts';
 import { derivedUuid, safeId } from '../../util/ids.ts';
 import { asString, parseJson, type JsonObject } from '../../util/json.ts';
+import { numberer, subagentMeta } from '../compose.ts';
 import { recordsIn } from '../documents.ts';
 import { MAX_LINE_BYTES } from '../jsonl.ts';
 import { pick, type BlockFiles } from '../pick.ts';
@@ -44,14 +44,14 @@ function isInternalSubagent(id: string, records: StoredRecord[]): boolean {
   return first === undefined || (second === undefined && !isForked);
 }
 
-function subagentMeta(path: string, group: SourceGroup): StoredRecord[] {
+function metaBeside(path: string, group: SourceGroup): StoredRecord[] {
   const metaFile = metaFileOf(path);
   const meta = group.files.includes(metaFile)
     ? pick(parseJson(readText(metaFile)), SUBAGENT_META)
     : {};
   const runId = /[\\/]workflows[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(path)?.[1];
   if (runId) meta.runId = safeId(runId);
-  return Object.keys(meta).length > 0 ? [{ type: 'agent-meta', key: 'agent-meta', ...meta }] : [];
+  return Object.keys(meta).length > 0 ? [subagentMeta(meta)] : [];
 }
 
 export function* readClaudeCode(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
@@ -91,7 +91,7 @@ function readFiles(group: SourceGroup, report: ReadReport): SourceSession {
       report.skippedFiles += 1;
     } else {
       const known = session.subagents.get(safeId(subagent)) ?? [];
-      const incoming = [...subagentMeta(path, group), ...records];
+      const incoming = [...metaBeside(path, group), ...records];
       session.subagents.set(safeId(subagent), mergeRecords(known, incoming));
     }
   }
@@ -123,7 +123,7 @@ function withoutRepeats(records: StoredRecord[]): StoredRecord[] {
  * timestamp is preferred to the preceding uuid, which changes when a file is trimmed.
  */
 function withKeys(records: StoredRecord[]): StoredRecord[] {
-  const occurrences: Counts = new Map();
+  const numbered = numberer();
   let precedingUuid = 'start';
   return withoutRepeats(records).map((record) => {
     if (record.uuid !== undefined) {
@@ -131,9 +131,7 @@ function withKeys(records: StoredRecord[]): StoredRecord[] {
       return record;
     }
     const position = record.leafUuid ?? record.timestamp ?? precedingUuid;
-    const name = `${record.operation ?? record.type}/${position}`;
-    count(occurrences, name);
-    return { ...record, key: `${name}/${occurrences.get(name) ?? 1}` };
+    return { ...record, key: numbered(`${record.operation ?? record.type}/${position}`) };
   });
 }
 

@@ -1,5 +1,6 @@
 import { count, type Counts } from '../../util/collections.ts';
 import { hash } from '../../util/ids.ts';
+import { callIdOf } from '../common/thread.ts';
 import { timeIn } from './rollouts.ts';
 
 /**
@@ -29,7 +30,7 @@ export class Keys {
 
   /** Some providers number their calls anew in each reply. */
   callId(given: string): string {
-    return `call_${hash(this.next(`call/${given}`), 24)}`;
+    return callIdOf(this.next(`call/${given}`));
   }
 
   startTurn(id: string | undefined): void {

@@ -2,8 +2,8 @@
 import type { StoredRecord } from '../../model/records.ts';
 import { compare, groupBy } from '../../util/collections.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json.ts';
-import { forkPointer, subagentMeta, ThreadBuilder } from '../common/thread.ts';
-import { title } from '../compose.ts';
+import { forkPointer, ThreadBuilder } from '../common/thread.ts';
+import { subagentMeta, title } from '../compose.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { Conversation, type Position } from './conversation.ts';
 import { rolloutsAt, sessionFinder, titlesBeside } from './groups.ts';

@@ -1,10 +1,9 @@
 // What Codex's tools did. `requests.ts` has already given each kind of call one form.
-import { applyPatch } from 'diff';
-import type { RecordedCall } from '../../agents/agent.ts';
 import { plainResult } from '../../agents/claude-code/results.ts';
 import { otherFields } from '../../agents/claude-code/tools/other.ts';
 import { replacementOf } from '../../agents/common/patch.ts';
 import {
+  ask,
   changeOutput,
   delegate,
   patch,
@@ -13,7 +12,8 @@ import {
   todos,
   type Interpreter,
 } from '../../agents/common/tools.ts';
-import type { FileChange, Question } from '../../model/actions.ts';
+import type { FileChange } from '../../model/actions.ts';
+import { patched } from '../../model/hunks.ts';
 import { distinct } from '../../util/collections.ts';
 import {
   asArray,
@@ -24,16 +24,6 @@ import {
   without,
   type JsonObject,
 } from '../../util/json.ts';
-
-function patched(before: string | undefined, diff: string): string | undefined {
-  try {
-    const after = before === undefined ? false : applyPatch(before, diff);
-    return after === false ? undefined : after;
-  } catch {
-    // Redaction can leave a hunk with fewer lines than its header counts.
-    return undefined;
-  }
-}
 
 function recordedChange(file: JsonObject): FileChange {
   const [path = '', text = '', movedTo] = [file.path, file.text, file.move_path].map(asString);
@@ -50,7 +40,7 @@ function recordedChange(file: JsonObject): FileChange {
     ...(movedTo ? { path: movedTo, movedFrom: path } : { path }),
     edit: { type: 'replace', replacements: hunks.map(replacementOf) },
     hunks,
-    apply: (before) => patched(before, text),
+    apply: (before) => (before === undefined ? undefined : patched(before, text)),
   };
 }
 
@@ -88,37 +78,11 @@ const proposePlan: Interpreter = ({ input }) => {
   };
 };
 
-function questionOf(
-  { id, header, question, options }: JsonObject,
-  { result }: RecordedCall,
-): Question {
-  const answers = asObject(asObject(parseJson(result?.text ?? '')).answers);
-  const given = asArray(asObject(answers[asString(id) ?? '']).answers).flatMap(
-    (one) => asString(one) ?? [],
-  );
-  return {
-    type: 'question',
-    label: asString(header),
-    question: asString(question) ?? '',
-    choices: asObjects(options).map((option) => {
-      const [label = '', description] = [option.label, option.description].map(asString);
-      return { label, description, chosen: given.includes(label) };
-    }),
-    answer: given.join(', ') || undefined,
-  };
+/** The result has the answers, by each question's id. */
+function answersTo(result: string, { id }: JsonObject): string[] {
+  const { answers } = asObject(asObject(asObject(parseJson(result)).answers)[asString(id) ?? '']);
+  return asArray(answers).flatMap((one) => asString(one) ?? []);
 }
-
-const ask: Interpreter = (call) => {
-  const questions = asObjects(call.input.questions).map((one) => questionOf(one, call));
-  return {
-    kind: 'ask',
-    label: questions.length > 1 ? 'Questions' : 'Question',
-    subject: questions[0]?.question ?? '',
-    questions,
-    inputs: questions.length > 0 ? without(call.input, 'questions') : call.input,
-    output: questions.some(({ answer }) => answer) ? [] : plainResult(call),
-  };
-};
 
 const searchWeb: Interpreter = ({ input }) => ({
   kind: 'search',
@@ -153,7 +117,7 @@ export const TOOLS = new Map<string, Interpreter>([
   ['web_search', searchWeb],
   ['update_plan', todos('plan', 'step')],
   ['proposed_plan', proposePlan],
-  ['request_user_input', ask],
+  ['request_user_input', ask(answersTo)],
   ['spawn_agent', delegate('message', 'task_name', 'agent_type')],
   ['send_input', addressSubagent('Message')],
   ['send_message', addressSubagent('Message')],

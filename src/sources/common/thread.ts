@@ -3,7 +3,7 @@ import type { NOTICES } from '../../agents/common/agent.ts';
 import { REWIND, USAGE, type StoredRecord } from '../../model/records.ts';
 import type { Usage } from '../../model/usage.ts';
 import { count } from '../../util/collections.ts';
-import { derivedUuid } from '../../util/ids.ts';
+import { derivedUuid, hash } from '../../util/ids.ts';
 import { asString, type Json, type JsonObject } from '../../util/json.ts';
 import { callBlock, resultBlock } from '../compose.ts';
 import { keepContent, type BlockFiles } from '../pick.ts';
@@ -134,11 +134,9 @@ export class ThreadBuilder {
   }
 }
 
-/** Opens a subagent's records. `toolUseId` is the call that started it. */
-export function subagentMeta(
-  fields: Pick<StoredRecord, 'agentType' | 'description' | 'toolUseId' | 'parentAgentId'>,
-): StoredRecord {
-  return { type: 'agent-meta', key: 'agent-meta', ...fields };
+/** A call's id, from a key that is unique. Agents' own ids can repeat, even within a session. */
+export function callIdOf(key: string): string {
+  return `call_${hash(key, 24)}`;
 }
 
 /** Says which session this one was forked from. */

@@ -1,7 +1,6 @@
 // Turns one thread's events into records.
-import { hash } from '../../util/ids.ts';
 import { asObject, asObjects, asString, type Json, type JsonObject } from '../../util/json.ts';
-import type { ThreadBuilder } from '../common/thread.ts';
+import { callIdOf, type ThreadBuilder } from '../common/thread.ts';
 import { imagesIn, resultOf } from './results.ts';
 
 export interface Call {
@@ -13,11 +12,6 @@ export interface Call {
   started?: Conversation;
   /** The person typed it after `!`. */
   isTyped: boolean;
-}
-
-/** Some providers number their calls from zero in every reply, so the event's key names a call. */
-export function callIdOf(key: string): string {
-  return `call_${hash(key, 24)}`;
 }
 
 export class Conversation {

@@ -1,14 +1,13 @@
 // Sorts a session's events into its threads: subagents' events lie between the main thread's.
 import type { StoredRecord } from '../../model/records.ts';
-import { count, type Counts } from '../../util/collections.ts';
 import { isUuid } from '../../util/ids.ts';
 import { asNumber, asObject, asString, type Json, type JsonObject } from '../../util/json.ts';
-import { countUnknown, subagentMeta, ThreadBuilder, type Setting } from '../common/thread.ts';
-import { title } from '../compose.ts';
+import { callIdOf, countUnknown, ThreadBuilder, type Setting } from '../common/thread.ts';
+import { numberer, subagentMeta, title } from '../compose.ts';
 import { readJsonl } from '../jsonl.ts';
 import { toIsoTime } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
-import { callIdOf, Conversation, type Call } from './conversation.ts';
+import { Conversation, type Call } from './conversation.ts';
 import { titleBeside } from './files.ts';
 
 /** Bookkeeping, the system prompt, and the second writing of what is read elsewhere. */
@@ -24,7 +23,7 @@ class Events {
   private readonly calls = new Map<Json | undefined, Call>();
   /** By Copilot's id for each, which a later subagent may have again. */
   private readonly running = new Map<Json | undefined, Subagent>();
-  private readonly keyCounts: Counts = new Map();
+  private readonly numbered = numberer();
   private readonly setting: Setting = {};
   private shutdown: JsonObject = {};
   readonly subagents = new Map<string, Subagent>();
@@ -77,9 +76,7 @@ class Events {
   /** An id that is no uuid may be another session's too. */
   private keyOf({ id, type, timestamp }: JsonObject): string {
     if (typeof id === 'string' && isUuid(id)) return id;
-    const key = JSON.stringify([this.session.id, id, type, timestamp]);
-    count(this.keyCounts, key);
-    return `${key}/${this.keyCounts.get(key) ?? 0}`;
+    return this.numbered(JSON.stringify([this.session.id, id, type, timestamp]));
   }
 
   private newConversation(subagent?: string): Conversation {

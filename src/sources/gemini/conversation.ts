@@ -9,7 +9,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../util/json.ts';
-import { countUnknown, type ThreadBuilder } from '../common/thread.ts';
+import { callIdOf, countUnknown, type ThreadBuilder } from '../common/thread.ts';
 import { toIsoTime } from '../pick.ts';
 import type { ReadReport } from '../source.ts';
 import type { Entry, Step } from './log.ts';
@@ -121,9 +121,8 @@ export class Conversation {
     });
   }
 
-  /** The ids that calls come with can repeat, so ours are made from their message's. */
   private call(key: string, { name, args }: JsonObject): string {
-    const id = `call_${hash(key, 24)}`;
+    const id = callIdOf(key);
     this.thread.call(id, asString(name) ?? '', args ?? {});
     return id;
   }

@@ -1,8 +1,8 @@
 // Reads a session from its chats and those of its subagents.
 import { parse } from 'node:path';
 import { safeId } from '../../util/ids.ts';
-import { subagentMeta, ThreadBuilder } from '../common/thread.ts';
-import { title } from '../compose.ts';
+import { ThreadBuilder } from '../common/thread.ts';
+import { subagentMeta, title } from '../compose.ts';
 import { recordsIn } from '../documents.ts';
 import { toIsoTime } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';

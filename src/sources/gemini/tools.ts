@@ -1,6 +1,6 @@
 // What Gemini CLI's tools did.
-import { plainResult } from '../../agents/claude-code/results.ts';
 import {
+  ask,
   delegate,
   edit,
   read,
@@ -10,8 +10,14 @@ import {
   write,
   type Interpreter,
 } from '../../agents/common/tools.ts';
-import type { Question } from '../../model/actions.ts';
-import { asNumber, asObject, asObjects, asString, parseJson, without } from '../../util/json.ts';
+import {
+  asNumber,
+  asObject,
+  asString,
+  parseJson,
+  without,
+  type JsonObject,
+} from '../../util/json.ts';
 
 const readFile: Interpreter = (call) =>
   read('absolute_path' in call.input ? 'absolute_path' : 'file_path')(call);
@@ -36,26 +42,9 @@ const listFolder: Interpreter = (call) =>
   search('dir_path' in call.input ? 'dir_path' : 'path', 'List')(call);
 
 /** The result has the answers, by each question's position. */
-const ask: Interpreter = (call) => {
-  const answers = asObject(asObject(parseJson(call.result?.text ?? '')).answers);
-  const questions = asObjects(call.input.questions).map((one, at): Question => {
-    const answer = asString(answers[at]);
-    const choices = asObjects(one.options).map((option) => {
-      const [label = '', description] = [option.label, option.description].map(asString);
-      return { label, description, chosen: `, ${answer ?? ''}, `.includes(`, ${label}, `) };
-    });
-    const [label, question = ''] = [one.header, one.question].map(asString);
-    return { type: 'question', label, question, choices, answer };
-  });
-  return {
-    kind: 'ask',
-    label: questions.length > 1 ? 'Questions' : 'Question',
-    subject: questions[0]?.question ?? '',
-    questions,
-    inputs: questions.length > 0 ? without(call.input, 'questions') : call.input,
-    output: questions.some(({ answer }) => answer) ? [] : plainResult(call),
-  };
-};
+function answersTo(result: string, _question: JsonObject, at: number): string | undefined {
+  return asString(asObject(asObject(parseJson(result)).answers)[at]);
+}
 
 export const TOOLS = new Map<string, Interpreter>([
   ['run_shell_command', run('command')],
@@ -68,7 +57,7 @@ export const TOOLS = new Map<string, Interpreter>([
   ['list_directory', listFolder],
   ['google_web_search', search('query', 'Web search', true)],
   ['write_todos', todos('todos', 'description')],
-  ['ask_user', ask],
+  ['ask_user', ask(answersTo)],
   ['invoke_agent', delegate('prompt', '', 'agent_name')],
   // Before `invoke_agent`, each subagent was a tool.
   ['delegate_to_agent', delegate('objective', '', 'agent_name')],

@@ -1,9 +1,9 @@
 // Turns a session's messages into records.
 import type { Usage } from '../../model/usage.ts';
-import { count, type Counts } from '../../util/collections.ts';
 import { hash } from '../../util/ids.ts';
 import { asNumber, asObject, asString, type Json, type JsonObject } from '../../util/json.ts';
-import { countUnknown, type ThreadBuilder } from '../common/thread.ts';
+import { callIdOf, countUnknown, type ThreadBuilder } from '../common/thread.ts';
+import { numberer } from '../compose.ts';
 import { keep, toIsoTime } from '../pick.ts';
 import type { ReadReport } from '../source.ts';
 import { imagesIn, reportIn, resultOf } from './results.ts';
@@ -38,7 +38,7 @@ function usageOf(tokens: JsonObject, version = ''): Usage {
 
 export class Conversation {
   private readonly keys = new Map<Json | undefined, string>();
-  private readonly keyCounts: Counts = new Map();
+  private readonly numbered = numberer();
   /** The user messages that stand for a command typed after `!`. */
   private readonly shellRequests = new Set<Json | undefined>();
   private readonly createdAt: number;
@@ -72,11 +72,11 @@ export class Conversation {
       role === 'user'
         ? [saidIn(parts)[0], asObject(model).modelID]
         : [this.keys.get(parentID), asObject(path).cwd];
-    const key = hash(JSON.stringify([this.subagent, role, asObject(time).created ?? id, mark]));
-    count(this.keyCounts, key);
-    const numbered = `${key}/${this.keyCounts.get(key) ?? 0}`;
-    this.keys.set(id, numbered);
-    return numbered;
+    const key = this.numbered(
+      hash(JSON.stringify([this.subagent, role, asObject(time).created ?? id, mark])),
+    );
+    this.keys.set(id, key);
+    return key;
   }
 
   /**
@@ -142,8 +142,7 @@ export class Conversation {
     const { start, end } = asObject(state.time ?? part.time);
     this.setTime(start);
     if (part.type === 'tool') {
-      // Some providers number their calls from zero in every reply, so `callID` is no use.
-      const id = `call_${hash(key, 24)}`;
+      const id = callIdOf(key);
       const name = asString(part.tool) ?? '';
       thread.call(id, name, state.input);
       if (state.status !== 'completed' && state.status !== 'error') return;

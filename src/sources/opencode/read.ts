@@ -1,7 +1,7 @@
 import { safeId } from '../../util/ids.ts';
 import { asNumber, asObject, asString } from '../../util/json.ts';
-import { subagentMeta, ThreadBuilder } from '../common/thread.ts';
-import { title } from '../compose.ts';
+import { ThreadBuilder } from '../common/thread.ts';
+import { subagentMeta, title } from '../compose.ts';
 import type { Warn } from '../jsonl.ts';
 import { keep } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';

@@ -1,7 +1,7 @@
 // What OpenCode's tools did.
-import { plainResult } from '../../agents/claude-code/results.ts';
 import { readFile } from '../../agents/claude-code/tools/reading.ts';
 import {
+  ask,
   delegate,
   edit,
   patch,
@@ -12,38 +12,13 @@ import {
   write,
   type Interpreter,
 } from '../../agents/common/tools.ts';
-import type { Question } from '../../model/actions.ts';
-import { asObjects, asString, without, type JsonObject } from '../../util/json.ts';
+import { asString, type JsonObject } from '../../util/json.ts';
 
 /** The result lists the answers as `"question"="one, another"`. */
-function questionOf({ header, question: asked, options }: JsonObject, result: string): Question {
-  const question = asString(asked) ?? '';
-  const [, rest = ''] = result.split(`"${question}"="`);
-  const answer = /^([^]*?)"(?:, "|\. You can now|\.?$)/.exec(rest)?.[1];
-  return {
-    type: 'question',
-    label: asString(header),
-    question,
-    choices: asObjects(options).map((option) => {
-      const [label = '', description] = [option.label, option.description].map(asString);
-      return { label, description, chosen: `, ${answer ?? ''}, `.includes(`, ${label}, `) };
-    }),
-    answer,
-  };
+function answersTo(result: string, { question }: JsonObject): string | undefined {
+  const [, rest = ''] = result.split(`"${asString(question) ?? ''}"="`);
+  return /^([^]*?)"(?:, "|\. You can now|\.?$)/.exec(rest)?.[1];
 }
-
-const ask: Interpreter = (call) => {
-  const { input, result } = call;
-  const questions = asObjects(input.questions).map((one) => questionOf(one, result?.text ?? ''));
-  return {
-    kind: 'ask',
-    label: questions.length > 1 ? 'Questions' : 'Question',
-    subject: questions[0]?.question ?? '',
-    questions,
-    inputs: questions.length > 0 ? without(input, 'questions') : input,
-    output: questions.some(({ answer }) => answer) ? [] : plainResult(call),
-  };
-};
 
 const END_OF_FILE = /(?<!\n)\n+\(End of file - total (\d+) lines\)\s*$/;
 
@@ -82,6 +57,6 @@ export const TOOLS = new Map<string, Interpreter>([
   ['websearch', search('query', 'Web search', true)],
   ['codesearch', search('query', 'Code search', true)],
   ['todowrite', todos('todos', 'content')],
-  ['question', ask],
+  ['question', ask(answersTo)],
   ['task', delegate('prompt', 'description', 'subagent_type')],
 ]);

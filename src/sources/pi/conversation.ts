@@ -2,9 +2,8 @@
 import { textOf, toBlocks } from '../../model/records.ts';
 import { totalTokens } from '../../model/usage.ts';
 import { append } from '../../util/collections.ts';
-import { hash } from '../../util/ids.ts';
 import { asNumber, asObject, asString, type Json, type JsonObject } from '../../util/json.ts';
-import { countUnknown, imageBlock, type ThreadBuilder } from '../common/thread.ts';
+import { callIdOf, countUnknown, imageBlock, type ThreadBuilder } from '../common/thread.ts';
 import type { ReadReport } from '../source.ts';
 
 /** Settings, bookmarks, extensions' own state, and the system prompt. */
@@ -88,7 +87,7 @@ export class Conversation {
     toBlocks(content).forEach((block, at) => {
       const text = asString(block.text ?? block.thinking) ?? '';
       if (block.type === 'toolCall') {
-        const id = `call_${hash(`${key}/${at}`, 24)}`;
+        const id = callIdOf(`${key}/${at}`);
         append(this.calls, block.id, id);
         thread.call(id, asString(block.name) ?? '', block.arguments ?? {});
       } else if (block.type === 'text') {
@@ -101,7 +100,7 @@ export class Conversation {
   }
 
   private result(key: string, { toolCallId, content, isError }: JsonObject): void {
-    const id = this.calls.get(toolCallId)?.shift() ?? `call_${hash(key, 24)}`;
+    const id = this.calls.get(toolCallId)?.shift() ?? callIdOf(key);
     const whole = textOf(content);
     const exit = isError ? EXIT_CODE.exec(whole) : null;
     this.thread.result(id, withImages(whole.slice(0, exit?.index), content), {

@@ -1,7 +1,7 @@
 // A session's entries as a tree, each with a key that outlasts a fork and a migration.
-import { count, type Counts } from '../../util/collections.ts';
 import { hashValue } from '../../util/ids.ts';
 import { asObject, type Json, type JsonObject } from '../../util/json.ts';
+import { numberer } from '../compose.ts';
 import { toIsoTime } from '../pick.ts';
 
 export interface TreeNode {
@@ -35,7 +35,7 @@ function openingOf([first, second]: JsonObject[]): string | undefined {
  */
 export function treeOf(entries: JsonObject[]): TreeNode[] {
   const byId = new Map<Json | undefined, TreeNode>();
-  const repeats: Counts = new Map();
+  const numbered = numberer();
   let previous: TreeNode | undefined;
   return entries.map((entry) => {
     const message = asObject(entry.message);
@@ -46,9 +46,7 @@ export function treeOf(entries: JsonObject[]): TreeNode[] {
     const parent = entry.parentId === null ? undefined : (byId.get(entry.parentId) ?? previous);
     const inherited = previous ? parent?.origin : openingOf(entries);
     const origin = inherited ?? (entry.type === 'message' ? mark : undefined);
-    const name = `${origin ?? ''}/${mark}`;
-    count(repeats, name);
-    const key = `${name}/${repeats.get(name) ?? 1}`;
+    const key = numbered(`${origin ?? ''}/${mark}`);
     if (parent) parent.children += 1;
     previous = { entry, key, time, parent, children: 0, origin };
     if (entry.id) byId.set(entry.id, previous);

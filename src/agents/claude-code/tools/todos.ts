@@ -8,7 +8,7 @@ import {
   type Interpreter,
 } from '../results.ts';
 
-const STATUSES = new Map<Json | undefined, TodoStatus>([
+export const TODO_STATUSES = new Map<Json | undefined, TodoStatus>([
   ['pending', 'pending'],
   ['in_progress', 'active'],
   ['completed', 'done'],
@@ -19,7 +19,7 @@ const CONFIRMATION =
 
 function todoOf(entry: Json): TodoItem | [] {
   const { content: text, status, priority } = asObject(entry);
-  const known = STATUSES.get(status);
+  const known = TODO_STATUSES.get(status);
   return typeof text === 'string' && known
     ? { text, status: known, priority: asString(priority) }
     : [];
@@ -71,7 +71,7 @@ export const updateTodo: Interpreter = (call) => {
       type: 'update',
       id: asString(taskId) ?? asNumber(taskId)?.toString(),
       text: asString(subject),
-      status: status ? (STATUSES.get(status) ?? 'dropped') : undefined,
+      status: status ? (TODO_STATUSES.get(status) ?? 'dropped') : undefined,
     },
     outcome: isApplied ? asString(status)?.replaceAll('_', ' ') : undefined,
     inputs: call.input,
