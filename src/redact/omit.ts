@@ -2,7 +2,7 @@
 import type { Agent } from '../agents/agent.ts';
 import type { RedactionOptions } from '../config/schema.ts';
 import { everyBlockOf, LEFT_OUT, threadsOf, type SessionContent } from '../model/records.ts';
-import { isInjected } from '../sources/claude-ai.ts';
+import { isInjected } from '../sources/claude-ai/read.ts';
 import {
   asObject,
   asObjects,

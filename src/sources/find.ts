@@ -1,3 +1,4 @@
+// Walks a source, and sorts its files into the groups that each reader takes.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { distinct, groupBy } from '../util/collections.ts';
@@ -9,10 +10,10 @@ import {
   isClaudeFolder,
   isSessionFile,
   isSideFolder,
-  memoryGroups,
   PROMPT_HISTORY,
   SessionFinder,
 } from './claude-code/layout.ts';
+import { memoryGroups } from './claude-code/memory.ts';
 import type { CodingAgent } from './common/coding-agent.ts';
 import { filesBelowOwn, filesInOwn, isSurelyOwn } from './common/folders.ts';
 import { headOf, openingOf, opensAsUtf8 } from './documents.ts';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { appendFileSync, cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { Worker } from 'node:worker_threads';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkStore } from '../../src/pipeline/ingest/ingest.ts';
 import { mergeRecords } from '../../src/model/merge.ts';

@@ -1,6 +1,7 @@
+// How Claude Code lays out its folder, and which files make up a session.
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { CLAUDE_CODE, MEMORY_SOURCE } from '../../model/records.ts';
+import { CLAUDE_CODE } from '../../model/records.ts';
 import { append } from '../../util/collections.ts';
 import { entriesOf, filesBelow } from '../../util/files.ts';
 import { safeId } from '../../util/ids.ts';
@@ -93,19 +94,6 @@ export class SessionFinder {
       files: [...new Set(files)].sort(),
     }));
   }
-}
-
-/** A project's memory files, with its sessions, since only their records name its directory. */
-export function memoryGroups(project: string): SourceGroup[] {
-  const folder = join(project, 'memory');
-  const memories = filesBelow(folder).filter((name) => name.endsWith('.md'));
-  if (memories.length === 0) return [];
-  const sessions = entriesOf(project).filter((one) => one.isFile() && isSessionFile(one.name));
-  const files = [
-    ...memories.map((name) => join(folder, name)),
-    ...sessions.map(({ name }) => join(project, name)),
-  ];
-  return [{ format: MEMORY_SOURCE, name: project, files }];
 }
 
 // Claude Code's own folder holds login secrets and side state beside `projects`. It can have any

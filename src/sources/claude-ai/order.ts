@@ -1,8 +1,8 @@
 // A claude.ai conversation lists its messages in any order, with edits and retries among them.
-import { compare, DisjointSets, groupBy, runsOf } from '../util/collections.ts';
-import { asObjects, type JsonObject } from '../util/json.ts';
-import { uuidIn } from './compose.ts';
-import { toIsoTime } from './pick.ts';
+import { compare, DisjointSets, groupBy, runsOf } from '../../util/collections.ts';
+import { asObjects, type JsonObject } from '../../util/json.ts';
+import { uuidIn } from '../compose.ts';
+import { toIsoTime } from '../pick.ts';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 

@@ -1,7 +1,7 @@
 // claude.ai may deliver an export as a manifest, which holds no conversation and links to zips.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asObjects, asString, type JsonObject } from '../util/json.ts';
+import { asObjects, asString, type JsonObject } from '../../util/json.ts';
 
 export function isManifest({ data_files }: JsonObject): boolean {
   return asObjects(data_files).some((file) => 'export_url' in file);
