@@ -12,7 +12,7 @@ import { shorten } from '../util/text.ts';
 import type { SessionReading } from './summary.ts';
 
 export interface Moment {
-  /** `work` and `plan` have no text: they only date a message. Nor has an ending, as `ownBranch` holds it. */
+  /** `work` and `plan` only date a message, and have no text. An ending's text is in `ownBranch`. */
   kind: 'prompt' | 'reply' | 'work' | 'plan' | 'answer' | 'todo' | 'error' | EndingStatus;
   time: string;
   address: MessageAddress;

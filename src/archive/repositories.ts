@@ -33,7 +33,7 @@ function folderOf(root: string): string {
   return inRepository(root) === projectOf(root) ? projectOf(root) : root;
 }
 
-/** Each folder's remote, where all that name one name the same. Forges ignore case in names. */
+/** Each folder's remote, unless its sessions disagree. Case is ignored, as forges ignore it. */
 function agreedRemotes(claims: [folder: string | null, remote: string | null][]) {
   const named = claims.filter(([, remote]) => remote !== null);
   const agreed = [...groupBy(named, ([folder]) => folder).values()].filter(

@@ -44,7 +44,7 @@ export function wholePath(directory: string | null, recorded: string): string {
     : posix.join(directory, path);
 }
 
-export function filesAccessed(action: Action): { path: string; change: LineCounts | undefined }[] {
+function filesAccessed(action: Action): { path: string; change: LineCounts | undefined }[] {
   const isRead = action.kind === 'read' || (action.kind === 'other' && action.resembles === 'read');
   if (isRead && action.status === 'ok')
     return pathsOf(action).map((path) => ({ path, change: undefined }));

@@ -11,17 +11,17 @@ function compiles(pattern: string): boolean {
   }
 }
 
-const words = z.array(z.string().trim().min(1)).default([]);
+const textList = z.array(z.string().trim().min(1)).default([]);
 
 const redact = z.strictObject({
   emails: z.boolean().default(true).describe('Redact e-mail addresses.'),
-  words: words.describe('Words and names to redact, in any case.'),
+  words: textList.describe('Words and names to redact, in any case.'),
   patterns: z
     .array(z.string().min(1).refine(compiles, 'is not a valid regular expression'))
     .default([])
     .describe('Regular expressions to redact.'),
-  allow: words.describe('Exact text that is never redacted.'),
-  secretsFrom: words.describe('Env files, whose values are redacted wherever they appear.'),
+  allow: textList.describe('Exact text that is never redacted.'),
+  secretsFrom: textList.describe('Env files, whose values are redacted wherever they appear.'),
   suspects: z
     .boolean()
     .default(false)
@@ -105,8 +105,8 @@ const sessionRules = z.strictObject({
     )
     .default([])
     .describe('Launch directories, with all below them.'),
-  ids: words.describe('Session ids, or their starts.'),
-  tags: words.describe('Tags.'),
+  ids: textList.describe('Session ids, or their starts.'),
+  tags: textList.describe('Tags.'),
   since: period.optional().describe('Sessions that started on or after this date.'),
   until: period.optional().describe('Sessions that started on or before this date.'),
 });
@@ -117,8 +117,8 @@ export const configSchema = z.strictObject({
   title: z.string().min(1).default('Stemma').describe("The archive's name, on every page."),
   ...themeKeys,
   author: z.string().min(1).optional().describe('Who ingests. Defaults to the git user name.'),
-  sources: words.describe("Where sessions are read from. Defaults to the agents' own folders."),
-  agents: words.describe('The coding agents whose sessions are read. Defaults to claude-code.'),
+  sources: textList.describe("Where sessions are read from. Defaults to the agents' own folders."),
+  agents: textList.describe('The coding agents whose sessions are read. Defaults to claude-code.'),
   out: z.string().min(1).default('dist').describe('The folder that the site is built into.'),
   base: z.string().optional().describe('The path that the site is served under.'),
   site: z
@@ -145,7 +145,7 @@ export const configSchema = z.strictObject({
   redact: redact.prefault({}),
   search: search.prefault({}),
   directories: z
-    .record(z.string().trim().min(1), words)
+    .record(z.string().trim().min(1), textList)
     .default({})
     .describe('Names for directories, each with the paths that it stands for.'),
   prices: z

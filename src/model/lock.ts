@@ -14,7 +14,7 @@ export type KeyPurpose = 'seal' | 'name' | 'nonce';
 /** HKDF's `info`. */
 export const labelOf = (purpose: KeyPurpose) => `stemma/${LOCK_FORMAT}/${purpose}`;
 
-/** No file has this path. Its name is published, and tells whether a passphrase is right. */
+/** No file has this path. Its sealed name is published, so that a passphrase can be checked. */
 export const CHECK_PATH = '/check';
 
 /** The list of the site's paths, for the audit. It is sealed like any file, and no page reads it. */

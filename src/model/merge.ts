@@ -2,7 +2,7 @@ import { asString } from '../util/json.ts';
 import { blocksOf, keyOf, textOf, type StoredRecord } from './records.ts';
 import { blockMarksOf, replyIdsOf } from './replies.ts';
 
-/** A source that has every stored message, and gives some of them other parents, sets their order. */
+/** If the source has every stored message but gives some other parents, its order and parents win. */
 function relinked(stored: StoredRecord[], incoming: StoredRecord[]): StoredRecord[] {
   const copies = new Map(incoming.map((record) => [keyOf(record), record]));
   const missing = stored.filter((record) => !copies.has(keyOf(record)));

@@ -195,7 +195,7 @@ export function inlineSubagents(main: StoredRecord[]): Map<string, StoredRecord[
 }
 
 /**
- * The session that records are of: the last that they name, since a copied history may come first.
+ * The id of the records' session: the last that they name, since a copied history may come first.
  * If they name none, their first uuid stands for it.
  */
 export function recordedIdOf(records: Iterable<Partial<StoredRecord>>): string | undefined {

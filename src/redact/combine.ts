@@ -19,7 +19,7 @@ export function mostRedacted(first: string, second: string): string {
     const side = (other: 'added' | 'removed') =>
       run.flatMap((change) => (change[other] ? [] : change.value)).join('');
     const [a, b] = [side('added'), side('removed')];
-    // With no marker, the longer side may be the rest of a value that has spaces.
+    // On a tie the shorter side wins, since the longer may hold the rest of a secret that has spaces.
     return (redactionsIn(a) - redactionsIn(b) || b.length - a.length) >= 0 ? a : b;
   });
   const merged = parts.join('');

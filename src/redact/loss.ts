@@ -44,7 +44,7 @@ export function holdingsOf(content: SessionContent): Holdings {
 }
 
 const MOST_SHARE = 0.25;
-/** Each word counts once, so a name that is on every line is not much. */
+/** Of distinct words lost, so that redacting a name that is on every line stays under the limit. */
 const MOST_CHARACTERS = 2000;
 
 const lengthOf = (texts: Iterable<string>) => sum(texts, ({ length }) => length);

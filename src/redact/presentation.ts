@@ -13,8 +13,8 @@ const UNFINISHED = /(?<=[\w"'\]] ?(?::|=>?)( [|>][+-]?)? ?\r?)/y;
 /** A line that is one string, or one word. */
 const LONE_VALUE =
   /[ \t]{0,80}(?:(["'`])[^\0\s"'`]+\1[,;)]{0,2}|([^\0\s"'`(]*[^\0\s:"'`(]))\r?(?![^\0\n])/y;
-/** What either kind of line can end in. */
-const IS_LAST_OF_A_HALF = Array.from({ length: 128 }, (_, code) =>
+/** By character code: what a continued or an unfinished line can end in. */
+const MAY_CONTINUE = Array.from({ length: 128 }, (_, code) =>
   '\\`^:=>|+- '.includes(String.fromCharCode(code)),
 );
 const INDENT = /[ \t]{0,80}/y;
@@ -49,7 +49,7 @@ function writeLines(view: View, batch: string, lines: Line[]): void {
 /** What lies between the two halves of a statement, and what is to stand in its place. */
 function jointOf(batch: string, end: number, next: number): (Span & { glue: string }) | undefined {
   const lineEnd = batch.charCodeAt(end - 1) === 0x0d ? end - 1 : end;
-  if (!IS_LAST_OF_A_HALF[batch.charCodeAt(lineEnd - 1)]) return undefined;
+  if (!MAY_CONTINUE[batch.charCodeAt(lineEnd - 1)]) return undefined;
   const mark = matchAt(CONTINUED, batch, end)?.[1];
   const unfinished = matchAt(UNFINISHED, batch, end);
   if (!mark && !unfinished) return undefined;

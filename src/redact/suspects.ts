@@ -59,11 +59,6 @@ function weigh(redacted: string): Weighed {
   return { suspects: apart(all), explained };
 }
 
-/** The suspects of one redacted text, in order. None spans a line or overlaps a marker. */
-export function findSuspects(text: string): Suspect[] {
-  return weigh(text).suspects;
-}
-
 /** Finds the suspects of texts that belong together, so that one text can explain another's. */
 export class SuspectSearch {
   readonly #verdicts = new Map<string, Verdict>();

@@ -4,7 +4,7 @@ import { randomText } from '../../scripts/bench/secrets.ts';
 import { configSchema } from '../../src/config/schema.ts';
 import type { StoredRecord } from '../../src/model/records.ts';
 import { inspect } from '../../src/redact/inspector.ts';
-import { findSuspects, suspectsIn } from '../../src/redact/suspects.ts';
+import { suspectsIn } from '../../src/redact/suspects.ts';
 import { redactor } from './helpers.ts';
 
 const options = configSchema.parse({}).redact;
@@ -17,8 +17,8 @@ const said = (uuid: string, content: string): StoredRecord => ({
   uuid,
   message: { content },
 });
-const found = (text: string) =>
-  findSuspects(text).map(({ start, end, kind }) => [text.slice(start, end), kind]);
+const suspectsOf = (text: string) => suspectsIn(sessionOf(said('a', text)), options);
+const found = (text: string) => suspectsOf(text).map(({ value, kind }) => [value, kind]);
 
 test.for([
   ['new Client("§")', key, 'generated'],
@@ -49,7 +49,7 @@ test.for([
 });
 
 test('a value beside a credential outranks one that stands alone', () => {
-  const [alone, named] = findSuspects(`${key}\n\nsigning key ${hex}`);
+  const [alone, named] = suspectsOf(`${key}\n\nsigning key ${hex}`);
   expect(named?.score).toBeGreaterThan(alone?.score ?? Infinity);
 });
 
@@ -86,6 +86,6 @@ test('`suspects` redacts them all, once, and the audit does not look for them', 
 
 test.for(['a1', 'key a1b2c3d4 ', '1 ', 'a/'])('32 kB of %j takes linear time', (unit) => {
   const before = process.cpuUsage();
-  findSuspects(unit.repeat(32_000 / unit.length));
+  suspectsOf(unit.repeat(32_000 / unit.length));
   expect(process.cpuUsage(before).user / 1e6).toBeLessThan(2);
 });

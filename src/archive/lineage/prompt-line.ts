@@ -45,7 +45,7 @@ function foldOf(run: PromptLine): PromptLine {
   return [{ kind: 'fold', address: first.address, counts }];
 }
 
-/** Keeps a line's ends, its first marks, and each point that a fork left with the one after it. */
+/** Folds all but the ends, the first rewinds and compactions, and each fork point and its successor. */
 export function foldLine(line: PromptLine, isForkPoint: (uuid: string) => boolean): PromptLine {
   if (line.length <= SHORT_LINE) return line;
   const isLeft = (point?: Point | Fold) =>

@@ -24,7 +24,7 @@ interface Candidate {
 }
 
 /** Also true of a token that was cut off, or whose format is newer than secretlint. */
-function isGenerated(body: string): boolean {
+function isRandomBody(body: string): boolean {
   const head = body.slice(0, 64);
   if (head.length < MIN_BODY_LENGTH || !/[a-z][A-Z]|[A-Za-z\d]{12}/.test(head)) return false;
   return looksRandom(head, MAX_WORD_SHARE) && !isPlaceholder(head);
@@ -64,7 +64,7 @@ export async function findTokens(text: string): Promise<Finding[]> {
 
     const body = matchAt(BODY, text, bodyStart)?.[0] ?? '';
     const isDistinctive = prefix.length > 6 || startsWord(text, start);
-    if (isDistinctive && isGenerated(body)) {
+    if (isDistinctive && isRandomBody(body)) {
       findings.push({ kind: vendor.kind, start, end: bodyStart + body.length });
     }
     const candidate = vendor.rule && matchAt(CANDIDATE, text, start)?.[0];

@@ -23,7 +23,7 @@ function* idsIn(paths: string[]): Generator<Partial<StoredRecord>> {
     for (const source of recordsIn(path, () => undefined)) yield pick(source, fields);
 }
 
-/** Splits files that share a name by the session that their records are of. The name's own is first. */
+/** Splits files that share a name by the session that their records name. The one named like the files is first. */
 export function filesBySession({ name, files }: SourceGroup): string[][] {
   const homes = groupBy(files, homeOf);
   if (homes.size === 1) return [files];

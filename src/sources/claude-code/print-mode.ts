@@ -125,7 +125,7 @@ function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSes
     const call = asString(line.parent_tool_use_id);
     const subagent = subagents.get(call);
     if (call === undefined) session.main.push(record);
-    else if (subagent === undefined) session.main.push(inProgress(record, safeId(call)));
+    else if (subagent === undefined) session.main.push(asProgressRecord(record, safeId(call)));
     else {
       const meta = subagentMeta({ toolUseId: safeId(call) });
       if (!session.subagents.has(safeId(subagent)))
@@ -139,7 +139,7 @@ function readRun(id: string, lines: JsonObject[], report: ReadReport): SourceSes
   return session;
 }
 
-function inProgress(message: StoredRecord, parentToolUseID: string): StoredRecord {
+function asProgressRecord(message: StoredRecord, parentToolUseID: string): StoredRecord {
   const data = { type: 'agent_progress', message } as const;
   return { type: 'progress', uuid: message.uuid, parentToolUseID, data };
 }

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { CodingAgent } from '../common/coding-agent.ts';
 import { groupsOf } from './groups.ts';
-import { readThread } from './read.ts';
+import { readSession } from './read.ts';
 import { isHeader, PATHS, ROLLOUT } from './rollouts.ts';
 import { TOOLS } from './tools.ts';
 
@@ -17,5 +17,5 @@ export const codex: CodingAgent = {
   signs: ['auth.json', 'config.toml', 'history.jsonl', 'session_index.jsonl', 'version.json'],
   recognises: (name, first) => isHeader(first) || (ROLLOUT.test(name) && name.endsWith('.zst')),
   groupsOf,
-  read: readThread,
+  read: readSession,
 };

@@ -18,7 +18,7 @@ export interface Position {
   total: number | undefined;
 }
 
-/** Bookkeeping, and the second writing of what is read elsewhere. */
+/** Bookkeeping, and events that repeat what is read elsewhere. */
 const IGNORED =
   /^(?:world_state|inter_agent_\w+|ghost_snapshot|additional_tools|compaction|agent_(?:message|reasoning\w*)|thread_settings_applied|context_compacted|collab_\w+|dynamic_tool_\w+|web_search_end|view_image_tool_call|item_started|\w+_begin|AgentMessage|Reasoning|Plan|ContextCompaction|CollabAgentToolCall|DynamicToolCall|WebSearch|ImageView)$/;
 

@@ -24,7 +24,7 @@ export function titlesBeside(files: string[]): Map<unknown, string | undefined> 
   return new Map(lines.map(({ id, thread_name }) => [id, asString(thread_name)]));
 }
 
-/** A compressed file gives way to its plain twin. */
+/** A compressed file is passed over if its plain copy is there too. */
 export function rolloutsAt(files: string[]): Rollout[] {
   const all = new Set(files);
   return files

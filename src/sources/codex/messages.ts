@@ -1,4 +1,4 @@
-// What was said in a thread, apart from what Codex put in the user's mouth.
+// What was said in a thread, without the text that Codex injects as user messages.
 import type { JsonObject } from '../../util/json.ts';
 import type { ThreadBuilder } from '../common/thread.ts';
 import { imagesIn, textIn } from './content.ts';

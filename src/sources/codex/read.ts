@@ -83,7 +83,7 @@ function readRollouts(
   return { records: thread.records, name: conversation.title };
 }
 
-export function* readThread(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
+export function* readSession(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
   const rollouts = rolloutsAt(group.files).sort(
     (a, b) => compare(a.startedAt ?? '', b.startedAt ?? '') || compare(a.id, b.id),
   );

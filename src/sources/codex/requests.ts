@@ -18,13 +18,13 @@ export interface Request {
   input: JsonObject;
 }
 
-/** Fernet, in which tasks for subagents are sent. */
+/** Tasks for subagents are encrypted as Fernet tokens, which show a reader nothing. */
 const CIPHERTEXT = /^gAAAAA[\w=-]+$/;
 /** How long to wait and how much to return, which say nothing of the work. */
 const PLUMBING = new Set(['yield_time_ms', 'max_output_tokens', 'max_tokens']);
 const SHELL_TOOLS = new Set(['shell', 'shell_command', 'exec_command', 'container.exec']);
 const PATCH_COMMAND = /^apply_patch <<-? ?['"]?(\w+)['"]?\n([^]*)\n\1\s*$/;
-/** One that is never closed matches too, or each escaped quote in it would start another search. */
+/** A string literal. An unclosed one matches too, or each escaped quote would start another search. */
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*("?)/g;
 
 /** A command as it would be typed, without the shell that was started for it. */

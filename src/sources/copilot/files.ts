@@ -43,8 +43,9 @@ function workspacesBeside(files: string[]): string[] {
 /** Earlier versions call it `summary`. A missing or damaged file costs only the title. */
 export function titleBeside(files: string[]): string | undefined {
   const [path] = workspacesBeside(files);
+  if (path === undefined) return undefined;
   try {
-    const text = readFileSync(path ?? '', 'utf8');
+    const text = readFileSync(path, 'utf8');
     const { parse } = createRequire(import.meta.url)('yaml') as typeof Yaml;
     const { name, summary } = asObject(parse(text, { logLevel: 'error' }));
     return (asString(name) || asString(summary))?.trim();

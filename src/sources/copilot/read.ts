@@ -10,7 +10,7 @@ import { emptySession, type ReadReport, type SourceGroup, type SourceSession } f
 import { Conversation, type Call } from './conversation.ts';
 import { titleBeside } from './files.ts';
 
-/** Bookkeeping, the system prompt, and the second writing of what is read elsewhere. */
+/** Bookkeeping, the system prompt, and events that repeat what is read elsewhere. */
 const IGNORED =
   /^(?:(?:hook|permission|subagent|skill|user_input|elicitation|external_tool|exit_plan_mode|pending_messages)\.\w+|system\.message|assistant\.(?:turn_\w+|intent|usage|message_start|\w+_delta)|tool\.execution_(?:progress|partial_result)|session\.(?:\w+_changed|\w+_loaded|usage_\w+|auto_mode_resolved|compaction_start|task_complete|truncation|handoff|idle|binary_asset))$/;
 

@@ -43,16 +43,16 @@ export function projectRootOf(path: string): string | undefined {
 }
 
 /**
- * One file of each name, the oldest name first. A resumed `.json` gains a `.jsonl` twin, and an
+ * One file of each name, the oldest name first. A resumed `.json` is copied to a `.jsonl`, and an
  * upgrade copies a project's folder. Only one of the two then grows.
  */
-export function withoutTwins(files: string[]): string[] {
+export function newestCopies(files: string[]): string[] {
   const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   const isOld = (path: string) => Number(path.endsWith('.json'));
   return [...groupBy(files, (path) => parse(path).name)]
     .sort(([a], [b]) => compare(a, b))
     .flatMap(
-      ([, twins]) => twins.sort((a, b) => isOld(a) - isOld(b) || sizeOf(b) - sizeOf(a))[0] ?? [],
+      ([, copies]) => copies.sort((a, b) => isOld(a) - isOld(b) || sizeOf(b) - sizeOf(a))[0] ?? [],
     );
 }
 

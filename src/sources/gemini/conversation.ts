@@ -52,7 +52,7 @@ export class Conversation {
     if (isRestated && !isSummary) return;
     thread.setting.timestamp = toIsoTime(message.timestamp) ?? thread.setting.timestamp;
     const key = this.keyOf(step);
-    // Only whole turns are shown as abandoned, so the rest of this one becomes its own.
+    // Only whole turns are shown as abandoned, so the rest of this one is made a turn of its own.
     if (step.isRewoundTo && message.type === 'gemini') thread.rewind(`${key}/left`, thread.leaf);
     if (isSummary) this.compaction(textsIn(message.content).at(-1) ?? '');
     else if (message.type === 'user') this.user(key, message);

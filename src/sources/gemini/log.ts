@@ -97,7 +97,7 @@ export class ChatLog {
     if (removed.size > 0) this.remove((entry) => removed.has(entry));
   }
 
-  /** A history is also restated as ordinary lines, which are known when the old ones are removed. */
+  /** A history may be restated as ordinary lines. That shows only when the old ones are removed. */
   private remove(isRemoved: (entry: Entry) => boolean): void {
     const last = this.history.findLastIndex((entry) => isRemoved(entry) && isSpoken(entry.message));
     const later = last === -1 ? [] : this.history.slice(last + 1);

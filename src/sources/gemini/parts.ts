@@ -27,13 +27,13 @@ export function isSessionContext({ content }: JsonObject): boolean {
   );
 }
 
-/** A reply that Gemini CLI wrote into the history itself. The model's own name their model. */
+/** A reply that Gemini CLI wrote into the history itself. Real replies say which model wrote them. */
 export function isMadeUp({ type, content, model, tokens }: JsonObject): boolean {
   return type === 'gemini' && Array.isArray(content) && !model && !tokens;
 }
 
 /** The made-up reply that follows a compaction's summary. */
-export function acceptsSummary(message: JsonObject | undefined): boolean {
-  const [text] = message && isMadeUp(message) ? textsIn(message.content) : [];
+export function acceptsSummary(message: JsonObject): boolean {
+  const [text] = isMadeUp(message) ? textsIn(message.content) : [];
   return text === 'Got it. Thanks for the additional context!';
 }

@@ -6,7 +6,7 @@ import { subagentMeta, title } from '../compose.ts';
 import { recordsIn } from '../documents.ts';
 import { toIsoTime } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
-import { idOf, parentOf, projectRootOf, withoutTwins } from './chats.ts';
+import { idOf, parentOf, projectRootOf, newestCopies } from './chats.ts';
 import { Conversation } from './conversation.ts';
 import { directoryIn } from './directory.ts';
 import { ChatLog } from './log.ts';
@@ -16,7 +16,7 @@ export function* readSession(group: SourceGroup, report: ReadReport): Generator<
   // Old versions went on in a new file after a compaction, so a session may have several.
   const main = new ChatLog(report);
   const subagents: { id: string; parent: string | undefined; log: ChatLog }[] = [];
-  for (const path of withoutTwins(group.files)) {
+  for (const path of newestCopies(group.files)) {
     const parent = parentOf(path);
     let log: ChatLog | undefined;
     for (const line of recordsIn(path, report.warn)) {

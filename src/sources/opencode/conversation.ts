@@ -9,7 +9,7 @@ import type { ReadReport } from '../source.ts';
 import { imagesIn, reportIn, resultOf } from './results.ts';
 import type { Message } from './session.ts';
 
-/** Those that are not read below are bookkeeping, or repeat what the message says. */
+/** The known types of part. Those that are not read below are bookkeeping, or repeat the message. */
 const KNOWN_PARTS =
   /^(?:text|reasoning|tool|file|subtask|compaction|agent|step-start|step-finish|snapshot|patch|retry)$/;
 const USER_RAN_COMMAND = 'The following tool was executed by the user';

@@ -4,7 +4,7 @@ import { edit, run, search, write } from '../../agents/common/tools.ts';
 import { withHome } from '../../util/files.ts';
 import type { CodingAgent } from '../common/coding-agent.ts';
 import { groupsOf, isHeader, PATHS } from './files.ts';
-import { readSessions } from './read.ts';
+import { readSession } from './read.ts';
 import { readFile } from './reading.ts';
 
 export const pi: CodingAgent = {
@@ -27,5 +27,5 @@ export const pi: CodingAgent = {
   signs: ['auth.json', 'models.json', 'settings.json'],
   recognises: (_, first) => isHeader(first),
   groupsOf,
-  read: readSessions,
+  read: readSession,
 };

@@ -10,8 +10,8 @@ import { Conversation } from './conversation.ts';
 import { parentOf } from './files.ts';
 import { treeOf, type TreeNode } from './tree.ts';
 
-/** Only whole turns are shown as abandoned, so a branch that parts within a turn needs its own. */
-function partsWithinTurn({ parent, entry }: TreeNode): boolean {
+/** Only whole turns are shown as abandoned, so a branch that starts within a turn gets a turn of its own. */
+function divergesWithinTurn({ parent, entry }: TreeNode): boolean {
   return (parent?.children ?? 0) > 1 && asObject(entry.message).role !== 'user';
 }
 
@@ -33,7 +33,7 @@ function recordsOf(path: string, session: SourceSession, report: ReadReport): St
     const isRestamped = thread.copiedFrom && written && written >= startedAt;
     thread.setting.timestamp = isRestamped ? time : written;
     const leaf = leafAfter.get(node.parent);
-    if (leaf !== thread.leaf || (leaf && partsWithinTurn(node))) thread.rewind(key, leaf);
+    if (leaf !== thread.leaf || (leaf && divergesWithinTurn(node))) thread.rewind(key, leaf);
     conversation.read(key, entry);
     leafAfter.set(node, thread.leaf);
   }
@@ -42,7 +42,7 @@ function recordsOf(path: string, session: SourceSession, report: ReadReport): St
 }
 
 /** A group's files are copies of one session, which the store merges. */
-export function* readSessions(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
+export function* readSession(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
   for (const path of group.files) {
     const session = emptySession(group.name, group.format);
     session.main = recordsOf(path, session, report);

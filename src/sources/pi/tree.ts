@@ -30,7 +30,7 @@ function openingOf([first, second]: JsonObject[]): string | undefined {
 }
 
 /**
- * Ids make no keys: they are short, version 1 has none, and pi makes some up when it rewrites such a
+ * Ids cannot serve as keys: they are short, version 1 has none, and pi makes some up when it rewrites such a
  * file. So an entry is known by its time and what it says.
  */
 export function treeOf(entries: JsonObject[]): TreeNode[] {
@@ -42,7 +42,7 @@ export function treeOf(entries: JsonObject[]): TreeNode[] {
     const time = toIsoTime(message.timestamp) ?? toIsoTime(entry.timestamp);
     const words = message.content ?? message.command ?? entry.summary ?? entry.content;
     const mark = hashValue([entry.type, time, message.toolCallId, words]);
-    // Version 1 is one line of descent. So is what follows a damaged line.
+    // With no known parent, as in version 1 or after a damaged line, it follows the last entry.
     const parent = entry.parentId === null ? undefined : (byId.get(entry.parentId) ?? previous);
     const inherited = previous ? parent?.origin : openingOf(entries);
     const origin = inherited ?? (entry.type === 'message' ? mark : undefined);

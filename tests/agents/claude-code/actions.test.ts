@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { filesAccessed } from '../../../src/archive/work.ts';
+import { workOf } from '../../../src/archive/work.ts';
 import { changesMade, planOf } from '../../../src/model/actions.ts';
 import { linesChanged } from '../../../src/model/hunks.ts';
+import type { ToolCall } from '../../../src/model/transcript.ts';
 import { commitsOf, pullRequestsOf, withoutAmended } from '../../../src/transcript/git.ts';
 import type { JsonObject } from '../../../src/util/json.ts';
 import { action } from '../../support/actions.ts';
@@ -60,9 +61,14 @@ describe('files', () => {
   });
 
   test('only file tools count as having read a file', () => {
-    expect(filesAccessed(action('Read', { file_path: path }, {}))).toEqual([{ path }]);
-    expect(filesAccessed(action('Read', { file_path: 3 }, {}))).toEqual([]);
-    expect(filesAccessed(action('mcp__drive__get', { file_path: path }, {}))).toEqual([]);
+    const filesRead = (name: string, input: JsonObject) => {
+      const call = { kind: 'call', name, action: action(name, input, {}) } as ToolCall;
+      const addresses = new Map([[call, { session: 'a', page: 1, anchor: 'm-a' }]]);
+      return workOf([call], addresses, [], null).files.map((file) => file.path);
+    };
+    expect(filesRead('Read', { file_path: path })).toEqual([path]);
+    expect(filesRead('Read', { file_path: 3 })).toEqual([]);
+    expect(filesRead('mcp__drive__get', { file_path: path })).toEqual([]);
   });
 });
 
