@@ -47,7 +47,7 @@ export function cutter(file: string): (variant: string) => Piece[] {
   };
 }
 
-/** `own` rewrites only the pieces that are not from the file, since a transcript may quote `READERS_ORIGIN`. */
+/** `own` rewrites only the variant's own text, since the file may quote `READERS_ORIGIN`. */
 export function assemble(file: string, pieces: Piece[], own: (text: string) => string): string {
   return pieces
     .map((piece) =>

@@ -23,7 +23,7 @@ function* idsIn(paths: string[]): Generator<Partial<StoredRecord>> {
     for (const source of recordsIn(path, () => undefined)) yield pick(source, fields);
 }
 
-/** Splits files that share a name by the session that their records name. The one named like the files is first. */
+/** Splits files of one name by the session in their records. The session of that name is first. */
 export function filesBySession({ name, files }: SourceGroup): string[][] {
   const homes = groupBy(files, homeOf);
   if (homes.size === 1) return [files];

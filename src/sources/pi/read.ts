@@ -10,7 +10,7 @@ import { Conversation } from './conversation.ts';
 import { parentOf } from './files.ts';
 import { treeOf, type TreeNode } from './tree.ts';
 
-/** Only whole turns are shown as abandoned, so a branch that starts within a turn gets a turn of its own. */
+/** Only whole turns are shown as abandoned, so a branch within a turn gets a turn of its own. */
 function divergesWithinTurn({ parent, entry }: TreeNode): boolean {
   return (parent?.children ?? 0) > 1 && asObject(entry.message).role !== 'user';
 }

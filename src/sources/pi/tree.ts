@@ -30,8 +30,8 @@ function openingOf([first, second]: JsonObject[]): string | undefined {
 }
 
 /**
- * Ids cannot serve as keys: they are short, version 1 has none, and pi makes some up when it rewrites such a
- * file. So an entry is known by its time and what it says.
+ * Ids cannot serve as keys: they are short, version 1 has none, and pi makes some up when it rewrites
+ * such a file. So an entry is known by its time and what it says.
  */
 export function treeOf(entries: JsonObject[]): TreeNode[] {
   const byId = new Map<Json | undefined, TreeNode>();
