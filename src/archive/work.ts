@@ -44,7 +44,7 @@ export function wholePath(directory: string | null, recorded: string): string {
     : posix.join(directory, path);
 }
 
-export function filesAccessed(action: Action): { path: string; change: LineCounts | undefined }[] {
+function filesAccessed(action: Action): { path: string; change: LineCounts | undefined }[] {
   const isRead = action.kind === 'read' || (action.kind === 'other' && action.resembles === 'read');
   if (isRead && action.status === 'ok')
     return pathsOf(action).map((path) => ({ path, change: undefined }));
@@ -174,9 +174,7 @@ export function branchSummariser(
   const live = liveItemsOf(transcript.main);
   const isWithdrawn = (item: Item) => item.kind === 'notice' && item.notice === 'withdrawn';
   const prompts = live.filter(
-    (item) =>
-      item.kind === 'prompt' ||
-      (isWithdrawn(item) && transcript.records[item.line]?.type === 'user'),
+    (item) => item.kind === 'prompt' || (item.kind === 'notice' && item.mayBePrompt),
   );
   const lastWithdrawn = live.findLast(isWithdrawn)?.line ?? -Infinity;
   const ending = endingOf(live);

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { tagKey } from '../model/tags.ts';
 import { StemmaError } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
 import { isObject } from '../util/json.ts';
 import { describeFaults } from './faults.ts';
+import type { Warn } from './load.ts';
 import type { Config } from './schema.ts';
 import { isBlank, parseYaml } from './yaml.ts';
 
@@ -33,10 +35,7 @@ function withoutBlanks(value: unknown): unknown {
   return Object.fromEntries(filled.map(([key, inner]) => [key, withoutBlanks(inner)]));
 }
 
-export function readCuration(
-  path: string,
-  warn?: (message: string) => void,
-): Record<string, Curated> {
+export function readCuration(path: string, warn?: Warn): Record<string, Curated> {
   const { document, lineAt, comments } = parseYaml(readText(path));
   const [fault] = document.errors;
   if (fault) {
@@ -63,7 +62,7 @@ export function readCuration(
 /** Adds to `exclude.ids` each session that curation gives an excluded tag, so it is not stored. */
 export function withCuratedExclusions(config: Config, curationFile: string): Config {
   const { ids, tags } = config.exclude;
-  const isExcluded = (tag: string) => tags.some((rule) => rule.toLowerCase() === tag.toLowerCase());
+  const isExcluded = (tag: string) => tags.some((rule) => tagKey(rule) === tagKey(tag));
   const curated = Object.entries(readCuration(curationFile)).flatMap(([id, entry]) =>
     entry.tags.some(isExcluded) ? id : [],
   );

@@ -140,6 +140,10 @@ export function blocksOf(record: StoredRecord): JsonObject[] {
   return toBlocks(unwrap(record).message?.content).map(asCallOrResult);
 }
 
+export function holdsResult(record: StoredRecord): boolean {
+  return blocksOf(record).some(({ type }) => type === 'tool_result');
+}
+
 /** Every block a record holds, wherever it is nested. */
 export function everyBlockOf(record: StoredRecord): JsonObject[] {
   return [
@@ -191,7 +195,7 @@ export function inlineSubagents(main: StoredRecord[]): Map<string, StoredRecord[
 }
 
 /**
- * The session that records are of: the last that they name, since a copied history may come first.
+ * The id of the records' session: the last that they name, since a copied history may come first.
  * If they name none, their first uuid stands for it.
  */
 export function recordedIdOf(records: Iterable<Partial<StoredRecord>>): string | undefined {

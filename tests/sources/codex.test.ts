@@ -1,5 +1,5 @@
 // Invented Codex rollouts, of each generation.
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { changesMade } from '../../src/model/actions.ts';
@@ -235,6 +235,30 @@ test('a command that was waited for is one call, with all of its output', async 
   ]);
 });
 
+test.for([
+  [['/bin/zsh', '-lc']],
+  [['C:\\Windows\\System32\\WindowsPowerShell\\v1.0\\powershell.exe', '-NoProfile', '-Command']],
+  [['pwsh.exe', '-Command']],
+  [['cmd.exe', '/c']],
+])('a command is shown without the %j that ran it', async ([shell]) => {
+  const rollout = new Rollout()
+    .ask('Look')
+    .call('a', 'shell', { command: [...shell, 'git status'] }, exited(0, ''));
+  expect(await actionsIn(rollout)).toMatchObject([{ command: 'git status' }]);
+});
+
+test("a question shows what was chosen, even where a choice's label holds a comma", async () => {
+  const options = ['Pears', 'Pears, then figs'].map((label) => ({ label }));
+  const questions = [{ id: 'fruit', question: 'Which?', options }];
+  const answers = { fruit: { answers: ['Pears, then figs'] } };
+  const rollout = new Rollout()
+    .ask('Plant')
+    .call('a', 'request_user_input', { questions }, JSON.stringify({ answers }));
+  expect(await actionsIn(rollout)).toMatchObject([
+    { questions: [{ answer: 'Pears, then figs', choices: [{ chosen: false }, { chosen: true }] }] },
+  ]);
+});
+
 test('a patch of several files, however it was sent', async () => {
   const patch = [
     '*** Begin Patch',
@@ -435,6 +459,13 @@ test('a subagent is shown at its call, without the history that it was given', a
   expect((await archive.catalogue()).sessions).toMatchObject([
     { id: parent.id, usage: { output: 7 } },
   ]);
+});
+
+test('an index of titles that cannot be read costs only the titles', async () => {
+  const rollout = new Rollout().turn('Plant pears', 'Planted.');
+  const folder = folderOf([rollout]);
+  mkdirSync(join(folder, 'session_index.jsonl'));
+  expect((await entryOf(await ingested(folder), rollout.id)).title).toBe('Plant pears');
 });
 
 test('a compressed file is read, and a damaged one costs a warning', async () => {

@@ -1,28 +1,21 @@
-// Reads Claude Code's own files: those of a session, and a project's memory.
+// Reads the files of one Claude Code session: its own, its subagents' and its spilled outputs.
 import { statSync } from 'node:fs';
-import { basename, relative, sep } from 'node:path';
+import { basename } from 'node:path';
 import { recordedCall } from '../../agents/calls.ts';
-import { applyReplacements, replacementsOf, writeCall } from '../../agents/claude-code/edits.ts';
+import { applyReplacements, replacementsOf } from '../../agents/claude-code/edits.ts';
 import { mergeRecords } from '../../model/merge.ts';
-import {
-  blocksOf,
-  CLAUDE_CODE,
-  MEMORY_SOURCE,
-  textOf,
-  unwrap,
-  type StoredRecord,
-} from '../../model/records.ts';
-import { count, type Counts } from '../../util/collections.ts';
+import { blocksOf, CLAUDE_CODE, textOf, unwrap, type StoredRecord } from '../../model/records.ts';
 import { readText } from '../../util/files.ts';
-import { derivedUuid, safeId } from '../../util/ids.ts';
+import { safeId } from '../../util/ids.ts';
 import { asString, parseJson, type JsonObject } from '../../util/json.ts';
+import { numberer, subagentMeta } from '../compose.ts';
 import { recordsIn } from '../documents.ts';
 import { MAX_LINE_BYTES } from '../jsonl.ts';
 import { pick, type BlockFiles } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { allowListed, SUBAGENT_META } from './allow-list.ts';
 import { filesBySession, sortLabels } from './identity.ts';
-import { isSessionFile, isSpilledOutput, metaFileOf, subagentIdOf } from './layout.ts';
+import { isSpilledOutput, metaFileOf, subagentIdOf } from './layout.ts';
 
 function readThread(path: string, files: BlockFiles, report: ReadReport): StoredRecord[] {
   const kept: StoredRecord[] = [];
@@ -44,14 +37,14 @@ function isInternalSubagent(id: string, records: StoredRecord[]): boolean {
   return first === undefined || (second === undefined && !isForked);
 }
 
-function subagentMeta(path: string, group: SourceGroup): StoredRecord[] {
+function metaBeside(path: string, group: SourceGroup): StoredRecord[] {
   const metaFile = metaFileOf(path);
   const meta = group.files.includes(metaFile)
     ? pick(parseJson(readText(metaFile)), SUBAGENT_META)
     : {};
   const runId = /[\\/]workflows[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(path)?.[1];
   if (runId) meta.runId = safeId(runId);
-  return Object.keys(meta).length > 0 ? [{ type: 'agent-meta', key: 'agent-meta', ...meta }] : [];
+  return Object.keys(meta).length > 0 ? [subagentMeta(meta)] : [];
 }
 
 export function* readClaudeCode(group: SourceGroup, report: ReadReport): Generator<SourceSession> {
@@ -91,7 +84,7 @@ function readFiles(group: SourceGroup, report: ReadReport): SourceSession {
       report.skippedFiles += 1;
     } else {
       const known = session.subagents.get(safeId(subagent)) ?? [];
-      const incoming = [...subagentMeta(path, group), ...records];
+      const incoming = [...metaBeside(path, group), ...records];
       session.subagents.set(safeId(subagent), mergeRecords(known, incoming));
     }
   }
@@ -123,7 +116,7 @@ function withoutRepeats(records: StoredRecord[]): StoredRecord[] {
  * timestamp is preferred to the preceding uuid, which changes when a file is trimmed.
  */
 function withKeys(records: StoredRecord[]): StoredRecord[] {
-  const occurrences: Counts = new Map();
+  const numbered = numberer();
   let precedingUuid = 'start';
   return withoutRepeats(records).map((record) => {
     if (record.uuid !== undefined) {
@@ -131,9 +124,7 @@ function withKeys(records: StoredRecord[]): StoredRecord[] {
       return record;
     }
     const position = record.leafUuid ?? record.timestamp ?? precedingUuid;
-    const name = `${record.operation ?? record.type}/${position}`;
-    count(occurrences, name);
-    return { ...record, key: `${name}/${occurrences.get(name) ?? 1}` };
+    return { ...record, key: numbered(`${record.operation ?? record.type}/${position}`) };
   });
 }
 
@@ -164,40 +155,4 @@ function dropRepeatedOriginals(records: StoredRecord[]): void {
       latest.set(path, { text: structured?.userModified ? undefined : text, uuid });
     }
   }
-}
-
-// A project's memory files, read as a session that writes each of them once.
-
-function directoryOf(sessions: string[]): string | undefined {
-  for (const file of sessions) {
-    for (const { cwd } of recordsIn(file, () => undefined))
-      if (cwd && typeof cwd === 'string') return cwd;
-  }
-  return undefined;
-}
-
-function written(path: string, content: string, uuid: string): StoredRecord[] {
-  const call = { type: 'tool_use', id: uuid, ...writeCall(path, content) };
-  const result = { type: 'tool_result', tool_use_id: uuid, content: 'As Stemma found it.' };
-  return [
-    { type: 'assistant', uuid, speaker: 'Memory', message: { content: [call] } },
-    { type: 'user', uuid: derivedUuid(uuid), parentUuid: uuid, message: { content: [result] } },
-  ];
-}
-
-/** A file has no date of its own, so a version is dated, and keyed, by when it was read. */
-export function readMemory({ name, files }: SourceGroup, report: ReadReport): SourceSession[] {
-  const timestamp = new Date().toISOString();
-  const cwd = directoryOf(files.filter(isSessionFile));
-  const records = files.flatMap((file, index) => {
-    if (isSessionFile(file)) return [];
-    if (statSync(file).size > MAX_LINE_BYTES) {
-      report.warn(`${file}: skipped a memory file over 64 MB.`);
-      return [];
-    }
-    const path = relative(name, file).split(sep).join('/');
-    return written(path, readText(file), derivedUuid(`${name}/${timestamp}/${index}`));
-  });
-  const main = records.map((record) => ({ ...record, timestamp, cwd }));
-  return [{ ...emptySession(basename(name), MEMORY_SOURCE), main }];
 }

@@ -2,10 +2,9 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { compare, distinct, groupBy } from '../../util/collections.ts';
-import { explain } from '../../util/errors.ts';
 import { hashValue, safeId, UUID_PATTERN } from '../../util/ids.ts';
 import { filesInOwn } from '../common/folders.ts';
-import { headOf } from '../documents.ts';
+import { headOf, ifReadable } from '../documents.ts';
 import type { SourceGroup } from '../source.ts';
 
 const CHATS = [/^tmp$/, /./, /^chats$/];
@@ -15,14 +14,8 @@ export const PATHS = [
   [...CHATS, new RegExp(`^${UUID_PATTERN}$`), SUBAGENT_FILE],
 ];
 
-/** Empty if the file is missing. A chat's other faults are reported when it is read whole. */
 function startOf(path: string): string {
-  try {
-    return statSync(path).isFile() ? headOf(path) : '';
-  } catch (error) {
-    if (!explain(error)) throw error;
-    return '';
-  }
+  return ifReadable(() => (statSync(path).isFile() ? headOf(path) : '')) ?? '';
 }
 
 /** Found without parsing, since an old file is one object of any size. */
@@ -50,16 +43,16 @@ export function projectRootOf(path: string): string | undefined {
 }
 
 /**
- * One file of each name, the oldest name first. A resumed `.json` gains a `.jsonl` twin, and an
+ * One file of each name, the oldest name first. A resumed `.json` is copied to a `.jsonl`, and an
  * upgrade copies a project's folder. Only one of the two then grows.
  */
-export function withoutTwins(files: string[]): string[] {
+export function newestCopies(files: string[]): string[] {
   const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   const isOld = (path: string) => Number(path.endsWith('.json'));
   return [...groupBy(files, (path) => parse(path).name)]
     .sort(([a], [b]) => compare(a, b))
     .flatMap(
-      ([, twins]) => twins.sort((a, b) => isOld(a) - isOld(b) || sizeOf(b) - sizeOf(a))[0] ?? [],
+      ([, copies]) => copies.sort((a, b) => isOld(a) - isOld(b) || sizeOf(b) - sizeOf(a))[0] ?? [],
     );
 }
 

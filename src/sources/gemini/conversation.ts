@@ -9,7 +9,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../util/json.ts';
-import { countUnknown, type ThreadBuilder } from '../common/thread.ts';
+import { callIdOf, countUnknown, type ThreadBuilder } from '../common/thread.ts';
 import { toIsoTime } from '../pick.ts';
 import type { ReadReport } from '../source.ts';
 import type { Entry, Step } from './log.ts';
@@ -52,7 +52,7 @@ export class Conversation {
     if (isRestated && !isSummary) return;
     thread.setting.timestamp = toIsoTime(message.timestamp) ?? thread.setting.timestamp;
     const key = this.keyOf(step);
-    // Only whole turns are shown as abandoned, so the rest of this one becomes its own.
+    // Only whole turns are shown as abandoned, so the rest of this one is made a turn of its own.
     if (step.isRewoundTo && message.type === 'gemini') thread.rewind(`${key}/left`, thread.leaf);
     if (isSummary) this.compaction(textsIn(message.content).at(-1) ?? '');
     else if (message.type === 'user') this.user(key, message);
@@ -121,9 +121,8 @@ export class Conversation {
     });
   }
 
-  /** The ids that calls come with can repeat, so ours are made from their message's. */
   private call(key: string, { name, args }: JsonObject): string {
-    const id = `call_${hash(key, 24)}`;
+    const id = callIdOf(key);
     this.thread.call(id, asString(name) ?? '', args ?? {});
     return id;
   }

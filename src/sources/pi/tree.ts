@@ -1,7 +1,7 @@
 // A session's entries as a tree, each with a key that outlasts a fork and a migration.
-import { count, type Counts } from '../../util/collections.ts';
 import { hashValue } from '../../util/ids.ts';
 import { asObject, type Json, type JsonObject } from '../../util/json.ts';
+import { numberer } from '../compose.ts';
 import { toIsoTime } from '../pick.ts';
 
 export interface TreeNode {
@@ -30,25 +30,23 @@ function openingOf([first, second]: JsonObject[]): string | undefined {
 }
 
 /**
- * Ids make no keys: they are short, version 1 has none, and pi makes some up when it rewrites such a
- * file. So an entry is known by its time and what it says.
+ * Ids cannot serve as keys: they are short, version 1 has none, and pi makes some up when it rewrites
+ * such a file. So an entry is known by its time and what it says.
  */
 export function treeOf(entries: JsonObject[]): TreeNode[] {
   const byId = new Map<Json | undefined, TreeNode>();
-  const repeats: Counts = new Map();
+  const numbered = numberer();
   let previous: TreeNode | undefined;
   return entries.map((entry) => {
     const message = asObject(entry.message);
     const time = toIsoTime(message.timestamp) ?? toIsoTime(entry.timestamp);
     const words = message.content ?? message.command ?? entry.summary ?? entry.content;
     const mark = hashValue([entry.type, time, message.toolCallId, words]);
-    // Version 1 is one line of descent. So is what follows a damaged line.
+    // With no known parent, as in version 1 or after a damaged line, it follows the last entry.
     const parent = entry.parentId === null ? undefined : (byId.get(entry.parentId) ?? previous);
     const inherited = previous ? parent?.origin : openingOf(entries);
     const origin = inherited ?? (entry.type === 'message' ? mark : undefined);
-    const name = `${origin ?? ''}/${mark}`;
-    count(repeats, name);
-    const key = `${name}/${repeats.get(name) ?? 1}`;
+    const key = numbered(`${origin ?? ''}/${mark}`);
     if (parent) parent.children += 1;
     previous = { entry, key, time, parent, children: 0, origin };
     if (entry.id) byId.set(entry.id, previous);
