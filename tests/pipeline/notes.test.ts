@@ -6,7 +6,7 @@ import { filesBelow, fingerprintOf, writeFile } from '../../src/util/files.ts';
 import { slugWithHash } from '../../src/util/ids.ts';
 import { sdkFork } from '../support/family.ts';
 import { elementsOf, parseHtml, textOf, withClass, withTag } from '../support/html.ts';
-import { IMAGE } from '../support/ingest.ts';
+import { IMAGE, ingested, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, readTree, scratch, stemma, succeed } from '../support/stemma.ts';
 
@@ -357,4 +357,15 @@ test('the config names a folder anywhere, of which only the marked notes are pub
   ]);
   expect(JSON.stringify(files)).not.toMatch(/unripe|Diary/i);
   expect(site.read(`/sessions/${other.id}/`)).not.toContain('Cited in');
+});
+
+test('a value of a file in `secretsFrom` is redacted in a note too', async () => {
+  const own = writeFiles({
+    '.env': 'DOOR=plumtreeorchard\n',
+    'stemma.config.json': '{"redact": {"secretsFrom": [".env"]}}',
+    'content/notes/door.md': 'The cellar opens with plumtreeorchard.',
+  });
+  await ingested(writeSource([other]), own);
+  const { stdout } = await succeed(['search', 'cellar', '--root', own]);
+  expect(stdout).toContain('The cellar opens with [redacted:env].');
 });

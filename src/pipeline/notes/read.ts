@@ -29,8 +29,8 @@ function readNote(path: string, which: Config['publishNotes']): NoteFile {
 }
 
 export async function readNotes({ workspace, reporter }: Run, names: string[]) {
-  const { redact, publishNotes } = workspace.config;
-  const redactor = new Redactor(redact);
+  const { publishNotes } = workspace.config;
+  const redactor = new Redactor(workspace.rules.team);
   const read = names.map((name) =>
     NOTE_EXTENSION.test(name) ? readNote(join(workspace.notes, name), publishNotes) : undefined,
   );
