@@ -1,3 +1,4 @@
+import { withLock } from '../store/lock.ts';
 import type { Workers } from './workers/workers.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -28,4 +29,13 @@ export async function inStage<T, R>(
   workers.expect(steps.length);
   const done = reporter.stage(name, steps.length);
   return Promise.all(steps.map((step) => work(step).finally(done)));
+}
+
+/** Runs `work` while no other command builds the site, or changes what a build is made from. */
+export function withBuildLock<T>(
+  { locks }: Workspace,
+  work: () => Promise<T>,
+  reporter?: Reporter,
+): Promise<T> {
+  return withLock(locks, '.build', work, () => reporter?.stage('Waiting for a build'));
 }

@@ -72,7 +72,6 @@ export async function openWorkspace(
     rules: loadRules(root, config, local),
     review,
     dropped: readDecisions(review).flatMap((one) => (one.decision === 'drop' ? one.session : [])),
-
     content: join(root, 'content'),
     store,
     idsWithCapitals: entriesOf(store).flatMap(({ name }) => (/[A-Z]/.test(name) ? name : [])),

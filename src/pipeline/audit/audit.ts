@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { Redactor } from '../../redact/redactor.ts';
 import { anyOf } from '../../redact/spans.ts';
 import { storedIds } from '../../store/layout.ts';
-import { withLock } from '../../store/lock.ts';
 import { readMeta } from '../../store/read.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { chunks, count, distinct, groupBy, type Counts } from '../../util/collections.ts';
 import { DRAFT_SUFFIX, filesBelow } from '../../util/files.ts';
 import { baseOfSite, lockCheckOf } from '../build/output-folder.ts';
 import type { SiteTarget } from '../build/site-writer.ts';
-import { inStage, type Run } from '../run.ts';
+import { inStage, withBuildLock, type Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
 import { openLockedSite, textIn } from './locked-site.ts';
 import type { FileFinding, FileScan, Scope } from './scan.ts';
@@ -145,5 +144,5 @@ export function audit(run: Run, out: string | undefined): Promise<AuditReport> {
     store: await auditStore(run),
   });
   prepareScratch(workspace);
-  return withLock(workspace.locks, '.build', work, () => reporter.stage('Waiting for a build'));
+  return withBuildLock(workspace, work, reporter);
 }

@@ -3,18 +3,13 @@ import { join } from 'node:path';
 import type { Extract } from '../../archive/extract.ts';
 import type { OpenSession } from '../../archive/open.ts';
 import { standalonePage } from '../../emit/pages/standalone.ts';
-import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { readText } from '../../util/files.ts';
 import { compiledFolder } from '../../util/package.ts';
 import { renderStandalone } from '../build/render.ts';
+import { imagePaths } from '../images.ts';
 
 function imageFinder({ store, session, ancestors }: OpenSession) {
-  const paths = new Map(
-    [session, ...ancestors].flatMap(({ id }) => {
-      const { images } = sessionFiles(store, id);
-      return storedNames(images).map((name) => [name, join(images, name)] as const);
-    }),
-  );
+  const paths = imagePaths(store, [session, ...ancestors]);
   return (file: string) => {
     const [path, type] = [paths.get(file), /\.(png|jpg|gif|webp)$/.exec(file)?.[1]];
     if (!path || !type) return undefined;

@@ -16,7 +16,7 @@ const OWN_FILE = new RegExp(
   String.raw`^${STORE_PATH}/\w[^/]*/(?:(?:meta|main|withdrawn|agents/\w[^/]*)\.jsonl|(?:images|outputs)/[\w-]+\.\w+)$`,
 );
 
-/** Makes the index agree with the last commit about the store, and about one's own settings. */
+/** Unstages the store and the file of one's own settings. */
 export function unstageStore(repository: Repository): void {
   repository.run(['reset', '--quiet', '--', STORE_PATH, LOCAL_FILE]);
 }

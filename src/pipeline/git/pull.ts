@@ -38,8 +38,9 @@ function mergeCommit(repository: Repository, ours: string, theirs: string, ref: 
 }
 
 /**
- * Ours in their order, each as theirs has it if only they changed it, and then those that only
- * theirs has. So neither side's redaction is undone, which a plain union of lines would risk.
+ * Merges three versions of a file by record. Our lines keep their order, and take the other side's
+ * change where we made none. Lines that only the other side has come last. A plain union of lines
+ * could undo either side's redaction.
  */
 function mergeLines(base: string[], ours: string[], theirs: string[]): string[] {
   const idOf = (line: string) => {
@@ -86,22 +87,8 @@ async function advance(
   target: string,
 ) {
   const from = head ?? repository.run(['hash-object', '-t', 'tree', '--stdin']);
-  const changedIn = (...range: string[]) =>
-    repository.list(
-      'diff',
-      '--name-only',
-      '--no-renames',
-      '--relative',
-      '-z',
-      ...range,
-      '--',
-      STORE_PATH,
-    );
-  const own = new Set([
-    ...changedIn(from),
-    ...repository.list('ls-files', '--others', '-z', '--', STORE_PATH),
-  ]);
-  const onBothSides = changedIn(from, target).filter((path) => own.has(path));
+  const own = new Set(repository.changedSince(from));
+  const onBothSides = repository.changedInStore(from, target).filter((path) => own.has(path));
   for (const [id, paths] of groupBy(onBothSides, sessionOfPath)) {
     await withLock(locks, id, () => {
       refuseLinksIn(join(repository.root, STORE_PATH, id));

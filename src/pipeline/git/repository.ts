@@ -42,7 +42,7 @@ export class Repository {
     return { status, output: error ? Buffer.alloc(0) : stdout, said };
   }
 
-  /** What git prints, or undefined if it says no. */
+  /** What git prints, or undefined if it fails. */
   ask(...args: string[]): string | undefined {
     const { status, output } = this.attempt(args);
     return status === 0 ? String(output).trim() : undefined;
@@ -67,6 +67,18 @@ export class Repository {
 
   commitOf(name: string): string | undefined {
     return this.ask('rev-parse', '--quiet', '--verify', `${name}^{commit}`);
+  }
+
+  /** The store's paths that differ between two commits, or between one and the working tree. */
+  changedInStore(...commits: string[]): string[] {
+    const flags = ['--name-only', '--no-renames', '--relative', '-z'];
+    return this.list('diff', ...flags, ...commits, '--', STORE_PATH);
+  }
+
+  /** The store's paths that the working tree has changed or added since a commit, even if ignored. */
+  changedSince(commit: string): string[] {
+    const untracked = this.list('ls-files', '--others', '-z', '--', STORE_PATH);
+    return [...this.changedInStore(commit), ...untracked];
   }
 
   /** A file as a commit has it. */

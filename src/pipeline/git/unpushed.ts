@@ -23,19 +23,7 @@ export function findUnpushed(
   if (!repository || base === undefined) return { ids: storedIds(store), base };
   // What others have pushed since the last pull is no change of ours.
   const shared = repository.ask('merge-base', 'HEAD', base) ?? base;
-  const paths = [
-    ...repository.list(
-      'diff',
-      '--name-only',
-      '--no-renames',
-      '--relative',
-      '-z',
-      shared,
-      '--',
-      STORE_PATH,
-    ),
-    ...repository.list('ls-files', '--others', '-z', '--', STORE_PATH),
-  ];
+  const paths = repository.changedSince(shared);
   const changed = new Set(paths.filter((path) => !path.endsWith(DRAFT_SUFFIX)).map(sessionOfPath));
   return { ids: storedIds(store).filter((id) => changed.has(id)), base };
 }

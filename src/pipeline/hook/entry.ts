@@ -11,7 +11,7 @@ const TIMEOUT_SECONDS = 60;
 
 /**
  * A hook runs in the session's directory, and with a PATH that may hold neither Node nor Stemma, so
- * every path is whole. With `args` no shell is involved, and no quoting suits both sh and PowerShell.
+ * every path is whole. `args` avoids a shell, since no quoting suits both sh and PowerShell.
  */
 export function hookEntry(root: string, author: string | undefined): JsonObject {
   const args = [join(packageRoot, 'scripts', 'stemma.mjs'), 'hook', '--root', resolve(root)];

@@ -9,7 +9,7 @@ import type { Run } from '../run.ts';
 
 export const SALT_FILE = 'stemma.salt';
 
-/** Anyone can fetch the site and guess offline. */
+/** The fewest characters of a passphrase. Anyone can fetch the site and guess offline. */
 const SHORTEST = 20;
 
 /** Without the characters that are mistaken for one another. Thirty of them are 148 bits. */
@@ -23,7 +23,7 @@ export function newPassphrase(): string {
 
 export class NoPassphrase extends StemmaError {}
 
-/** Never from a flag or a file, which a shell's history or git would keep. */
+/** Read only from the environment, since a shell's history would keep a flag, and git a file. */
 export function givenPassphrase(): string {
   const passphrase = normalisePassphrase(process.env.STEMMA_PASSPHRASE ?? '');
   if (passphrase === '') {

@@ -46,7 +46,7 @@ export function lockFrom(passphrase: string, salt: string): Lock {
 
 export function seal({ keys }: Lock, path: string, data: string | Uint8Array): Buffer {
   const packed = gzipSync(data, { level: GZIP_LEVEL });
-  // From the very bytes that are sealed, so that a file keeps its nonce and no two texts share one.
+  // The nonce is a hash of the path and the bytes, so a file keeps it and no two texts share one.
   // No path holds a NUL, so no two pairs give the same input.
   const digest = createHmac('sha256', keys.nonce).update(`${path}\0`).update(packed).digest();
   const nonce = digest.subarray(0, NONCE_BYTES);

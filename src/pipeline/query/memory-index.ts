@@ -3,7 +3,7 @@ import type { Index } from '../../search/candidates.ts';
 import { Vocabulary } from '../../search/spelling.ts';
 import type { HeldRecord } from './records.ts';
 
-/** The places of the keys in `content` that start so. */
+/** The position of each key in `content` that begins with `start`, counted in keys. */
 function placesIn(content: string, start: string): number[] {
   const places: number[] = [];
   let [place, counted] = [0, 0];

@@ -1,4 +1,4 @@
-// A session's search records, from a cache. Their keys lie apart from their text, which few need.
+// A session's search records, from a cache. Keys and text are kept apart, as few texts are read.
 import { join } from 'node:path';
 import type { Archive, Session } from '../../archive/archive.ts';
 import type { Entry } from '../../search/entry.ts';
@@ -13,7 +13,7 @@ export interface HeldRecord extends Pick<SearchRecord, 'content' | 'words'> {
   read: () => Promise<Entry>;
 }
 
-/** With where the record's entry lies in the text's file. */
+/** A record's keys, and where its entry lies in the file of text. */
 type Keys = Omit<HeldRecord, 'read'> & Span;
 
 async function make({ store, config }: Workspace, archive: Archive, session: Session) {

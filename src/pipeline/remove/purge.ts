@@ -1,4 +1,4 @@
-// Does away with everything that was made from text which has left the store.
+// Deletes everything that was made from text which has left the store.
 import { join } from 'node:path';
 import { entriesOf, filesBelow, remove } from '../../util/files.ts';
 import {

@@ -1,4 +1,4 @@
-// Withdrawal: tombstone it in the store, then do away with everything that was made from it.
+// Withdrawal: writes a tombstone in the store, and then deletes everything that was made from it.
 import { agentOf } from '../../sources/agents.ts';
 import { familyAround, findSession, matchId, type Archive } from '../../archive/archive.ts';
 import { messageUuid, threadsOf, unwrap, type StoredRecord } from '../../model/records.ts';
@@ -11,7 +11,7 @@ import { addTombstones } from '../../store/write.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { checkStore } from '../ingest/ingest.ts';
 import { readArchive } from '../load/load.ts';
-import type { Run } from '../run.ts';
+import { withBuildLock, type Run } from '../run.ts';
 import { withEverySession } from '../workspace.ts';
 import { impactOf, type Impact } from './impact.ts';
 import { purge, type BuiltSite } from './purge.ts';
@@ -20,7 +20,6 @@ export interface Removal extends Impact {
   id: string;
   /** The uuid, when one message is withdrawn. */
   message: string | undefined;
-
   /** The sites that were emptied, and have to be built again. */
   sites: BuiltSite[];
 }
@@ -86,5 +85,5 @@ export function withdrawTarget(run: Run, target: string, dryRun: boolean): Promi
     await checkStore(run);
     return { ...removal, sites: purge(workspace) };
   };
-  return withLock(locks, '.build', work, () => run.reporter.stage('Waiting for a build'));
+  return withBuildLock(workspace, work, run.reporter);
 }

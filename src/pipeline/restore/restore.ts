@@ -1,16 +1,16 @@
 // Writes a stored session into its agent's own folder, as a new session that can be resumed.
 import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { agentOf } from '../../sources/agents.ts';
 import { ancestorsOf, findSession, type Archive, type Session } from '../../archive/archive.ts';
 import { contextOf } from '../../archive/context.ts';
 import { openSession } from '../../archive/open.ts';
 import { countMarkers } from '../../redact/marker.ts';
-import { sessionFiles, storedNames } from '../../store/layout.ts';
 import { distinct, type Counts } from '../../util/collections.ts';
 import { errorMessage, explain, StemmaError } from '../../util/errors.ts';
 import { remove } from '../../util/files.ts';
 import { quotePath } from '../../util/paths.ts';
+import { imagePaths } from '../images.ts';
 import { findPoint, inheritedPath } from './history.ts';
 import { mover } from './move.ts';
 
@@ -53,14 +53,8 @@ function restorerOf({ id, source, sourceLabel, isWithdrawn }: Session) {
   );
 }
 
-/** A fork's images may be in any ancestor's folder. */
 function imageReader(store: string, chain: Session[]) {
-  const paths = new Map(
-    chain.flatMap(({ id }) => {
-      const { images } = sessionFiles(store, id);
-      return storedNames(images).map((name) => [name, join(images, name)] as const);
-    }),
-  );
+  const paths = imagePaths(store, chain);
   return (name: string) => {
     const path = paths.get(name);
     return path === undefined ? undefined : readFileSync(path);

@@ -18,7 +18,7 @@ import { readArchive } from '../load/load.ts';
 import { purge } from '../remove/purge.ts';
 import { unfiltered } from '../remove/remove.ts';
 import { withReviewed } from '../rules.ts';
-import type { Run } from '../run.ts';
+import { withBuildLock, type Run } from '../run.ts';
 import { promptNames, type Pending } from './pending.ts';
 
 export class Decider {
@@ -37,7 +37,7 @@ export class Decider {
 
   async carryOut(step: ReviewAction): Promise<void> {
     const { pending, run } = this;
-    const { review, locks } = run.workspace;
+    const { review } = run.workspace;
     if ('session' in step && !pending.sessions.has(step.session)) throw gone();
     if (step.action === 'keep-session') {
       const prompts = promptNames(pending.sessions.get(step.session)?.session);
@@ -49,7 +49,7 @@ export class Decider {
       this.notePlaces('keep', step.value);
       pending.keptValues.add(step.value);
     } else {
-      await withLock(locks, '.build', async () => {
+      await withBuildLock(run.workspace, async () => {
         const changed = await this.takeOut(step);
         this.hasEmptiedSite = purge(run.workspace).length > 0;
         await pending.refresh(changed);
@@ -98,11 +98,11 @@ export class Decider {
       .flat()
       .find((one) => messageUuid(one) === message);
     if (!record) throw gone();
-    return this.bury(id, tombstoneOf(agentOf(session.meta.source), record));
+    return this.applyTombstone(id, tombstoneOf(agentOf(session.meta.source), record));
   }
 
-  /** Copies are in a session's family, or in what was stored after the review began. */
-  private async bury(id: string, tombstone: Tombstone): Promise<string[]> {
+  /** Reaches copies too, which are in the session's family or were stored after the review began. */
+  private async applyTombstone(id: string, tombstone: Tombstone): Promise<string[]> {
     const { workspace, workers } = this.run;
     const { store, locks } = workspace;
     await withLock(locks, id, () => addTombstones(store, id, [tombstone]));
@@ -118,12 +118,12 @@ export class Decider {
     return family;
   }
 
-  /** It is withdrawn first, which reaches its forks' copies. If nobody else has it, it then goes whole. */
+  /** Withdraws a session, to reach its forks' copies. If it was never pushed, its folder then goes too. */
   private async drop(id: string): Promise<string[]> {
     const { root, store, locks, review } = this.run.workspace;
     addDecisions(review, [{ decision: 'drop', session: id }]);
     const after = addressedSessions(this.archive).get(id)?.descent.inheritedThrough ?? undefined;
-    const family = await this.bury(id, { session: true, after });
+    const family = await this.applyTombstone(id, { session: true, after });
     if (pushedFiles(root, this.pending.unpushed.base, id).size > 0) return family;
     await withLock(locks, id, () => remove(sessionFiles(store, id).folder));
     const unstage = ['rm', '-r', '--cached', '--force', '--quiet', '--ignore-unmatch'];

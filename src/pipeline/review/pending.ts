@@ -69,7 +69,7 @@ export class Pending {
     this.fingerprints.set(id, fingerprint);
   }
 
-  /** `sync`, `review` and `sync` again ask the same. It holds text, so it lies with the passages. */
+  /** Shared by `sync` and `review`. It holds text, so it is kept where a withdrawal deletes it. */
   private cache(): Cache<[fingerprint: string, review: SessionReview]> {
     const { workspace } = this.run;
     const inputs = [workspace.rules.key, this.unpushed.base, findWithdrawals(workspace.store)];
@@ -91,7 +91,7 @@ export class Pending {
     for (const value of found.flat()) this.keptValues.add(value);
   }
 
-  /** The oldest session's first, so that what a fork inherited is shown where it was written. */
+  /** The oldest session's items come first, so what a fork inherited is shown where it was written. */
   all<Name extends 'suspects' | 'images' | 'files'>(name: Name): SessionReview[Name][number][] {
     return this.inOrder().flatMap((one): SessionReview[Name][number][] => one[name]);
   }

@@ -9,7 +9,7 @@ import { readContent } from '../../store/read.ts';
 import { conversationsIn, GroupReport } from '../ingest/group.ts';
 import type { Workspace } from '../workspace.ts';
 
-/** Few secrets hold one of these characters, and no marker does. */
+/** An offset's word in its line. Few secrets hold a separator, so redaction seldom moves a word. */
 function wordAt(line: string, start: number): number {
   return line.slice(0, start).split(/[\s"',;&]+/).length;
 }

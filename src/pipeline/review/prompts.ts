@@ -39,7 +39,7 @@ function linesOf(record: StoredRecord): string[] {
 }
 
 /** A rule has gone, or this clone lacks it, and the source has brought the text back. */
-function restored(session: StoredSession, pushed: StoredRecord[]): ReviewedPrompt[] {
+function noLongerRedacted(session: StoredSession, pushed: StoredRecord[]): ReviewedPrompt[] {
   const countIn = (record: StoredRecord) => redactionsIn(JSON.stringify(record));
   const redacted = new Map(pushed.filter(countIn).map((record) => [keyOf(record), record]));
   return threadsOf(session)
@@ -71,5 +71,5 @@ export function promptsToRead(
   const fresh = [...sent, ...unsent(agent, session, sent)].filter(
     ({ message }) => !old.has(message),
   );
-  return [...restored(session, pushed), ...fresh];
+  return [...noLongerRedacted(session, pushed), ...fresh];
 }

@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
 import { fingerprintOfNotes } from '../../archive/notes/names.ts';
-import { withLock } from '../../store/lock.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { errorMessage, explain, StemmaError } from '../../util/errors.ts';
 import { fingerprintOf } from '../../util/files.ts';
@@ -10,7 +9,7 @@ import { prepare, type Prepared, type SiteOptions } from '../build/prepare.ts';
 import { Units } from '../build/units.ts';
 import type { Destination } from '../build/write-output.ts';
 import { NoteFaults } from '../notes/publish.ts';
-import type { Run } from '../run.ts';
+import { withBuildLock, type Run } from '../run.ts';
 import { openWorkspace } from '../workspace.ts';
 import { DevFolder } from './dev-folder.ts';
 import { LivePages } from './live-pages.ts';
@@ -165,7 +164,7 @@ class DevSite {
 
   private locked(work: () => Promise<void>): Promise<void> {
     const { workspace, workers } = this.prepared.run;
-    return withLock(workspace.locks, '.build', work).finally(() => workers.close());
+    return withBuildLock(workspace, work).finally(() => workers.close());
   }
 }
 

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { CONFIG_FILE } from '../../config/load.ts';
 import { describeUndecided } from '../../model/review.ts';
 import { storeFingerprints } from '../../store/layout.ts';
-import { withLock } from '../../store/lock.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { hashValue } from '../../util/ids.ts';
@@ -16,7 +15,7 @@ import { Repository, STORE_PATH, type Upstream } from '../git/repository.ts';
 import { findUnpushed } from '../git/unpushed.ts';
 import { ingest, type IngestOptions, type IngestReport } from '../ingest/ingest.ts';
 import { Pending } from '../review/pending.ts';
-import type { Run } from '../run.ts';
+import { withBuildLock, type Run } from '../run.ts';
 import { openWorkspace, prepareScratch, type Workspace } from '../workspace.ts';
 
 export interface SyncOptions extends IngestOptions {
@@ -236,7 +235,5 @@ export async function sync(run: Run, options: SyncOptions): Promise<void> {
       hint: 'Sync again in a moment. Your sessions are stored.',
     });
   };
-  await withLock(run.workspace.locks, '.build', work, () =>
-    run.reporter.stage('Waiting for a build'),
-  );
+  await withBuildLock(run.workspace, work, run.reporter);
 }

@@ -34,10 +34,11 @@ function plain(line: string): string {
 const LEAST_LETTERS = 10;
 const NEIGHBOURS = [-3, -2, -1, 1, 2, 3];
 
+/** A Chinese, Japanese or Korean character counts as three, since it says about as much. */
 const lettersIn = (line: string) =>
   sum(line.match(/[\p{L}\p{N}]/gu) ?? [], (letter) => (letter > '\u2e7f' ? 3 : 1));
 
-/** Without those that it only moved or indented. */
+/** The lines that an edit added, without those that it only moved or indented. */
 function linesWritten(edit: FileEdit): Set<string> {
   const balance: Counts = new Map();
   for (const line of ownHunks(edit).flatMap(({ lines }) => lines))

@@ -23,7 +23,7 @@ export type Target =
 
 const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
-/** So that it is the same in every checkout and worktree. Outside git it starts from `folder`. */
+/** A file's path from its repository's top, which every checkout shares. Outside git, from `folder`. */
 function pathInRepository(file: string, folder: string): string {
   const [near, name] = isFile(file)
     ? [dirname(realpathSync(file)), basename(file)]

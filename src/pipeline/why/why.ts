@@ -61,7 +61,7 @@ class Inquiry {
     return openSession(this.workspace.store, contextOf(this.archive, session));
   }
 
-  /** Less those that are known to be of another repository, which may have the same paths. */
+  /** The sessions, without those known to be of another repository, which may have the same paths. */
   private get inProject(): Session[] {
     const { project } = this;
     return this.sessions.filter(
