@@ -1,12 +1,14 @@
 import type { Archive } from '../archive/archive.ts';
 import type { Run } from '../pipeline/run.ts';
-import type { RootFlags } from './options.ts';
+import { requireRoot, type RootFlags } from './options.ts';
 import { TerminalReporter } from './terminal.ts';
+
+export type TerminalRun = Run & { reporter: TerminalReporter };
 
 /** Opens the archive folder for one command, and clears up after it. */
 export async function withRun<T>(
   { root }: RootFlags,
-  work: (run: Run & { reporter: TerminalReporter }) => Promise<T>,
+  work: (run: TerminalRun) => Promise<T>,
   reporter = new TerminalReporter(),
 ): Promise<T> {
   const { openWorkspace } = await import('../pipeline/workspace.ts');
@@ -24,20 +26,25 @@ export async function withRun<T>(
   }
 }
 
+/** For commands that need the archive folder to exist. They show progress only on a terminal. */
+export function withExistingRoot<T>(
+  flags: RootFlags,
+  work: (run: TerminalRun) => Promise<T>,
+): Promise<T> {
+  requireRoot(flags.root);
+  return withRun(flags, work, new TerminalReporter(true));
+}
+
 /** For commands that answer from the store, with no site built. */
 export function withArchive<T>(
   flags: RootFlags,
-  work: (archive: Archive, run: Run & { reporter: TerminalReporter }) => T | Promise<T>,
+  work: (archive: Archive, run: TerminalRun) => T | Promise<T>,
 ): Promise<T> {
-  return withRun(
-    flags,
-    async (run) => {
-      const { readArchive } = await import('../pipeline/load/load.ts');
-      return readArchive(run, (archive, { workspace }) => {
-        run.reporter.clear();
-        return work(archive, { ...run, workspace });
-      });
-    },
-    new TerminalReporter(true),
-  );
+  return withExistingRoot(flags, async (run) => {
+    const { readArchive } = await import('../pipeline/load/load.ts');
+    return readArchive(run, (archive, { workspace }) => {
+      run.reporter.clear();
+      return work(archive, { ...run, workspace });
+    });
+  });
 }

@@ -58,6 +58,11 @@ describe.concurrent('the command line', () => {
     ],
     ['build --out content/x', {}, /overlaps the archive's own files\.\nGive --out/],
     ['build --no-ingest --root typo', {}, /typo does not exist\.\nGive --root/],
+    ...['list', 'search a', 'status', 'preview', 'mcp'].map((line) => [
+      `${line} --root typo`,
+      {},
+      /archive folder .*typo does not exist\.\nGive --root/,
+    ]),
     ['export 77 --out a', { 'a/b': '' }, /write a: it is a folder\.\nGive the path of a file/],
     ['ingest', { 'stemma.config.json': '{"sources":"a"}' }, /"sources": must be a list.*\nCorrect/],
     ['preview', {}, /no built site in .*dist\.\nBuild it first/],
@@ -107,7 +112,8 @@ describe.concurrent('the command line', () => {
     [{}, `node ${checkout}scripts/stemma.mjs ingest --root 'my archive'`],
     [{ npm_package_name: 'team-archive' }, "npm run ingest -- --root 'my archive'"],
   ])('words a remedy as its reader would type it (%#)', async ([env, command]) => {
-    const { stderr } = await stemma(['list', '--root', 'my archive'], { env });
+    const cwd = writeFiles({ 'my archive/README.md': '' });
+    const { stderr } = await stemma(['list', '--root', 'my archive'], { cwd, env });
     expect(stderr).toContain(`Run \`${command}\` first`);
   });
 

@@ -6,9 +6,9 @@ import { StemmaError } from '../../util/errors.ts';
 import { formatNumber, plural } from '../../util/format.ts';
 import { quotePath } from '../../util/paths.ts';
 import { shownPath } from '../command-line.ts';
-import { addCommand, outOption, requireRoot, type RootFlags } from '../options.ts';
-import { withRun } from '../run.ts';
-import { formatCounts, print, printSummary, TerminalReporter } from '../terminal.ts';
+import { addCommand, outOption, type RootFlags } from '../options.ts';
+import { withExistingRoot } from '../run.ts';
+import { formatCounts, print, printSummary } from '../terminal.ts';
 
 interface AuditFlags extends RootFlags {
   out?: string;
@@ -66,25 +66,17 @@ export function addAudit(program: Command): void {
     .addOption(outOption())
     .addOption(new Option('--store', 'scan the store alone').conflicts('out'))
     .action((flags: AuditFlags) =>
-      withRun(
-        flags,
-        async (run) => {
-          const { outputPath } = await import('../../pipeline/workspace.ts');
-          const { audit } = await import('../../pipeline/audit/audit.ts');
-          requireRoot(flags.root);
-          const out = flags.store ? undefined : outputPath(run.workspace, flags.out);
-          const report = await audit(run, out);
-          run.reporter.clear();
-          printReport(report, flags);
-          if (out === undefined || report.site) return;
-          throw new StemmaError(
-            `There is no built site in ${out}, so only the store was audited.`,
-            {
-              hint: 'Build it first, or give the same --root and --out as the build. To ask for the store alone, add --store.',
-            },
-          );
-        },
-        new TerminalReporter(true),
-      ),
+      withExistingRoot(flags, async (run) => {
+        const { outputPath } = await import('../../pipeline/workspace.ts');
+        const { audit } = await import('../../pipeline/audit/audit.ts');
+        const out = flags.store ? undefined : outputPath(run.workspace, flags.out);
+        const report = await audit(run, out);
+        run.reporter.clear();
+        printReport(report, flags);
+        if (out === undefined || report.site) return;
+        throw new StemmaError(`There is no built site in ${out}, so only the store was audited.`, {
+          hint: 'Build it first, or give the same --root and --out as the build. To ask for the store alone, add --store.',
+        });
+      }),
     );
 }

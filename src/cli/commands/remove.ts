@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import type { BuiltSite } from '../../pipeline/remove/purge.ts';
 import type { Removal } from '../../pipeline/remove/remove.ts';
-import type { Run } from '../../pipeline/run.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { commandLine, shownPath } from '../command-line.ts';
 import { addCommand, requireRoot, type RootFlags } from '../options.ts';
-import { withRun } from '../run.ts';
-import { print, type TerminalReporter } from '../terminal.ts';
+import { withRun, type TerminalRun } from '../run.ts';
+import { print } from '../terminal.ts';
 
 const BEYOND_REACH = `
 Beyond Stemma's reach, and still holding it:
@@ -38,10 +37,7 @@ function printRemoval(removal: Removal, dryRun: boolean): void {
 
 const OMISSIONS = { faulty: 'the faulty notes', all: 'the notes' };
 
-async function rebuildSites(
-  run: Run & { reporter: TerminalReporter },
-  sites: BuiltSite[],
-): Promise<void> {
+async function rebuildSites(run: TerminalRun, sites: BuiltSite[]): Promise<void> {
   const { rebuildSite } = await import('../../pipeline/remove/rebuild.ts');
   const { NoPassphrase } = await import('../../pipeline/lock/passphrase.ts');
   const failures: string[] = [];

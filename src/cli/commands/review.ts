@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { describeUndecided, type ReviewList } from '../../model/review.ts';
 import type { Pending } from '../../pipeline/review/pending.ts';
-import type { Run } from '../../pipeline/run.ts';
 import { commandLine } from '../command-line.ts';
-import { addCommand, jsonOption, portOption, requireRoot, type RootFlags } from '../options.ts';
-import { withRun } from '../run.ts';
-import { print, printJson, TerminalReporter } from '../terminal.ts';
+import { addCommand, jsonOption, portOption, type RootFlags } from '../options.ts';
+import { withExistingRoot, type TerminalRun } from '../run.ts';
+import { print, printJson } from '../terminal.ts';
 
 interface ReviewFlags extends RootFlags {
   json?: boolean;
@@ -30,7 +29,7 @@ function listed({ sessions, suspects, images, files }: ReviewList): object {
 
 /** Serves the review until it is finished, and says whether everything was decided. */
 export async function holdReview(
-  run: Run & { reporter: TerminalReporter },
+  run: TerminalRun,
   pending: Pending,
   flags: RootFlags & { port?: number },
 ): Promise<boolean> {
@@ -64,27 +63,22 @@ export function addReview(program: Command): void {
     .addOption(portOption().default(0))
     .addOption(jsonOption())
     .action((flags: ReviewFlags) =>
-      withRun(
-        flags,
-        async (run) => {
-          requireRoot(flags.root);
-          const { Pending } = await import('../../pipeline/review/pending.ts');
-          const pending = await Pending.read(run);
-          const list = pending.list();
-          run.reporter.clear();
-          if (flags.json) {
-            printJson(listed(list));
-            return;
-          }
-          if (Object.values(list).flat().length === 0) {
-            print(
-              `Nothing is waiting for review. To store new sessions: ${commandLine('sync', flags)}`,
-            );
-            return;
-          }
-          if (await holdReview(run, pending, flags)) print(`Next: ${commandLine('sync', flags)}`);
-        },
-        new TerminalReporter(true),
-      ),
+      withExistingRoot(flags, async (run) => {
+        const { Pending } = await import('../../pipeline/review/pending.ts');
+        const pending = await Pending.read(run);
+        const list = pending.list();
+        run.reporter.clear();
+        if (flags.json) {
+          printJson(listed(list));
+          return;
+        }
+        if (Object.values(list).flat().length === 0) {
+          print(
+            `Nothing is waiting for review. To store new sessions: ${commandLine('sync', flags)}`,
+          );
+          return;
+        }
+        if (await holdReview(run, pending, flags)) print(`Next: ${commandLine('sync', flags)}`);
+      }),
     );
 }

@@ -5,11 +5,12 @@ import {
   addCommand,
   outOption,
   portOption,
+  requireRoot,
   withSiteOptions,
   type RootFlags,
   type SourceFlags,
 } from '../options.ts';
-import { withRun } from '../run.ts';
+import { withExistingRoot, withRun } from '../run.ts';
 import { print, printError } from '../terminal.ts';
 
 export function addPreview(program: Command): void {
@@ -22,7 +23,7 @@ export function addPreview(program: Command): void {
     .addOption(outOption())
     .addOption(portOption())
     .action((flags: RootFlags & { out?: string; port: number }) =>
-      withRun(flags, async ({ workspace }) => {
+      withExistingRoot(flags, async ({ workspace }) => {
         const { outputPath } = await import('../../pipeline/workspace.ts');
         const { preview } = await import('../../pipeline/serve/preview.ts');
         print(
@@ -68,6 +69,8 @@ export function addMcp(program: Command): void {
     'let an agent search and read the archive, as an MCP server on standard input and output',
     'claude mcp add --scope user stemma -- node /path/to/stemma/scripts/stemma.mjs mcp --root /path/to/archive',
   ).action(async ({ root }: RootFlags) => {
+    // The server starts on an empty archive, so a mistyped root has to be refused first.
+    requireRoot(root);
     const { serve } = await import('../mcp/server.ts');
     serve(root, program.version() ?? '');
   });

@@ -5,34 +5,21 @@ import { commandLine } from '../command-line.ts';
 import {
   addCommand,
   jsonOption,
-  requireRoot,
   rewriteOption,
   withSourceOptions,
   type SourceFlags,
 } from '../options.ts';
-import { withRun } from '../run.ts';
-import {
-  ingestLines,
-  print,
-  printJson,
-  printRows,
-  printSummary,
-  TerminalReporter,
-} from '../terminal.ts';
+import { withExistingRoot } from '../run.ts';
+import { ingestLines, print, printJson, printRows, printSummary } from '../terminal.ts';
 import { holdReview } from './review.ts';
 
 interface SyncFlags extends SourceFlags {
   review?: boolean;
 }
 
-/** Each step opens the archive anew, since a pull or a review may have changed its settings. */
-function step<T>(flags: SyncFlags, work: Parameters<typeof withRun<T>>[1]): Promise<T> {
-  return withRun(flags, work, new TerminalReporter(true));
-}
-
+/** Opens the archive anew, since a pull or a review may have changed its settings. */
 function syncOnce(flags: SyncFlags): Promise<void> {
-  return step(flags, async (run) => {
-    requireRoot(flags.root);
+  return withExistingRoot(flags, async (run) => {
     const { sync } = await import('../../pipeline/sync/sync.ts');
     const show = (rows: Parameters<typeof printRows>[0]) => {
       run.reporter.clear();
@@ -55,7 +42,7 @@ async function syncWithReview(flags: SyncFlags): Promise<void> {
     const { Unreviewed } = await import('../../pipeline/sync/sync.ts');
     if (!(error instanceof Unreviewed)) throw error;
     const { Pending } = await import('../../pipeline/review/pending.ts');
-    await step(flags, async (run) => holdReview(run, await Pending.read(run), flags));
+    await withExistingRoot(flags, async (run) => holdReview(run, await Pending.read(run), flags));
     // This stops by itself at what is still undecided, or has come in meanwhile.
     await syncOnce(flags);
   }
@@ -129,17 +116,12 @@ export function addStatus(program: Command): void {
   withSourceOptions(addCommand(program, 'status', summary, 'stemma status --root ~/team-archive'))
     .addOption(jsonOption())
     .action((flags: SourceFlags & { json?: boolean }) =>
-      withRun(
-        flags,
-        async (run) => {
-          requireRoot(flags.root);
-          const { statusOf } = await import('../../pipeline/sync/status.ts');
-          const status = await statusOf(run, { ...flags, sources: flags.source ?? [] });
-          run.reporter.clear();
-          if (flags.json) printJson(status);
-          else printStatus(status, flags);
-        },
-        new TerminalReporter(true),
-      ),
+      withExistingRoot(flags, async (run) => {
+        const { statusOf } = await import('../../pipeline/sync/status.ts');
+        const status = await statusOf(run, { ...flags, sources: flags.source ?? [] });
+        run.reporter.clear();
+        if (flags.json) printJson(status);
+        else printStatus(status, flags);
+      }),
     );
 }

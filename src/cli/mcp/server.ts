@@ -1,5 +1,4 @@
 // Standard output belongs to the protocol. Warnings go to standard error.
-import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -24,8 +23,6 @@ async function warmUp(archive: Archive, { workspace }: Run): Promise<void> {
 }
 
 export function serve(root: string, version: string): void {
-  // A mistyped root fails here, and so is not mistaken for an empty archive.
-  statSync(root);
   const reporter = new TerminalReporter(true);
   const warn = (error: unknown) => reporter.warn(errorMessage(error));
   const live = new LiveArchive(root, reporter);
