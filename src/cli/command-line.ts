@@ -1,6 +1,8 @@
 import { relative, resolve } from 'node:path';
+import type { Command } from 'commander';
 import { isWithin } from '../util/files.ts';
 import { quotePath } from '../util/paths.ts';
+import type { SourceFlags } from './options.ts';
 
 export function shownPath(path: string): string {
   return isWithin('.', path) ? relative('.', path) || '.' : path;
@@ -38,9 +40,23 @@ export function commandLine(
   return ['npm run', name, ...(words.length > 0 ? ['--', ...words] : [])].join(' ');
 }
 
+/** The flags to repeat in a suggested command. Without them it would read every session on the machine. */
+export function sourceWords({ source = [], author }: SourceFlags): string[] {
+  return [
+    ...source.flatMap((path) => ['--source', quotePath(path)]),
+    ...(author === undefined ? [] : ['--author', quotePath(author)]),
+  ];
+}
+
 /** Rewrites each `stemma …` command in a hint the way that this user would type it. */
-export function withCommandLines(hint: string, root: string): string {
+export function withCommandLines(hint: string, failed: Command | undefined): string {
+  const given = failed?.opts<SourceFlags>() ?? { root: '.' };
   return hint.replace(/(?<=`)stemma (\w+)(?: ([^`]+))?(?=`)/g, (_, name: string, flags?: string) =>
-    commandLine(name, { root }, ...(flags === undefined ? [] : [flags])),
+    commandLine(
+      name,
+      { root: given.root },
+      ...(flags === undefined ? [] : [flags]),
+      ...(name === 'sync' && failed?.name() === name ? sourceWords(given) : []),
+    ),
   );
 }

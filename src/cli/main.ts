@@ -1,14 +1,13 @@
 import { inspect } from 'node:util';
-import { CommanderError } from 'commander';
+import { CommanderError, type Command } from 'commander';
 import { errorCode, errorMessage, explain } from '../util/errors.ts';
 import { withCommandLines } from './command-line.ts';
-import type { RootFlags } from './options.ts';
 import { createProgram } from './program.ts';
 import { printAside, printError } from './terminal.ts';
 
-let root = '.';
+let running: Command | undefined;
 const program = createProgram().hook('preAction', (_, command) => {
-  ({ root } = command.opts<RootFlags>());
+  running = command;
 });
 
 /** Claude Code takes exit code 2 from a hook as an order, so wrong usage of `hook` exits with 1. */
@@ -20,7 +19,7 @@ function wrongUsageCode(): number {
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : wrongUsageCode();
   const expected = explain(error);
-  if (expected) printError(expected.message, withCommandLines(expected.hint, root));
+  if (expected) printError(expected.message, withCommandLines(expected.hint, running));
   else {
     printError(
       `Stemma failed unexpectedly: ${errorMessage(error)}`,

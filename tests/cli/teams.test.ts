@@ -10,6 +10,7 @@ import { writeFile } from '../../src/util/files.ts';
 import { commit, git } from '../support/git.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build, readTree, scratch, stemma, succeed } from '../support/stemma.ts';
+import { team } from '../support/team.ts';
 
 const ended = (session, source = writeSource([session])) =>
   JSON.stringify({ session_id: session.id, transcript_path: join(source, `${session.id}.jsonl`) });
@@ -160,4 +161,18 @@ describe.concurrent('hook', () => {
     const { stdout } = await succeed(['hook'], { input: ended(new Session('empty'), scratch()) });
     expect(stdout).toContain('Nothing was stored');
   });
+});
+
+test('a suggested sync keeps --source, without which it would share every session', async () => {
+  const { root } = team().ana;
+  const session = new Session('chosen');
+  session.turn('Hello', 'Hi');
+  const source = writeSource([session]);
+  const given = ['--source', source, '--author', 'Ana Lima'];
+  const kept = `--source ${source} --author 'Ana Lima'`;
+  const status = await succeed(['status', ...given], { cwd: root });
+  expect(status.stdout).toContain(` sync --review ${kept}\n`);
+  const { stderr } = await stemma(['sync', ...given], { cwd: root });
+  expect(stderr).toContain(` sync --review ${kept}\``);
+  expect(stderr).toContain(` sync --yes ${kept}\``);
 });

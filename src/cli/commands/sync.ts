@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { Status } from '../../pipeline/sync/status.ts';
-import { formatDate, plural } from '../../util/format.ts';
-import { commandLine } from '../command-line.ts';
+import { formatDate, formatNumber, plural } from '../../util/format.ts';
+import { commandLine, sourceWords } from '../command-line.ts';
 import {
   addCommand,
   jsonOption,
@@ -65,10 +65,19 @@ export function addSync(program: Command): void {
 
 const LISTED = 20;
 
-function printStatus(
-  { unstored, unreviewed, unpushed, upstream, otherAgents }: Status,
-  flags: SourceFlags,
-): void {
+function nextCommand({ unstored, unreviewed, unpushed, upstream }: Status, flags: SourceFlags) {
+  const reading = (name: string, ...more: string[]) =>
+    commandLine(name, flags, ...more, ...sourceWords(flags));
+  if (upstream === null) {
+    if (unstored.length > 0) return reading('ingest');
+    return unreviewed ? commandLine('review', flags) : undefined;
+  }
+  if (unstored.length > 0 || unreviewed) return reading('sync', '--review');
+  return unpushed.length > 0 ? reading('sync') : undefined;
+}
+
+function printStatus(status: Status, flags: SourceFlags): void {
+  const { unstored, unreviewed, unpushed, upstream, otherAgents } = status;
   const expiring = unstored.filter(({ deletedAt }) => deletedAt !== null);
   const count = (amount: number) => (amount > 0 ? plural(amount, 'session') : 'nothing');
   const list = (sessions: Status['unstored'], withDate: boolean) => {
@@ -76,7 +85,7 @@ function printStatus(
       print(
         `  ${[withDate && formatDate(deletedAt), id, directory, title].filter(Boolean).join('  ')}`,
       );
-    if (sessions.length > LISTED) print(`  and ${sessions.length - LISTED} more`);
+    if (sessions.length > LISTED) print(`  and ${formatNumber(sessions.length - LISTED)} more`);
   };
   printRows([
     [
@@ -105,10 +114,8 @@ function printStatus(
       others && `${others}; name them under "agents" in the config to store their sessions`,
     ],
   ]);
-  const store = upstream === null ? 'ingest' : 'sync';
-  const next =
-    unstored.length > 0 ? store : unreviewed ? 'review' : unpushed.length > 0 && upstream && 'sync';
-  if (next) print(`\nNext: ${commandLine(next, flags)}`);
+  const next = nextCommand(status, flags);
+  if (next) print(`\nNext: ${next}`);
 }
 
 export function addStatus(program: Command): void {
