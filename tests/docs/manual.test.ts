@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { createProgram } from '../../src/cli/program.ts';
 import { configSchema } from '../../src/config/schema.ts';
+import { filesBelow } from '../../src/util/files.ts';
 import { checkout } from '../support/stemma.ts';
 
 const read = (file) => readFileSync(join(checkout, file), 'utf8');
@@ -15,6 +16,7 @@ const textOf = (node) => node.value ?? (node.children ?? []).map(textOf).join(''
 const manual = readdirSync(join(checkout, 'docs'))
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
+const pages = ['README.md', 'CONTRIBUTING.md', ...manual];
 
 function anchorsOf(file) {
   const slugger = new GithubSlugger();
@@ -23,7 +25,7 @@ function anchorsOf(file) {
     .map((heading) => slugger.slug(textOf(heading)));
 }
 
-test.for(['README.md', 'CONTRIBUTING.md', ...manual])('the links of %s resolve', (file) => {
+test.for(pages)('the links of %s resolve', (file) => {
   const broken = nodesOf(file)
     .flatMap(({ url }) => (url === undefined || /^https?:/.test(url) ? [] : url))
     .filter((url) => {
@@ -78,12 +80,49 @@ test('every config key is in the table of the manual', () => {
   expect(keys.filter((path) => !isDocumented(path))).toEqual([['$schema']]);
 });
 
-test.for(['README.md', 'CONTRIBUTING.md', ...manual])(
-  'every file of the source that %s names exists',
-  (page) => {
-    const paths = read(page).match(/(?<=`)(?:src\/\w+|scripts|tests)\/[\w./-]*(?=`)/g) ?? [];
-    expect(
-      paths.filter((path) => !path.includes('NAME') && !existsSync(join(checkout, path))),
-    ).toEqual([]);
-  },
-);
+const codeOf = (page) =>
+  nodesOf(page).flatMap(({ type, value }) =>
+    type === 'code' || type === 'inlineCode' ? value : [],
+  );
+
+const FOLDERS = ['src', 'scripts', 'tests', '.ci'];
+const files = [
+  ...readdirSync(checkout),
+  ...FOLDERS.flatMap((top) => filesBelow(join(checkout, top)).map((file) => `${top}/${file}`)),
+];
+const tops = [...FOLDERS, ...readdirSync(join(checkout, 'src'))];
+
+/** What looks like a path of the source, but is an example, a stored file or an installed one. */
+const NOT_OURS =
+  /NAME|\.jsonl$|^node_modules\/|^src\/(?:alarm\.py|app\.ts)$|^content-modules\.mjs$/;
+
+// A page may leave out the start of a path, as in `emit/text.ts` or `todos.ts`.
+test.for(pages)('every file and folder of the source that %s names exists', (page) => {
+  const paths = codeOf(page)
+    .flatMap((code) => code.split(/\s+/))
+    .filter((word) => /^[\w.][\w./-]*$/.test(word) && !NOT_OURS.test(word))
+    .filter(
+      (word) =>
+        /\w\.(?:ts|mjs|astro)$/.test(word) || tops.some((top) => word.startsWith(`${top}/`)),
+    );
+  const exists = (path) =>
+    files.some((file) => `/${file}/`.includes(`/${path.replace(/\/?$/, '/')}`));
+  expect(paths.filter((path) => !exists(path))).toEqual([]);
+});
+
+test.for(pages)('every command and flag in the examples of %s exists', (page) => {
+  const flagsOf = new Map(
+    commands.map(([name, { options }]) => [
+      name,
+      ['--help', ...options.flatMap(({ short, long }) => [short, long])],
+    ]),
+  );
+  const lines = codeOf(page)
+    .join('\n')
+    .matchAll(/(?:^|[ (/])stemma(?:\.mjs| --)? ((?!node\b)[a-z]+)([^\n&|]*)/gm);
+  const wrong = [...lines].filter(([, name, rest]) => {
+    const known = flagsOf.get(name);
+    return !known || rest.match(/(?<= )--[a-z-]+/g)?.some((flag) => !known.includes(flag));
+  });
+  expect(wrong.map(([line]) => line.trim())).toEqual([]);
+});
