@@ -86,9 +86,7 @@ export function portOption(): Option {
     });
 }
 
-export interface FilterFlags extends RootFlags, Filters {
-  json?: boolean;
-}
+export type FilterFlags = RootFlags & Filters;
 
 /** A date that cannot be read is wrong usage, and is refused before the archive is opened. */
 function checkedDate(typed: string): string {

@@ -83,9 +83,15 @@ test.concurrent.for([
   [['--brief', '--all'], "cannot be used with option '--all'"],
   [['--sqlite', 'a.db', '--no-tools'], "cannot be used with option '--no-tools'"],
   [['abc', '--tag', 'x'], '--tag goes only with --all'],
+  [['abc', '--agent', 'x'], '--agent or --source goes only with --all'],
   [['abc', '--max-size', '4k'], '--max-size goes only with --brief'],
 ])('%j is wrong usage', async ([args, message]) => {
   expect(await run(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+test('an export to a file says where it went', async () => {
+  const out = join(scratch(), 'one.md');
+  expect((await run(busy.id, '--out', out)).stdout).toBe(`Exported ${busy.id} to ${out}.\n`);
 });
 
 test('a hand-off says where things stand, and links to what it leaves out', async () => {

@@ -31,7 +31,13 @@ afterAll(async () => {
 });
 
 test('starts on an empty archive, and finds what is ingested later', async () => {
-  expect(atFirst).toEqual({ total: 0, hits: [], best: [], corrections: [] });
+  expect(atFirst).toEqual({
+    total: 0,
+    hits: [],
+    best: [],
+    corrections: [],
+    hint: 'The archive has no sessions.',
+  });
   const { tools } = await server.client.listTools();
   expect(tools.map(({ annotations }) => annotations.readOnlyHint)).toEqual(Array(6).fill(true));
   const { hits } = await server.json('search', { query: 'bluebird', directory: '~/pots' });
@@ -40,6 +46,22 @@ test('starts on an empty archive, and finds what is ingested later', async () =>
   ]);
   expect((await server.json('search', { query: 'bluebird', author: 'Bo' })).total).toBe(0);
   expect((await server.call('search', { query: 'bluebird', autor: 'Bo' })).isError).toBe(true);
+});
+
+test('says what to try next, in terms of its own tools', async () => {
+  const hint = expect.stringContaining('the author "Anna". Choose from: Ana.');
+  expect(await server.json('list_sessions', { author: 'Anna' })).toMatchObject({ hint });
+  expect(await server.json('search', { query: 'pots', author: 'Anna' })).toMatchObject({ hint });
+  expect((await server.call('lineage', { id: 'zzzz' })).text).toContain('The list_sessions tool');
+});
+
+test("takes a message's address in place of ids", async () => {
+  const id = `/sessions/${long.id}/#m-${after}`;
+  const { text } = await server.call('read_session', { id, context: 0 });
+  expect(text).toContain('Bluebird');
+  expect(text).not.toContain('clay');
+  expect((await server.json('lineage', { id })).sessions).toMatchObject([{ id: long.id }]);
+  expect((await server.json('read_artefact', { id })).total).toBe(1);
 });
 
 test('pages through the catalogue, however long a title is', async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { Selection } from '../../src/archive/selection.ts';
 import { remove, writeFile } from '../../src/util/files.ts';
 import { writeFiles } from '../support/ingest.ts';
@@ -27,7 +27,7 @@ Ana · ~/shop
   https://archive.example.org/team/sessions/${shop.id}/#m-${said.phrase}
 
 `);
-  expect(stderr).toContain('2 matches; the first 1 shown.');
+  expect(stderr).toBe('At least 2 matches; the first 1 shown. Raise --limit for more.\n');
   expect(existsSync(join(root, 'dist'))).toBe(false);
 });
 
@@ -98,6 +98,47 @@ test.for([
 ])('%j is wrong usage', async ([args, advice]) => {
   const { code, stderr } = await stemma([...args, '--root', root]);
   expect([code, stderr]).toEqual([2, expect.stringContaining(advice)]);
+});
+
+test('the count is of what is printed, even if no message has the words as typed', async () => {
+  expect((await run('search', 'zeppelins')).stderr).toBe('1 match.\n');
+});
+
+describe('with nothing to show', () => {
+  const NONE = 'No session passes these filters. The archive has 4 sessions';
+  const commands = [['list'], ['search', 'kettle'], ['digest'], ['export', '--all', '--out', 'v']];
+
+  test.for([
+    [
+      ['--agent', 'claude'],
+      '.\nNo session has the agent or kind of log "claude". Choose from: claude-code.',
+    ],
+    [['--author', 'Benn'], '.\nNo session has the author "Benn". Choose from: Ben, Ana.'],
+    [['--tag', 'bills'], '.\nNo session has the tag "bills". Choose from: billing.'],
+    [
+      ['--directory', '/srv'],
+      '.\nNo session has the directory "/srv". Choose from: ~/shop, ~/shop/api, ~/shopping.',
+    ],
+    [['--since', '2027'], ', from 1 Feb 2026 to 10 Apr 2026.'],
+    [['--author', 'Ben', '--tag', 'billing'], '.'],
+  ])('every command explains %j alike', async ([filters, rest]) => {
+    for (const command of commands)
+      expect((await run(...command, ...filters)).stderr, command[0]).toBe(`${NONE}${rest}\n`);
+  });
+
+  test.for([
+    [['search', 'qqqq'], 'Nothing found. Try other words.'],
+    [['search', 'qqqq', '--author', 'Ben'], 'Nothing found. Try other words, or fewer filters.'],
+    [['digest', '2020-W01'], 'Nothing found in 2020-W01. The latest week with work is 2026-W15.'],
+    [['why', 'gone.py'], 'Not known: no session in the archive has an edit of gone.py.'],
+  ])('%j says why, on standard error', async ([args, reason]) => {
+    expect(await run(...args)).toMatchObject({ stdout: '', stderr: `${reason}\n` });
+  });
+});
+
+test('lineage takes the address that search prints', async () => {
+  const [{ url }] = (await json('search', 'copper')).hits;
+  expect((await json('lineage', url)).root).toBe(shop.id);
 });
 
 test('cached text follows the config and the store', async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { AuditReport } from '../../pipeline/audit/audit.ts';
+import { describeFinding } from '../../pipeline/audit/finding.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { formatNumber, plural } from '../../util/format.ts';
@@ -24,10 +25,7 @@ function printList(heading: string, lines: string[]): void {
 
 function findingLines({ store, site }: AuditReport): string[] {
   return (site ? [store, site] : [store]).flatMap(({ folder, findings }) =>
-    findings.map(({ file, line, kind }) => {
-      const path = shownPath(join(folder, file));
-      return line === 0 ? `${path}  ${kind}, in its name` : `${path}:${line}  ${kind}`;
-    }),
+    findings.map((finding) => describeFinding(shownPath(join(folder, finding.file)), finding)),
   );
 }
 
@@ -49,7 +47,10 @@ function printReport(report: AuditReport, flags: AuditFlags): void {
   printList('Still suspicious', shown);
   printSummary([
     ['Files', both('files', ',')],
-    ['Images', `${both('images', ' and')} could not be scanned`],
+    [
+      'Images',
+      store.images + (site?.images ?? 0) > 0 && `${both('images', ' and')} could not be scanned`,
+    ],
     ['Redactions', formatCounts(kinds)],
     ['Findings', formatNumber(findings.length)],
   ]);

@@ -7,7 +7,7 @@ import { withHome } from '../../util/files.ts';
 import { formatNumber, plural } from '../../util/format.ts';
 import { addCommand, FILTER_NAMES, withFilterOptions, type FilterFlags } from '../options.ts';
 import { withArchive } from '../run.ts';
-import { print } from '../terminal.ts';
+import { print, printAside } from '../terminal.ts';
 
 interface ExportFlags extends FilterFlags {
   out?: string;
@@ -42,7 +42,8 @@ function usageError(id: string | undefined, flags: ExportFlags): string | undefi
   if (id !== undefined && isWhole) return `${flags.all ? '--all' : '--sqlite'} takes no id`;
   if (flags.out === '' || flags.sqlite === '') return 'the path to write to is empty';
   if (flags.all && flags.out === undefined) return '--all needs --out, the folder to write';
-  if (filter && !flags.all) return `--${filter} goes only with --all`;
+  if (filter && !flags.all)
+    return `--${filter === 'source' ? 'agent or --source' : filter} goes only with --all`;
   if (flags.maxSize !== undefined && !flags.brief) return '--max-size goes only with --brief';
   return undefined;
 }
@@ -62,7 +63,7 @@ export function addExport(program: Command): void {
     [
       'stemma export 77fb2c0a --no-tools --out frost.md',
       'stemma export 77fb2c0a --html --out frost.html',
-      'stemma export 77fb2c0a#fdc9a73a --html --out one-exchange.html',
+      "stemma export '77fb2c0a#fdc9a73a' --html --out one-exchange.html",
       'stemma export 77fb2c0a --brief --out CONTEXT.md',
       'stemma export --all --out vault --since 2026-03',
       'stemma export --sqlite archive.db',
@@ -107,22 +108,26 @@ export function addExport(program: Command): void {
     if (!flags.all) refuseFolder(flags.out, flags.html ? 'session.html' : 'session.md');
     return withArchive(flags, async (archive, run) => {
       const { sqlite, out } = flags;
-      const report = (sessions: number, path: string) => {
+      const report = (what: string, path: string) => {
         run.reporter.clear();
-        print(`Exported ${plural(sessions, 'session')} to ${path}.`);
+        print(`Exported ${what} to ${path}.`);
       };
       if (id !== undefined) {
         const { exportSession } = await import('../../pipeline/export/session.ts');
         const briefBytes = flags.brief ? (flags.maxSize ?? BRIEF_BYTES.usual) : undefined;
         const text = await exportSession(run.workspace, archive, id, { ...flags, briefBytes, out });
         if (out === undefined) process.stdout.write(text);
+        else report(id, out);
       } else if (sqlite !== undefined) {
         const { exportSqlite } = await import('../../pipeline/export/sqlite.ts');
         exportSqlite(run, archive, sqlite);
-        report(archive.sessions.size, sqlite);
+        report(plural(archive.sessions.size, 'session'), sqlite);
       } else if (out !== undefined) {
         const { exportVault } = await import('../../pipeline/export/vault.ts');
-        report(exportVault(run, archive, out, flags), out);
+        const { whyNoSession } = await import('../../pipeline/query/no-match.ts');
+        const whyNone = whyNoSession(archive, flags);
+        if (whyNone) printAside(whyNone);
+        report(plural(exportVault(run, archive, out, flags), 'session'), out);
       }
     });
   });

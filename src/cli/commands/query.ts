@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import { Option, type Command } from 'commander';
 import type { Session } from '../../archive/archive.ts';
 import type { FamilyFormat } from '../../pipeline/query/answers.ts';
+import type { Found } from '../../pipeline/query/search.ts';
 import { bySubject, ORDERS, type Order } from '../../search/hits.ts';
 import { parseQuery, QUERY_ADVICE } from '../../search/match.ts';
 import type { RankedHit } from '../../search/run.ts';
@@ -54,9 +55,12 @@ export function addList(program: Command): void {
   withFilterOptions(command)
     .addOption(limitOption('sessions'))
     .addOption(jsonOption())
-    .action((flags: FilterFlags & { limit?: number }) =>
+    .action((flags: FilterFlags & { limit?: number; json?: boolean }) =>
       withArchive(flags, async (archive, { workspace }) => {
         const { Selection } = await import('../../archive/selection.ts');
+        const { whyNoSession } = await import('../../pipeline/query/no-match.ts');
+        const whyNone = whyNoSession(archive, flags);
+        if (whyNone) printAside(whyNone);
         const sessions = new Selection(flags).sessionsOf(archive).slice(0, flags.limit);
         if (flags.json) {
           const { isCatalogued } = await import('../../emit/catalogue.ts');
@@ -70,10 +74,6 @@ export function addList(program: Command): void {
           return;
         }
         await printTable(sessions, archive.sessions.keys());
-        if (sessions.length === 0)
-          printAside(
-            `No session passes these filters. The archive has ${plural(archive.sessions.size, 'session')}.`,
-          );
       }),
     );
 }
@@ -81,6 +81,7 @@ export function addList(program: Command): void {
 interface SearchFlags extends FilterFlags {
   order: Order;
   limit: number;
+  json?: boolean;
 }
 
 function bold(text: string): string {
@@ -100,18 +101,25 @@ function printHits(hits: RankedHit[], link: (route: string) => string): void {
   }
 }
 
+/** As on the search page, a match is a ranked result. `total` counts only the exact ones among them. */
+function describeCount({ best, total, hasMore }: Found): string {
+  if (!hasMore) return `${plural(best.length, 'match', 'matches')}.`;
+  const least = formatNumber(Math.max(total, best.length + 1));
+  return `At least ${least} matches; the first ${formatNumber(best.length)} shown. Raise --limit for more.`;
+}
+
 export function addSearch(program: Command): void {
   const command = addCommand(
     program,
     'search <words...>',
-    'find messages, documents and commits, and print excerpts with their addresses',
+    'find messages, notes, artefacts and commits, and print excerpts with their addresses',
     `stemma search '"still night"' threshold --directory . --since "2 weeks ago"`,
   );
   withFilterOptions(command)
     .addOption(
       new Option('--order <order>', 'which come first').choices(ORDERS).default('relevance'),
     )
-    .addOption(limitOption('messages').default(20))
+    .addOption(limitOption('matches').default(20))
     .addOption(jsonOption())
     .action((typed: string[], flags: SearchFlags) => {
       const words = typed.join(' ');
@@ -121,31 +129,21 @@ export function addSearch(program: Command): void {
         const { linker } = await import('../../pipeline/address.ts');
         const { listedBest, listedHits } = await import('../../pipeline/query/listed-hits.ts');
         const { describeCorrections } = await import('../../search/run.ts');
-        const { hits, total, best, hasMore, corrections } = await searchStore(run, archive, {
-          ...flags,
-          words,
-        });
+        const found = await searchStore(run, archive, { ...flags, words });
+        const { hits, total, best, corrections, whyNone } = found;
         run.reporter.clear();
+        if (whyNone) printAside(whyNone);
         if (flags.json) {
           const lists = {
             hits: listedHits(run.workspace, hits),
             best: listedBest(run.workspace, best),
           };
           printJson({ total, ...lists, corrections });
-          return;
+        } else if (!whyNone) {
+          if (corrections.length > 0) printAside(describeCorrections(corrections));
+          printHits(best, linker(run.workspace));
+          printAside(describeCount(found));
         }
-        if (corrections.length > 0) printAside(describeCorrections(corrections));
-        printHits(best, linker(run.workspace));
-        const matches = plural(total, 'match', 'matches');
-        const raise = hasMore ? ' Raise --limit for more.' : '';
-        if (best.length > total)
-          printAside(
-            `${plural(best.length, 'result')}, with ${matches} for every word as typed.${raise}`,
-          );
-        else
-          printAside(
-            `${matches}${hasMore ? `; the first ${formatNumber(best.length)} shown` : ''}.${raise}`,
-          );
       });
     });
 }

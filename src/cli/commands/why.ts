@@ -26,10 +26,10 @@ export function addWhy(program: Command): void {
     .action((target: string, flags: RootFlags & { json?: boolean }) =>
       withArchive(flags, async (archive, { workspace }) => {
         const { why } = await import('../../pipeline/why/why.ts');
-        const { matches, unknown } = why(workspace, archive, target, typedFolder());
-        if (!flags.json) print(unknown ?? matches.map(describe).join('\n\n'));
-        else printJson({ matches });
-        if (flags.json && unknown) printAside(unknown);
+        const { matches, whyNone } = why(workspace, archive, target, typedFolder());
+        if (whyNone) printAside(whyNone);
+        if (flags.json) printJson({ matches });
+        else if (!whyNone) print(matches.map(describe).join('\n\n'));
       }),
     );
 }

@@ -85,7 +85,7 @@ function failure(error: unknown): CallToolResult {
   const expected = explain(error);
   if (!expected) console.error(error);
   const text = expected
-    ? `${expected.message}\n${expected.hint}`
+    ? `${expected.message}\n${expected.hint.replace('`stemma list`', 'The list_sessions tool')}`
     : `Stemma failed unexpectedly: ${errorMessage(error)}`;
   return result([text.slice(0, PAGE_CHARACTERS).toWellFormed()], true);
 }

@@ -13,23 +13,24 @@ import { citedArtefact, messageFinder } from '../../archive/notes/citation.ts';
 import { openSession, wholeConversation, type OpenSession } from '../../archive/open.ts';
 import { describeEvidence } from '../../emit/lineage/words.ts';
 import { markdownAround, sessionMarkdown } from '../../emit/markdown/document.ts';
-import { citationOf, pathInCitation } from '../../model/routes.ts';
+import { citationOf, pathInCitation, splitTarget } from '../../model/routes.ts';
 import { siteAddresses } from '../../pipeline/address.ts';
 import { filteredCatalogue } from '../../pipeline/query/answers.ts';
 import { listedBest, listedHits } from '../../pipeline/query/listed-hits.ts';
+import { whyNoSession } from '../../pipeline/query/no-match.ts';
 import { searchStore } from '../../pipeline/query/search.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { why } from '../../pipeline/why/why.ts';
-import { withHome } from '../../util/files.ts';
 import { ORDERS } from '../../search/hits.ts';
 import { StemmaError } from '../../util/errors.ts';
+import { withHome } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
 import { shorten } from '../../util/text.ts';
 import { FILTER_HELP } from '../options.ts';
 import { fittingRows, listPage, PAGE_CHARACTERS, textPage, tool } from './replies.ts';
 
 const shortText = z.string().max(1000);
-const sessionId = shortText.describe("A session's id, or a unique prefix of it");
+const sessionId = shortText.describe("A session's id, a unique prefix of it, or its address");
 const offset = z.int().min(0).describe('Where to go on, as the last reply gave it');
 
 const filters = {
@@ -56,7 +57,8 @@ const searchTool = tool(
   },
   async ({ query, offset, limit, ...rest }, archive, run) => {
     const wanted = { ...rest, words: query, limit: offset + limit };
-    const { hits, total, best, hasMore, corrections } = await searchStore(run, archive, wanted);
+    const found = await searchStore(run, archive, wanted);
+    const { hits, total, best, hasMore, corrections, whyNone } = found;
     const ranked = listedBest(run.workspace, best.slice(offset));
     const shown = fittingRows(ranked, PAGE_CHARACTERS / 2);
     const goesOn = hasMore || shown.length < ranked.length;
@@ -64,6 +66,7 @@ const searchTool = tool(
       best: shown,
       ...(goesOn && { best_next_offset: offset + shown.length }),
       corrections,
+      hint: whyNone,
     };
     return listPage('hits', listedHits(run.workspace, hits.slice(offset)), offset, total, beside);
   },
@@ -75,7 +78,9 @@ const listSessionsTool = tool(
   { ...filters, ...paging },
   ({ offset, limit, ...chosen }, archive, { workspace }) => {
     const { sessions } = filteredCatalogue(workspace, archive, chosen);
-    return listPage('sessions', sessions.slice(offset, offset + limit), offset, sessions.length);
+    const rows = sessions.slice(offset, offset + limit);
+    const hint = whyNoSession(archive, chosen);
+    return listPage('sessions', rows, offset, sessions.length, { hint });
   },
 );
 
@@ -84,7 +89,7 @@ const lineageTool = tool(
   "A session's ancestors and descendants (forks, continuations and plan hand-offs), each after its parent, with the evidence for each link.",
   { id: sessionId, offset: paging.offset },
   ({ id: typedId, offset }, archive) => {
-    const session = findSession(archive, typedId);
+    const session = findSession(archive, splitTarget(typedId)[0]);
     const { members } = familyAround(archive, session);
     const relations = new Map([[session.id, 'self']]);
     for (const { id, parent } of members)
@@ -115,9 +120,9 @@ const whyTool = tool(
       .describe("Where a relative path starts. The default is the server's own folder"),
   },
   ({ target, directory = '.' }, archive, { workspace }) => {
-    const { matches, unknown } = why(workspace, archive, target, withHome(directory));
+    const { matches, whyNone } = why(workspace, archive, target, withHome(directory));
     const best = fittingRows(matches, PAGE_CHARACTERS);
-    return [JSON.stringify({ total: matches.length, matches: best, unknown })];
+    return [JSON.stringify({ total: matches.length, matches: best, hint: whyNone })];
   },
 );
 
@@ -176,7 +181,9 @@ const readSessionTool = tool(
     context: z.int().min(0).max(50).default(3).describe('How many messages on each side of it'),
     offset: offset.optional(),
   },
-  ({ id, depth, message, context, offset }, archive, run) => {
+  ({ id: target, depth, message: named, context, offset }, archive, run) => {
+    const [id, addressed] = splitTarget(target);
+    const message = named ?? addressed;
     const open = openById(archive, run, id);
     const options = { ...DEPTHS[depth], cited: true, addresses: siteAddresses(run.workspace) };
     if (message === undefined) return textPage(sessionMarkdown(open, options), offset ?? 0);
@@ -198,7 +205,8 @@ const readArtefactTool = tool(
     version: z.int().min(1).optional().describe('1 is the oldest. The default is the latest'),
     offset: offset.default(0),
   },
-  ({ id, path, version, offset }, archive, run) => {
+  ({ id: target, path, version, offset }, archive, run) => {
+    const [id] = splitTarget(target);
     const open = openById(archive, run, id);
     const { artefacts } = open.session;
     if (path === undefined) {

@@ -11,8 +11,9 @@ import { baseOfSite, lockCheckOf } from '../build/output-folder.ts';
 import type { SiteTarget } from '../build/site-writer.ts';
 import { inStage, withBuildLock, type Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
+import type { FileFinding } from './finding.ts';
 import { openLockedSite, textIn } from './locked-site.ts';
-import type { FileFinding, FileScan, Scope } from './scan.ts';
+import type { FileScan, Scope } from './scan.ts';
 
 export interface FolderAudit {
   folder: string;

@@ -3,13 +3,8 @@ import { inspect, type Leak } from '../../redact/inspector.ts';
 import { countMarkers } from '../../redact/marker.ts';
 import type { Counts } from '../../util/collections.ts';
 import { readSiteFile, type SiteTarget } from '../build/site-writer.ts';
+import type { FileFinding } from './finding.ts';
 import { piecesIn, unpacked } from './pieces.ts';
-
-export interface FileFinding {
-  /** 0 stands for the file's name. */
-  line: number;
-  kind: string;
-}
 
 export interface FileScan {
   file: string;

@@ -4,7 +4,7 @@ import { Selection, type Filters } from '../../archive/selection.ts';
 import { catalogueOf } from '../../emit/catalogue.ts';
 import { toDot, toMermaid, toTextTree } from '../../emit/lineage/formats.ts';
 import type { Catalogue } from '../../model/catalogue.ts';
-import { routes } from '../../model/routes.ts';
+import { routes, splitTarget } from '../../model/routes.ts';
 import { addressOf, linker } from '../address.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -27,7 +27,7 @@ export function describeFamily(
   typed: string,
   format: FamilyFormat,
 ): string {
-  const session = findSession(archive, typed);
+  const session = findSession(archive, splitTarget(typed)[0]);
   const family = familyAround(archive, session);
   const address = linker(workspace);
   const link = (id: string) => address(routes.session(id));

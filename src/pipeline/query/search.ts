@@ -16,6 +16,7 @@ import { passagesFolder } from '../ingest/store-state.ts';
 import type { Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
 import { MemoryIndex } from './memory-index.ts';
+import { whyNoSession } from './no-match.ts';
 import { recordsOf, type HeldRecord } from './records.ts';
 
 export interface StoreSearch extends Filters {
@@ -32,6 +33,8 @@ export interface Found {
   best: RankedHit[];
   hasMore: boolean;
   corrections: Correction[];
+  /** Set when nothing was found. */
+  whyNone: string | undefined;
 }
 
 async function noteRecords(run: Run, archive: Archive): Promise<SearchRecord[]> {
@@ -116,5 +119,8 @@ export async function searchStore(run: Run, archive: Archive, wanted: StoreSearc
     chosen,
     selection.isEverything ? () => Promise.resolve(chosen) : everyRecord,
   );
-  return { hits: inOrder(hits, order).slice(0, limit), total, ...(await bestOf(index, wanted)) };
+  const ranked = await bestOf(index, wanted);
+  const advice = `Nothing found. Try other words${selection.isEverything ? '' : ', or fewer filters'}.`;
+  const whyNone = ranked.best.length > 0 ? undefined : (whyNoSession(archive, filters) ?? advice);
+  return { hits: inOrder(hits, order).slice(0, limit), total, ...ranked, whyNone };
 }

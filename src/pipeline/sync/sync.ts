@@ -8,6 +8,7 @@ import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { hashValue } from '../../util/ids.ts';
 import { auditStore } from '../audit/audit.ts';
+import { describeFinding } from '../audit/finding.ts';
 import { commitStore, unstageStore } from '../git/commit.ts';
 import { staleCommits, undoCommand } from '../git/history.ts';
 import { fetch, pull } from '../git/pull.ts';
@@ -64,7 +65,7 @@ function repositoryOf({ root, store }: Workspace): Repository {
 async function refuseFindings(run: Run, report: IngestReport, ids: string[]): Promise<void> {
   const { findings } = await auditStore(run, ids);
   const lines = [
-    ...findings.map(({ file, line, kind }) => `${STORE_PATH}/${file}:${line}  ${kind}`),
+    ...findings.map((finding) => describeFinding(`${STORE_PATH}/${finding.file}`, finding)),
     ...ids
       .filter((id) => report.held.has(id))
       .map((id) => `${STORE_PATH}/${id}  text that the rules would take`),

@@ -197,24 +197,27 @@ class Inquiry {
 }
 
 function whyUnknown(target: Target): string {
-  if (target.kind !== 'lines')
-    return `no session in the archive is known to have ${target.kind === 'file' ? 'edited' : 'made'} it`;
+  const noSession = 'no session in the archive';
+  if (target.kind === 'file') return `${noSession} has an edit of ${target.path}`;
+  if (target.kind === 'commit') return `${noSession} records the commit ${target.hash}`;
+  if (target.kind === 'pull-request')
+    return `${noSession} is linked to pull request #${target.number}`;
   return distinctiveLines(target).length === 0
     ? 'the text is too common to tell who wrote it. Ask about a range of lines'
-    : 'no session in the archive is known to have written this with a file tool';
+    : `${noSession} wrote this text with a file tool`;
 }
 
-/** `folder` is where a path starts from. `unknown` says why there is no match. */
+/** `folder` is where a path starts from. `whyNone` says why there is no match. */
 export function why(
   workspace: Workspace,
   archive: Archive,
   typed: string,
   folder: string,
-): { matches: WhyMatch[]; unknown?: string } {
+): { matches: WhyMatch[]; whyNone?: string } {
   const target = targetOf(typed, folder);
   const inquiry = new Inquiry(workspace, archive, folder);
   const matches = inquiry.explain(inquiry.leadsTo(target).slice(0, MOST_MATCHES));
   return matches.length > 0
     ? { matches }
-    : { matches, unknown: `Not known: ${whyUnknown(target)}.` };
+    : { matches, whyNone: `Not known: ${whyUnknown(target)}.` };
 }
