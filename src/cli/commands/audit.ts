@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { AuditReport } from '../../pipeline/audit/audit.ts';
+import { describeFinding } from '../../pipeline/audit/finding.ts';
 import { count, type Counts } from '../../util/collections.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { formatNumber, plural } from '../../util/format.ts';
 import { quotePath } from '../../util/paths.ts';
 import { shownPath } from '../command-line.ts';
-import { addCommand, outOption, requireRoot, type RootFlags } from '../options.ts';
-import { withRun } from '../run.ts';
-import { formatCounts, print, printSummary, TerminalReporter } from '../terminal.ts';
+import { addCommand, outOption, type RootFlags } from '../options.ts';
+import { withExistingRoot } from '../run.ts';
+import { formatCounts, print, printSummary } from '../terminal.ts';
 
 interface AuditFlags extends RootFlags {
   out?: string;
@@ -24,10 +25,7 @@ function printList(heading: string, lines: string[]): void {
 
 function findingLines({ store, site }: AuditReport): string[] {
   return (site ? [store, site] : [store]).flatMap(({ folder, findings }) =>
-    findings.map(({ file, line, kind }) => {
-      const path = shownPath(join(folder, file));
-      return line === 0 ? `${path}  ${kind}, in its name` : `${path}:${line}  ${kind}`;
-    }),
+    findings.map((finding) => describeFinding(shownPath(join(folder, finding.file)), finding)),
   );
 }
 
@@ -49,7 +47,10 @@ function printReport(report: AuditReport, flags: AuditFlags): void {
   printList('Still suspicious', shown);
   printSummary([
     ['Files', both('files', ',')],
-    ['Images', `${both('images', ' and')} could not be scanned`],
+    [
+      'Images',
+      store.images + (site?.images ?? 0) > 0 && `${both('images', ' and')} could not be scanned`,
+    ],
     ['Redactions', formatCounts(kinds)],
     ['Findings', formatNumber(findings.length)],
   ]);
@@ -66,25 +67,17 @@ export function addAudit(program: Command): void {
     .addOption(outOption())
     .addOption(new Option('--store', 'scan the store alone').conflicts('out'))
     .action((flags: AuditFlags) =>
-      withRun(
-        flags,
-        async (run) => {
-          const { outputPath } = await import('../../pipeline/workspace.ts');
-          const { audit } = await import('../../pipeline/audit/audit.ts');
-          requireRoot(flags.root);
-          const out = flags.store ? undefined : outputPath(run.workspace, flags.out);
-          const report = await audit(run, out);
-          run.reporter.clear();
-          printReport(report, flags);
-          if (out === undefined || report.site) return;
-          throw new StemmaError(
-            `There is no built site in ${out}, so only the store was audited.`,
-            {
-              hint: 'Build it first, or give the same --root and --out as the build. To ask for the store alone, add --store.',
-            },
-          );
-        },
-        new TerminalReporter(true),
-      ),
+      withExistingRoot(flags, async (run) => {
+        const { outputPath } = await import('../../pipeline/workspace.ts');
+        const { audit } = await import('../../pipeline/audit/audit.ts');
+        const out = flags.store ? undefined : outputPath(run.workspace, flags.out);
+        const report = await audit(run, out);
+        run.reporter.clear();
+        printReport(report, flags);
+        if (out === undefined || report.site) return;
+        throw new StemmaError(`There is no built site in ${out}, so only the store was audited.`, {
+          hint: 'Build it first, or give the same --root and --out as the build. To ask for the store alone, add --store.',
+        });
+      }),
     );
 }

@@ -1,38 +1,25 @@
 import { Option, type Command } from 'commander';
 import type { Status } from '../../pipeline/sync/status.ts';
-import { formatDate, plural } from '../../util/format.ts';
-import { commandLine } from '../command-line.ts';
+import { formatDate, formatNumber, plural } from '../../util/format.ts';
+import { commandLine, sourceWords } from '../command-line.ts';
 import {
   addCommand,
   jsonOption,
-  requireRoot,
   rewriteOption,
   withSourceOptions,
   type SourceFlags,
 } from '../options.ts';
-import { withRun } from '../run.ts';
-import {
-  ingestLines,
-  print,
-  printJson,
-  printRows,
-  printSummary,
-  TerminalReporter,
-} from '../terminal.ts';
+import { withExistingRoot } from '../run.ts';
+import { ingestLines, print, printJson, printRows, printSummary } from '../terminal.ts';
 import { holdReview } from './review.ts';
 
 interface SyncFlags extends SourceFlags {
   review?: boolean;
 }
 
-/** Each step opens the archive anew, since a pull or a review may have changed its settings. */
-function step<T>(flags: SyncFlags, work: Parameters<typeof withRun<T>>[1]): Promise<T> {
-  return withRun(flags, work, new TerminalReporter(true));
-}
-
+/** Opens the archive anew, since a pull or a review may have changed its settings. */
 function syncOnce(flags: SyncFlags): Promise<void> {
-  return step(flags, async (run) => {
-    requireRoot(flags.root);
+  return withExistingRoot(flags, async (run) => {
     const { sync } = await import('../../pipeline/sync/sync.ts');
     const show = (rows: Parameters<typeof printRows>[0]) => {
       run.reporter.clear();
@@ -55,7 +42,7 @@ async function syncWithReview(flags: SyncFlags): Promise<void> {
     const { Unreviewed } = await import('../../pipeline/sync/sync.ts');
     if (!(error instanceof Unreviewed)) throw error;
     const { Pending } = await import('../../pipeline/review/pending.ts');
-    await step(flags, async (run) => holdReview(run, await Pending.read(run), flags));
+    await withExistingRoot(flags, async (run) => holdReview(run, await Pending.read(run), flags));
     // This stops by itself at what is still undecided, or has come in meanwhile.
     await syncOnce(flags);
   }
@@ -78,10 +65,19 @@ export function addSync(program: Command): void {
 
 const LISTED = 20;
 
-function printStatus(
-  { unstored, unreviewed, unpushed, upstream, otherAgents }: Status,
-  flags: SourceFlags,
-): void {
+function nextCommand({ unstored, unreviewed, unpushed, upstream }: Status, flags: SourceFlags) {
+  const reading = (name: string, ...more: string[]) =>
+    commandLine(name, flags, ...more, ...sourceWords(flags));
+  if (upstream === null) {
+    if (unstored.length > 0) return reading('ingest');
+    return unreviewed ? commandLine('review', flags) : undefined;
+  }
+  if (unstored.length > 0 || unreviewed) return reading('sync', '--review');
+  return unpushed.length > 0 ? reading('sync') : undefined;
+}
+
+function printStatus(status: Status, flags: SourceFlags): void {
+  const { unstored, unreviewed, unpushed, upstream, otherAgents } = status;
   const expiring = unstored.filter(({ deletedAt }) => deletedAt !== null);
   const count = (amount: number) => (amount > 0 ? plural(amount, 'session') : 'nothing');
   const list = (sessions: Status['unstored'], withDate: boolean) => {
@@ -89,7 +85,7 @@ function printStatus(
       print(
         `  ${[withDate && formatDate(deletedAt), id, directory, title].filter(Boolean).join('  ')}`,
       );
-    if (sessions.length > LISTED) print(`  and ${sessions.length - LISTED} more`);
+    if (sessions.length > LISTED) print(`  and ${formatNumber(sessions.length - LISTED)} more`);
   };
   printRows([
     [
@@ -118,10 +114,8 @@ function printStatus(
       others && `${others}; name them under "agents" in the config to store their sessions`,
     ],
   ]);
-  const store = upstream === null ? 'ingest' : 'sync';
-  const next =
-    unstored.length > 0 ? store : unreviewed ? 'review' : unpushed.length > 0 && upstream && 'sync';
-  if (next) print(`\nNext: ${commandLine(next, flags)}`);
+  const next = nextCommand(status, flags);
+  if (next) print(`\nNext: ${next}`);
 }
 
 export function addStatus(program: Command): void {
@@ -129,17 +123,12 @@ export function addStatus(program: Command): void {
   withSourceOptions(addCommand(program, 'status', summary, 'stemma status --root ~/team-archive'))
     .addOption(jsonOption())
     .action((flags: SourceFlags & { json?: boolean }) =>
-      withRun(
-        flags,
-        async (run) => {
-          requireRoot(flags.root);
-          const { statusOf } = await import('../../pipeline/sync/status.ts');
-          const status = await statusOf(run, { ...flags, sources: flags.source ?? [] });
-          run.reporter.clear();
-          if (flags.json) printJson(status);
-          else printStatus(status, flags);
-        },
-        new TerminalReporter(true),
-      ),
+      withExistingRoot(flags, async (run) => {
+        const { statusOf } = await import('../../pipeline/sync/status.ts');
+        const status = await statusOf(run, { ...flags, sources: flags.source ?? [] });
+        run.reporter.clear();
+        if (flags.json) printJson(status);
+        else printStatus(status, flags);
+      }),
     );
 }

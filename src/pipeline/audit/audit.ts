@@ -3,17 +3,17 @@ import { join } from 'node:path';
 import { Redactor } from '../../redact/redactor.ts';
 import { anyOf } from '../../redact/spans.ts';
 import { storedIds } from '../../store/layout.ts';
-import { withLock } from '../../store/lock.ts';
 import { readMeta } from '../../store/read.ts';
 import { findWithdrawals } from '../../store/tombstones.ts';
 import { chunks, count, distinct, groupBy, type Counts } from '../../util/collections.ts';
 import { DRAFT_SUFFIX, filesBelow } from '../../util/files.ts';
 import { baseOfSite, lockCheckOf } from '../build/output-folder.ts';
 import type { SiteTarget } from '../build/site-writer.ts';
-import { inStage, type Run } from '../run.ts';
+import { inStage, withBuildLock, type Run } from '../run.ts';
 import { prepareScratch } from '../workspace.ts';
+import type { FileFinding } from './finding.ts';
 import { openLockedSite, textIn } from './locked-site.ts';
-import type { FileFinding, FileScan, Scope } from './scan.ts';
+import type { FileScan, Scope } from './scan.ts';
 
 export interface FolderAudit {
   folder: string;
@@ -145,5 +145,5 @@ export function audit(run: Run, out: string | undefined): Promise<AuditReport> {
     store: await auditStore(run),
   });
   prepareScratch(workspace);
-  return withLock(workspace.locks, '.build', work, () => reporter.stage('Waiting for a build'));
+  return withBuildLock(workspace, work, reporter);
 }

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { CONFIG_FILE } from '../../config/load.ts';
 import { describeUndecided } from '../../model/review.ts';
 import { storeFingerprints } from '../../store/layout.ts';
-import { withLock } from '../../store/lock.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { plural } from '../../util/format.ts';
 import { hashValue } from '../../util/ids.ts';
 import { auditStore } from '../audit/audit.ts';
+import { describeFinding } from '../audit/finding.ts';
 import { commitStore, unstageStore } from '../git/commit.ts';
 import { staleCommits, undoCommand } from '../git/history.ts';
 import { fetch, pull } from '../git/pull.ts';
@@ -16,7 +16,7 @@ import { Repository, STORE_PATH, type Upstream } from '../git/repository.ts';
 import { findUnpushed } from '../git/unpushed.ts';
 import { ingest, type IngestOptions, type IngestReport } from '../ingest/ingest.ts';
 import { Pending } from '../review/pending.ts';
-import type { Run } from '../run.ts';
+import { withBuildLock, type Run } from '../run.ts';
 import { openWorkspace, prepareScratch, type Workspace } from '../workspace.ts';
 
 export interface SyncOptions extends IngestOptions {
@@ -65,7 +65,7 @@ function repositoryOf({ root, store }: Workspace): Repository {
 async function refuseFindings(run: Run, report: IngestReport, ids: string[]): Promise<void> {
   const { findings } = await auditStore(run, ids);
   const lines = [
-    ...findings.map(({ file, line, kind }) => `${STORE_PATH}/${file}:${line}  ${kind}`),
+    ...findings.map((finding) => describeFinding(`${STORE_PATH}/${finding.file}`, finding)),
     ...ids
       .filter((id) => report.held.has(id))
       .map((id) => `${STORE_PATH}/${id}  text that the rules would take`),
@@ -236,7 +236,5 @@ export async function sync(run: Run, options: SyncOptions): Promise<void> {
       hint: 'Sync again in a moment. Your sessions are stored.',
     });
   };
-  await withLock(run.workspace.locks, '.build', work, () =>
-    run.reporter.stage('Waiting for a build'),
-  );
+  await withBuildLock(run.workspace, work, run.reporter);
 }
