@@ -63,7 +63,7 @@ function shows(text: string, { secret, text: whole }: Form): boolean {
 /** A secret counts as listed only if redacting what is listed would remove it. */
 export async function fateOf(given: Form, seed: string): Promise<Fate> {
   const form = filledIn(given, seed);
-  const options = configSchema.parse({}).redact;
+  const options = { ...configSchema.parse({}).redact, secrets: [] };
   const session = sessionOf({ type: 'user', uuid: 'a', message: { content: [blockOf(form)] } });
   const content = await new Redactor(options).session(session);
   const text = textOf(content);

@@ -47,7 +47,7 @@ export const PLACES: Record<string, (text: string) => SessionContent> = {
 
 /** Plants every kind in every place, and names the pairs that redaction missed. */
 export async function findSurvivors(seed: string): Promise<string[]> {
-  const redactor = new Redactor(configSchema.parse({}).redact);
+  const redactor = new Redactor({ ...configSchema.parse({}).redact, secrets: [] });
   const survivors: string[] = [];
   for (const [place, hide] of Object.entries(PLACES)) {
     for (const secret of plantedSecrets(`${seed}/${place}`)) {

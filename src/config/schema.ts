@@ -172,5 +172,5 @@ export type SessionRules = Config['include'];
 export type SearchOptions = Config['search'];
 export type RedactionOptions = Config['redact'] & {
   /** Exact values to redact, from env files and from a review. They are never written down. */
-  secrets?: { value: string; kind: 'env' | 'reviewed' }[];
+  secrets: { value: string; kind: 'env' | 'reviewed' }[];
 };

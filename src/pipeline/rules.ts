@@ -27,7 +27,7 @@ export function rulesFor({ team, own, owner }: Rules, author: string): Redaction
 /** The rules, and with them these values that a review has redacted. */
 export function withReviewed(rules: RedactionOptions, values: string[]): RedactionOptions {
   const reviewed = values.map((value) => ({ value, kind: 'reviewed' as const }));
-  return { ...rules, secrets: [...(rules.secrets ?? []), ...reviewed] };
+  return { ...rules, secrets: [...rules.secrets, ...reviewed] };
 }
 
 /** Whose sessions this machine stores, before redaction. */
@@ -44,7 +44,7 @@ const SECRET_NAME = /pass|pwd|secret|token|key|pin\b/i;
 const ORDINARY =
   /^(?:true|false|none|null|(?:en|dis)abled|production|development|staging|testing|default|verbose|warning|localhost|postgres|127\.0\.0\.1|0\.0\.0\.0|\d{1,5})$/i;
 
-function secretsIn(file: string): NonNullable<RedactionOptions['secrets']> {
+function secretsIn(file: string): RedactionOptions['secrets'] {
   const entries = Object.entries(parseEnv(readText(file)) as Record<string, string>);
   return entries.flatMap(([name, whole]) =>
     whole

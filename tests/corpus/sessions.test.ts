@@ -106,7 +106,7 @@ describe.skipIf(isAbsent)('the real sessions', () => {
 
   test('every typed message is a prompt exactly as often as it was sent, with no raw tag', async () => {
     const { transcript, run } = await openRoot(site.root);
-    const redactor = new Redactor(run.workspace.config.redact);
+    const redactor = new Redactor(run.workspace.rules.team);
     const tag =
       /<\/?(?:command-|local-command-|bash-|task-|ide_|system-reminder|pasted_content|uploaded_files|teammate-|agent-|channel |cross-session)/;
     const faults = [];

@@ -369,3 +369,28 @@ test('a value of a file in `secretsFrom` is redacted in a note too', async () =>
   const { stdout } = await succeed(['search', 'cellar', '--root', own]);
   expect(stdout).toContain('The cellar opens with [redacted:env].');
 });
+
+test('a value that joins a file in `secretsFrom` leaves the notes, the curation and the author', async () => {
+  const own = writeFiles({
+    '.env': 'DOOR=somethingelse\n',
+    'stemma.config.json': '{"redact": {"secretsFrom": [".env"]}}',
+    'content/notes/door.md': 'The cellar opens with plumtreeorchard.',
+    'content/curation.yaml': `"${other.id}":\n  summary: The shed opens with plumtreeorchard.\n`,
+  });
+  const args = ['--source', writeSource([other])];
+  const holders = async (...more) =>
+    Object.entries(readTree((await build([...args, ...more], own)).dist))
+      .filter(([, text]) => text.includes('plumtreeorchard'))
+      .map(([file]) => file);
+  expect(await holders()).toEqual(
+    expect.arrayContaining(['notes/door/index.html', `sessions/${other.id}/index.html`]),
+  );
+  writeFiles({ '.env': 'DOOR=plumtreeorchard\n' }, own);
+  expect(await holders()).toEqual([]);
+
+  const added = new Session('added');
+  added.turn('Lock the shed', 'Locked.');
+  expect(await holders('--source', writeSource([added]), '--author', 'plumtreeorchard')).toEqual(
+    [],
+  );
+});

@@ -7,7 +7,7 @@ import { inspect } from '../../src/redact/inspector.ts';
 import { suspectsIn } from '../../src/redact/suspects.ts';
 import { redactor } from './helpers.ts';
 
-const options = configSchema.parse({}).redact;
+const options = { ...configSchema.parse({}).redact, secrets: [] };
 const random = randomText('suspects');
 const [key, hex, commit] = [random.word(24), random.hex(32), random.hex(40)];
 const uuid = '3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b';

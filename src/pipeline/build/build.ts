@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { fingerprintOfNotes } from '../../archive/notes/names.ts';
 import type { SiteSettings } from '../../emit/pages/types.ts';
 import { fileOf } from '../../model/routes.ts';
-import { withLock } from '../../store/lock.ts';
 import { fingerprintOf, remove } from '../../util/files.ts';
 import { hash, hashValue } from '../../util/ids.ts';
 import type { IngestReport } from '../ingest/ingest.ts';
 import { HOSTS_FILES, OPEN_NAMES } from '../lock/open-files.ts';
 import { givenPassphrase, saltOf } from '../lock/passphrase.ts';
 import { lockFrom, type Lock } from '../lock/seal.ts';
-import type { Run } from '../run.ts';
+import { withBuildLock, type Run } from '../run.ts';
 import { outputPath, prepareScratch } from '../workspace.ts';
 import { foreignEntries, lockCheckOf, OutputFolder } from './output-folder.ts';
 import { prepare, type Prepared, type SiteOptions } from './prepare.ts';
@@ -43,6 +42,7 @@ async function buildSite(
   const state = hashValue([
     settings,
     workspace.config,
+    workspace.rules.key,
     [...digests],
     fingerprintOf(workspace.curation),
     fingerprintOfNotes(workspace.notes),
@@ -107,7 +107,5 @@ export async function build(run: Run, options: BuildOptions): Promise<BuildRepor
       output.abandon();
     }
   };
-  return withLock(workspace.locks, '.build', work, () =>
-    reporter.stage('Waiting for another build'),
-  );
+  return withBuildLock(workspace, work, reporter);
 }

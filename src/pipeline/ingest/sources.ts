@@ -73,9 +73,9 @@ export function findSources({ workspace, reporter }: Run, given: string[]): Foun
 
 /** Whom new sessions are credited to. It is published, so it is redacted like the rest. */
 export async function authorOf(
-  { root, config, local }: Workspace,
+  { root, config, local, rules }: Workspace,
   given: string | undefined,
 ): Promise<string> {
   const { Redactor } = await import('../../redact/redactor.ts');
-  return new Redactor(config.redact).text(authorName(root, given ?? local.author ?? config.author));
+  return new Redactor(rules.team).text(authorName(root, given ?? local.author ?? config.author));
 }

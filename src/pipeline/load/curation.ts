@@ -32,7 +32,7 @@ export async function loadCuration(
     ...tags,
   ]);
   if (texts.some(isGarbled)) reporter.warn(`${workspace.curation} ${GARBLED}`);
-  const redacted = await new Redactor(workspace.config.redact).texts(texts);
+  const redacted = await new Redactor(workspace.rules.team).texts(texts);
   const safe = new Map(texts.map((text, index) => [text, redacted[index] ?? '']));
 
   const known = new Map(ids.map((id) => [id, id]));

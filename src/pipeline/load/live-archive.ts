@@ -33,8 +33,8 @@ export class LiveArchive {
   }
 
   private async load({ run, digests }: ShownStore): Promise<Archive> {
-    const { config, curation } = run.workspace;
-    const key = hashValue([[...digests], config, fingerprintOf(curation)]);
+    const { config, curation, rules } = run.workspace;
+    const key = hashValue([[...digests], config, rules.key, fingerprintOf(curation)]);
     if (this.loaded?.key !== key) this.loaded = { key, archive: await loadArchive(run, digests) };
     return this.loaded.archive;
   }

@@ -13,6 +13,7 @@ import { StemmaError } from '../../util/errors.ts';
 import { hashValue } from '../../util/ids.ts';
 import { Cache } from '../cache.ts';
 import { inStage, type Run } from '../run.ts';
+import type { Workspace } from '../workspace.ts';
 import {
   circlesFile,
   forgetSessions,
@@ -118,7 +119,7 @@ export async function loadArchive(run: Run, digests: Map<string, string>): Promi
   const curation = existsSync(workspace.curation)
     ? await (await import('./curation.ts')).loadCuration(run, [...digests.keys()])
     : new Map<string, Curated>();
-  return new Loading(run, digests).perform(await withStoredSpellings(workspace.config), curation);
+  return new Loading(run, digests).perform(await withStoredSpellings(workspace), curation);
 }
 
 /** The archive as it is stored now, for commands that only read it. They use the run that they get. */
@@ -140,7 +141,7 @@ export async function readArchive<T>(
  * The config, with each path and tag in it also as the store spells it. A rule about `~/acme` would
  * otherwise miss every stored session once "acme" is redacted.
  */
-async function withStoredSpellings(config: Config): Promise<Config> {
+async function withStoredSpellings({ config, rules: { team } }: Workspace): Promise<Config> {
   const { include, exclude, directories } = config;
   const texts = [
     ...[include, exclude].flatMap((rules) => [...rules.directories, ...rules.tags]),
@@ -149,7 +150,7 @@ async function withStoredSpellings(config: Config): Promise<Config> {
   if (texts.length === 0) return config;
 
   const { Redactor } = await import('../../redact/redactor.ts');
-  const redacted = await new Redactor(config.redact).texts(texts);
+  const redacted = await new Redactor(team).texts(texts);
   const spellings = new Map(texts.map((text, at) => [text, redacted[at]]));
   const both = (some: string[]) => distinct(some.flatMap((text) => [text, spellings.get(text)]));
   const respelled = (rules: SessionRules) => ({
