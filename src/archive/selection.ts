@@ -1,7 +1,6 @@
 // The filters that every command and tool takes, so that each means the same in all of them.
 import { resolve } from 'node:path';
 import { hideHomeFolders } from '../redact/home.ts';
-import { sourceName } from '../sources/formats.ts';
 import { StemmaError } from '../util/errors.ts';
 import { holdsPath, isWindowsPath, normalisePath } from '../util/paths.ts';
 import { DATE_EXAMPLES, parsePeriod, type Period } from '../util/periods.ts';
@@ -72,8 +71,7 @@ export class Selection {
         this.holdsDirectory(session) &&
         this.overlaps(session.startedAt, session.endedAt) &&
         (author === undefined || isSame(session.author, author)) &&
-        (source === undefined ||
-          [session.source, sourceName(session.source)].some((name) => isSame(name, source))) &&
+        (source === undefined || isSame(session.source, source)) &&
         (tag === undefined || session.tags.some((own) => isSame(own, tag))),
     );
   }

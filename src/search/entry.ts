@@ -60,9 +60,9 @@ export function facetValue(name: string, typed: string): string {
   return name === 'directory' ? normalisePath(typed).replace(OWN_HOME, '~') : typed;
 }
 
-/** Tags ignore case, and so do Windows' paths. */
+/** As in the terminal, authors, sources and tags ignore case, and so do Windows' paths. */
 export function filterKey(name: FilterName, value: string): string {
-  if (name === 'tag') return tagKey(value);
+  if (['author', 'source', 'tag'].includes(name)) return tagKey(value);
   return name === 'directory' && /^[a-z]:/i.test(value) ? value.toLowerCase() : value;
 }
 

@@ -94,7 +94,7 @@ function withWords(rows: Row[], text: string): Row[] {
 
 function withFacet(rows: Row[], name: string, typed: string): Row[] {
   // As in the terminal.
-  const ignoresCase = name === 'author' || name === 'tag';
+  const ignoresCase = ['author', 'source', 'tag'].includes(name);
   const keyOf = (value: string) => (ignoresCase ? value.normalize().toLowerCase() : value);
   const wanted = [typed, facetValue(name, typed)].map(keyOf);
   return rows.filter(({ facets }) => facets?.[name]?.some((own) => wanted.includes(keyOf(own))));
