@@ -6,7 +6,7 @@ import type { Usage } from '../model/usage.ts';
 import type { Charge } from '../transcript/usage.ts';
 import { distinct } from '../util/collections.ts';
 import { StemmaError } from '../util/errors.ts';
-import { nearest } from '../util/nearest.ts';
+import { didYouMean, nearest } from '../util/nearest.ts';
 import type { Filing } from './directories.ts';
 import type { Family, Relative } from './lineage/families.ts';
 import type { Descent } from './lineage/resolve.ts';
@@ -100,11 +100,12 @@ export function findSession(archive: Archive, typed: string): Session {
   const match = matchId(typed, addressedSessions(archive));
   if ('found' in match) return match.found;
 
-  const candidates = match.near.map(([id, { title }]) => `\n  ${id}  ${title}`).join('');
+  const candidates = match.near.map(([id, { title }]) => `${id}  ${title}`);
   const fault = match.isAmbiguous ? 'More than one session starts with' : 'No session has the id';
   throw new StemmaError(`${fault} "${typed}".`, {
-    hint: candidates
-      ? `Did you mean one of these?${candidates}`
-      : "`stemma list` gives every id. It is also the part after /sessions/ in a session's address.",
+    hint: didYouMean(
+      candidates,
+      "`stemma list` gives every id. It is also the part after /sessions/ in a session's address.",
+    ),
   });
 }

@@ -9,8 +9,6 @@ import type { Session } from './archive.ts';
 import { inRepository, projectOf, Repositories } from './repositories.ts';
 import type { Summary } from './summary.ts';
 
-export { inRepository, projectOf };
-
 /** Windows ignores case, so each folder keeps the spelling that it was first seen in. */
 function respell(path: string, spellings: Map<string, string>): string {
   return path.split('/').reduce((above, name) => {

@@ -4,6 +4,7 @@ import type { Item, Subagent, Thread } from '../model/transcript.ts';
 import { promptTitle } from '../transcript/title.ts';
 import { itemsOf } from '../transcript/transcript.ts';
 import { StemmaError } from '../util/errors.ts';
+import { didYouMean } from '../util/nearest.ts';
 import { rangeFinder, type FoundMessage, type MessageRange } from './messages.ts';
 import { homeOfSubagent, wholeConversation, type HistoryEntry, type OpenSession } from './open.ts';
 
@@ -63,10 +64,10 @@ function findPart(open: OpenSession, main: HistoryEntry[], part: Part) {
     const found = findRange({ from, to });
     if (!('fault' in found)) return found;
     throw new StemmaError(found.fault, {
-      hint:
-        found.near.length > 0
-          ? ['Did you mean one of these?', ...found.near].join('\n  ')
-          : 'Give the part after #m- in the address of a message, and both ends from one thread.',
+      hint: didYouMean(
+        found.near,
+        'Give the part after #m- in the address of a message, and both ends from one thread.',
+      ),
     });
   };
   const [named] = find('exchange' in part ? part.exchange : (part.from ?? part.to));

@@ -21,6 +21,7 @@ import { modelsOf, repliesOf, type ReplyUsage } from '../transcript/usage.ts';
 import { compare, distinct } from '../util/collections.ts';
 import { isWindowsPath, normalisePath } from '../util/paths.ts';
 import { activityOf, type Activity } from './activity.ts';
+import { branchSummariser, type BranchSummary } from './branches.ts';
 import { checkoutOf, type CheckoutFacts } from './checkout.ts';
 import { promptLineOf, type PromptLine } from './lineage/prompt-line.ts';
 import { changesOf } from './artefacts/changes.ts';
@@ -28,7 +29,7 @@ import { summariseArtefacts, type ArtefactSummary } from './artefacts/summary.ts
 import { ruleSubjectOf, type RuleSubject } from './exclusion.ts';
 import { lineageFacts } from './lineage/facts.ts';
 import { ownershipOf, type Inheritance } from './open.ts';
-import { branchSummariser, workOf, type BranchSummary, type Work } from './work.ts';
+import { workOf, type Work } from './work.ts';
 
 /** A message as other pages refer to it. */
 export interface MessageRef {

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { tagKey } from '../model/tags.ts';
-import { StemmaError } from '../util/errors.ts';
+import { StemmaError, type Warn } from '../util/errors.ts';
 import { readText } from '../util/files.ts';
 import { isObject } from '../util/json.ts';
 import { describeFaults } from './faults.ts';
-import type { Warn } from './load.ts';
 import type { Config } from './schema.ts';
 import { isBlank, parseYaml } from './yaml.ts';
 

@@ -2,15 +2,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { visit } from 'jsonc-parser';
 import type { z } from 'zod';
-import { StemmaError } from '../util/errors.ts';
+import { StemmaError, type Warn } from '../util/errors.ts';
 import { strictText } from '../util/files.ts';
 import { parseJson, type Json } from '../util/json.ts';
 import { countLines } from '../util/text.ts';
 import { configSchema, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'stemma.config.json';
-
-export type Warn = (message: string) => void;
 
 /** What to do about a syntax error, by the text before it and the text from there on. */
 function syntaxRemedy(before: string, from: string): string {

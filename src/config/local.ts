@@ -1,7 +1,8 @@
 // One person's settings, which git never sees and which apply to that person's sessions alone.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readConfigFile, type Warn } from './load.ts';
+import type { Warn } from '../util/errors.ts';
+import { readConfigFile } from './load.ts';
 import { configSchema } from './schema.ts';
 
 export const LOCAL_FILE = 'stemma.local.json';

@@ -1,5 +1,6 @@
+import type { Span } from '../util/edits.ts';
 import { UUID_PATTERN } from '../util/ids.ts';
-import { followsEscape, matchAt, replaceSpans, type Span } from './spans.ts';
+import { followsEscape, matchAt, replaceSpans } from './spans.ts';
 
 const SLASH = String.raw`(?:\\{0,4}/|%2[Ff])`;
 const EITHER_SLASH = String.raw`(?:${SLASH}|\\{1,8}|%5[Cc])`;

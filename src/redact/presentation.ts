@@ -1,5 +1,6 @@
 // Undoes the way a text is laid out, so that a rule reads a name and its value side by side.
-import { matchAt, SEPARATOR, type Span } from './spans.ts';
+import type { Span } from '../util/edits.ts';
+import { matchAt, SEPARATOR } from './spans.ts';
 import { View } from './view.ts';
 
 /** Read's and `cat -n`'s line numbers, and `grep -n`'s. */

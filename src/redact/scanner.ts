@@ -1,4 +1,5 @@
 import type { RedactionOptions } from '../config/schema.ts';
+import type { Span } from '../util/edits.ts';
 import { cleanText } from '../util/text.ts';
 import { escapedLines } from './escapes.ts';
 import { findHomeFolders } from './home.ts';
@@ -14,16 +15,7 @@ import { findShapes } from './layers/shapes.ts';
 import { findTokens } from './layers/tokens.ts';
 import { marker, MARKERS } from './marker.ts';
 import { plainView } from './presentation.ts';
-import {
-  anyOf,
-  merge,
-  notInside,
-  replaceSpans,
-  spansOf,
-  subtract,
-  type Finding,
-  type Span,
-} from './spans.ts';
+import { anyOf, merge, notInside, replaceSpans, spansOf, subtract, type Finding } from './spans.ts';
 
 type Layer = (batch: string) => Finding[] | Promise<Finding[]>;
 
@@ -40,7 +32,7 @@ function findByContext(batch: string): Finding[] {
 /** The most specific layers come first, since the first to find a secret gives it its kind. */
 function layersFor({ emails, words, patterns, secrets }: RedactionOptions): Layer[] {
   const layers: Layer[] = [findPrivateKeys, findTokens, findByContext];
-  if (secrets && secrets.length > 0) {
+  if (secrets.length > 0) {
     const given = indexOfSecrets(secrets);
     layers.unshift((batch) => given.find(batch));
   }

@@ -1,7 +1,4 @@
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../util/edits.ts';
 
 /** Something to redact. The kind names it in its marker. */
 export interface Finding extends Span {

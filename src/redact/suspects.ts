@@ -1,10 +1,11 @@
 // Values that no rule redacts, but that look generated or like a password and have no explanation.
 import type { RedactionOptions } from '../config/schema.ts';
 import { keyOf, threadsOf, type SessionContent } from '../model/records.ts';
+import type { Span } from '../util/edits.ts';
 import type { Json } from '../util/json.ts';
 import { ExactValues } from './exact-values.ts';
 import { MARKER_START, MARKERS, SUSPECT } from './marker.ts';
-import { anyOf, notInside, spansOf, type Span } from './spans.ts';
+import { anyOf, notInside, spansOf } from './spans.ts';
 import { typedPassword, type NamedText } from './suspects/arguments.ts';
 import { cuesIn } from './suspects/context.ts';
 import { findNumbers } from './suspects/numbers.ts';

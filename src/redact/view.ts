@@ -1,4 +1,4 @@
-import type { Span } from './spans.ts';
+import type { Span } from '../util/edits.ts';
 
 /** A text put together from stretches of a batch, which remembers where each came from. */
 export class View {

@@ -1,6 +1,7 @@
 // From words to the keys that are indexed and looked up. Runs in browsers too.
 import { stem } from 'porter2';
-import { fold, isCommon, wordsOf, type Span } from './words.ts';
+import type { Span } from '../util/edits.ts';
+import { fold, isCommon, wordsOf } from './words.ts';
 
 /** A word or a part of one. `from` and `to` number the parts of a text, so a compound spans several. */
 export interface Token extends Span {

@@ -1,5 +1,6 @@
 // Whether a text holds a query as it was typed, with no stems or corrections. Runs in browsers too.
-import { canBePrefix, fold, foldedWords, wordsOf, type Span, type Word } from './words.ts';
+import type { Span } from '../util/edits.ts';
+import { canBePrefix, fold, foldedWords, wordsOf, type Word } from './words.ts';
 
 /** Words that must stand side by side: a quoted phrase, or something like `src/app.ts`. */
 export interface ExactTerm {

@@ -1,9 +1,9 @@
 // How well a text answers a query: by how rare the terms that it holds are, and how close together.
 // Runs in browsers too.
 import { groupBy, sum } from '../util/collections.ts';
+import type { Span } from '../util/edits.ts';
 import { tokensOf, type Token } from './keys.ts';
 import type { Form, Term } from './terms.ts';
-import type { Span } from './words.ts';
 
 /** Where a key stands in a text, counted in words. */
 export interface Place extends Span {

@@ -1,9 +1,5 @@
 // What a word is, for the index, the search page and the terminal alike. Runs in browsers too.
-
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../util/edits.ts';
 
 export interface Word extends Span {
   /** In lower case, without accents. */

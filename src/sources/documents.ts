@@ -2,10 +2,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as StreamParser from '@streamparser/json';
-import { explain } from '../util/errors.ts';
+import { explain, type Warn } from '../util/errors.ts';
 import { strictText } from '../util/files.ts';
 import { asObjects, isObject, parseJson, type JsonObject } from '../util/json.ts';
-import { MAX_DEPTH, MAX_LINE_BYTES, readJsonl, type Warn } from './jsonl.ts';
+import { MAX_DEPTH, MAX_LINE_BYTES, readJsonl } from './jsonl.ts';
 
 export const HEAD_BYTES = 256 * 1024;
 const CHUNK_BYTES = 16 * 1024;

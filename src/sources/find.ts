@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { distinct, groupBy } from '../util/collections.ts';
-import { explain, StemmaError } from '../util/errors.ts';
+import { explain, StemmaError, type Warn } from '../util/errors.ts';
 import { entriesOf, isWithin } from '../util/files.ts';
 import { UUID_PATTERN } from '../util/ids.ts';
 import { CODING_AGENTS } from './agents.ts';
@@ -18,7 +18,6 @@ import type { CodingAgent } from './common/coding-agent.ts';
 import { filesBelowOwn, filesInOwn, isSurelyOwn } from './common/folders.ts';
 import { headOf, openingOf, opensAsUtf8 } from './documents.ts';
 import { formatOf, opensAsSession, UNRECOGNISED } from './formats.ts';
-import type { Warn } from './jsonl.ts';
 import type { SourceGroup } from './source.ts';
 
 export const SOURCE_HINT =

@@ -1,5 +1,6 @@
 // Reads a file line by line, and JSONL with whatever can be saved of its damaged lines.
 import { closeSync, openSync, readSync } from 'node:fs';
+import type { Warn } from '../util/errors.ts';
 import { isObject, parseJson, type Json, type JsonObject } from '../util/json.ts';
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -52,8 +53,6 @@ export function* readLines(path: string, limit = MAX_LINE_BYTES): Generator<File
     closeSync(file);
   }
 }
-
-export type Warn = (message: string) => void;
 
 /** Deeper nesting could overflow the stack: our walks over a record recurse, as does JSON.stringify. */
 export const MAX_DEPTH = 200;

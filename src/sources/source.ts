@@ -1,7 +1,7 @@
 import type { SessionContent, StoredRecord } from '../model/records.ts';
 import type { Counts } from '../util/collections.ts';
+import type { Warn } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
-import type { Warn } from './jsonl.ts';
 
 /** Files that are read together, apart from all others: for Claude Code, those of one name. */
 export interface SourceGroup {

@@ -1,9 +1,9 @@
-export interface Range {
+export interface Span {
   start: number;
   end: number;
 }
 
-export interface Edit extends Range {
+export interface Edit extends Span {
   value: string;
 }
 
@@ -14,14 +14,14 @@ export function applyEdits(text: string, edits: Edit[]): string {
 }
 
 /** Hides `mark` within the ranges from a search, and keeps every offset. The ranges may overlap. */
-export function mask(text: string, mark: string, ranges: Range[]): string {
+export function mask(text: string, mark: string, ranges: Span[]): string {
   const isHidden = new Uint8Array(text.length);
   for (const { start, end } of ranges) isHidden.fill(1, start, end);
   return text.replaceAll(mark, (_, at: number) => (isHidden[at] ? 'x'.repeat(mark.length) : mark));
 }
 
 /** Where a pattern, which must be global, matches within a range. */
-export function matchesIn(text: string, { start, end }: Range, pattern: RegExp): Range[] {
+export function matchesIn(text: string, { start, end }: Span, pattern: RegExp): Span[] {
   return Array.from(text.slice(start, end).matchAll(pattern), ({ 0: found, index }) => ({
     start: start + index,
     end: start + index + found.length,

@@ -69,3 +69,5 @@ export function explain(error: unknown): StemmaError | undefined {
   const subject = path === undefined ? 'read or write a file' : `use ${path}`;
   return new StemmaError(`Cannot ${subject}: ${fault.cause}.`, { hint: fault.hint, cause: error });
 }
+
+export type Warn = (message: string) => void;

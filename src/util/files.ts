@@ -16,6 +16,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { threadId } from 'node:worker_threads';
 import { compare } from './collections.ts';
 import { errorCode } from './errors.ts';
 import { hash } from './ids.ts';
@@ -53,6 +54,10 @@ export function filesBelow(
     if (!entry.isDirectory()) return entry.isFile() ? [entry.name] : [];
     return filesBelow(join(folder, entry.name), isWanted).map((path) => `${entry.name}/${path}`);
   });
+}
+
+export function isFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
 /** Changes whenever the file is rewritten or removed. */
@@ -124,7 +129,7 @@ export const DRAFT_SUFFIX = '.stemma-draft';
 
 /** Readers see the old file or the new one. With `flush`, so do they after a power cut. */
 export function writeAtomically(path: string, data: string | Uint8Array, flush = false): void {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}${DRAFT_SUFFIX}`);
+  const draft = join(dirname(path), `.${basename(path)}.${threadId}.${process.pid}${DRAFT_SUFFIX}`);
   mkdirSync(dirname(path), { recursive: true });
   try {
     writeFileSync(draft, data, { flush });

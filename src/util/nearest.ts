@@ -14,3 +14,8 @@ export function nearest(typed: string, candidates: string[], most = 3): string[]
     .slice(0, most)
     .map(({ candidate }) => candidate);
 }
+
+/** An error's hint: the near matches, a line each, or `otherwise` if there are none. */
+export function didYouMean(near: string[], otherwise: string): string {
+  return near.length > 0 ? ['Did you mean one of these?', ...near].join('\n  ') : otherwise;
+}

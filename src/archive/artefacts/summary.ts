@@ -116,20 +116,20 @@ const ROOTS = new Map([
   [PLANS, PLANS],
 ]);
 
-function standIn(name: string): string {
+function substitute(name: string): string {
   return slugWithHash(name).replace(/-?(\w{8})$/, '~$1');
 }
 
 function safeName(name: string): string {
   if (!PLAIN.test(name) || RESERVED.test(name) || Buffer.byteLength(name) > MAX_NAME_BYTES)
-    return standIn(name);
+    return substitute(name);
   // Many hosts neither upload nor serve a name that starts with a dot.
   return name.startsWith('.') ? `~${name}` : name;
 }
 
 function namesOf(path: string): string[] {
   const names = path.split('/').map((name, at) => (at === 0 && ROOTS.get(name)) || safeName(name));
-  return Buffer.byteLength(names.join('/')) > MAX_PATH_BYTES ? ['~long', standIn(path)] : names;
+  return Buffer.byteLength(names.join('/')) > MAX_PATH_BYTES ? ['~long', substitute(path)] : names;
 }
 
 /** Assigns routes in one session. Of two paths that differ only in case, the first keeps its name. */

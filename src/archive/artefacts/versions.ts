@@ -2,7 +2,9 @@
 import { planOf } from '../../model/actions.ts';
 import type { Hunk } from '../../model/hunks.ts';
 import type { ToolCall, Transcript } from '../../model/transcript.ts';
+import { MARKER_START } from '../../redact/marker.ts';
 import { layOut } from '../../transcript/pages.ts';
+import { memoised } from '../../util/collections.ts';
 import { withoutReturns } from '../../util/text.ts';
 import { homeOfSubagent, wholeConversation, type OpenSession } from '../open.ts';
 import { byClock, byDocument, changesOf, type DocumentChange } from './changes.ts';
@@ -30,7 +32,7 @@ function isSame(a: string | undefined, b: string): boolean {
 /** A listing may lose the last line break, and its line numbers can change what gets redacted. */
 function showsNews(read: string, known: string | undefined): boolean {
   if (known === undefined) return true;
-  return !isSame(known.trimEnd(), read.trimEnd()) && !`${read}${known}`.includes('[redacted:');
+  return !isSame(known.trimEnd(), read.trimEnd()) && !`${read}${known}`.includes(MARKER_START);
 }
 
 /** Whether the lines that a patch saw are not where `text` has them. */
@@ -136,21 +138,11 @@ function editsInAncestors(open: OpenSession, own: DocumentChange[]): DocumentCha
     .reverse();
 }
 
-const documents = new WeakMap<OpenSession, Map<string, DocumentChange[]>>();
-
 /** By whole path, the calls that changed or showed each file, inherited ones too. */
-export function changesByFile(open: OpenSession): Map<string, DocumentChange[]> {
-  let known = documents.get(open);
-  if (!known) {
-    const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
-    known = byDocument(
-      byClock([...editsInAncestors(open, own), ...own]),
-      open.session.artefactRoot,
-    );
-    documents.set(open, known);
-  }
-  return known;
-}
+export const changesByFile = memoised((open: OpenSession): Map<string, DocumentChange[]> => {
+  const own = changesOf(open.transcript, open.addresses, open.isBorrowed);
+  return byDocument(byClock([...editsInAncestors(open, own), ...own]), open.session.artefactRoot);
+});
 
 /** Every version of one of a session's artefacts, inherited ones too, the oldest first. */
 export function versionsOf(open: OpenSession, { file }: ArtefactSummary): Version[] {

@@ -25,6 +25,7 @@ import { ORDERS } from '../../search/hits.ts';
 import { StemmaError } from '../../util/errors.ts';
 import { withHome } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
+import { didYouMean } from '../../util/nearest.ts';
 import { shorten } from '../../util/text.ts';
 import { FILTER_HELP } from '../options.ts';
 import { fittingRows, listPage, PAGE_CHARACTERS, textPage, tool } from './replies.ts';
@@ -147,8 +148,7 @@ function openById(archive: Archive, { workspace }: Run, id: string): OpenSession
 }
 
 function notFoundError({ fault, near }: Unresolved, otherwise: string): StemmaError {
-  const hint = near.length > 0 ? ['Did you mean one of these?', ...near].join('\n  ') : otherwise;
-  return new StemmaError(fault, { hint });
+  return new StemmaError(fault, { hint: didYouMean(near, otherwise) });
 }
 
 /** Looks in the session's own files, and then in inherited history that only an ancestor holds. */

@@ -48,7 +48,7 @@ function checkbox(done: boolean, text: string): string {
   return `- [${done ? 'x' : ' '}] ${escapeInline(text)}`;
 }
 
-function labelOf({ label }: Block): string {
+function captionOf({ label }: Block): string {
   return label ? `${withFewestEscapes(`${escapeInline(label)}:`)}\n\n` : '';
 }
 
@@ -106,7 +106,7 @@ function callMarkdown(call: ToolCall, setting: ItemSetting): string {
   return joinBlocks([
     // Commands are full of backslashes of their own, which are not worth a parse.
     /[\\&]/.test(name + result) ? withFewestEscapes(line) : line,
-    ...blocks.map((block) => labelOf(block) + blockMarkdown(block, setting)),
+    ...blocks.map((block) => captionOf(block) + blockMarkdown(block, setting)),
   ]);
 }
 

@@ -1,5 +1,5 @@
 // Takes Obsidian's `%%private comments%%` out of a note, before anything else reads it.
-import { lineBefore, mask, type Edit, type Range } from '../../util/edits.ts';
+import { lineBefore, mask, type Edit, type Span } from '../../util/edits.ts';
 import { formulasOf } from './formulas.ts';
 import { frontmatterLength } from './frontmatter.ts';
 import { markupOf } from './marks.ts';
@@ -35,8 +35,8 @@ function removal(text: string, start: number, end: number): Edit {
 interface Marks {
   /** The text, with the marks in its frontmatter and its code hidden. */
   inProse: string;
-  formulas: Range[];
-  addresses: Range[];
+  formulas: Span[];
+  addresses: Span[];
 }
 
 function marksOf(source: Source): Marks {
@@ -57,14 +57,14 @@ function marksOf(source: Source): Marks {
   }
 }
 
-const isInside = (at: number, { start, end }: Range) => start < at && at < end;
+const isInside = (at: number, { start, end }: Span) => start < at && at < end;
 
 /**
  * A mark with no partner on its line may be TeX's comment, which runs to the line's end, or part of
  * an address. Gives where such a mark's comment ends, which for an address is where it starts.
  */
-function endOfLoneMark({ inProse, formulas, addresses }: Marks, at: number, comments: Range[]) {
-  const holds = (range: Range) =>
+function endOfLoneMark({ inProse, formulas, addresses }: Marks, at: number, comments: Span[]) {
+  const holds = (range: Span) =>
     isInside(at, range) && !comments.some((comment) => isInside(range.start, comment));
   const [formula, address] = [formulas.find(holds), addresses.find(holds)];
   if (!formula && !address) return undefined;

@@ -1,5 +1,5 @@
 // Finds a note's formulas among its prices and shell variables.
-import { matchesIn, type Range } from '../../util/edits.ts';
+import { matchesIn, type Span } from '../../util/edits.ts';
 import { marksInProse } from './marks.ts';
 import type { Source } from './source.ts';
 
@@ -24,7 +24,7 @@ const MATHS = new RegExp(
 );
 
 /** Each formula, with its dollar signs. */
-export function formulasOf(source: Source): Range[] {
+export function formulasOf(source: Source): Span[] {
   const { text } = source;
   if (text.indexOf('$') === text.lastIndexOf('$')) return [];
   return matchesIn(marksInProse(source, '$'), { start: 0, end: text.length }, MATHS).filter(

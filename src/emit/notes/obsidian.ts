@@ -2,7 +2,7 @@
 // since Astro compiles an `.mdx` note from that, and a formula is not valid MDX.
 import { lineBefore, mask, matchesIn, type Edit } from '../../util/edits.ts';
 import { withoutQuoteMarks } from '../prose/maths.ts';
-import { rangeOf } from '../prose/nodes.ts';
+import { spanOf } from '../prose/nodes.ts';
 import { formulasOf } from './formulas.ts';
 import { marksInProse } from './marks.ts';
 import { codeRanges, edited, linesAt, syntaxOf, type Source } from './source.ts';
@@ -71,7 +71,7 @@ export function withHighlights(source: Source): Source {
   const nodes = syntaxOf(trial);
   const marks = mask(text, '=', codeRanges(trial, nodes));
   const edits = nodes.flatMap((node) => {
-    const { start, end } = rangeOf(node);
+    const { start, end } = spanOf(node);
     const isPair = marks.startsWith('==', start) && marks.endsWith('==', end);
     if (node.type !== 'delete' || !isPair) return [];
     return [
@@ -92,7 +92,7 @@ export function withBlockIds(source: Source): Source {
   const edits = syntaxOf(source).flatMap((node) => {
     const last = node.type === 'paragraph' || node.type === 'heading' ? node.children.at(-1) : null;
     if (last?.type !== 'text') return [];
-    return matchesIn(text, rangeOf(last), new RegExp(BLOCK_ID, 'g'))
+    return matchesIn(text, spanOf(last), new RegExp(BLOCK_ID, 'g'))
       .filter(({ start }) => !/[^\s>]/.test(text.charAt(start - 1)))
       .map((id) => ({ ...id, value: `<span id="${text.slice(id.start, id.end)}"></span>` }));
   });

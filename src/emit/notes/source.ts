@@ -1,8 +1,8 @@
 // A note's text while it is rewritten, and what the parser sees in it.
 import type { Nodes } from 'mdast';
 import { markdownToMdast, mdxToMdast } from 'satteri';
-import { applyEdits, matchesIn, type Edit, type Range } from '../../util/edits.ts';
-import { nodesOf, PROSE_FEATURES as features, rangeOf } from '../prose/nodes.ts';
+import { applyEdits, matchesIn, type Edit, type Span } from '../../util/edits.ts';
+import { nodesOf, PROSE_FEATURES as features, spanOf } from '../prose/nodes.ts';
 
 export interface Source {
   text: string;
@@ -60,7 +60,7 @@ export function syntaxOf({ text, isMdx }: Pick<Source, 'text' | 'isMdx'>): Nodes
 
 const BACKTICKS = /(?<!`)(`+)(?!`)[^]*?(?<!`)\1(?!`)/g;
 
-function htmlCode(text: string, html: Range): Range[] {
+function htmlCode(text: string, html: Span): Span[] {
   return matchesIn(text, html, /<(?:code|pre)\b/gi).flatMap(({ start }) => {
     const element = /<pre[^]*?<\/pre>|<code(?:(?!\n\n)[^])*?<\/code>/iy;
     element.lastIndex = start;
@@ -69,9 +69,9 @@ function htmlCode(text: string, html: Range): Range[] {
 }
 
 /** Where the note has code of any kind, in which Obsidian's marks mean nothing. */
-export function codeRanges({ text, isMdx }: Source, nodes: Nodes[]): Range[] {
-  return nodes.flatMap((node): Range | Range[] => {
-    const range = rangeOf(node);
+export function codeRanges({ text, isMdx }: Source, nodes: Nodes[]): Span[] {
+  return nodes.flatMap((node): Span | Span[] => {
+    const range = spanOf(node);
     const opening = text.slice(range.start, range.start + 7);
     switch (node.type) {
       case 'inlineCode':

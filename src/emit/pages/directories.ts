@@ -3,11 +3,10 @@ import {
   byPathAlone,
   directoriesOf,
   filedPath,
-  inRepository,
   pathAndAbove,
-  projectOf,
   type Directory,
 } from '../../archive/directories.ts';
+import { inRepository, projectOf } from '../../archive/repositories.ts';
 import { changedFiles } from '../../archive/work.ts';
 import { directoryFrontmatter } from '../../model/catalogue.ts';
 import { directoryRoute, fileHistory } from '../../model/path-routes.ts';

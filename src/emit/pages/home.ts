@@ -1,5 +1,6 @@
 import type { Archive, Session } from '../../archive/archive.ts';
-import { pathAndAbove, projectOf, type Directory } from '../../archive/directories.ts';
+import { pathAndAbove, type Directory } from '../../archive/directories.ts';
+import { projectOf } from '../../archive/repositories.ts';
 import { isSlight } from '../../archive/slight.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../search/rows.ts';

@@ -1,7 +1,8 @@
 import type { Archive, Session } from '../../archive/archive.ts';
+import type { BranchSummary } from '../../archive/branches.ts';
 import { sectionsOf, topOf, type Family, type Relative } from '../../archive/lineage/families.ts';
 import type { MessageRef } from '../../archive/summary.ts';
-import { changedFiles, type BranchSummary } from '../../archive/work.ts';
+import { changedFiles } from '../../archive/work.ts';
 import type { Parent } from '../../model/catalogue.ts';
 import type { Reason } from '../../model/lineage.ts';
 import { memberAnchor, routes, withBase } from '../../model/routes.ts';

@@ -1,5 +1,6 @@
 import type { Archive, Session } from '../../archive/archive.ts';
-import { pathAndAbove, projectOf } from '../../archive/directories.ts';
+import { pathAndAbove } from '../../archive/directories.ts';
+import { projectOf } from '../../archive/repositories.ts';
 import type { Config } from '../../config/schema.ts';
 import { directoryRoute } from '../../model/path-routes.ts';
 import { CLAUDE_CODE } from '../../model/records.ts';

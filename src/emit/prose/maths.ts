@@ -4,7 +4,7 @@ import type { Code, Nodes } from 'mdast';
 import { markdownToMdast } from 'satteri';
 import { applyEdits, mask, matchesIn } from '../../util/edits.ts';
 import { DISPLAY_MATHS, looksLikeTex } from '../../util/tex.ts';
-import { nodesOf, PROSE_FEATURES, rangeOf } from './nodes.ts';
+import { nodesOf, PROSE_FEATURES, spanOf } from './nodes.ts';
 
 const syntaxOf = (text: string) =>
   nodesOf<Nodes>(markdownToMdast(text, { features: PROSE_FEATURES }));
@@ -21,7 +21,7 @@ export function fenceMaths(source: string): string {
   if (!source.includes('$$') && !source.includes('\\[')) return source;
   if (source.search(DISPLAY_MATHS) === -1) return source;
   const nodes = syntaxOf(source);
-  const code = nodes.filter(({ type }) => type === 'code' || type === 'inlineCode').map(rangeOf);
+  const code = nodes.filter(({ type }) => type === 'code' || type === 'inlineCode').map(spanOf);
   const marks = mask(mask(source, '$', code), '[', code);
   const edits = [...marks.matchAll(DISPLAY_MATHS)].flatMap((match) => {
     const [whole, before = '', opening, inside = '', closing] = match;
@@ -54,7 +54,7 @@ export function unfenceMaths(markdown: string): string {
     nodes.filter((node) => isMaths(node) && !BREAKS_OUT.test(node.value)),
   );
   const edits = [...formulas]
-    .flatMap((node) => matchesIn(markdown, rangeOf(node), /^`{3,}math|`{3,}$/g))
+    .flatMap((node) => matchesIn(markdown, spanOf(node), /^`{3,}math|`{3,}$/g))
     .map((range) => ({ ...range, value: '$$' }));
   const unfenced = applyEdits(markdown, edits);
   const liveIn = (some: Nodes[]) =>

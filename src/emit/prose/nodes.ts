@@ -1,7 +1,7 @@
 import type { Definition, Nodes, Paragraph, PhrasingContent, Root, Text } from 'mdast';
 import type { Features } from 'satteri';
 import { groupBy } from '../../util/collections.ts';
-import type { Range } from '../../util/edits.ts';
+import type { Span } from '../../util/edits.ts';
 
 export function text(value: string): Text {
   return { type: 'text', value };
@@ -11,7 +11,7 @@ export function paragraph(children: PhrasingContent[]): Paragraph {
   return { type: 'paragraph', children };
 }
 
-export function rangeOf({ position }: Nodes): Range {
+export function spanOf({ position }: Nodes): Span {
   return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
 }
 

@@ -1,6 +1,6 @@
 // What came of a period, by project and person. A week's page and `stemma digest` both show this.
 import type { Archive } from '../../archive/archive.ts';
-import { projectOf } from '../../archive/directories.ts';
+import { projectOf } from '../../archive/repositories.ts';
 import { isSlight } from '../../archive/slight.ts';
 import { directoryRoute } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';

@@ -6,6 +6,7 @@ import { messageFinder } from '../../archive/notes/citation.ts';
 import { wholeConversation, type OpenSession } from '../../archive/open.ts';
 import { pathTo } from '../../transcript/path.ts';
 import { StemmaError } from '../../util/errors.ts';
+import { didYouMean } from '../../util/nearest.ts';
 
 /** A session, and then its ancestors, the nearest first. */
 type Chain = Session[];
@@ -33,10 +34,7 @@ export function findPoint(
     if (item && inherited.has(item)) return { chain: chain.slice(at), line: item.line };
   }
   throw new StemmaError(`Cannot restore session ${open.session.id} at "${typed}". ${own.fault}`, {
-    hint:
-      own.near.length > 0
-        ? ['Did you mean one of these?', ...own.near].join('\n  ')
-        : 'Give the part after #m- in the address of the message.',
+    hint: didYouMean(own.near, 'Give the part after #m- in the address of the message.'),
   });
 }
 

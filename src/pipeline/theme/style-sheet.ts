@@ -1,12 +1,12 @@
 // Bundles a team's style sheet with its imports, and gathers the fonts and images that it names.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { bundleAsync, type UrlDependency } from 'lightningcss';
 import { publishedPicture } from '../../emit/notes/picture.ts';
 import { routes } from '../../model/routes.ts';
 import { errorMessage, StemmaError } from '../../util/errors.ts';
-import { readText } from '../../util/files.ts';
+import { readText, isFile } from '../../util/files.ts';
 import { hash } from '../../util/ids.ts';
 import { shorten } from '../../util/text.ts';
 
@@ -29,7 +29,7 @@ function fileAt(address: string, from: string, where = from): string {
     );
   }
   const path = resolve(dirname(from), unescape(address.replace(/[?#].*/s, '')));
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
+  if (isFile(path)) return path;
   throw new StemmaError(`${where}: there is no file ${path}.`, {
     hint: 'Give its path from the style sheet.',
   });

@@ -1,5 +1,5 @@
 // Reads what the config gives of a team's look. Each library is loaded only if its key is set.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import { CONFIG_FILE } from '../../config/load.ts';
 import { isLinkAddress, NOT_A_LINK } from '../../config/theme.ts';
@@ -7,7 +7,7 @@ import type { Picture } from '../../emit/notes/link.ts';
 import type { ThemeSettings } from '../../emit/pages/types.ts';
 import { routes } from '../../model/routes.ts';
 import { StemmaError } from '../../util/errors.ts';
-import { withHome } from '../../util/files.ts';
+import { withHome, isFile } from '../../util/files.ts';
 import type { Workspace } from '../workspace.ts';
 
 export interface Theme {
@@ -86,7 +86,7 @@ class ThemeReader {
     const given = this.workspace.config[key];
     if (given === undefined) return undefined;
     const path = resolve(this.workspace.root, withHome(given));
-    if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
+    if (isFile(path)) return path;
     throw this.fault(key, `there is no file ${path}`, 'Give its path from the archive folder.');
   }
 

@@ -1,8 +1,8 @@
 // What `why` is asked about, read from the working copy where that is needed.
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { StemmaError } from '../../util/errors.ts';
-import { readText, withHome } from '../../util/files.ts';
+import { readText, withHome, isFile } from '../../util/files.ts';
 import { plural } from '../../util/format.ts';
 import { Repository } from '../git/repository.ts';
 
@@ -20,8 +20,6 @@ export type Target =
   | { kind: 'commit'; hash: string }
   | { kind: 'file'; path: string }
   | ({ kind: 'lines' } & Lines);
-
-const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
 /** A file's path from its repository's top, which every checkout shares. Outside git, from `folder`. */
 function pathInRepository(file: string, folder: string): string {

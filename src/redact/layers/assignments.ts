@@ -1,5 +1,6 @@
 // Reads `name = value` in the syntaxes of code, configuration, command lines and URLs.
-import { matchAt, type Span } from '../spans.ts';
+import type { Span } from '../../util/edits.ts';
+import { matchAt } from '../spans.ts';
 import { hasLettersAndDigits, isGenerated, looksRandom } from '../values.ts';
 import { NAME_HINT, type SecretName } from './names.ts';
 

@@ -1,6 +1,7 @@
 // Secrets that a program takes through a flag whose name does not say so.
+import type { Span } from '../../util/edits.ts';
 import { restOf, wordsFrom, type Word } from '../shell-words.ts';
-import { SEPARATOR, spansOf, startsWord, type Finding, type Span } from '../spans.ts';
+import { SEPARATOR, spansOf, startsWord, type Finding } from '../spans.ts';
 import { hasLettersAndDigits } from '../values.ts';
 import { isPassword } from './names.ts';
 import { holdsSessionCookie } from './shapes.ts';

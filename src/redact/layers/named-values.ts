@@ -1,6 +1,7 @@
 // Finds the values that stand with a secret's name.
+import type { Span } from '../../util/edits.ts';
 import { MARKER_START } from '../marker.ts';
-import { matchAt, type Finding, type Span } from '../spans.ts';
+import { matchAt, type Finding } from '../spans.ts';
 import { isGenerated } from '../values.ts';
 import { assigned, isAssigned } from './assignments.ts';
 import { keyCalled, NAME_HINT, secretNamed } from './names.ts';

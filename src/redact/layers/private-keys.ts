@@ -1,6 +1,7 @@
 // A key is removed line by line, so the line numbers and diff signs around it stay true.
+import type { Span } from '../../util/edits.ts';
 import { PRIVATE_KEY } from '../marker.ts';
-import { SEPARATOR, spansOf, type Finding, type Span } from '../spans.ts';
+import { SEPARATOR, spansOf, type Finding } from '../spans.ts';
 
 const ARMOUR =
   /(BEGIN|END) ?(?:[A-Z\d]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?[ -]{0,6}|Private-Lines: \d+/g;

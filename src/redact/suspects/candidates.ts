@@ -1,5 +1,6 @@
 // Cuts a text into the values that have a suspect's form.
-import { followsEscape, type Span } from '../spans.ts';
+import type { Span } from '../../util/edits.ts';
+import { followsEscape } from '../spans.ts';
 import { formOf, isJumble, isPasswordForm, type Form } from './forms.ts';
 
 /** What stands between spaces, quotes and escapes. */

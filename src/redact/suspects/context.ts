@@ -1,5 +1,6 @@
 // What the text around a value says that it is.
-import { matchAt, type Span } from '../spans.ts';
+import type { Span } from '../../util/edits.ts';
+import { matchAt } from '../spans.ts';
 
 // Every word starts with a literal, and looks behind only then. That makes the search much quicker.
 const alone = (...words: string[]) =>

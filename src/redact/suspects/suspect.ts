@@ -1,4 +1,4 @@
-import type { Span } from '../spans.ts';
+import type { Span } from '../../util/edits.ts';
 
 /** A value that no rule redacts, but that a person should see before it is shared. */
 export interface Suspect extends Span {

@@ -1,5 +1,6 @@
 // Weighs each word of a text: what it looks like, against what stands around it.
-import { matchAt, type Span } from '../spans.ts';
+import type { Span } from '../../util/edits.ts';
+import { matchAt } from '../spans.ts';
 import { candidatesOf, type Candidate } from './candidates.ts';
 import {
   cuesNear,

@@ -1,8 +1,8 @@
 // Only the conversations are unpacked, and only in memory: no name in a zip is ever used as a path.
 import { statSync } from 'node:fs';
+import type { Warn } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { describeDamage, HEAD_BYTES, headOf, ObjectStream, OverLimit } from '../documents.ts';
-import type { Warn } from '../jsonl.ts';
 
 const MAX_BYTES = 2 * 1024 ** 3;
 const CONVERSATIONS = /(?:^|\/)conversations[\w-]*\.json$/;

@@ -1,9 +1,10 @@
 // Codex's session files, which it calls rollouts: where they lie, and what their first line says.
 import { basename } from 'node:path';
+import type { Warn } from '../../util/errors.ts';
 import { safeId, UUID_PATTERN } from '../../util/ids.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../util/json.ts';
 import { ifReadable } from '../documents.ts';
-import { readJsonl, type Warn } from '../jsonl.ts';
+import { readJsonl } from '../jsonl.ts';
 import { keep, toIsoTime } from '../pick.ts';
 import { readZstdLines } from '../zstd.ts';
 

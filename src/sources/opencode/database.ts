@@ -1,7 +1,8 @@
 // Every query of OpenCode's database. Its other tables hold logins, and so does `session.share_url`.
 import { groupBy } from '../../util/collections.ts';
+import type { Warn } from '../../util/errors.ts';
 import { asString, isObject, parseJson, type Json, type JsonObject } from '../../util/json.ts';
-import { isTooDeep, type Warn } from '../jsonl.ts';
+import { isTooDeep } from '../jsonl.ts';
 import type { Session } from './session.ts';
 import { readDatabase } from './sqlite.ts';
 

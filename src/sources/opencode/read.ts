@@ -1,8 +1,8 @@
+import type { Warn } from '../../util/errors.ts';
 import { safeId } from '../../util/ids.ts';
 import { asNumber, asObject, asString } from '../../util/json.ts';
 import { ThreadBuilder } from '../common/thread.ts';
 import { subagentMeta, title } from '../compose.ts';
-import type { Warn } from '../jsonl.ts';
 import { keep } from '../pick.ts';
 import { emptySession, type ReadReport, type SourceGroup, type SourceSession } from '../source.ts';
 import { Conversation } from './conversation.ts';

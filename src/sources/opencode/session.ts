@@ -1,7 +1,7 @@
 // A session in the form that `opencode export` prints. The database's rows are put in that form too.
+import type { Warn } from '../../util/errors.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../util/json.ts';
 import { headOf, objectsIn, openingOf } from '../documents.ts';
-import type { Warn } from '../jsonl.ts';
 
 export interface Message {
   info: JsonObject;

@@ -3,7 +3,7 @@ import { NEAR_PARAMETER } from '../../../search/entry.ts';
 import { matchText, merged, parseQuery } from '../../../search/match.ts';
 import { bestWindow, SENTENCE, spotsIn } from '../../../search/rank.ts';
 import { termsOf } from '../../../search/terms.ts';
-import type { Span } from '../../../search/words.ts';
+import type { Span } from '../../../util/edits.ts';
 
 function textNodes(root: Element): Text[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
