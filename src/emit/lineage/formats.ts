@@ -58,7 +58,8 @@ export function toMermaid(nodes: Relative[], { link, current, small }: MermaidOp
     const role = node.id === current ? ':::current' : node.state === 'present' ? '' : ':::stub';
     return `n${at}("${label}")${role}`;
   });
-  const edges = edgesOf(nodes).map(({ from, to, parent }) => {
+  const edges = edgesOf(nodes);
+  const arrows = edges.map(({ from, to, parent }) => {
     // A small drawing has no legend, and its lines are too short to show their dashes.
     const doubt = small && parent.evidence === 'inferred' ? '<br>inferred' : '';
     return `n${from} ${arrowOf(parent)}|${edgeWords(parent).label}${doubt}| n${to}`;
@@ -68,11 +69,9 @@ export function toMermaid(nodes: Relative[], { link, current, small }: MermaidOp
   );
   const styles = ['classDef current stroke-width:3px', 'classDef stub stroke-dasharray:1 4'];
   // Mermaid's own dots are too fine to tell from a solid line at a glance.
-  const dashed = edgesOf(nodes).flatMap(({ parent }, at) =>
-    parent.evidence === 'inferred' ? at : [],
-  );
+  const dashed = edges.flatMap(({ parent }, at) => (parent.evidence === 'inferred' ? at : []));
   if (dashed.length > 0) styles.push(`linkStyle ${dashed.join(',')} stroke-dasharray:6 4`);
-  return `${[`flowchart ${small ? 'LR' : directionOf(nodes)}`, ...boxes, ...edges, ...links, ...styles].join('\n  ')}\n`;
+  return `${[`flowchart ${small ? 'LR' : directionOf(nodes)}`, ...boxes, ...arrows, ...links, ...styles].join('\n  ')}\n`;
 }
 
 /** Graphviz reads backslash codes and HTML entities in a quoted string. */

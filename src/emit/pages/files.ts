@@ -1,4 +1,4 @@
-// The pages that lead from a file or a commit to the calls behind it.
+// The pages that lead from a file to the calls that read or changed it.
 import type { Archive, Session } from '../../archive/archive.ts';
 import { byPathAlone, filedPath } from '../../archive/directories.ts';
 import type { FileAccess } from '../../archive/work.ts';
@@ -13,7 +13,7 @@ import type { Output, PageBase } from './types.ts';
 interface Visit {
   session: Pick<Session, 'id' | 'title' | 'author'> & { asked: string | undefined };
   accesses: FileAccess[];
-  /** Of the first and the last of them. */
+  /** The times of the first and the last access. */
   from: string | undefined;
   until: string | undefined;
 }

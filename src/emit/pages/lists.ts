@@ -109,7 +109,7 @@ export function sessionListOutputs(archive: Archive, directories: Directory[]): 
   const rows = [...archive.sessions.values()].map((session): Row => {
     const days = daysOf(session);
     const row = rowOf(session);
-    // Its first day alone would look like a fault among the sessions of a later one.
+    // Filtered to a later day, a row that showed only its first day would look like a fault.
     const facts = days.lastDay
       ? row.facts.with(0, `${formatDate(days.day)} – ${formatDate(days.lastDay)}`)
       : row.facts;

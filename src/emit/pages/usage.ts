@@ -19,7 +19,7 @@ export interface Spent extends Usage {
   name: string;
   href?: string | undefined;
   cost: number | undefined;
-  /** It is also counted in the last row above it that is no part. */
+  /** A repository within the project above it, whose figures already include it. */
   isPart?: boolean;
 }
 

@@ -12,7 +12,7 @@ const MOST_TINT_CHROMA = 0.03;
 
 const hexOf = (colour: Oklch) => formatHex(clampChroma(colour, 'oklch'));
 
-/** Of all that the accent lies on, its tint is the nearest in lightness, so that alone is checked. */
+/** Contrast is checked against the tint alone, since no other background is nearer in lightness. */
 function tokens(colour: Oklch, { tint, step }: typeof LIGHT): string {
   const soft = hexOf({ ...colour, l: tint, c: Math.min(colour.c, MOST_TINT_CHROMA) });
   let { l } = colour;
@@ -25,7 +25,7 @@ export function accentCss(accent: string): string | undefined {
   const given = oklch(parse(accent.toLowerCase()));
   if (!given) return undefined;
   // CSS allows `none` for a channel, and values that no screen can show.
-  const colour = oklch(formatHex(clampChroma(given, 'oklch')));
+  const colour = oklch(hexOf(given));
   if (!colour) return undefined;
   return `${tokens(colour, LIGHT)}\n@media screen and (prefers-color-scheme:dark){${tokens(colour, DARK)}}\n`;
 }

@@ -59,7 +59,8 @@ function enter(isAutomatic: boolean): void {
   const isOwn = pathname.startsWith(base) && isOwnPath(pathname.slice(base.length));
   const elsewhere =
     `${pathname}/` === base ? base + search + hash : withBase(base, routes.notFound);
-  // A reload would keep the form's scroll and pass the anchor by, and the same address would only scroll.
+  // A reload would keep the form's scroll position and ignore the anchor, and going to the current
+  // address would only scroll. So the tab is first given another address.
   history.replaceState(null, '', `${base}?unlocking`);
   location.replace(isOwn ? href : elsewhere);
 }
@@ -84,7 +85,7 @@ form.addEventListener('submit', (event) => {
     .finally(() => (button.disabled = false));
 });
 
-/** A hard reload passes the worker by and comes here, though the reader is still in. */
+/** A hard reload bypasses the worker and shows the form, though the archive is still unlocked. */
 async function resume(): Promise<void> {
   const keys = await askForKeys(await starting, { type: 'keys' }, WORKER_PATIENCE);
   if (!keys || button.disabled) return;

@@ -1,11 +1,7 @@
 // Where the service worker keeps the keys: on the device if the reader chose so, and else only in
 // memory. A browser stops an idle worker, so the archive's open tabs then hold them too.
 import type { Keys } from './keys.ts';
-import { askForKeys } from './messages.ts';
-
-export interface Tab {
-  postMessage: (message: unknown, transfer: Transferable[]) => void;
-}
+import { askForKeys, type Recipient } from './messages.ts';
 
 const TAB_PATIENCE = 1000;
 const TABLE = 'keys';
@@ -18,7 +14,7 @@ export class Keyring {
   /** Several archives may share an origin, so each has its keys under its own `base`. */
   constructor(
     private readonly base: string,
-    private readonly openTabs: () => Promise<Tab[]>,
+    private readonly openTabs: () => Promise<Recipient[]>,
   ) {}
 
   async get(): Promise<Keys | undefined> {
@@ -70,7 +66,7 @@ export class Keyring {
   }
 }
 
-function fromTabs(tabs: Tab[]): Promise<Keys | undefined> {
+function fromTabs(tabs: Recipient[]): Promise<Keys | undefined> {
   const answers = tabs.map(async (tab) => {
     const keys = await askForKeys(tab, { type: 'keys' }, TAB_PATIENCE);
     if (!keys) throw new Error('The tab is locked.');

@@ -83,7 +83,7 @@ export async function unseal(
   return new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'));
 }
 
-/** What a bucket that may not be listed says too, of a file that it lacks. */
+/** A storage bucket that may not be listed answers 403 for a file that it lacks. */
 export const isMissing = ({ status }: Response) => [403, 404, 410].includes(status);
 
 /** Undefined when there is no locked site at `base`. Rejects when the host does not answer. */

@@ -9,11 +9,12 @@ export type ToWorker =
 /** A page answers `keys` with those that it holds, if any. */
 export type ToPage = { type: 'notice'; notice: Notice } | { type: 'keys' };
 
-interface Recipient {
+/** A tab or the service worker. */
+export interface Recipient {
   postMessage: (message: unknown, transfer: Transferable[]) => void;
 }
 
-/** Undefined too if no answer comes in time. */
+/** Gives the recipient's keys, or undefined if it has none or does not answer in time. */
 export function askForKeys(
   recipient: Recipient,
   message: ToWorker | ToPage,

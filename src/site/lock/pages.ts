@@ -39,7 +39,7 @@ a, [role=alert] { color: var(--accent); }`;
 const POLICY =
   "default-src 'none'; script-src 'self'; worker-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
 
-/** The base holds only letters, digits and a few signs. */
+/** `base` needs no escaping, since it holds only letters, digits and a few harmless signs. */
 function page(base: string, title: string, body: string): string {
   return `<!doctype html>
 <html lang="en" data-base="${base}">

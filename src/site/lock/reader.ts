@@ -34,7 +34,7 @@ function clear(): void {
   document.title = '';
 }
 
-/** A link with `download` passes the worker by, and would save the form. */
+/** The browser fetches a `download` link without the worker, and so would save the passphrase form. */
 async function download(link: HTMLAnchorElement): Promise<void> {
   const response = await fetch(link.href);
   // The worker has said why.

@@ -3,16 +3,16 @@
 import { lookup } from 'mrmime';
 import { isOwnPath, MAGIC, NONCE_BYTES, sealedFile } from '../../model/lock.ts';
 import { fileOf, routes } from '../../model/routes.ts';
-import { Keyring, type Tab } from './keyring.ts';
+import { Keyring } from './keyring.ts';
 import { fetchDescription, isMissing, nameOf, unseal, type Keys } from './keys.ts';
-import type { ToPage, ToWorker } from './messages.ts';
+import type { Recipient, ToPage, ToWorker } from './messages.ts';
 import { formPage, noticePage, picturePage, textPage, type Notice } from './pages.ts';
 
 interface Lasting {
   waitUntil: (work: Promise<unknown>) => void;
 }
 
-interface Client extends Tab {
+interface Client extends Recipient {
   id: string;
   url: string;
 }
@@ -48,7 +48,7 @@ function ownPath(address: string): string | undefined {
 /** The tab that last spoke. A form may be at any address, such as the base without its slash. */
 let speaker: string | undefined;
 
-/** Not all that are in scope: an archive further down has tabs there too, with other keys. */
+/** This archive's tabs. An archive below our base has tabs in our scope too, which hold other keys. */
 async function openTabs(): Promise<Client[]> {
   const all = await self.clients.matchAll({ includeUncontrolled: true });
   return all.filter(({ id, url }) => id === speaker || ownPath(url) !== undefined);
@@ -76,7 +76,7 @@ function respond(body: BodyInit, file: string, status = 200): Response {
   });
 }
 
-/** By file, as it was last opened. A page asks for its own, which then needs no second fetch. */
+/** Each file's version when it was last opened, so that a page can learn its own without a fetch. */
 const versions = new Map<string, string>();
 
 type Opened = Response | 'missing' | 'damaged';
@@ -139,7 +139,10 @@ async function missingPage(keys: Keys, path: string, { url }: Request): Promise<
   return open(keys, fileOf(routes.notFound), 404);
 }
 
-/** A bare file has no script, so it would outlast Lock and its withdrawal, in its tab and in Back. */
+/**
+ * Wraps a text or an image in a page that has the lock's script. A bare file would stay in its tab,
+ * and in the history, after Lock is pressed or the file is withdrawn.
+ */
 async function asPage(file: Response, path: string): Promise<Response> {
   const type = file.headers.get('content-type') ?? '';
   if (type.startsWith('image/')) return respond(picturePage(base, path), '.html');

@@ -1,6 +1,7 @@
 // The review's rows. Users' text only ever becomes text nodes.
 import type { ReviewAction, ReviewList } from '../../model/review.ts';
 import { formatDate, plural, shortId } from '../../util/format.ts';
+import { make } from '../scripts/dom.ts';
 
 export interface Choice {
   key: string;
@@ -13,23 +14,14 @@ export interface Row {
   id: string;
   classes: string[];
   content: Node[];
+  /** The first is the one that keeps it. */
   choices: Choice[];
   /** It still needs a decision. */
   isOpen: boolean;
 }
 
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className: string,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
 const facts = (...parts: (string | false | null)[]) =>
-  element('p', 'facts', parts.filter(Boolean).join(' · '));
+  make('p', { className: 'facts' }, parts.filter(Boolean).join(' · '));
 
 const keep = (step: ReviewAction): Choice => ({ key: 'y', label: 'Keep', step });
 const drop = (session: string): Choice => ({
@@ -55,7 +47,7 @@ const KINDS: Record<string, string | undefined> = {
 
 export function sectionsOf(
   { sessions, suspects, files, images }: ReviewList,
-  picture: (path: string) => HTMLImageElement,
+  imageAt: (path: string) => HTMLImageElement,
 ): [heading: string, rows: Row[]][] {
   const titles = new Map(sessions.map(({ id, title }) => [id, title]));
   const titleOf = (id: string) => titles.get(id) ?? `Session ${shortId(id)}`;
@@ -65,7 +57,7 @@ export function sectionsOf(
       `suspect/${value}`,
       rest.isKept,
       [
-        element('pre', '', before.trimStart(), element('mark', '', value), after),
+        make('pre', {}, before.trimStart(), make('mark', {}, value), after),
         facts(
           KINDS[rest.kind] ?? rest.kind,
           titleOf(session),
@@ -91,10 +83,10 @@ export function sectionsOf(
       [keep({ action: 'keep-item', session, message, item }), ...takeOut(session, message)],
     );
   const fileRows = files.map((one) =>
-    messageRow(one.call, one, [element('h3', '', one.path), element('pre', '', one.excerpt)]),
+    messageRow(one.call, one, [make('h3', {}, one.path), make('pre', {}, one.excerpt)]),
   );
   const imageRows = images.map((one) =>
-    messageRow(one.file, one, [picture(`/images/${one.session}/${one.file}`)]),
+    messageRow(one.file, one, [imageAt(`/images/${one.session}/${one.file}`)]),
   );
   const sessionRows = sessions.flatMap(({ id, title, directory, prompts, isKept, ...rest }) => {
     const kept = keep({ action: 'keep-session', session: id });
@@ -105,13 +97,11 @@ export function sectionsOf(
       rest.isPushed && 'partly pushed',
     );
     return [
-      row(`session/${id}`, isKept, [element('h3', '', title), about], [kept, drop(id)]),
+      row(`session/${id}`, isKept, [make('h3', {}, title), about], [kept, drop(id)]),
       ...prompts.map(({ message, text, note }, at): Row => ({
         id: `prompt/${message}/${at}`,
         classes: ['prompt'],
-        content: [
-          element('p', '', note ? element('mark', '', `${note}: `) : '', text || '(No text)'),
-        ],
+        content: [make('p', {}, note ? make('mark', {}, `${note}: `) : '', text || '(No text)')],
         choices: [{ ...kept, label: 'Keep the session' }, ...takeOut(id, message)],
         isOpen: false,
       })),

@@ -1,6 +1,7 @@
 // The page of `stemma review`: one list, moved through and decided by keyboard.
 import { describeUndecided, type ReviewAction, type ReviewList } from '../../model/review.ts';
-import { element, sectionsOf, type Choice, type Row } from './items.ts';
+import { make } from '../scripts/dom.ts';
+import { sectionsOf, type Choice, type Row } from './items.ts';
 
 // The tab keeps the token, and the address bar and the history do not.
 if (location.hash) sessionStorage.setItem('token', location.hash.slice(1));
@@ -11,7 +12,7 @@ const status = document.querySelector('output') as HTMLOutputElement;
 const container = document.getElementById('sections') as HTMLElement;
 const finish = document.getElementById('finish') as HTMLButtonElement;
 const rows = new Map<Element, Row>();
-const pictures = new Map<string, HTMLImageElement>();
+const images = new Map<string, HTMLImageElement>();
 let isBusy = false;
 
 async function ask(path: string, body?: unknown): Promise<Response> {
@@ -19,7 +20,7 @@ async function ask(path: string, body?: unknown): Promise<Response> {
     headers: { authorization: `Bearer ${sessionStorage.getItem('token') ?? ''}` },
     ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
   }).catch(() => {
-    throw new Error('The review has stopped. Run `stemma review` again: your decisions are saved.');
+    throw new Error('The review has stopped. Run “stemma review” again: your decisions are saved.');
   });
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -30,11 +31,11 @@ function showFault(error: unknown): void {
   status.value = error instanceof Error ? error.message : String(error);
 }
 
-function picture(path: string): HTMLImageElement {
-  const known = pictures.get(path);
+function imageAt(path: string): HTMLImageElement {
+  const known = images.get(path);
   if (known) return known;
-  const image = Object.assign(element('img', ''), { alt: 'An image in the session' });
-  pictures.set(path, image);
+  const image = make('img', { alt: 'An image in the session' });
+  images.set(path, image);
   ask(path)
     .then(async (response) => (image.src = URL.createObjectURL(await response.blob())))
     .catch(showFault);
@@ -42,7 +43,7 @@ function picture(path: string): HTMLImageElement {
 }
 
 function buttonOf({ key, label, step }: Choice): HTMLElement {
-  const button = element('button', '', `${label} `, element('kbd', '', key));
+  const button = make('button', {}, `${label} `, make('kbd', {}, key));
   // Safari does not focus a button, and the row would close before the click.
   button.onmousedown = (event) => event.preventDefault();
   button.onclick = () => decide([step]);
@@ -50,10 +51,12 @@ function buttonOf({ key, label, step }: Choice): HTMLElement {
 }
 
 function itemOf(row: Row): HTMLElement {
-  const item = element('article', ['item', ...row.classes].join(' '), ...row.content);
-  item.tabIndex = 0;
-  // A first review has a thousand rows, and is drawn again after each decision.
-  const addButtons = () => item.append(element('div', 'actions', ...row.choices.map(buttonOf)));
+  const className = ['item', ...row.classes].join(' ');
+  const item = make('article', { className, tabIndex: 0 }, ...row.content);
+  // A row gets its buttons only when it is focused, since a first review may have a thousand rows
+  // and the list is drawn again after each decision.
+  const addButtons = () =>
+    item.append(make('div', { className: 'actions' }, ...row.choices.map(buttonOf)));
   item.addEventListener('focus', addButtons, { once: true });
   rows.set(item, row);
   return item;
@@ -74,11 +77,9 @@ function draw(list: ReviewList): void {
   const ahead = new Set(before.slice(Math.max(0, at)).map(([, { id }]) => id));
   rows.clear();
   container.replaceChildren(
-    ...sectionsOf(list, picture)
+    ...sectionsOf(list, imageAt)
       .filter(([, own]) => own.length > 0)
-      .map(([heading, own]) =>
-        element('section', '', element('h2', '', heading), ...own.map(itemOf)),
-      ),
+      .map(([heading, own]) => make('section', {}, make('h2', {}, heading), ...own.map(itemOf))),
   );
   const left = describeUndecided(list);
   status.className = '';
@@ -87,7 +88,7 @@ function draw(list: ReviewList): void {
   focus((open.find(([, { id }]) => ahead.has(id)) ?? open[0])?.[0] ?? finish);
 }
 
-/** A key that is pressed meanwhile is ignored, since it would act on a row that was not seen. */
+/** A key that is pressed during the save is ignored, since it would act on a row that was not seen. */
 function decide(steps: ReviewAction[]): void {
   if (isBusy) return;
   isBusy = true;

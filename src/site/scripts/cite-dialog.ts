@@ -7,7 +7,7 @@ export interface Citation {
   address: string;
   /** What is quoted. */
   source: Element | null;
-  /** Who spoke, and when. */
+  /** Who spoke. */
   credit?: string;
 }
 

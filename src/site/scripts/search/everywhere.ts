@@ -1,4 +1,4 @@
-// Loaded by every page, so it stays tiny.
+// The keys that open search, and the marking of a hit's words. Every page loads this: keep it tiny.
 import { routes } from '../../../model/routes.ts';
 import { MARK_PARAMETER } from '../../../search/entry.ts';
 import { linkTo, onKey } from '../dom.ts';
