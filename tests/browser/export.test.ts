@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { axeViolations, launchBrowser, PHONE, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, lacks, launchBrowser, PHONE, scrollsSideways } from '../support/browser.ts';
 import { orchard } from '../support/extract.ts';
 import { scratch, succeed } from '../support/stemma.ts';
 
@@ -39,5 +39,7 @@ test('the one file works from disk, offline, and asks for nothing', async () => 
 
   expect(await axeViolations(page)).toEqual([]);
   await page.setViewportSize(PHONE);
+  if (!lacks.media) await page.emulateMedia({ colorScheme: 'dark' });
+  expect(await axeViolations(page)).toEqual([]);
   expect(await scrollsSideways(page)).toBe(false);
 });

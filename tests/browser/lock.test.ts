@@ -226,6 +226,22 @@ describe('reading', () => {
     await showsForm(page);
   });
 
+  test.for(['light', 'dark'])(
+    'a page, a file and a notice are accessible on a phone, in the %s',
+    async (colorScheme) => {
+      const { page, host } = await unlocked('', { colorScheme, viewport: PHONE });
+      const check = async (path) => {
+        await page.goto(path);
+        expect(await axeViolations(page), path).toEqual([]);
+        expect(await scrollsSideways(page), path).toBe(false);
+      };
+      for (const path of [REGRETTED, `sessions/${kiln.id}.md`, 'favicon.svg']) await check(path);
+      host.first = (_, response) => response.writeHead(503).end();
+      await check(KILN);
+      await shows(page, NOTICES.unreachable);
+    },
+  );
+
   test.skipIf(isFirefox)('a page whose keys are gone says so', async () => {
     const { page } = await unlocked(KILN);
     // As a tab does that the browser has put to sleep.
