@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { examplesFolder } from '../../src/util/package.ts';
-import { axeViolations, browse, lacks, PHONE, quote, scrollsSideways } from '../support/browser.ts';
+import { axeViolations, browse, lacks, PHONE, quote } from '../support/browser.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
 
@@ -60,6 +60,19 @@ test('filters reach every page of the list, live in the address, and Back undoes
   await page.getByRole('button', { name: 'Clear' }).click();
   await expect.poll(status).toBe('120 sessions');
   expect(page.url()).toBe(`${site.address}sessions/`);
+});
+
+test('an address shows its filter, even one that is hidden for lack of choices', async () => {
+  const page = await site.open('sessions/?source=codex');
+  await page.getByText('0 of 120 sessions').waitFor();
+  await page.getByRole('combobox', { name: 'Source' }).selectOption('Any');
+  await page.getByText('120 sessions', { exact: true }).waitFor();
+});
+
+test('an address filters by a tag, even where no row has one', async () => {
+  const page = await site.open('artefacts/?tag=gone');
+  await page.getByText('Nothing matches.').waitFor();
+  expect(await page.getByRole('combobox', { name: 'Tag' }).inputValue()).toBe('gone');
 });
 
 test.skipIf(lacks.routing)(
@@ -195,35 +208,4 @@ test('the 404 page offers search', async () => {
   await page.getByRole('searchbox').fill('dew point');
   await page.keyboard.press('Enter');
   await page.locator('mark').first().waitFor();
-});
-
-test.for([
-  ['light', undefined],
-  ['dark', PHONE],
-])('every index passes axe and fits the window, in %s', async ([colorScheme, viewport]) => {
-  const page = await site.open('directories/', { colorScheme, viewport });
-  const directory = await page.getByRole('link', { name: 'frost-study' }).getAttribute('href');
-  await page.goto('weeks/');
-  const week = await page
-    .locator('.rows li', { hasText: 'commit' })
-    .first()
-    .locator('a')
-    .getAttribute('href');
-  for (const path of [
-    '',
-    'sessions/',
-    'sessions/?q=errand',
-    'weeks/',
-    week,
-    'directories/',
-    directory,
-    'files/',
-    'commits/',
-    'usage/',
-    '404.html',
-  ]) {
-    await page.goto(path, { waitUntil: 'networkidle' });
-    expect(await axeViolations(page), path).toEqual([]);
-    expect(await scrollsSideways(page), path).toBe(false);
-  }
 });

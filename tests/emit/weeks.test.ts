@@ -65,7 +65,7 @@ test('the digest tells the latest week, with inherited work once and typed text 
   expect(withoutLinks(markdown)).toMatchInlineSnapshot(`
     "# 16 – 22 Feb 2026
 
-    2 people · 4 sessions · 1 commit · 1 pull request · 1 document · 1 broke off
+    2 authors · 4 sessions · 1 commit · 1 pull request · 1 document · 1 broke off
 
     ## \\~/shop
 

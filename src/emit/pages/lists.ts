@@ -42,7 +42,7 @@ export interface ListOptions {
   /** The route of the site's section that the list belongs to. */
   section: string;
   introduction?: string;
-  /** The advice that is shown when there are no rows. */
+  /** What is shown when there are no rows. A command or a path stands between backticks. */
   emptyState: string;
   wordsLabel: string;
   /** The rows' titles are paths, so what is typed is read as one. */
@@ -103,7 +103,7 @@ export function listOutputs(
   return [...pages.map((page) => ({ pages: [page] })), { pages: [], files }];
 }
 
-export const NO_SESSIONS = 'There are no sessions yet. Run “stemma ingest”, and build again.';
+export const NO_SESSIONS = 'There are no sessions yet. Run `stemma ingest`, and build again.';
 
 export function sessionListOutputs(archive: Archive, directories: Directory[]): Output[] {
   const rows = [...archive.sessions.values()].map((session): Row => {

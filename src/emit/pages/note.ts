@@ -78,7 +78,7 @@ export function noteListOutputs(notes: ListedNote[]): Output[] {
     section: routes.notes(),
     wordsLabel: 'Title or description',
     emptyState:
-      'There are no notes yet. Save a Markdown file in the notes folder, content/notes/ by default, and build again.',
+      'There are no notes yet. Save a Markdown file in the notes folder, `content/notes/` by default, and build again.',
   };
   const tagged = new Map<string, Row[]>();
   for (const note of notes)

@@ -85,7 +85,7 @@ export function weekOutputs(weeks: Week[]): Output[] {
       noun: 'week',
       routeOf: routes.weeks,
       section: routes.weeks(),
-      introduction: 'What was asked each week and what came of it, by project and person.',
+      introduction: 'What was asked each week and what came of it, by project and author.',
       emptyState: 'No session has a date yet.',
       wordsLabel: 'Date or main project',
       facets: ['author'],

@@ -42,7 +42,7 @@ function sessionEvents(session: Session): WorkEvent[] {
   const events: Undated[] = [
     ...session.activity,
     ...commits.map(({ hash, subject, time, address }): Undated => {
-      const text = shorten(`${hash.slice(0, 7)} ${subject}`, 100);
+      const text = shorten(`${hash.slice(0, 8)} ${subject}`, 100);
       return { kind: 'commit', time, address, text, key: hash.slice(0, 7) };
     }),
     ...pullRequests.map(({ number, title = '', url, time, address }): Undated => {

@@ -113,7 +113,7 @@ export function reportOf(events: WorkEvent[], days: [string, string], archive: A
   return {
     title: formatSpan(...days),
     totals: [
-      people.length > 1 ? plural(people.length, 'person', 'people') : people.join(),
+      people.length > 1 ? plural(people.length, 'author') : people.join(),
       ...totals.filter(([amount]) => amount > 0).map((total) => plural(...total)),
     ],
     people,

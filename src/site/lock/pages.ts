@@ -77,7 +77,7 @@ export function formPage(base: string): string {
 }
 
 export function noticePage(base: string, notice: Notice): string {
-  const body = `<p role="alert">${NOTICES[notice]}</p>\n<p><a href="${base}">Go to the first page</a></p>`;
+  const body = `<p role="alert">${NOTICES[notice]}</p>\n<p><a href="${base}">Go to the home page</a></p>`;
   return page(base, 'This page cannot be shown', body);
 }
 
