@@ -102,3 +102,11 @@ describe('a session of several days and pages', () => {
     );
   });
 });
+
+test('a missing directory has one name, on its session and in its week', async () => {
+  const session = new Session('adrift', { cwd: null });
+  session.turn('Where are we?', 'At sea.');
+  const pages = pagesOf(await build(['--source', writeSource([session])]));
+  for (const route of [`/sessions/${session.id}/`, '/weeks/2026-W09/'])
+    expect(textOf(pages.get(route).main)).toContain('Directory unknown');
+});

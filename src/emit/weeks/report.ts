@@ -56,7 +56,7 @@ function sectionsOf(events: WorkEvent[], archive: Archive): Section[] {
     clone && projects.has(clone.place) ? clone.place : place && projectOf(place);
   return busiestFirst(events, projectAt).flatMap(([path, inProject]) =>
     busiestFirst(inProject, ({ session }) => session.author).map(([author, own]) => ({
-      project: path === null ? 'No directory' : shortPath(path),
+      project: path === null ? 'Directory unknown' : shortPath(path),
       href: path === null ? undefined : directoryRoute(path),
       author,
       entries: [...groupBy(own, familyOf).values()].flatMap((family) =>
