@@ -39,7 +39,7 @@ a, [role=alert] { color: var(--accent); }`;
 const POLICY =
   "default-src 'none'; script-src 'self'; worker-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
 
-/** The base holds only letters, digits and a few signs. */
+/** `base` needs no escaping, since it holds only letters, digits and a few harmless signs. */
 function page(base: string, title: string, body: string): string {
   return `<!doctype html>
 <html lang="en" data-base="${base}">
@@ -77,7 +77,7 @@ export function formPage(base: string): string {
 }
 
 export function noticePage(base: string, notice: Notice): string {
-  const body = `<p role="alert">${NOTICES[notice]}</p>\n<p><a href="${base}">Go to the first page</a></p>`;
+  const body = `<p role="alert">${NOTICES[notice]}</p>\n<p><a href="${base}">Go to the home page</a></p>`;
   return page(base, 'This page cannot be shown', body);
 }
 
