@@ -35,6 +35,15 @@ export function formatDate(iso: string | null | undefined): string {
   return day ? `${Number(day.slice(8))} ${formatMonth(day)}` : 'Date unknown';
 }
 
+/** "9 – 15 Feb 2026": what the two dates share is said once. */
+export function formatSpan(from: string, until: string): string {
+  const [first, last] = [dayOf(from), dayOf(until)];
+  if (first === last) return formatDate(last);
+  const shared = [4, 7].filter((length) => first.startsWith(last.slice(0, length))).length;
+  const start = formatDate(first).split(' ', 3 - shared);
+  return `${start.join(' ')} – ${formatDate(last)}`;
+}
+
 /** As `UTC`, `UTC+2` or `UTC-3:30`. A zone's abbreviation, such as IST, may stand for several. */
 function formatOffset(offset: number): string {
   const [hours, minutes] = [Math.floor(Math.abs(offset) / 60), Math.abs(offset) % 60];
@@ -62,4 +71,8 @@ export function shortId(id: string): string {
 /** Zero has its own wording, because a printed log leaves out the prompt that started it. */
 export function promptCount(prompts: number): string {
   return prompts === 0 ? 'No prompt recorded' : plural(prompts, 'prompt');
+}
+
+export function tokenCount(tokens: number): string {
+  return `${formatCompact(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
 }

@@ -161,7 +161,7 @@ describe('the list of sessions', () => {
 
   test('a session of several days shows them, and dates the wrong way round keep none', () => {
     const [row] = filterRows(rowsOf('/sessions/'), [['since', '2026-03-04']]);
-    expect(row.facts[0]).toBe('1 Mar 2026 – 4 Mar 2026');
+    expect(row.facts[0]).toBe('1 – 4 Mar 2026');
     expect(chosen({ since: '2026-03-04', until: '2026-03-01' })).toEqual([]);
   });
 

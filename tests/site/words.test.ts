@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { fileHistory } from '../../src/model/path-routes.ts';
 import { filesBelow } from '../../src/util/files.ts';
 import { write } from '../support/artefacts.ts';
-import { parseHtml, textOf, withClass, withTag } from '../support/html.ts';
+import { elementsOf, parseHtml, textOf, withClass, withTag } from '../support/html.ts';
 import { Session, writeSource } from '../support/sessions.ts';
 import { build } from '../support/stemma.ts';
 
@@ -89,7 +89,7 @@ describe('a session of several days and pages', () => {
 
   test('its days read the same in the list and in the history of a file', () => {
     for (const route of ['/sessions/', fileHistory('~/shop/a.txt').page])
-      expect(textAt(route)).toContain('1 Mar 2026 – 4 Mar 2026');
+      expect(textAt(route)).toContain('1 – 4 Mar 2026');
   });
 
   test('its commit has no link to a forge whose address is invalid', () => {
@@ -109,4 +109,14 @@ test('a missing directory has one name, on its session and in its week', async (
   const pages = pagesOf(await build(['--source', writeSource([session])]));
   for (const route of [`/sessions/${session.id}/`, '/weeks/2026-W09/'])
     expect(textOf(pages.get(route).main)).toContain('Directory unknown');
+});
+
+test('an archive with one of everything counts in the singular', async () => {
+  const session = new Session('single');
+  session.user('Hi');
+  session.assistant('Hello.', { message: { usage: { input_tokens: 0, output_tokens: 1 } } });
+  const pages = pagesOf(await build(['--source', writeSource([session])]));
+  const texts = [...pages.values()].flatMap(({ main }) => elementsOf(main).map(textOf));
+  expect(texts).toContain('1 token');
+  expect(texts.filter((text) => /(?:^| )1 [a-z]+s\b/.test(text))).toEqual([]);
 });

@@ -10,7 +10,7 @@ import { totalTokens } from '../../model/usage.ts';
 import type { Row } from '../../search/rows.ts';
 import { chunks, compare, distinct, memoised } from '../../util/collections.ts';
 import { dayOf, monthOf } from '../../util/days.ts';
-import { formatCompact, formatDate, plural, promptCount } from '../../util/format.ts';
+import { formatDate, formatSpan, plural, promptCount, tokenCount } from '../../util/format.ts';
 import { extensionOf, shortPath, withShortPaths } from '../../util/paths.ts';
 import { shorten, withoutMarks } from '../../util/text.ts';
 import { edgeWords } from '../lineage/words.ts';
@@ -110,9 +110,8 @@ export function sessionListOutputs(archive: Archive, directories: Directory[]): 
     const days = daysOf(session);
     const row = rowOf(session);
     // Filtered to a later day, a row that showed only its first day would look like a fault.
-    const facts = days.lastDay
-      ? row.facts.with(0, `${formatDate(days.day)} – ${formatDate(days.lastDay)}`)
-      : row.facts;
+    const facts =
+      days.day && days.lastDay ? row.facts.with(0, formatSpan(days.day, days.lastDay)) : row.facts;
     return { ...row, facts, ...days, facets: facetsOf(session), words: session.openingWords };
   });
   return listOutputs(rows, {
@@ -169,7 +168,7 @@ export const rowOf = memoised((session: Session): Readonly<Row> => {
       session.sourceLabel ?? null,
       ...resultsOf(session),
       promptCount(session.prompts),
-      usage && `${formatCompact(totalTokens(usage))} tokens`,
+      usage && tokenCount(totalTokens(usage)),
       session.place && shortPath(session.place),
     ].filter((fact) => fact !== null),
   };

@@ -6,7 +6,7 @@ import { directoryRoute } from '../../model/path-routes.ts';
 import { routes } from '../../model/routes.ts';
 import { errorKey } from '../../transcript/errors.ts';
 import { compare, distinct, groupBy } from '../../util/collections.ts';
-import { formatDate, plural } from '../../util/format.ts';
+import { formatSpan, plural } from '../../util/format.ts';
 import { shortPath } from '../../util/paths.ts';
 import {
   bySession,
@@ -81,15 +81,6 @@ function recurringErrors(events: WorkEvent[]): Group[] {
       const lines = firsts.map((error) => ({ text: error.session.title, href: routeOf(error) }));
       return sessionGroup(firsts[0]?.text ?? '', 'session', lines);
     });
-}
-
-/** "9 – 15 Feb 2026": what the two dates share is said once. */
-function formatSpan(first: string, last: string): string {
-  if (first === last) return formatDate(last);
-  const shared = [4, 7].filter((length) => first.startsWith(last.slice(0, length))).length;
-  return `${formatDate(first)
-    .split(' ', 3 - shared)
-    .join(' ')} – ${formatDate(last)}`;
 }
 
 /** `events` are oldest first. */
