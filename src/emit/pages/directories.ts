@@ -16,9 +16,8 @@ import { compare, distinct, groupBy, sum } from '../../util/collections.ts';
 import { isAtOrBelow, pathFrom } from '../../util/paths.ts';
 import { frontmatter } from '../catalogue.ts';
 import { element } from '../mdx/element.ts';
-import type { RedirectPage } from './lineage.ts';
 import { monthsOf, paged, rowOf } from './lists.ts';
-import type { Output, PageBase, Paging } from './types.ts';
+import type { Output, PageBase, Paging, RedirectPage } from './types.ts';
 
 export interface DirectoryLink {
   name: string;

@@ -11,7 +11,7 @@ import { toMermaid } from '../lineage/formats.ts';
 import { graphOf, type GraphRow } from '../lineage/graph.ts';
 import { edgeWords } from '../lineage/words.ts';
 import { paged } from './lists.ts';
-import type { Output, PageBase, Paging } from './types.ts';
+import type { Output, PageBase, Paging, RedirectPage } from './types.ts';
 
 export interface DivergingBranch
   extends BranchSummary, Pick<Session, 'id' | 'title' | 'directory' | 'isWithdrawn'> {
@@ -92,11 +92,6 @@ export interface FamilyPage extends PageBase, FamilyFacts, FamilyPart {
 export interface FamilyPartPage extends PageBase, FamilyPart {
   kind: 'family-part';
   root: string;
-}
-
-export interface RedirectPage extends PageBase {
-  kind: 'redirect';
-  target: string;
 }
 
 function familyFactsOf(archive: Archive, { root, members }: Family): FamilyFacts {

@@ -8,9 +8,8 @@ import { dayOf } from '../../util/days.ts';
 import { formatDate } from '../../util/format.ts';
 import { slugWithHash } from '../../util/ids.ts';
 import type { Picture, SlotContent } from '../notes/link.ts';
-import type { RedirectPage } from './lineage.ts';
 import { listOutputs, paged } from './lists.ts';
-import type { Output, PageBase } from './types.ts';
+import type { Output, PageBase, RedirectPage } from './types.ts';
 
 /** A published note, as the home page, the feed and the search filters know it. */
 export interface ListedNote {

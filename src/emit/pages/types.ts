@@ -7,7 +7,7 @@ import type { DirectoriesPage, DirectoryPage } from './directories.ts';
 import type { FileHistoriesPage } from './files.ts';
 import type { HomePage } from './home.ts';
 import type { SearchPage } from './indexes.ts';
-import type { FamilyPage, FamilyPartPage, LineagePage, RedirectPage } from './lineage.ts';
+import type { FamilyPage, FamilyPartPage, LineagePage } from './lineage.ts';
 import type { ListPage } from './lists.ts';
 import type { NotePage } from './note.ts';
 import type { ThreadPage } from './session.ts';
@@ -17,6 +17,11 @@ import type { WeekPage } from './weeks.ts';
 export interface PageBase {
   route: string;
   title: string;
+}
+
+export interface RedirectPage extends PageBase {
+  kind: 'redirect';
+  target: string;
 }
 
 /** A page's own data. It holds no classes or functions, since it passes between workers. */

@@ -109,7 +109,6 @@ class ArchiveSearch extends HTMLElement {
     for (const select of this.selects) {
       const value = address.get(select.name) ?? '';
       choose(select, value);
-      if (value) select.closest('label')?.removeAttribute('hidden');
       if (value) this.child('details').open = true;
     }
     this.search(history.state as View | null);
