@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../src/util/files.ts';
 import { launchBrowser } from '../support/browser.ts';
@@ -166,4 +167,10 @@ test("dev shows a team's own look, and reloads as its style sheet is broken and 
   await page.getByText('type.css:2').waitFor();
   writeFiles({ 'look/parts/type.css': 'body { --radius: 9px }' }, root);
   await expect.poll(radius).toBe('9px');
+
+  // As an editor does that formats a file when it is saved.
+  writeFiles({ 'look/parts/type.css': 'body{--radius:10px}' }, root);
+  await setTimeout(35);
+  writeFiles({ 'look/parts/type.css': 'body { --radius: 11px }' }, root);
+  await expect.poll(radius).toBe('11px');
 });

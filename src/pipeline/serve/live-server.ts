@@ -42,8 +42,14 @@ export async function serveLive(
     logLevel: 'warn',
     server: { host: LOOPBACK, port },
     integrations: [integration, await liveTheme(workspace, settings.base)],
-    // The fonts are among the installed packages, wherever those are.
-    vite: { server: { fs: { allow: [work, realpathSync(join(work, 'node_modules'))] } } },
+    vite: {
+      server: {
+        // The fonts are among the installed packages, wherever those are.
+        fs: { allow: [work, realpathSync(join(work, 'node_modules'))] },
+        // Otherwise the watcher drops a change that comes within 50 ms of the last.
+        watch: { awaitWriteFinish: { stabilityThreshold: 50, pollInterval: 10 } },
+      },
+    },
   });
   return server.address.port;
 }
