@@ -21,20 +21,25 @@ export function catalogueOf(archive: Archive, base: string): Catalogue {
   return catalogueSchema.parse({
     version: 1,
     usage: addUsage(sessions.map((session) => session.usage)),
-    sessions: sessions.filter(isCatalogued).map((session) => ({
-      ...sessionEntry(session),
-      url: withBase(base, routes.session(session.id)),
-    })),
+    sessions: sessions
+      .filter(isCatalogued)
+      .map((session) => fieldsOf(session, withBase(base, routes.session(session.id)))),
   });
 }
 
-export function sessionEntry(session: SessionContext['session']): SessionEntry {
-  return sessionFrontmatter.parse({
+/** Each schema takes the fields that it names. */
+function fieldsOf(session: SessionContext['session'], url?: string): object {
+  return {
     ...session,
     branch: session.branches[0] ?? null,
     subagents: session.subagents.length,
     parent: session.descent.parent,
-  });
+    url,
+  };
+}
+
+export function sessionEntry(session: SessionContext['session']): SessionEntry {
+  return sessionFrontmatter.parse(fieldsOf(session));
 }
 
 /** Every string is quoted and on one line, so no YAML reader takes it for a date or for `---`. */

@@ -119,8 +119,9 @@ function claim(search: Search, top: string, files: AgentFile[]): void {
 
 function walk(folder: string, search: Search): void {
   const { finder, seen, warn, memories } = search;
-  if (!existsSync(folder) || seen.has(realpathSync(folder))) return;
-  seen.add(realpathSync(folder));
+  const real = existsSync(folder) && realpathSync(folder);
+  if (!real || seen.has(real)) return;
+  seen.add(real);
   const names = entriesOf(folder).map(({ name }) => name);
   const own = agentFiles((agent) => filesInOwn(agent, folder, names));
   claim(search, folder, own);
@@ -138,7 +139,7 @@ function walk(folder: string, search: Search): void {
     );
     return;
   }
-  if (isSideFolder(folder)) {
+  if (isSideFolder(names)) {
     finder.addSideFolder(folder);
     return;
   }

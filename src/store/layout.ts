@@ -60,10 +60,10 @@ export function holdsRecords(store: string, id: string): boolean {
   return existsSync(main) || existsSync(withdrawn) || storedNames(agents).length > 0;
 }
 
-export function storedIds(store: string): string[] {
+export function storedIds(store: string, isWanted: (id: string) => boolean = () => true): string[] {
   return entriesOf(store)
-    .filter((entry) => entry.isDirectory() && isSafeId(entry.name) && isStored(store, entry.name))
-    .map((entry) => entry.name);
+    .flatMap((entry) => (entry.isDirectory() ? entry.name : []))
+    .filter((id) => isSafeId(id) && isWanted(id) && isStored(store, id));
 }
 
 /** The names of the regular files in one of a session's folders. A link could point anywhere. */

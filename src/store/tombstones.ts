@@ -124,7 +124,7 @@ export interface Withdrawals {
 
 export function findWithdrawals(store: string): Withdrawals {
   const fileOf = (id: string) => sessionFiles(store, id).withdrawn;
-  const sessions = storedIds(store).filter((id) => existsSync(fileOf(id)));
+  const sessions = storedIds(store, (id) => existsSync(fileOf(id)));
   return {
     sessions,
     digest: hashValue(sessions.map((id) => [id, digestOf(fileOf(id))])),

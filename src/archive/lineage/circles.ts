@@ -34,18 +34,21 @@ export function circlesOf(ties: Map<string, Uint32Array>): string[][] {
   const ids = [...ties.keys()];
   // There are millions of ties. Each is packed with its session's index into one number, to be sorted.
   const packed = new Float64Array(sum(ties.values(), ({ length }) => length));
+  // A power of two, so that dividing by it is exact.
+  const room = 2 ** Math.ceil(Math.log2(ids.length));
   let end = 0;
   [...ties.values()].forEach((own, index) => {
-    for (const tie of own) packed[end++] = tie * ids.length + index;
+    for (const tie of own) packed[end++] = tie * room + index;
   });
 
   const sets = new DisjointSets();
   let [lastTie, lastId] = [-1, ''];
   for (const number of packed.sort()) {
-    const index = number % ids.length;
-    const [tie, id = ''] = [number - index, ids[index]];
+    const tie = Math.floor(number / room);
+    const id = ids[number - tie * room] ?? '';
     if (tie === lastTie) sets.join(id, lastId);
-    else [lastTie, lastId] = [tie, id];
+    lastTie = tie;
+    lastId = id;
   }
   return [...groupBy(ids, (id) => sets.find(id)).values()];
 }

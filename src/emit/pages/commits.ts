@@ -33,6 +33,7 @@ function newestFirst(rows: (Row & { time: string | null })[]): Row[] {
 }
 
 function commitRows(session: Session) {
+  if (session.work.commits.length === 0) return [];
   const changesRoute = changesRoutes(session);
   return session.work.commits.toReversed().map((commit) => {
     const { hash, subject, address, time = session.startedAt } = commit;

@@ -90,13 +90,14 @@ export function listOutputs(
   const hasWordsFile = unlisted.length > 0;
   if (hasWordsFile)
     files.set(routeOf(1) + WORDS_FILE, JSON.stringify(Object.fromEntries(unlisted)));
+  const isDated = rows.some(({ day }) => day !== undefined);
   const pages = paged(listed, routeOf).map(({ values, ...paging }): ListPage => ({
     kind: 'list',
     ...words,
     ...paging,
     rows: values.map(({ facets: _, ...shown }) => shown),
     total: rows.length,
-    isDated: rows.some(({ day }) => day !== undefined),
+    isDated,
     hasWordsFile,
     choices: paging.page === 1 ? choices : undefined,
   }));

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { addressedSessions, type Archive } from '../../archive/archive.ts';
 import { asAncestor, contextOf } from '../../archive/context.ts';
 import { filesOfNotes } from '../../archive/notes/names.ts';
@@ -11,7 +11,7 @@ import { megabytesOf, shardsOf, type Shard } from '../../search/pagefind/shards.
 import { haveChanged } from '../../store/layout.ts';
 import { chunks, distinct, sum } from '../../util/collections.ts';
 import { filesBelow } from '../../util/files.ts';
-import { hashValue } from '../../util/ids.ts';
+import { hash, hashValue } from '../../util/ids.ts';
 import { packageRoot } from '../../util/package.ts';
 import { loadArchive } from '../load/load.ts';
 import { checkNotesFolder } from '../notes/folder.ts';
@@ -156,13 +156,10 @@ class Generation {
   /** Reuses the outputs that are unchanged, and returns the rest. */
   private stale(outputs: Output[]): StaleOutput[] {
     return outputs.flatMap((output) => {
-      const key = hashValue([
-        this.settings,
-        output.pages,
-        output.search,
-        [...(output.files ?? [])],
-        [...(output.content ?? [])],
-      ]);
+      const texts = [output.files, output.content].map((some) =>
+        Array.from(some ?? [], ([path, text]) => [path, hash(text)]),
+      );
+      const key = hashValue([this.settings, output.pages, output.search, texts]);
       return this.units.reuse(key) ? [] : { key, output };
     });
   }
@@ -234,8 +231,9 @@ class Generation {
 
   private searchShards(): PlacedShard[] {
     const { workspace } = this.destination;
-    const local = distinct(this.units.all('local')).map((path) => join(workspace.root, path));
-    const records = local.filter((path) => dirname(path) === searchFolder(workspace));
+    const cache = relative(workspace.root, searchFolder(workspace));
+    const local = distinct(this.units.all('local')).filter((path) => dirname(path) === cache);
+    const records = local.map((path) => join(workspace.root, path));
     return shardsOf(records, workspace.config.search.splitAboveMegabytes).map((shard, at) => {
       const folder = routes.searchIndex(at).slice(1);
       const names = shard.files.map((file) => basename(file));

@@ -42,9 +42,8 @@ function ownerOf(subagentFile: string): string | undefined {
   return undefined;
 }
 
-/** Whether a folder holds one session's side files. If it has sessions too, it is a project's. */
-export function isSideFolder(folder: string): boolean {
-  const names = entriesOf(folder).map(({ name }) => name);
+/** Whether a folder with these entries holds one session's side files. If it has sessions too, it is a project's. */
+export function isSideFolder(names: string[]): boolean {
   return (
     (names.includes('subagents') || names.includes('tool-results')) && !names.some(isSessionFile)
   );
