@@ -63,7 +63,7 @@ function presentRun(run: Run, directory: string | null): Presentation {
   // A `cd` to where the session already is would fill the line and say nothing.
   const [cd = '', , target] = /^cd (["']?)([^"'\n&]{1,500}?)\1 *&&\s*/.exec(command) ?? [];
   const facts = [
-    ...commitsOf(run).map(({ hash }) => `commit ${hash.slice(0, 7)}`),
+    ...commitsOf(run).map(({ hash }) => `commit ${hash.slice(0, 8)}`),
     ...pullRequestsOf(run).map(({ number }) => `pull request #${number}`),
   ].slice(0, 3);
   if (exitCode !== undefined) facts.push(`exit code ${exitCode}`);
