@@ -76,6 +76,7 @@ function recordsOf(all: JsonObject[], at: number, files: BlockFiles): StoredReco
 export const agentchat: Format = {
   name: 'agentchat',
   label: 'AutoGen AgentChat',
+  sharesIds: true,
   recognises: (object) =>
     /^(?:Team|\w+Agent|\w+Manager)State$/.test(asString(object.type) ?? '') ||
     [object, ...messagesOf(object)].some(isMessage),

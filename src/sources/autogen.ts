@@ -7,6 +7,7 @@ import { emptySession, type Format } from './source.ts';
 export const autogen: Format = {
   name: 'autogen',
   label: 'AutoGen',
+  sharesIds: true,
   recognises(object, index) {
     if (asObjects(object.chat_history).some(hasRole)) return true;
     const [first = object, ...others] = asObjects(object.messages);

@@ -41,9 +41,13 @@ export function labelOf(format: string): string | undefined {
   return named(format)?.label;
 }
 
-/** What a filter or a table calls a source. */
+/** What a table calls a source. */
 export function sourceName(format: string): string {
   return format === CLAUDE_CODE ? 'Claude Code' : (labelOf(format)?.replace(/^an? /, '') ?? format);
+}
+
+export function sharesIds({ format }: SourceGroup): boolean {
+  return FORMATS.some((one) => one.name === format && one.sharesIds);
 }
 
 export function readGroup(group: SourceGroup, report: ReadReport): SourceSessions {

@@ -204,6 +204,7 @@ function unwrapped(history: JsonObject): JsonObject {
 export const messages: Format = {
   name: 'messages',
   label: 'a message history',
+  sharesIds: true,
   recognises: (object) => hasRole(object) || asObjects(unwrapped(object).messages).some(hasRole),
   *read(group, report) {
     const isEntry = (one: JsonObject) => hasRole(one) || (isAside(one) && !('messages' in one));

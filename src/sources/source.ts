@@ -48,6 +48,8 @@ export interface Format {
   label: string;
   /** One conversation may span several files, so all are read together. */
   isPaged?: boolean;
+  /** Two of its conversations may have one id, which the first to be stored keeps. See `withUniqueId`. */
+  sharesIds?: true;
   /** Called with each of the objects that a file opens with. */
   recognises: (object: JsonObject, index: number) => boolean;
   read: (group: SourceGroup, report: ReadReport) => SourceSessions;

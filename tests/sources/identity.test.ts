@@ -6,7 +6,7 @@ import { storedIds } from '../../src/store/layout.ts';
 import { addTombstones } from '../../src/store/write.ts';
 import { ingested, openRoot, spilledTo, story, writeFiles } from '../support/ingest.ts';
 import { Session, writeSource } from '../support/sessions.ts';
-import { scratch } from '../support/stemma.ts';
+import { scratch, succeed } from '../support/stemma.ts';
 
 function chat(name, options) {
   const session = new Session(name, { cwd: `/home/ana/${name}`, ...options });
@@ -223,4 +223,24 @@ describe('a label in the file of another session', () => {
     addTombstones(store, owner.id, [{ session: true }]);
     expect(everything(await inTurn([paths[0], paths[0]], ingested, root))).not.toMatch(/shed/i);
   });
+});
+
+test('histories of one id stay apart when there are enough for workers, and the first keeps the id', async () => {
+  const historyOf = (at) =>
+    JSON.stringify({
+      session_id: `pair ${Math.floor(at / 2)}`,
+      messages: [
+        { role: 'user', content: 'Count the hens' },
+        // The first of a pair is the slower to read, so the second would overtake it.
+        { role: 'assistant', content: `There are ${at}. ${'Cluck. '.repeat(at % 2 ? 1 : 20_000)}` },
+      ],
+    });
+  const files = Array.from({ length: 40 }, (_, at) => [`run-${100 + at}.json`, historyOf(at)]);
+  const source = writeFiles(Object.fromEntries(files));
+  const root = scratch();
+  await succeed(['ingest', '--root', root, '--source', source, '--author', 'Ana'], { env: {} });
+  const together = await openRoot(root);
+  expect(storedIds(together.store)).toHaveLength(40);
+  const oneByOne = await inTurn(files.map(([name]) => join(source, name)));
+  expect(together.stored()).toEqual(oneByOne.stored());
 });

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { sharesIds } from '../../sources/formats.ts';
 import type { SourceGroup } from '../../sources/source.ts';
 import { clearDrafts } from '../../store/lock.ts';
 import { findWithdrawals, type Withdrawals } from '../../store/tombstones.ts';
@@ -217,7 +218,7 @@ class Ingestion {
     );
     // A new tag may let in a session that was excluded.
     const due = groups.filter(({ contents }) => !contents || (areNew && contents.excluded > 0));
-    await inStage(this.run, 'Reading sessions', due, async (entry) => {
+    const read = async (entry: TrackedGroup) => {
       const { group } = entry;
       const result = await workers.run(
         'ingestGroup',
@@ -230,7 +231,13 @@ class Ingestion {
       entry.contents = result.contents;
       this.recordChange(result);
       for (const warning of result.warnings) reporter.warn(warning);
-    });
+    };
+    // A group that shares ids must see the earlier ones in the store, or two conversations become one session.
+    let earlier = Promise.resolve();
+    const readInTurn = (entry: TrackedGroup) => (earlier = earlier.then(() => read(entry)));
+    await inStage(this.run, 'Reading sessions', due, (entry) =>
+      sharesIds(entry.group) ? readInTurn(entry) : read(entry),
+    );
   }
 
   /** Applies new withdrawals to every session, and returns whether there were any. */
