@@ -10,7 +10,7 @@ import { commitsOf, pullRequestsOf, withoutAmended, type Commit } from '../trans
 import { promptText } from '../transcript/title.ts';
 import { openTodos } from '../transcript/todos.ts';
 import { distinct, groupBy } from '../util/collections.ts';
-import { formatDate, formatNumber, plural } from '../util/format.ts';
+import { formatDate, formatNumber, plural, shortHash } from '../util/format.ts';
 import { pathFrom } from '../util/paths.ts';
 import { cleanText, shorten } from '../util/text.ts';
 import { presentCall } from './calls/present.ts';
@@ -155,7 +155,7 @@ function gitSections({ pullRequests, commits }: BriefFacts, rows: number): strin
     return `${address ? `[#${number}](${address})` : `#${number}`} ${escapeInline(name(title))}`;
   };
   const commit = ({ hash, subject }: Commit) =>
-    `${inlineCode(hash.slice(0, 8))} ${escapeInline(name(subject))}`;
+    `${inlineCode(shortHash(hash))} ${escapeInline(name(subject))}`;
   return headed([
     ['Pull requests', list(pullRequests, rows, pullRequest)],
     ['Commits', list(commits, rows - pullRequests.length, commit)],

@@ -68,6 +68,10 @@ export function shortId(id: string): string {
   return /^(?:0[0-9a-f]{7}-[0-9a-f]{4}-7|ses_)/.test(id) ? id : id.slice(0, 8);
 }
 
+export function shortHash(commit: string): string {
+  return commit.slice(0, 8);
+}
+
 /** Zero has its own wording, because a printed log leaves out the prompt that started it. */
 export function promptCount(prompts: number): string {
   return prompts === 0 ? 'No prompt recorded' : plural(prompts, 'prompt');

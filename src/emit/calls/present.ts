@@ -11,7 +11,7 @@ import {
   type TodoStatus,
 } from '../../model/actions.ts';
 import { commitsOf, pullRequestsOf } from '../../transcript/git.ts';
-import { formatNumber, plural } from '../../util/format.ts';
+import { formatNumber, plural, shortHash } from '../../util/format.ts';
 import { asString, jsonText, type Json } from '../../util/json.ts';
 import { normalisePath, pathFrom } from '../../util/paths.ts';
 import { shorten } from '../../util/text.ts';
@@ -63,7 +63,7 @@ function presentRun(run: Run, directory: string | null): Presentation {
   // A `cd` to where the session already is would fill the line and say nothing.
   const [cd = '', , target] = /^cd (["']?)([^"'\n&]{1,500}?)\1 *&&\s*/.exec(command) ?? [];
   const facts = [
-    ...commitsOf(run).map(({ hash }) => `commit ${hash.slice(0, 8)}`),
+    ...commitsOf(run).map(({ hash }) => `commit ${shortHash(hash)}`),
     ...pullRequestsOf(run).map(({ number }) => `pull request #${number}`),
   ].slice(0, 3);
   if (exitCode !== undefined) facts.push(`exit code ${exitCode}`);

@@ -5,7 +5,7 @@ import { commitUrl } from '../../archive/forge.ts';
 import { routes } from '../../model/routes.ts';
 import type { Row } from '../../search/rows.ts';
 import { compare } from '../../util/collections.ts';
-import { formatDate } from '../../util/format.ts';
+import { formatDate, shortHash } from '../../util/format.ts';
 import { listOutputs } from './lists.ts';
 import type { Output } from './types.ts';
 
@@ -39,7 +39,7 @@ function commitRows(session: Session) {
     const { hash, subject, address, time = session.startedAt } = commit;
     return {
       href: routes.message(address),
-      title: `${hash.slice(0, 8)} ${subject}`.trimEnd(),
+      title: `${shortHash(hash)} ${subject}`.trimEnd(),
       abbreviation: hash.slice(0, 7),
       excerpt: `In “${session.title}”`,
       facts: [formatDate(time), session.author],

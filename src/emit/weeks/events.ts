@@ -6,6 +6,7 @@ import { ownArtefacts } from '../../archive/artefacts/summary.ts';
 import { routes, type MessageAddress } from '../../model/routes.ts';
 import { compare, groupBy } from '../../util/collections.ts';
 import { dayOf } from '../../util/days.ts';
+import { shortHash } from '../../util/format.ts';
 import { shorten } from '../../util/text.ts';
 import { weekOf } from '../../util/weeks.ts';
 
@@ -42,7 +43,7 @@ function sessionEvents(session: Session): WorkEvent[] {
   const events: Undated[] = [
     ...session.activity,
     ...commits.map(({ hash, subject, time, address }): Undated => {
-      const text = shorten(`${hash.slice(0, 8)} ${subject}`, 100);
+      const text = shorten(`${shortHash(hash)} ${subject}`, 100);
       return { kind: 'commit', time, address, text, key: hash.slice(0, 7) };
     }),
     ...pullRequests.map(({ number, title = '', url, time, address }): Undated => {
