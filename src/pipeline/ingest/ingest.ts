@@ -233,6 +233,7 @@ class Ingestion {
       for (const warning of result.warnings) reporter.warn(warning);
     };
     // A group that shares ids must see the earlier ones in the store, or two conversations become one session.
+    // Unlike with `oneAtATime`, a failure stops the rest, which would go on writing after the run had ended.
     let earlier = Promise.resolve();
     const readInTurn = (entry: TrackedGroup) => (earlier = earlier.then(() => read(entry)));
     await inStage(this.run, 'Reading sessions', due, (entry) =>

@@ -2,6 +2,7 @@
 import type { Archive } from '../../archive/archive.ts';
 import { fingerprintOf } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
+import { oneAtATime } from '../../util/queue.ts';
 import type { Reporter, Run } from '../run.ts';
 import { Workers } from '../workers/workers.ts';
 import { openWorkspace } from '../workspace.ts';
@@ -12,7 +13,7 @@ type Question<T> = (archive: Archive, run: Run) => T | Promise<T>;
 
 export class LiveArchive {
   private loaded: { key: string; archive: Archive } | undefined;
-  private latest: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
 
   constructor(
     private readonly root: string,
@@ -21,15 +22,13 @@ export class LiveArchive {
 
   /** Answers from the archive as it is now, one question at a time. */
   ask<T>(question: Question<T>): Promise<T> {
-    const answer = this.latest.then(async () => {
+    return this.inTurn(async () => {
       const workspace = await openWorkspace(this.root, this.reporter.warn);
       const run = { workspace, workers: new Workers(), reporter: this.reporter };
       return withShownStore(run, async (shown) =>
         question(await this.load(shown), shown.run),
       ).finally(() => run.workers.close());
     });
-    this.latest = answer.catch(() => undefined);
-    return answer;
   }
 
   private async load({ run, digests }: ShownStore): Promise<Archive> {

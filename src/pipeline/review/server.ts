@@ -11,6 +11,7 @@ import { errorMessage, explain } from '../../util/errors.ts';
 import { hash } from '../../util/ids.ts';
 import { parseJson } from '../../util/json.ts';
 import { compiledFolder, packageRoot } from '../../util/package.ts';
+import { oneAtATime } from '../../util/queue.ts';
 import { isLoopbackHost, listen } from '../serve/loopback.ts';
 import type { Decider } from './decide.ts';
 import type { Pending } from './pending.ts';
@@ -62,7 +63,7 @@ export async function serveReview(
 ): Promise<ReviewServer> {
   const token = randomBytes(24).toString('base64url');
   const digest = (given = '') => Buffer.from(hash(given));
-  let latest: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   const answer = async (request: IncomingMessage, response: ServerResponse): Promise<Reply> => {
     const { method, url = '', headers } = request;
@@ -84,18 +85,17 @@ export async function serveReview(
       return [200, 'application/octet-stream', readFileSync(file)];
     }
     if (method === 'POST' && url === '/finish') {
-      await latest;
+      // Waits for the decisions that are still being carried out.
+      await inTurn(() => undefined);
       response.once('close', () => server.close().closeAllConnections());
       return json({});
     }
     if (method !== 'POST' || url !== '/decide') return refusal(404, 'There is nothing here.');
     const steps = stepsSchema.safeParse(parseJson(await text(request))).data;
     if (!steps) return refusal(400, 'That is no list of decisions.');
-    const done = latest.then(async () => {
+    await inTurn(async () => {
       for (const step of steps) await decider.carryOut(step);
     });
-    latest = done.catch(() => undefined);
-    await done;
     return json(pending.list());
   };
 

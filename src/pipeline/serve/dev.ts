@@ -4,6 +4,7 @@ import { findWithdrawals } from '../../store/tombstones.ts';
 import { errorMessage, explain, StemmaError } from '../../util/errors.ts';
 import { fingerprintOf } from '../../util/files.ts';
 import { hashValue } from '../../util/ids.ts';
+import { oneAtATime } from '../../util/queue.ts';
 import { generate } from '../build/generate.ts';
 import { prepare, type Prepared, type SiteOptions } from '../build/prepare.ts';
 import { Units } from '../build/units.ts';
@@ -42,7 +43,7 @@ class DevSite {
   private withdrawals = '';
   /** The pages were deleted, and no attempt to write them again has succeeded yet. */
   private isEmpty = false;
-  private latest = Promise.resolve();
+  private readonly inTurn = oneAtATime();
 
   constructor(
     private prepared: Prepared,
@@ -88,7 +89,7 @@ class DevSite {
 
   /** One at a time, since both the poll and a request may notice a change. */
   private catchUp(checksStore: boolean): Promise<void> {
-    this.latest = this.latest.then(async () => {
+    return this.inTurn(async () => {
       if (this.folder.wasDeleted()) return;
       const { notes, curation, store } = this.prepared.run.workspace;
       let subject: Subject = 'notes';
@@ -116,7 +117,6 @@ class DevSite {
         this.options.onChange(subject, fault);
       }
     });
-    return this.latest;
   }
 
   /** A curated tag can exclude a session, or let it back in. */

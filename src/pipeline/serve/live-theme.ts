@@ -3,6 +3,7 @@ import { normalize } from 'node:path';
 import type { AstroIntegration } from 'astro';
 import { lookup } from 'mrmime';
 import { errorMessage, explain } from '../../util/errors.ts';
+import { oneAtATime } from '../../util/queue.ts';
 import { loadTheme } from '../theme/theme.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -31,9 +32,9 @@ export async function liveTheme(workspace: Workspace, base: string): Promise<Ast
         };
         watch();
         // One at a time, so that an earlier save cannot finish last.
-        let latest = Promise.resolve();
+        const inTurn = oneAtATime();
         server.watcher.on('all', (_, path) => {
-          if (watched.has(normalize(path))) latest = latest.then(update);
+          if (watched.has(normalize(path))) void inTurn(update);
         });
         // Astro has taken the base off the address by now.
         server.middlewares.use(({ url = '' }, response, next) => {

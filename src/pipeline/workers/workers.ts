@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import { timeZone } from '../../util/days.ts';
 import { StemmaError } from '../../util/errors.ts';
+import { oneAtATime } from '../../util/queue.ts';
 import { runJob, type Job, type JobAnswer, type JobName } from './jobs.ts';
 import { tuneForBuild } from './tuning.ts';
 
@@ -13,7 +14,7 @@ const MAX_WORKERS = 4;
 
 export class Workers {
   private pool: Tinypool | undefined;
-  private latest: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
 
   /** Starts workers if this many jobs are worth it. Otherwise jobs run here, one at a time. */
   expect(jobs: number): void {
@@ -37,7 +38,7 @@ export class Workers {
     const request = { name, args, timeZone: timeZone() };
     const answer = this.pool
       ? ((await this.pool.run(request)) as JobAnswer)
-      : await this.runSerially(() => runJob(request));
+      : await this.inTurn(() => runJob(request));
     if ('value' in answer) return answer.value as Awaited<ReturnType<Job<Name>>>;
     throw new StemmaError(answer.message, { hint: answer.hint });
   }
@@ -46,11 +47,5 @@ export class Workers {
     const { pool } = this;
     this.pool = undefined;
     await pool?.destroy();
-  }
-
-  private runSerially(job: () => Promise<JobAnswer>): Promise<JobAnswer> {
-    const answer = this.latest.then(job);
-    this.latest = answer.catch(() => undefined);
-    return answer;
   }
 }
